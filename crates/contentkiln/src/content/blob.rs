@@ -1,0 +1,74 @@
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Content, Form, FromValue, ToValue};
+use crate::Result;
+use crate::schema::{Primitive, Schema, TypeRef, Value};
+use crate::xnb::{Reader, Writer};
+
+/// A large run of bytes, such as pixels, that is shared rather than copied, even into an XNB that
+/// is being written. It is stored as `byte[]`.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Blob(Arc<Vec<u8>>);
+
+impl Blob {
+    /// The bytes for changing, copied first if they are shared.
+    pub fn make_mut(&mut self) -> &mut Vec<u8> {
+        Arc::make_mut(&mut self.0)
+    }
+
+    /// The bytes, copied only if they are shared.
+    pub fn into_vec(self) -> Vec<u8> {
+        Arc::unwrap_or_clone(self.0)
+    }
+}
+
+impl From<Vec<u8>> for Blob {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(bytes))
+    }
+}
+
+impl Deref for Blob {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Blob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Blob({} bytes, starting {:02X?})", self.len(), &self[..self.len().min(16)])
+    }
+}
+
+impl Content for Blob {
+    const FORM: Form = Form::Reference;
+
+    fn describe(schema: &Schema) -> TypeRef {
+        schema.array(schema.primitive(Primitive::Byte), 1)
+    }
+
+    fn write_raw(&self, out: &mut Writer) -> Result<()> {
+        out.write_count(self.len())?;
+        out.write_blob(self);
+        Ok(())
+    }
+
+    fn read_raw(input: &mut Reader) -> Result<Self> {
+        Vec::read_raw(input).map(Self::from)
+    }
+
+    fn to_value(&self, _: &mut ToValue) -> Result<Value> {
+        Ok(Value::Bytes(self.clone()))
+    }
+
+    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
+        match value {
+            Value::Bytes(bytes) => Ok(bytes),
+            other => Vec::from_value(other, context).map(Self::from),
+        }
+    }
+}

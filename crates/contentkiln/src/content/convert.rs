@@ -1,0 +1,164 @@
+//! Between Rust values and dynamic ones.
+
+use std::any::TypeId;
+use std::collections::{HashMap, VecDeque};
+
+use super::{Asset, Content, Object, Objects, Shared, shared_as_two_types};
+use crate::schema::{Dynamic, Kind, Schema, TypeRef, Typed, Value};
+use crate::{Error, MAX_NESTING, Result};
+
+type ConvertObject = fn(&Objects, usize, &mut ToValue) -> Result<Typed>;
+type MakeObject = fn(Value, &mut FromValue) -> Result<Object>;
+
+/// The state of one conversion to dynamic values.
+pub struct ToValue<'s> {
+    /// Describes the values' types.
+    pub schema: &'s Schema,
+    depth: usize,
+    /// Whether handles stand for themselves, as they do inside a file that is already dynamic.
+    keeps_handles: bool,
+    numbers: HashMap<usize, usize>,
+    pending: VecDeque<(usize, ConvertObject)>,
+}
+
+impl<'s> ToValue<'s> {
+    pub(crate) fn keeping_handles(schema: &'s Schema) -> Self {
+        Self { schema, depth: 0, keeps_handles: true, numbers: HashMap::new(), pending: VecDeque::new() }
+    }
+
+    /// Converts one level further in.
+    pub fn nested<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { convert(self) };
+        self.depth -= 1;
+        result
+    }
+
+    /// Converts a member.
+    pub fn member<T: Content>(&mut self, name: &str, value: &T) -> Result<Value> {
+        value.to_value(self).map_err(|error| error.in_member(name))
+    }
+
+    /// Converts the value of a choice, which carries its type.
+    pub fn variant<T: Content>(&mut self, value: &T) -> Result<Value> {
+        Ok(Value::typed(self.schema.of::<T>(), value.to_value(self)?))
+    }
+
+    pub(super) fn share<T: Content>(&mut self, handle: Shared<T>) -> usize {
+        if self.keeps_handles {
+            return handle.index();
+        }
+        let next = self.numbers.len();
+        *self.numbers.entry(handle.index()).or_insert_with(|| {
+            self.pending
+                .push_back((handle.index(), |objects, index, context| context.typed(objects.require::<T>(index)?)));
+            next
+        })
+    }
+
+    fn typed<T: Content>(&mut self, value: &T) -> Result<Typed> {
+        Ok(Typed { ty: self.schema.of::<T>(), value: value.to_value(self)? })
+    }
+}
+
+/// The state of one conversion from dynamic values.
+pub struct FromValue<'s> {
+    /// Describes the values' types.
+    pub schema: &'s Schema,
+    depth: usize,
+    claimed: HashMap<usize, TypeId>,
+    pending: VecDeque<(usize, MakeObject)>,
+}
+
+impl<'s> FromValue<'s> {
+    pub(crate) fn new(schema: &'s Schema) -> Self {
+        Self { schema, depth: 0, claimed: HashMap::new(), pending: VecDeque::new() }
+    }
+
+    /// Converts one level further in.
+    pub fn nested<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.depth += 1;
+        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { convert(self) };
+        self.depth -= 1;
+        result
+    }
+
+    /// Which variant of the choice `T` a value is, and its data.
+    pub fn variant<T: Content>(&mut self, value: Value) -> Result<(usize, Value)> {
+        let ty = self.schema.of::<T>();
+        if let (Kind::Choice(choice), Value::Typed(typed)) = (self.schema.kind(ty), &value)
+            && let Some(position) = choice.variants.iter().position(|&variant| variant == typed.ty)
+            && let Value::Typed(typed) = value
+        {
+            return Ok((position, typed.value));
+        }
+        Err(self.unexpected(ty, &value))
+    }
+
+    fn unexpected(&self, ty: TypeRef, value: &Value) -> Error {
+        value.unexpected(format_args!("`{}`", self.schema.name(ty)))
+    }
+
+    pub(super) fn claim<T: Content>(&mut self, index: usize) -> Result<Shared<T>> {
+        match self.claimed.insert(index, TypeId::of::<T>()) {
+            None => self.pending.push_back((index, |value, context| Ok(Box::new(T::from_value(value, context)?)))),
+            Some(earlier) if earlier == TypeId::of::<T>() => {}
+            Some(_) => return Err(shared_as_two_types::<T>(index)),
+        }
+        Ok(Shared::at(index))
+    }
+}
+
+/// Hands out the members of an object in order.
+pub struct Members(std::vec::IntoIter<Value>);
+
+impl Members {
+    /// Opens a value of the class `T`. An absent one has only absent members.
+    #[inline]
+    pub fn of<T: Content>(value: Value, context: &FromValue) -> Result<Self> {
+        match value {
+            Value::Object(members) => Ok(Self(members.into_iter())),
+            Value::Absent => Ok(Self(Default::default())),
+            other => Err(context.unexpected(context.schema.of::<T>(), &other)),
+        }
+    }
+
+    /// The next member's value.
+    #[inline]
+    pub fn take(&mut self) -> Value {
+        self.0.next().unwrap_or_default()
+    }
+
+    /// Converts the next member.
+    #[inline]
+    pub fn convert<T: Content>(&mut self, name: &str, context: &mut FromValue) -> Result<T> {
+        T::from_value(self.take(), context).map_err(|error| error.in_member(name))
+    }
+}
+
+impl Dynamic {
+    /// Turns a Rust value into dynamic ones, describing its types into `schema`.
+    pub fn from_asset<A: Asset>(asset: &A, schema: &Schema) -> Result<Self> {
+        let (root, objects) = asset.parts();
+        let mut context = ToValue { keeps_handles: false, ..ToValue::keeping_handles(schema) };
+        let root = context.typed(root)?;
+        let mut resources = Vec::new();
+        while let Some((index, convert)) = context.pending.pop_front() {
+            resources.push(convert(objects, index, &mut context).map_err(|error| error.in_resource(resources.len()))?);
+        }
+        Ok(Self { root, resources })
+    }
+
+    /// Turns dynamic values that were read as `A`'s type in `schema` into a Rust value.
+    pub fn into_asset<A: Asset>(mut self, schema: &Schema) -> Result<A> {
+        let mut context = FromValue::new(schema);
+        let root = A::Root::from_value(self.root.value, &mut context)?;
+        let mut objects = Objects(self.resources.iter().map(|_| None).collect());
+        while let Some((index, make)) = context.pending.pop_front() {
+            let resource = self.resources.get_mut(index).ok_or_else(|| Error::new("a shared object is missing"))?;
+            let object = make(std::mem::take(&mut resource.value), &mut context);
+            objects.0[index] = Some(object.map_err(|error| error.in_resource(index))?);
+        }
+        A::assemble(root, objects)
+    }
+}

@@ -1,0 +1,80 @@
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::{Asset, Content, Form, FromValue, ToValue};
+use crate::Result;
+use crate::schema::{Schema, TypeRef, Value};
+use crate::xnb::{Reader, Writer};
+
+/// A reference to an asset of type `T` in another file.
+pub struct External<T> {
+    name: String,
+    target: PhantomData<fn() -> T>,
+}
+
+impl<T> External<T> {
+    /// Refers to the asset `name`, which is relative to the referring asset and has no extension.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), target: PhantomData }
+    }
+
+    /// The other asset's name. It is empty if the reference points at nothing.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+// By hand, since a derive would ask the same of `T`.
+impl<T> Clone for External<T> {
+    fn clone(&self) -> Self {
+        Self::new(&self.name)
+    }
+}
+
+impl<T> Default for External<T> {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl<T> PartialEq for External<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl<T> Eq for External<T> {}
+
+impl<T> fmt::Debug for External<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "External({:?})", self.name)
+    }
+}
+
+impl<T: Asset> Content for External<T> {
+    const FORM: Form = Form::Reference;
+
+    fn describe(schema: &Schema) -> TypeRef {
+        schema.external(schema.of::<T::Root>())
+    }
+
+    fn write_raw(&self, out: &mut Writer) -> Result<()> {
+        out.write_str(&self.name)
+    }
+
+    fn read_raw(input: &mut Reader) -> Result<Self> {
+        input.read_str().map(Self::new)
+    }
+
+    fn to_value(&self, _: &mut ToValue) -> Result<Value> {
+        Ok(Value::External(self.name.as_str().into()))
+    }
+
+    fn from_value(value: Value, _: &mut FromValue) -> Result<Self> {
+        match value {
+            Value::External(name) => Ok(Self::new(name)),
+            Value::Absent => Ok(Self::default()),
+            other => Err(other.unexpected("an external reference")),
+        }
+    }
+}

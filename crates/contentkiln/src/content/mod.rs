@@ -1,0 +1,106 @@
+//! The trait that makes a Rust type storable, and its implementations for Rust's own types.
+
+mod blob;
+mod collections;
+mod convert;
+mod external;
+mod primitives;
+mod registry;
+mod shared;
+mod wrappers;
+
+pub use blob::Blob;
+pub use convert::{FromValue, Members, ToValue};
+pub use external::External;
+pub use registry::Registry;
+pub use shared::{Asset, Document, Objects, Shared};
+pub(crate) use shared::{Object, shared_as_two_types};
+
+use crate::Result;
+use crate::schema::{Schema, TypeRef, Value};
+use crate::xnb::{Reader, Writer};
+
+/// How a type is stored as a member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Bare, like a C# struct. `Option` puts a flag before it.
+    Value,
+    /// After a type tag, like a C# class. `Option` uses tag 0.
+    Reference,
+    /// Bare, as a number that is never 0. `Option` uses 0.
+    Handle,
+    /// An `Option` of one of the others.
+    Optional,
+}
+
+/// A type that can be stored. Get it with `#[derive(Content)]`; its methods are not public.
+///
+/// XNB is read and written directly, because games wait for it. The formats that carry names go
+/// through [`Value`], so that their rules exist once for Rust's types and for those of an assembly.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be stored",
+    note = "add `#[derive(Content)]` to it, or `#[content(skip)]` to the member that holds it"
+)]
+pub trait Content: Sized + Send + Sync + 'static {
+    #[doc(hidden)]
+    const FORM: Form;
+
+    #[doc(hidden)]
+    fn describe(schema: &Schema) -> TypeRef;
+
+    /// Writes the data alone.
+    #[doc(hidden)]
+    fn write_raw(&self, out: &mut Writer) -> Result<()>;
+
+    #[doc(hidden)]
+    fn read_raw(input: &mut Reader) -> Result<Self>;
+
+    /// Writes the tag of the value's real type, then the data.
+    #[doc(hidden)]
+    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
+        out.write_tag::<Self>()?;
+        self.write_raw(out)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn read_tagged(input: &mut Reader) -> Result<Self> {
+        input.read_tag::<Self>()?;
+        Self::read_raw(input)
+    }
+
+    /// Writes the value as a member or an item.
+    #[doc(hidden)]
+    #[inline]
+    fn write_member(&self, out: &mut Writer) -> Result<()> {
+        if Self::FORM == Form::Reference { self.write_tagged(out) } else { self.write_raw(out) }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn read_member(input: &mut Reader) -> Result<Self> {
+        if Self::FORM == Form::Reference { Self::read_tagged(input) } else { Self::read_raw(input) }
+    }
+
+    /// Plain numbers override this to copy in bulk.
+    #[doc(hidden)]
+    fn write_items(items: &[Self], out: &mut Writer) -> Result<()> {
+        out.nested(|out| {
+            let write = |(index, item): (usize, &Self)| item.write_member(out).map_err(|error| error.in_item(index));
+            items.iter().enumerate().try_for_each(write)
+        })
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
+        input.read_each(count, Self::read_member)
+    }
+
+    #[doc(hidden)]
+    fn to_value(&self, context: &mut ToValue) -> Result<Value>;
+
+    /// [`Value::Absent`] gives the type's blank value, for a member that an old save lacks.
+    #[doc(hidden)]
+    fn from_value(value: Value, context: &mut FromValue) -> Result<Self>;
+}

@@ -1,0 +1,47 @@
+//! Describe a type once and get XNB, XnaContent XML and save games.
+//!
+//! ```
+//! use contentkiln::{Content, math::Color, xml, xnb};
+//!
+//! #[derive(Content, Debug, PartialEq)]
+//! struct Dog {
+//!     name: String,
+//!     fur: Vec<Color>,
+//! }
+//!
+//! let dog: Dog = xml::from_str(
+//!     r#"<XnaContent><Asset Type="Dog"><name>Rex</name><fur>FF804020</fur></Asset></XnaContent>"#,
+//! )?;
+//! let file = xnb::to_bytes(&dog)?;
+//! assert_eq!(xnb::from_bytes::<Dog>(&file)?, dog);
+//! # Ok::<(), contentkiln::Error>(())
+//! ```
+
+#[cfg(target_endian = "big")]
+compile_error!("contentkiln copies little-endian data in bulk and needs a little-endian target");
+
+// Lets the derive's output name this crate from inside it.
+extern crate self as contentkiln;
+
+pub mod assets;
+mod content;
+mod error;
+pub mod math;
+pub mod schema;
+#[doc(hidden)]
+pub mod text;
+pub mod xml;
+pub mod xnb;
+
+pub use content::{Asset, Blob, Content, Document, External, Objects, Registry, Shared};
+pub use contentkiln_derive::Content;
+pub use error::{Error, Location, Result};
+
+/// How deeply values may nest in any format. Shared objects do not count: each starts again at 0.
+pub const MAX_NESTING: usize = 256;
+
+/// What the derive's output calls. Not part of the public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::content::{Form, FromValue, Members, ToValue};
+}

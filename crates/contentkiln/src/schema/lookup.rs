@@ -1,0 +1,89 @@
+//! Finding a type by the name that a file gives it.
+
+use super::{Kind, Primitive, Schema, TypeName, TypeRef};
+use crate::{Error, Result};
+
+/// Somewhere to look up types that are not Rust's, such as a game's assemblies.
+pub trait TypeSource: Send + Sync {
+    /// Describes the type called `name` into `schema`, or gives `None` if there is no such type.
+    /// `name` is not an array, and its generic `arguments` are already resolved.
+    fn find(&self, schema: &Schema, name: &TypeName, arguments: &[TypeRef]) -> Result<Option<TypeRef>>;
+
+    /// The names that it knows, for suggestions.
+    fn names(&self) -> Vec<String>;
+}
+
+impl Schema {
+    /// Finds a type among the built-in ones, then the registry's, then those of its sources.
+    pub fn resolve(&self, name: &TypeName) -> Result<TypeRef> {
+        let arguments = name.arguments.iter().map(|argument| self.resolve(argument)).collect::<Result<Vec<_>>>()?;
+        let element = TypeName { array_ranks: Vec::new(), ..name.clone() };
+        let ty = self.find(&element, &arguments)?.ok_or_else(|| self.unknown(&element))?;
+        Ok(name.array_ranks.iter().fold(ty, |item, &rank| self.array(item, rank)))
+    }
+
+    fn find(&self, name: &TypeName, arguments: &[TypeRef]) -> Result<Option<TypeRef>> {
+        let exact = |&ty: &TypeRef| self.name(ty).path == name.path;
+        let builtin = match arguments {
+            [] => self.keyword(&name.path).or_else(|| self.builtin_types().find(exact)),
+            _ => self.builtin_generic(name, arguments),
+        };
+        if let Some(ty) = builtin.or_else(|| self.registered().find(|&ty| self.is_named(ty, name))) {
+            return Ok(Some(ty));
+        }
+        for source in self.registry.sources() {
+            if let Some(ty) = source.find(self, name, arguments)? {
+                return Ok(Some(ty));
+            }
+        }
+        // A name with no namespace comes last, so that a game's own `Point` beats XNA's.
+        Ok(self.builtin_types().find(|&ty| name.namespace().is_empty() && self.name(ty).matches(name)))
+    }
+
+    /// The type that a C# keyword stands for.
+    pub(crate) fn keyword(&self, word: &str) -> Option<TypeRef> {
+        let primitive = Primitive::ALL.iter().find(|primitive| primitive.keyword() == Some(word));
+        primitive.map(|&primitive| self.primitive(primitive)).or_else(|| (word == "object").then(|| self.object()))
+    }
+
+    /// The registry's Rust types.
+    pub(crate) fn registered(&self) -> impl Iterator<Item = TypeRef> {
+        self.registry.describers().map(|describe| describe(self))
+    }
+
+    /// The types that may have a reader of their own.
+    pub(crate) fn types_with_readers(&self) -> impl Iterator<Item = TypeRef> {
+        self.registered().chain(self.builtin_types())
+    }
+
+    /// Whether a file that says `name` may mean `ty`, under its own name or an earlier one.
+    pub fn is_named(&self, ty: TypeRef, name: &TypeName) -> bool {
+        let definition = self.get(ty);
+        let own = self.name(ty);
+        let renamed = |path: &String| {
+            TypeName::parse(path).is_ok_and(|other| other.with_arguments(own.arguments.clone()).matches(name))
+        };
+        match (&definition.kind, &name.arguments[..]) {
+            (Kind::Array(item) | Kind::List(item), _) => name.item().is_some_and(|name| self.is_named(*item, &name)),
+            (Kind::Dictionary(key, value), [key_name, value_name]) if name.array_ranks.is_empty() => {
+                own.has_path_of(name) && self.is_named(*key, key_name) && self.is_named(*value, value_name)
+            }
+            (Kind::Choice(choice), _) => self.is_named(choice.declared, name),
+            // A game sees the asset where the pipeline saw a reference to it.
+            (Kind::External(target), _) => own.matches(name) || self.is_named(*target, name),
+            _ => own.matches(name) || definition.aliases.iter().chain(&definition.runtime_name).any(renamed),
+        }
+    }
+
+    fn unknown(&self, name: &TypeName) -> Error {
+        let ours = self.types_with_readers().map(|ty| self.name(ty).plain_path());
+        let known: Vec<_> = ours.chain(self.registry.sources().flat_map(|source| source.names())).collect();
+        let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
+        let path = name.plain_path();
+        let error = Error::new(format!("unknown type `{}`", crate::text::clip(&path)));
+        match known.iter().find(|known| last_part(known) == last_part(&path)) {
+            Some(elsewhere) => error.with_hint(format!("did you mean `{elsewhere}`?")),
+            None => error.suggesting(&path, &known),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Descriptions of types, and data whose type is only known at run time.
+//!
+//! The derive, a C# assembly and the built-in types all describe themselves into a [`Schema`], and
+//! every format works from that. Games seldom need this module; tools do.
+
+mod builtin;
+mod definition;
+mod lookup;
+mod name;
+mod primitive;
+mod value;
+
+use std::any::TypeId;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+
+use elsa::FrozenVec;
+
+pub(crate) use builtin::pipeline_name;
+pub use definition::{Choice, Class, Enum, Kind, Member, Tagging, TypeDef};
+pub use lookup::TypeSource;
+pub use name::TypeName;
+pub(crate) use name::{CORE_LIBRARY, FRAMEWORK};
+pub use primitive::Primitive;
+pub use value::{Dynamic, Typed, Value};
+
+use crate::{Content, MAX_NESTING, Registry};
+
+/// A type in one [`Schema`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeRef(u32);
+
+impl TypeRef {
+    /// Counts from 0 in the order in which the schema met its types, for use in side tables.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A set of types, which grows as they are asked for. It is cheap: make one for each file.
+///
+/// ```
+/// use contentkiln::schema::{Schema, TypeName};
+///
+/// let schema = Schema::default();
+/// let by_name = schema.resolve(&TypeName::parse("System.Collections.Generic.List[int]")?)?;
+/// assert_eq!(by_name, schema.of::<Vec<i32>>());
+/// # Ok::<(), contentkiln::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Schema {
+    // Append-only, so that formats can hold descriptions while a file names new types.
+    entries: FrozenVec<Box<Entry>>,
+    interned: RefCell<HashMap<Key, TypeRef>>,
+    registry: Registry,
+}
+
+struct Entry {
+    name: TypeName,
+    definition: OnceCell<TypeDef>,
+    members: OnceCell<Vec<Member>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Rust(TypeId),
+    Primitive(Primitive),
+    /// A built-in generic: its path or array brackets, and its arguments.
+    Instance(String, Vec<TypeRef>),
+    Named(TypeName),
+}
+
+impl Schema {
+    /// A schema that can also find the types of `registry` by name.
+    pub fn new(registry: &Registry) -> Self {
+        Self { registry: registry.clone(), ..Self::default() }
+    }
+
+    /// The registry that it was made with.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// Describes a Rust type.
+    pub fn of<T: Content>(&self) -> TypeRef {
+        T::describe(self)
+    }
+
+    /// The type called `name`, described by `define` if it is new. `define` may ask for this same
+    /// type, which is how types refer to themselves.
+    pub fn define(&self, name: TypeName, define: impl FnOnce() -> TypeDef) -> TypeRef {
+        self.intern(Key::Named(name.clone()), || name, define)
+    }
+
+    /// Like [`Schema::define`], but two Rust types stay apart even if they have one name.
+    #[doc(hidden)]
+    pub fn define_rust<T: 'static>(
+        &self,
+        name: impl FnOnce() -> TypeName,
+        define: impl FnOnce() -> TypeDef,
+    ) -> TypeRef {
+        self.intern(Key::Rust(TypeId::of::<T>()), name, define)
+    }
+
+    fn intern(&self, key: Key, name: impl FnOnce() -> TypeName, define: impl FnOnce() -> TypeDef) -> TypeRef {
+        let known = |key: &Key| self.interned.borrow().get(key).copied();
+        if let Some(ty) = known(&key) {
+            return ty;
+        }
+        let name = name();
+        // Naming a generic type describes its arguments, and one of those may contain it.
+        if let Some(ty) = known(&key) {
+            return ty;
+        }
+        let ty = TypeRef(self.entries.len() as u32);
+        self.entries.push(Box::new(Entry { name, definition: OnceCell::new(), members: OnceCell::new() }));
+        self.interned.borrow_mut().insert(key, ty);
+        let definition = define();
+        self.entries[ty.index()].definition.get_or_init(|| definition);
+        ty
+    }
+
+    /// The type's name.
+    pub fn name(&self, ty: TypeRef) -> &TypeName {
+        &self.entries[ty.index()].name
+    }
+
+    /// The type's description.
+    ///
+    /// # Panics
+    /// Inside the `define` that is still describing `ty`.
+    #[inline]
+    pub fn get(&self, ty: TypeRef) -> &TypeDef {
+        self.entries[ty.index()].definition.get().expect("a type is described before it is used")
+    }
+
+    /// What the type's values are made of.
+    #[inline]
+    pub fn kind(&self, ty: TypeRef) -> &Kind {
+        &self.get(ty).kind
+    }
+
+    /// The type, then its base class, and so on.
+    pub fn lineage(&self, ty: TypeRef) -> impl Iterator<Item = TypeRef> {
+        let base = |&ty: &TypeRef| match self.kind(ty) {
+            Kind::Class(class) => class.base,
+            _ => None,
+        };
+        // The limit only matters for a damaged assembly whose classes derive from each other.
+        std::iter::successors(Some(ty), base).take(MAX_NESTING)
+    }
+
+    /// All members of a class, those of its base classes first.
+    #[inline]
+    pub fn members(&self, class: TypeRef) -> &[Member] {
+        self.entries[class.index()].members.get_or_init(|| {
+            let own = |ty| match self.kind(ty) {
+                Kind::Class(class) => class.members.clone(),
+                Kind::List(_) | Kind::Dictionary(..) => vec![Member::own_items(ty)],
+                _ => Vec::new(),
+            };
+            self.lineage(class).collect::<Vec<_>>().into_iter().rev().flat_map(own).collect()
+        })
+    }
+
+    /// Whether a place of type `declared` may hold a value of type `actual`.
+    pub fn is_assignable(&self, actual: TypeRef, declared: TypeRef) -> bool {
+        match self.kind(declared) {
+            Kind::Choice(choice) => return choice.variants.contains(&actual),
+            Kind::Nullable(inner) if *inner == actual => return true,
+            _ if declared == self.object() => return true,
+            _ => {}
+        }
+        let mut ancestors = vec![actual];
+        let mut next = 0;
+        while let Some(&ty) = ancestors.get(next) {
+            if let Kind::Class(class) = self.kind(ty) {
+                let parents = class.base.iter().chain(&class.interfaces);
+                ancestors.extend(parents.filter(|parent| !ancestors.contains(parent)).collect::<Vec<_>>());
+            }
+            next += 1;
+        }
+        ancestors.contains(&declared)
+    }
+
+    /// What C# gives a field of this type that nothing has set.
+    pub fn zero(&self, ty: TypeRef) -> Value {
+        self.zero_within(ty, &mut Vec::new())
+    }
+
+    fn zero_within(&self, ty: TypeRef, outer: &mut Vec<TypeRef>) -> Value {
+        match self.kind(ty) {
+            Kind::Primitive(primitive) => primitive.zero(),
+            Kind::Enum(_) => Value::Int(0),
+            // A struct's property may have the struct's own type.
+            Kind::Class(_) if self.get(ty).is_value_type && !outer.contains(&ty) => {
+                outer.push(ty);
+                let members = self.members(ty).iter().map(|member| self.zero_within(member.ty, outer)).collect();
+                outer.pop();
+                Value::Object(members)
+            }
+            _ => Value::Null,
+        }
+    }
+}

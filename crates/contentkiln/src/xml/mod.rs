@@ -1,0 +1,64 @@
+//! XnaContent XML, the format in which people write game data. Text in, text out.
+//!
+//! ```
+//! use contentkiln::{math::Point, xml};
+//!
+//! let text = xml::to_string(&vec![Point::new(1, 2), Point::new(3, 4)])?;
+//! assert!(text.contains(">1 2 3 4</Asset>"));
+//! assert_eq!(xml::from_str::<Vec<Point>>(&text)?[1], Point::new(3, 4));
+//! # Ok::<(), contentkiln::Error>(())
+//! ```
+
+mod cursor;
+mod locate;
+mod members;
+mod read;
+mod references;
+mod scalar;
+mod write;
+
+pub use locate::SourceMap;
+pub use read::{Parsed, ReadOptions};
+pub use scalar::{format_enum, format_primitive, parse_enum, parse_primitive};
+
+use crate::schema::{Dynamic, Schema};
+use crate::{Asset, Registry, Result, text};
+
+/// Reads a document.
+pub fn from_str<A: Asset>(xml: &str) -> Result<A> {
+    decode(xml, &Registry::default())
+}
+
+/// Reads a document in any encoding that it may have been saved in.
+pub fn from_bytes<A: Asset>(file: &[u8]) -> Result<A> {
+    from_str(&text::decode(file)?)
+}
+
+/// Writes a document.
+pub fn to_string<A: Asset>(asset: &A) -> Result<String> {
+    encode(asset, &Registry::default())
+}
+
+/// Reads a document, with the subclasses that `registry` knows.
+pub fn decode<A: Asset>(xml: &str, registry: &Registry) -> Result<A> {
+    let schema = Schema::new(registry);
+    let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..ReadOptions::default() };
+    let Parsed { document, source, .. } = decode_dynamic(xml, &schema, &options)?;
+    document.into_asset(&schema).map_err(|error| source.locate(error))
+}
+
+/// Writes a document, with the subclasses that `registry` knows.
+pub fn encode<A: Asset>(asset: &A, registry: &Registry) -> Result<String> {
+    let schema = Schema::new(registry);
+    encode_dynamic(&Dynamic::from_asset(asset, &schema)?, &schema)
+}
+
+/// Reads whatever types the document names, as far as `schema` can find them.
+pub fn decode_dynamic<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) -> Result<Parsed<'a>> {
+    read::document(xml, schema, options)
+}
+
+/// Writes dynamic values.
+pub fn encode_dynamic(document: &Dynamic, schema: &Schema) -> Result<String> {
+    write::document(document, schema)
+}

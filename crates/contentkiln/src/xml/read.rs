@@ -1,0 +1,394 @@
+//! Reading a document into dynamic values: the root, type attributes, primitives and collections.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::SourceMap;
+use super::cursor::{Cursor, Element};
+use super::references::References;
+use super::scalar::{self, Words};
+use crate::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
+use crate::text::clip;
+use crate::{Error, MAX_NESTING, Result};
+
+pub(super) const ITEM: &str = "Item";
+const MAX_WARNINGS: usize = 20;
+
+/// How to read a document.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct ReadOptions<'a> {
+    /// The type that the asset must have. With none, it may have any.
+    pub root: Option<TypeRef>,
+    /// Turns an external reference's file name into an asset name. By default it drops `.xnb`.
+    pub asset_name: Option<&'a dyn Fn(&str) -> Result<String>>,
+    /// Whether members may be missing or unknown, as they are in a save from another version.
+    pub(crate) is_save: bool,
+}
+
+/// A document that was read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed<'a> {
+    /// The values.
+    pub document: Dynamic,
+    /// Places where data is dropped, as MonoGame drops it. At most 20.
+    pub warnings: Vec<Error>,
+    /// Finds the place of an error that arises later.
+    pub source: SourceMap<'a>,
+}
+
+pub(super) struct Parser<'a, 's> {
+    pub(super) cursor: Cursor<'a>,
+    pub(super) schema: &'s Schema,
+    pub(super) options: &'s ReadOptions<'s>,
+    pub(super) references: References<'a>,
+    aliases: HashMap<&'a str, Cow<'a, str>>,
+    types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
+    warnings: Vec<Error>,
+    depth: usize,
+    /// Items of the lists being read, so that each list is allocated once, at its final size.
+    items: Vec<Value>,
+}
+
+pub(super) fn document<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) -> Result<Parsed<'a>> {
+    let mut cursor = Cursor::new(xml);
+    let root = expect(&mut cursor, "XnaContent")?;
+    let aliases = root.attributes().filter_map(|(name, value)| Some((name.strip_prefix("xmlns:")?, value))).collect();
+    let mut parser = Parser {
+        cursor,
+        schema,
+        options,
+        references: References::new(cursor),
+        aliases,
+        types: HashMap::new(),
+        warnings: Vec::new(),
+        depth: 0,
+        items: Vec::new(),
+    };
+    let asset = expect(&mut parser.cursor, "Asset")?;
+    let value = parser.standalone(options.root.unwrap_or_else(|| schema.object()), &asset)?;
+    if value.value == Value::Null && options.root.is_none() {
+        return Err(cursor.place(Error::new("the asset itself cannot be null"), asset.offset));
+    }
+    parser.references.read_sections_at(&mut parser.cursor)?;
+    parser.cursor.close(&root)?;
+    parser.cursor.finish()?;
+    let (resources, offsets) = parser.read_resources()?;
+    let source = SourceMap::new(xml, asset.offset, offsets);
+    Ok(Parsed { document: Dynamic { root: value, resources }, warnings: parser.warnings, source })
+}
+
+pub(super) fn expect<'a>(cursor: &mut Cursor<'a>, name: &str) -> Result<Element<'a>> {
+    match cursor.peek()? {
+        Some(found) if found == name => cursor.open(found),
+        Some(found) => Err(cursor.error(format!("expected `<{name}>`, found `<{}>`", clip(found)))),
+        None => Err(cursor.error(format!("expected `<{name}>`"))),
+    }
+}
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn warn(&mut self, warning: Error, offset: usize) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(self.cursor.place(warning, offset));
+        }
+    }
+
+    /// Reads the asset or a resource, which holds its own type. A choice stays one, as Rust expects it.
+    pub(super) fn standalone(&mut self, declared: TypeRef, element: &Element<'a>) -> Result<Typed> {
+        if declared == self.schema.object() && !["Type", "Null"].iter().any(|name| element.attribute(name).is_some()) {
+            let error = Error::new(format!("`<{}>` needs a Type attribute", element.name));
+            return Err(self.cursor.place(error, element.offset));
+        }
+        Ok(match self.element(declared, element, ITEM)? {
+            Value::Typed(typed) if !matches!(self.schema.kind(declared), Kind::Choice(_)) => *typed,
+            value => Typed { ty: declared, value },
+        })
+    }
+
+    /// Reads the rest of an element that was just opened, up to and including its end tag.
+    #[inline]
+    pub(super) fn element(&mut self, declared: TypeRef, element: &Element<'a>, item_name: &str) -> Result<Value> {
+        let value = if element.has_attributes() || matches!(self.schema.kind(declared), Kind::Choice(_)) {
+            self.typed_content(declared, element, item_name)
+        } else {
+            self.content(declared, item_name, true)
+        };
+        let value = value.map_err(|error| self.cursor.place(error, element.offset))?;
+        self.cursor.close(element)?;
+        Ok(value)
+    }
+
+    fn typed_content(&mut self, declared: TypeRef, element: &Element<'a>, item_name: &str) -> Result<Value> {
+        let (mut is_null, mut type_name) = (false, None);
+        for (name, value) in element.attributes() {
+            match name {
+                "Null" => is_null = scalar::boolean(value.trim())?,
+                "Type" => type_name = Some(value),
+                _ if name.eq_ignore_ascii_case("Type") || name.eq_ignore_ascii_case("Null") => {
+                    let ignored = Error::new(format!("the attribute `{name}` is ignored"));
+                    self.warn(ignored.suggesting(name, ["Type", "Null"]), element.offset);
+                }
+                _ => self.aliases.extend(name.strip_prefix("xmlns:").zip(Some(value))),
+            }
+        }
+        if is_null {
+            self.skip_content()?;
+            return Ok(self.schema.zero(declared));
+        }
+        let ty = match (type_name, self.schema.kind(declared)) {
+            (Some(name), _) => self.named_type(name, declared)?,
+            (None, Kind::Choice(choice)) if choice.variants.contains(&choice.declared) => choice.declared,
+            (None, Kind::Choice(_)) => return Err(self.needs_type(declared)),
+            (None, _) => declared,
+        };
+        let value = self.content(ty, item_name, true)?;
+        Ok(if ty == declared { value } else { Value::typed(ty, value) })
+    }
+
+    fn skip_content(&mut self) -> Result<()> {
+        self.cursor.text()?;
+        while let Some(name) = self.cursor.peek()? {
+            let child = self.cursor.open(name)?;
+            self.cursor.skip(&child)?;
+            self.cursor.text()?;
+        }
+        Ok(())
+    }
+
+    fn needs_type(&self, ty: TypeRef) -> Error {
+        let error =
+            Error::new(format!("`{}` is abstract, so this element needs a Type attribute", self.schema.name(ty)));
+        self.listing_variants(error, ty)
+    }
+
+    fn listing_variants(&self, error: Error, ty: TypeRef) -> Error {
+        match self.schema.kind(ty) {
+            Kind::Choice(choice) if choice.variants.is_empty() => error.with_hint("no subclass is in the registry"),
+            Kind::Choice(choice) => error.with_hint(format!("use one of {}", self.names(&choice.variants).join(", "))),
+            _ => error,
+        }
+    }
+
+    fn names(&self, types: &[TypeRef]) -> Vec<String> {
+        types.iter().map(|&ty| self.schema.name(ty).to_string()).collect()
+    }
+
+    /// The type that a `Type` attribute gives a place of type `declared`.
+    pub(super) fn named_type(&mut self, text: Cow<'a, str>, declared: TypeRef) -> Result<TypeRef> {
+        let key = (text, declared);
+        if let Some(&ty) = self.types.get(&key) {
+            return Ok(ty);
+        }
+        let mut name = TypeName::parse(&key.0)?;
+        self.expand(&mut name)?;
+        let ty = self.fit(&name, declared)?;
+        self.types.insert(key, ty);
+        Ok(ty)
+    }
+
+    fn fit(&self, name: &TypeName, declared: TypeRef) -> Result<TypeRef> {
+        let schema = self.schema;
+        let misfit = || Error::new(format!("expected `{}`, but the Type is `{name}`", schema.name(declared)));
+        match schema.kind(declared) {
+            Kind::Choice(choice) => {
+                let variants = || choice.variants.iter().copied();
+                let exact = variants().find(|&ty| schema.name(ty).to_string() == name.to_string());
+                exact.or_else(|| variants().find(|&ty| schema.is_named(ty, name))).ok_or_else(|| {
+                    self.listing_variants(misfit(), declared)
+                        .suggesting(&name.to_string(), self.names(&choice.variants))
+                })
+            }
+            Kind::Nullable(inner) if schema.is_named(*inner, name) => Ok(declared),
+            _ if schema.is_named(declared, name) => Ok(declared),
+            _ => match schema.resolve(name) {
+                Ok(ty) if schema.is_assignable(ty, declared) => Ok(ty),
+                Err(unknown) if self.options.root.is_none() => Err(unknown),
+                _ => Err(misfit().suggesting(&name.to_string(), self.names(&[declared]))),
+            },
+        }
+    }
+
+    /// Replaces namespace aliases and C#'s keywords.
+    fn expand(&self, name: &mut TypeName) -> Result<()> {
+        if let Some((alias, rest)) = name.path.split_once(':') {
+            let namespace = self.aliases.get(alias).ok_or_else(|| {
+                let mut known: Vec<_> = self.aliases.keys().collect();
+                known.sort();
+                Error::new(format!("unknown namespace alias `{}`", clip(alias)))
+                    .with_hint(format!("add xmlns:{}=\"The.Namespace\" to `<XnaContent>`", clip(alias)))
+                    .suggesting(alias, known)
+            })?;
+            name.path = format!("{namespace}.{rest}");
+        } else if let Some(ty) = self.schema.keyword(&name.path) {
+            name.path.clone_from(&self.schema.name(ty).path);
+        }
+        name.arguments.iter_mut().try_for_each(|argument| self.expand(argument))
+    }
+
+    /// Reads what stands between tags. A flattened value does not own its element, and so leaves
+    /// children that it does not know to the owner.
+    pub(super) fn content(&mut self, ty: TypeRef, item_name: &str, owns_element: bool) -> Result<Value> {
+        match self.schema.kind(ty) {
+            Kind::Primitive(primitive) => self.primitive(*primitive),
+            Kind::Enum(named) => {
+                let start = self.cursor.offset();
+                let number = scalar::parse_enum(named, &self.cursor.text()?);
+                number.map(Value::Int).map_err(|error| self.cursor.place(error, start))
+            }
+            Kind::Class(class) if !class.is_abstract => {
+                self.nested(|parser| parser.object(ty, item_name, owns_element))
+            }
+            Kind::Class(_) | Kind::Choice(_) => Err(self.needs_type(ty)),
+            Kind::Array(item) | Kind::List(item) => {
+                let list = match packed(self.schema, *item) {
+                    Some(primitive) => self.packed_list(primitive),
+                    None => self.nested(|parser| parser.list(*item, item_name)),
+                };
+                list.and_then(|list| self.expect_no_other(item_name, owns_element).map(|()| list))
+            }
+            Kind::Dictionary(key, value) => {
+                let map = self.nested(|parser| parser.dictionary(*key, *value, item_name))?;
+                self.expect_no_other(item_name, owns_element).map(|()| map)
+            }
+            Kind::Nullable(inner) => self.content(*inner, item_name, owns_element),
+            Kind::Shared(target) => self.shared(*target),
+            Kind::External(_) => self.external(),
+            Kind::MultiArray(_) => Err(Error::new("XML has no form for an array of several dimensions")
+                .with_hint("use an array of arrays, such as int[][]")),
+            Kind::Unsupported(reason) => {
+                Err(Error::new(format!("`{}` cannot be read: {reason}", self.schema.name(ty))))
+            }
+        }
+    }
+
+    #[inline]
+    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        self.depth += 1;
+        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { read(self) };
+        self.depth -= 1;
+        result
+    }
+
+    #[inline]
+    fn expect_no_other(&mut self, item_name: &str, owns_element: bool) -> Result<()> {
+        match self.cursor.peek()? {
+            Some(other) if owns_element && other == item_name => Err(self
+                .cursor
+                .error(format!("items of this type have no `<{item_name}>` tags"))
+                .with_hint("write the values with spaces between them")),
+            Some(other) if owns_element => {
+                Err(self.cursor.error(format!("expected `<{item_name}>`, found `<{}>`", clip(other))))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The offset of the latest word. Entities and comments shift text, so then it is the text's start.
+    fn offset_of(&self, words: &Words, start: usize, text: &str) -> usize {
+        if self.cursor.offset() - start == text.len() { start + words.start } else { start }
+    }
+
+    fn primitive(&mut self, primitive: Primitive) -> Result<Value> {
+        let start = self.cursor.offset();
+        let text = self.cursor.text()?;
+        if let Some(whole) = scalar::parse_whole(primitive, &text) {
+            return whole.map_err(|error| self.cursor.place(error, start));
+        }
+        let mut words = Words::new(&text, primitive);
+        let value =
+            words.value(primitive).map_err(|error| self.cursor.place(error, self.offset_of(&words, start, &text)))?;
+        if let Some(extra) = words.next() {
+            let ignored = Error::new(format!("`{}` is ignored: the value is complete without it", clip(extra)));
+            self.warn(ignored, self.offset_of(&words, start, &text));
+        }
+        Ok(value)
+    }
+
+    fn packed_list(&mut self, primitive: Primitive) -> Result<Value> {
+        let start = self.cursor.offset();
+        let text = self.cursor.text()?;
+        let mut words = Words::new(&text, primitive);
+        let first = self.items.len();
+        while !words.is_done() {
+            let index = self.items.len() - first;
+            let item = words.value(primitive);
+            let item =
+                item.map_err(|error| self.cursor.place(error.in_item(index), self.offset_of(&words, start, &text)))?;
+            self.items.push(item);
+        }
+        if primitive == Primitive::CurveKey {
+            self.items[first..].sort_by(|a, b| key_position(a).total_cmp(&key_position(b)));
+        }
+        Ok(Value::List(self.items.drain(first..).collect()))
+    }
+
+    fn list(&mut self, ty: TypeRef, item_name: &str) -> Result<Value> {
+        let first = self.items.len();
+        while let Some(element) = self.cursor.open_if(item_name)? {
+            let index = self.items.len() - first;
+            let item = self.element(ty, &element, ITEM).map_err(|error| error.in_item(index))?;
+            self.items.push(item);
+        }
+        Ok(Value::List(self.items.drain(first..).collect()))
+    }
+
+    fn dictionary(&mut self, key_type: TypeRef, value_type: TypeRef, item_name: &str) -> Result<Value> {
+        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+        while let Some(element) = self.cursor.open_if(item_name)? {
+            let (key, value) = self.entry(key_type, value_type).map_err(|error| error.in_item(entries.len()))?;
+            let problem = match &key {
+                Value::Null => Some("a key cannot be null"),
+                _ if self.identity(key_type, &key).is_some_and(|text| !seen.insert(text)) => {
+                    Some("this key is already in the dictionary")
+                }
+                _ => None,
+            };
+            if let Some(problem) = problem {
+                return Err(self.cursor.place(Error::new(problem).in_item(entries.len()), element.offset));
+            }
+            self.cursor.close(&element)?;
+            entries.push((key, value));
+        }
+        Ok(Value::Map(entries.into()))
+    }
+
+    fn entry(&mut self, key_type: TypeRef, value_type: TypeRef) -> Result<(Value, Value)> {
+        let value_is_first = self.cursor.peek()? == Some("Value");
+        let mut part = |name, ty| {
+            let element = expect(&mut self.cursor, name)?;
+            self.element(ty, &element, ITEM).map_err(|error| error.in_member(name))
+        };
+        if value_is_first {
+            let value = part("Value", value_type)?;
+            return Ok((part("Key", key_type)?, value));
+        }
+        Ok((part("Key", key_type)?, part("Value", value_type)?))
+    }
+
+    /// Text that is equal for values that C# calls equal. Instances of classes have none.
+    pub(super) fn identity(&self, declared: TypeRef, value: &Value) -> Option<String> {
+        match value.concrete(declared) {
+            (_, Value::String(text)) => Some(format!("\"{text}")),
+            (ty, value) => self.schema.get(ty).is_value_type.then(|| format!("{ty:?}{value:?}")),
+        }
+    }
+}
+
+fn key_position(key: &Value) -> f32 {
+    match key {
+        // Adding zero makes -0 and 0 a tie.
+        Value::List(parts) if let Some(Value::Single(position)) = parts.first() => position + 0.0,
+        _ => 0.0,
+    }
+}
+
+/// The primitive, if a list of `item` is text with spaces between the values.
+#[inline]
+pub(super) fn packed(schema: &Schema, item: TypeRef) -> Option<Primitive> {
+    match schema.kind(item) {
+        Kind::Primitive(Primitive::String | Primitive::Decimal | Primitive::DateTime) => None,
+        Kind::Primitive(primitive) => Some(*primitive),
+        _ => None,
+    }
+}

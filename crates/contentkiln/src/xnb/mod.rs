@@ -1,0 +1,66 @@
+//! XNB, the binary format that XNA, MonoGame and FNA games load. Bytes in, bytes out.
+//!
+//! ```
+//! use contentkiln::xnb::{self, Compression, Target};
+//!
+//! let mut target = Target::default();
+//! target.compression = Compression::Lz4;
+//! let file = xnb::encode(&vec![1, 2, 3], &target, &Default::default())?.to_vec();
+//! assert_eq!(xnb::from_bytes::<Vec<i32>>(&file)?, [1, 2, 3]);
+//! # Ok::<(), contentkiln::Error>(())
+//! ```
+
+mod container;
+mod layout;
+mod names;
+mod read_dynamic;
+mod reader;
+mod table;
+mod target;
+mod write_dynamic;
+mod writer;
+
+pub use container::{Container, Encoded, MAX_PAYLOAD};
+pub use layout::{DynamicLayout, Layout};
+pub use reader::Reader;
+pub use table::ReaderEntry;
+pub use target::{Compression, Platform, Profile, Runtime, Target};
+pub use writer::Writer;
+
+use crate::schema::{Dynamic, Schema};
+use crate::{Asset, Registry, Result};
+
+/// Writes a file for the default [`Target`].
+pub fn to_bytes<A: Asset>(asset: &A) -> Result<Vec<u8>> {
+    Ok(encode(asset, &Target::default(), &Registry::default())?.to_vec())
+}
+
+/// Reads a file.
+pub fn from_bytes<A: Asset>(file: &[u8]) -> Result<A> {
+    decode(file, &Registry::default())
+}
+
+/// Writes a file for `target`, with the subclasses that `registry` knows.
+pub fn encode<A: Asset>(asset: &A, target: &Target, registry: &Registry) -> Result<Encoded> {
+    Writer::new(&Schema::new(registry), target, None).write_asset(asset)
+}
+
+/// Reads a file, with the subclasses that `registry` knows.
+pub fn decode<A: Asset>(file: &[u8], registry: &Registry) -> Result<A> {
+    Reader::run(&Container::open(file)?, &Schema::new(registry), Reader::read_asset)
+}
+
+/// Writes dynamic values. Given the `readers` of an earlier file, it keeps their names and order.
+pub fn encode_dynamic(
+    document: &Dynamic,
+    schema: &Schema,
+    target: &Target,
+    readers: Option<&[ReaderEntry]>,
+) -> Result<Encoded> {
+    Writer::new(schema, target, readers).write_dynamic(document)
+}
+
+/// Reads whatever types the file names, as far as `schema` can find them.
+pub fn decode_dynamic(container: &Container, schema: &Schema) -> Result<Dynamic> {
+    Reader::run(container, schema, Reader::read_dynamic)
+}
