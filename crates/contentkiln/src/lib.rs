@@ -33,8 +33,8 @@ pub mod text;
 pub mod xml;
 pub mod xnb;
 
-pub use content::{Asset, Blob, Content, Document, External, Objects, Registry, Shared};
-pub use contentkiln_derive::Content;
+pub use content::{Asset, Blob, Content, Document, External, Objects, Pairs, Proxy, Registry, Shared};
+pub use contentkiln_derive::{Content, polymorphic};
 pub use error::{Error, Location, Result};
 
 /// How deeply values may nest in any format. Shared objects do not count: each starts again at 0.
@@ -43,5 +43,16 @@ pub const MAX_NESTING: usize = 256;
 /// What the derive's output calls. Not part of the public interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::content::{Form, FromValue, Members, ToValue};
+    pub use std::boxed::Box;
+    pub use std::option::Option::{None, Some};
+    pub use std::result::Result::{Err, Ok};
+
+    pub use crate::Result;
+    pub use crate::content::open::{self, BaseOf, Polymorphic};
+    pub use crate::content::{
+        AssetName, Composite, Content, Form, FromValue, Members, Naming, NoDefault, Probe, Proxy, Reference, ToValue,
+        VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
+    };
+    pub use crate::schema::{Schema, Tagging, TypeRef, Value};
+    pub use crate::xnb::{DynamicLayout, Layout, Reader, Writer};
 }

@@ -1,16 +1,22 @@
-//! `Vec` is C#'s `List<T>`, boxed slices and arrays are `T[]`, and maps are `Dictionary<K, V>`.
+//! `Vec` is C#'s `List<T>`, and boxed slices and arrays are `T[]`. Sets and queues are lists too.
 
-use std::collections::{BTreeMap, HashMap};
+use std::any::Any;
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
-use super::{Content, Form, FromValue, ToValue};
+use super::order::in_fixed_order;
+use super::{Composite, Content, Form, FromValue, ToValue};
 use crate::schema::{Schema, TypeRef, Value};
 use crate::xnb::{Reader, Writer};
 use crate::{Error, Result};
 
+/// `$write` and `$convert` get the collection, and a writer or a context.
 macro_rules! sequence {
-    ([$($generics:tt)*] $ty:ty, |$schema:ident, $item:ident| $describe:expr, $blank_length:expr, $from_vec:expr) => {
-        impl<T: Content, $($generics)*> Content for $ty {
+    (
+        [$($generics:tt)*] $ty:ty, |$schema:ident, $item:ident| $describe:expr, $blank_length:expr,
+        $write:expr, $convert:expr, $from_vec:expr
+    ) => {
+        impl<$($generics)*> Content for $ty {
             const FORM: Form = Form::Reference;
 
             fn describe($schema: &Schema) -> TypeRef {
@@ -20,7 +26,7 @@ macro_rules! sequence {
 
             fn write_raw(&self, out: &mut Writer) -> Result<()> {
                 out.write_count(self.len())?;
-                T::write_items(self, out)
+                $write(self, out)
             }
 
             #[inline]
@@ -30,96 +36,102 @@ macro_rules! sequence {
             }
 
             fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-                context.nested(|context| each(self.iter(), |item| item.to_value(context))).map(|items| Value::List(items.into()))
+                $convert(self, context)
             }
 
+            #[inline]
             fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                let items = match value {
-                    Value::List(items) => items,
-                    Value::Bytes(bytes) => bytes.iter().map(|&byte| Value::Int(byte.into())).collect(),
-                    Value::Absent => vec![Value::Absent; $blank_length].into(),
-                    other => return Err(other.unexpected("a list")),
-                };
-                context.nested(|context| each(items.into_iter(), |item| T::from_value(item, context))).and_then($from_vec)
+                items_from::<T>(value, $blank_length, context).and_then($from_vec)
             }
         }
     };
 }
 
-sequence!([] Vec<T>, |schema, item| schema.list(item), 0, Ok);
-sequence!([] Box<[T]>, |schema, item| schema.array(item, 1), 0, |items| Ok(items.into()));
-sequence!([const N: usize] [T; N], |schema, item| schema.array(item, 1), N, |items| {
+sequence!([T: Content] Vec<T>, |schema, item| schema.list(item), 0, T::write_items, T::items_to_value, Ok);
+sequence!(
+    [T: Content] Box<[T]>, |schema, item| schema.array(item, 1), 0,
+    T::write_items, T::items_to_value, |items| Ok(items.into())
+);
+sequence!(
+    [T: Content, const N: usize] [T; N], |schema, item| schema.array(item, 1), N,
+    T::write_items, T::items_to_value, exactly
+);
+sequence!(
+    [T: Content] VecDeque<T>, |schema, item| schema.list(item), 0,
+    write_each, list_of, |items| Ok(items.into())
+);
+sequence!(
+    [T: Content + Ord] BTreeSet<T>, |schema, item| schema.list(item), 0,
+    write_each, list_of, |items| Ok(Self::from_iter(items))
+);
+sequence!(
+    [T: Content + Eq + Hash, S: BuildHasher + Default + Send + Sync + 'static] HashSet<T, S>,
+    |schema, item| schema.list(item), 0,
+    |set, out: &mut Writer| write_each(in_fixed_order(set, |&item: &&T| item, out.schema())?, out),
+    |set, context: &mut ToValue| list_of(in_fixed_order(set, |&item: &&T| item, context.schema)?, context),
+    |items| Ok(Self::from_iter(items))
+);
+
+fn exactly<T, const N: usize>(items: Vec<T>) -> Result<[T; N]> {
     items.try_into().map_err(|items: Vec<T>| Error::new(format!("expected {N} items, found {}", items.len())))
-});
+}
+
+pub(super) fn write_each<'a, T: Content>(items: impl IntoIterator<Item = &'a T>, out: &mut Writer) -> Result<()> {
+    out.nested(|out| each(items, |item| item.write_member(out)).map(drop))
+}
+
+pub(super) fn list_of<'a, T: Content>(items: impl IntoIterator<Item = &'a T>, context: &mut ToValue) -> Result<Value> {
+    context.nested(|context| each(items, |item| item.to_value(context))).map(|items| Value::List(items.into()))
+}
+
+#[inline]
+fn items_from<T: Content>(value: Value, blank_length: usize, context: &mut FromValue) -> Result<Vec<T>> {
+    let items = match value {
+        Value::List(items) => items,
+        Value::Bytes(bytes) => match (Box::new(bytes.into_vec()) as Box<dyn Any>).downcast::<Vec<T>>() {
+            Ok(bytes) => return Ok(*bytes),
+            Err(bytes) => {
+                bytes.downcast_ref::<Vec<u8>>().into_iter().flatten().map(|&byte| Value::Int(byte.into())).collect()
+            }
+        },
+        Value::Absent => vec![Value::Absent; blank_length].into(),
+        other => return Err(other.unexpected("a list")),
+    };
+    context.nested(|context| each(items, |item| T::from_value(item, context)))
+}
 
 /// Converts every item, naming the index of the one that fails.
-fn each<I, O>(items: impl ExactSizeIterator<Item = I>, mut convert: impl FnMut(I) -> Result<O>) -> Result<Vec<O>> {
-    let mut converted = Vec::with_capacity(items.len());
+#[inline]
+pub(super) fn each<I, O>(
+    items: impl IntoIterator<Item = I>,
+    mut convert: impl FnMut(I) -> Result<O>,
+) -> Result<Vec<O>> {
+    let items = items.into_iter();
+    let mut converted = Vec::with_capacity(items.size_hint().0);
     for (index, item) in items.enumerate() {
         converted.push(convert(item).map_err(|error| error.in_item(index))?);
     }
     Ok(converted)
 }
 
-macro_rules! map {
-    ([$($generics:tt)*] $ty:ty) => {
-        impl<$($generics)*> Content for $ty {
-            const FORM: Form = Form::Reference;
-
-            fn describe(schema: &Schema) -> TypeRef {
-                schema.dictionary(K::describe(schema), V::describe(schema))
-            }
-
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                out.write_count(self.len())?;
-                out.nested(|out| each(sorted(self.iter()), |(key, value)| out.write(key).and_then(|()| out.write(value))))?;
-                Ok(())
-            }
-
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                let count = input.read_count()?;
-                let mut map = Self::default();
-                input.read_each(count, |input| is_new(map.insert(input.read()?, input.read()?)))?;
-                Ok(map)
-            }
-
-            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-                let entries = context.nested(|context| {
-                    each(sorted(self.iter()), |(key, value)| Ok((key.to_value(context)?, value.to_value(context)?)))
-                })?;
-                Ok(Value::Map(entries.into()))
-            }
-
-            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                let entries = match value {
-                    Value::Map(entries) => entries,
-                    Value::Absent => Box::default(),
-                    other => return Err(other.unexpected("a dictionary")),
-                };
-                let mut map = Self::default();
-                context.nested(|context| {
-                    each(entries.into_iter(), |(key, value)| {
-                        let key = K::from_value(key, context).map_err(|error| error.in_member("Key"))?;
-                        let value = V::from_value(value, context).map_err(|error| error.in_member("Value"))?;
-                        is_new(map.insert(key, value))
-                    })
-                })?;
-                Ok(map)
-            }
+impl<T: Content> Composite for Vec<T> {
+    fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()> {
+        if context.is_save {
+            self.clear();
         }
-    };
+        self.extend(Self::from_value(value, context)?);
+        Ok(())
+    }
+
+    fn additions(&self, existing: &Self, context: &mut ToValue) -> Result<Value> {
+        let plain = &mut ToValue::keeping_handles(context.schema);
+        match self.split_at_checked(existing.len()) {
+            Some((start, added)) if list_of(start, plain)? == list_of(existing, plain)? => list_of(added, context),
+            _ => Err(cannot_remove()),
+        }
+    }
 }
 
-map!([K: Content + Ord, V: Content] BTreeMap<K, V>);
-map!([K: Content + Ord + Hash, V: Content, S: BuildHasher + Default + Send + Sync + 'static] HashMap<K, V, S>);
-
-/// A hash map's own order changes from run to run, and a file must not.
-fn sorted<'a, K: Ord + 'a, V: 'a>(entries: impl Iterator<Item = (&'a K, &'a V)>) -> std::vec::IntoIter<(&'a K, &'a V)> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_by_key(|&(key, _)| key);
-    entries.into_iter()
-}
-
-fn is_new<V>(replaced: Option<V>) -> Result<()> {
-    replaced.map_or(Ok(()), |_| Err(Error::new("this key is already in the dictionary")))
+pub(super) fn cannot_remove() -> Error {
+    Error::new("XML can only add to a `fill` member, but this one lacks items that the owner's `Default` puts in it")
 }

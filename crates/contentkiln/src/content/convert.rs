@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::collections::{HashMap, VecDeque};
 
-use super::{Asset, Content, Object, Objects, Shared, shared_as_two_types};
-use crate::schema::{Dynamic, Kind, Schema, TypeRef, Typed, Value};
+use super::{Asset, Composite, Content, Object, Objects, Shared, shared_as_two_types};
+use crate::schema::{Dynamic, Schema, TypeRef, Typed, Value};
 use crate::{Error, MAX_NESTING, Result};
 
 type ConvertObject = fn(&Objects, usize, &mut ToValue) -> Result<Typed>;
@@ -17,13 +17,22 @@ pub struct ToValue<'s> {
     depth: usize,
     /// Whether handles stand for themselves, as they do inside a file that is already dynamic.
     keeps_handles: bool,
+    /// A save holds the whole of a `fill` member.
+    is_save: bool,
     numbers: HashMap<usize, usize>,
     pending: VecDeque<(usize, ConvertObject)>,
 }
 
 impl<'s> ToValue<'s> {
     pub(crate) fn keeping_handles(schema: &'s Schema) -> Self {
-        Self { schema, depth: 0, keeps_handles: true, numbers: HashMap::new(), pending: VecDeque::new() }
+        Self {
+            schema,
+            depth: 0,
+            keeps_handles: true,
+            is_save: false,
+            numbers: HashMap::new(),
+            pending: VecDeque::new(),
+        }
     }
 
     /// Converts one level further in.
@@ -39,9 +48,15 @@ impl<'s> ToValue<'s> {
         value.to_value(self).map_err(|error| error.in_member(name))
     }
 
-    /// Converts the value of a choice, which carries its type.
-    pub fn variant<T: Content>(&mut self, value: &T) -> Result<Value> {
-        Ok(Value::typed(self.schema.of::<T>(), value.to_value(self)?))
+    /// Converts a `fill` member, to which the owner's `Default` gives the value `existing`.
+    pub fn additions<T: Composite>(&mut self, name: &str, value: &T, existing: &T) -> Result<Value> {
+        let converted = if self.is_save { value.to_value(self) } else { value.additions(existing, self) };
+        converted.map_err(|error| error.in_member(name))
+    }
+
+    /// Marks `data` as the variant at `position` of the choice `T`.
+    pub fn variant<T: Content>(&self, position: usize, data: Value) -> Value {
+        Value::typed(self.schema.variants(self.schema.of::<T>())[position], data)
     }
 
     pub(super) fn share<T: Content>(&mut self, handle: Shared<T>) -> usize {
@@ -66,13 +81,14 @@ pub struct FromValue<'s> {
     /// Describes the values' types.
     pub schema: &'s Schema,
     depth: usize,
+    pub(super) is_save: bool,
     claimed: HashMap<usize, TypeId>,
     pending: VecDeque<(usize, MakeObject)>,
 }
 
 impl<'s> FromValue<'s> {
     pub(crate) fn new(schema: &'s Schema) -> Self {
-        Self { schema, depth: 0, claimed: HashMap::new(), pending: VecDeque::new() }
+        Self { schema, depth: 0, is_save: false, claimed: HashMap::new(), pending: VecDeque::new() }
     }
 
     /// Converts one level further in.
@@ -83,16 +99,26 @@ impl<'s> FromValue<'s> {
         result
     }
 
+    /// Whether this is an object from a save that is older than some of its members.
+    #[inline]
+    pub fn lacks_members(&self, value: &Value) -> bool {
+        match value {
+            Value::Object(members) => self.is_save && members.iter().any(|member| matches!(member, Value::Absent)),
+            _ => matches!(value, Value::Absent),
+        }
+    }
+
     /// Which variant of the choice `T` a value is, and its data.
     pub fn variant<T: Content>(&mut self, value: Value) -> Result<(usize, Value)> {
         let ty = self.schema.of::<T>();
-        if let (Kind::Choice(choice), Value::Typed(typed)) = (self.schema.kind(ty), &value)
-            && let Some(position) = choice.variants.iter().position(|&variant| variant == typed.ty)
-            && let Value::Typed(typed) = value
-        {
-            return Ok((position, typed.value));
+        let variants = self.schema.variants(ty);
+        match value {
+            Value::Typed(typed) if let Some(position) = variants.iter().position(|&variant| variant == typed.ty) => {
+                Ok((position, typed.value))
+            }
+            Value::Absent => Err(no_blank_value()),
+            other => Err(self.unexpected(ty, &other)),
         }
-        Err(self.unexpected(ty, &value))
     }
 
     fn unexpected(&self, ty: TypeRef, value: &Value) -> Error {
@@ -107,6 +133,12 @@ impl<'s> FromValue<'s> {
         }
         Ok(Shared::at(index))
     }
+}
+
+/// The error for a missing member that cannot be made up, because it would have to choose an object or a type.
+pub(super) fn no_blank_value() -> Error {
+    Error::new("this member is missing, and its type has no blank value")
+        .with_hint("make it an `Option`, or give it a value in a migration")
 }
 
 /// Hands out the members of an object in order.
@@ -129,6 +161,35 @@ impl Members {
         self.0.next().unwrap_or_default()
     }
 
+    /// Whether the file has the next member. If not, it is passed over.
+    #[inline]
+    pub fn has_next(&mut self) -> bool {
+        let is_absent = matches!(self.0.as_slice(), [] | [Value::Absent, ..]);
+        if is_absent {
+            self.0.next();
+        }
+        !is_absent
+    }
+
+    /// Converts all but the last `own_count` members, which are those of the base class.
+    pub fn base<T: Composite>(&mut self, own_count: usize, context: &mut FromValue) -> Result<T> {
+        let count = self.0.len().saturating_sub(own_count);
+        let value = match count {
+            0 => Value::Absent,
+            _ if T::IS_CLASS => Value::Object(self.0.by_ref().take(count).collect()),
+            _ => self.take(),
+        };
+        T::from_value(value, context)
+    }
+
+    /// Fills `existing` from the next member.
+    pub fn fill<T: Composite>(&mut self, name: &str, existing: &mut T, context: &mut FromValue) -> Result<()> {
+        if !self.has_next() {
+            return Ok(());
+        }
+        existing.fill(self.take(), context).map_err(|error| error.in_member(name))
+    }
+
     /// Converts the next member.
     #[inline]
     pub fn convert<T: Content>(&mut self, name: &str, context: &mut FromValue) -> Result<T> {
@@ -139,8 +200,12 @@ impl Members {
 impl Dynamic {
     /// Turns a Rust value into dynamic ones, describing its types into `schema`.
     pub fn from_asset<A: Asset>(asset: &A, schema: &Schema) -> Result<Self> {
+        Self::convert(asset, schema, false)
+    }
+
+    pub(crate) fn convert<A: Asset>(asset: &A, schema: &Schema, is_save: bool) -> Result<Self> {
         let (root, objects) = asset.parts();
-        let mut context = ToValue { keeps_handles: false, ..ToValue::keeping_handles(schema) };
+        let mut context = ToValue { keeps_handles: false, is_save, ..ToValue::keeping_handles(schema) };
         let root = context.typed(root)?;
         let mut resources = Vec::new();
         while let Some((index, convert)) = context.pending.pop_front() {
@@ -150,8 +215,12 @@ impl Dynamic {
     }
 
     /// Turns dynamic values that were read as `A`'s type in `schema` into a Rust value.
-    pub fn into_asset<A: Asset>(mut self, schema: &Schema) -> Result<A> {
-        let mut context = FromValue::new(schema);
+    pub fn into_asset<A: Asset>(self, schema: &Schema) -> Result<A> {
+        self.make(schema, false)
+    }
+
+    pub(crate) fn make<A: Asset>(mut self, schema: &Schema, is_save: bool) -> Result<A> {
+        let mut context = FromValue { is_save, ..FromValue::new(schema) };
         let root = A::Root::from_value(self.root.value, &mut context)?;
         let mut objects = Objects(self.resources.iter().map(|_| None).collect());
         while let Some((index, make)) = context.pending.pop_front() {

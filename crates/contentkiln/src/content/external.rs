@@ -78,3 +78,43 @@ impl<T: Asset> Content for External<T> {
         }
     }
 }
+
+/// A member whose asset is named by an attribute or by another member.
+#[diagnostic::on_unimplemented(
+    message = "an `external` member is an `External<…>` or an `Option` of one, not `{Self}`"
+)]
+pub trait Reference {
+    /// Points at the asset `name`, or at nothing.
+    fn to_asset(name: Option<&str>) -> Self;
+}
+
+impl<T> Reference for External<T> {
+    fn to_asset(name: Option<&str>) -> Self {
+        Self::new(name.unwrap_or_default())
+    }
+}
+
+impl<T> Reference for Option<External<T>> {
+    fn to_asset(name: Option<&str>) -> Self {
+        name.map(External::new)
+    }
+}
+
+/// A member that names the asset of another.
+#[diagnostic::on_unimplemented(message = "an asset's name is a `String` or an `Option` of one, not `{Self}`")]
+pub trait AssetName {
+    /// The name, if there is one.
+    fn asset_name(&self) -> Option<&str>;
+}
+
+impl AssetName for String {
+    fn asset_name(&self) -> Option<&str> {
+        Some(self)
+    }
+}
+
+impl AssetName for Option<String> {
+    fn asset_name(&self) -> Option<&str> {
+        self.as_deref()
+    }
+}

@@ -3,15 +3,26 @@
 mod blob;
 mod collections;
 mod convert;
+mod describe;
 mod external;
+mod maps;
+pub mod open;
+mod order;
 mod primitives;
+mod proxy;
 mod registry;
 mod shared;
+mod tuples;
 mod wrappers;
 
 pub use blob::Blob;
 pub use convert::{FromValue, Members, ToValue};
-pub use external::External;
+pub use describe::{
+    Naming, NoDefault, Probe, VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
+};
+pub use external::{AssetName, External, Reference};
+pub use maps::Pairs;
+pub use proxy::Proxy;
 pub use registry::Registry;
 pub use shared::{Asset, Document, Objects, Shared};
 pub(crate) use shared::{Object, shared_as_two_types};
@@ -44,6 +55,10 @@ pub enum Form {
 pub trait Content: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const FORM: Form;
+
+    /// Whether a value is one of several types, and so cannot be stored without saying which.
+    #[doc(hidden)]
+    const IS_CHOICE: bool = false;
 
     #[doc(hidden)]
     fn describe(schema: &Schema) -> TypeRef;
@@ -85,10 +100,7 @@ pub trait Content: Sized + Send + Sync + 'static {
     /// Plain numbers override this to copy in bulk.
     #[doc(hidden)]
     fn write_items(items: &[Self], out: &mut Writer) -> Result<()> {
-        out.nested(|out| {
-            let write = |(index, item): (usize, &Self)| item.write_member(out).map_err(|error| error.in_item(index));
-            items.iter().enumerate().try_for_each(write)
-        })
+        collections::write_each(items, out)
     }
 
     #[doc(hidden)]
@@ -100,7 +112,34 @@ pub trait Content: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     fn to_value(&self, context: &mut ToValue) -> Result<Value>;
 
+    /// Bytes override this to stay bytes.
+    #[doc(hidden)]
+    fn items_to_value(items: &[Self], context: &mut ToValue) -> Result<Value> {
+        collections::list_of(items, context)
+    }
+
     /// [`Value::Absent`] gives the type's blank value, for a member that an old save lacks.
     #[doc(hidden)]
     fn from_value(value: Value, context: &mut FromValue) -> Result<Self>;
+}
+
+/// A type made of parts, which can be a base class or be filled in place.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a `base` or `fill` member",
+    note = "use a struct with `#[derive(Content)]`, a `Vec`, a `HashMap` or a `BTreeMap`"
+)]
+pub trait Composite: Content {
+    /// Whether its parts are members, rather than items.
+    const IS_CLASS: bool = false;
+
+    /// Takes the parts that `value` has, and keeps the others.
+    fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()>;
+
+    /// The value that turns `existing` into `self` when it is filled with it.
+    fn additions(&self, _existing: &Self, context: &mut ToValue) -> Result<Value> {
+        self.to_value(context)
+    }
+
+    /// Takes the members that are not stored from `existing`.
+    fn adopt_skipped(&mut self, _existing: &mut Self) {}
 }

@@ -48,6 +48,13 @@ macro_rules! plain {
                 $to_value
             }
 
+            fn items_to_value(items: &[Self], context: &mut ToValue) -> Result<Value> {
+                match Primitive::$primitive {
+                    Primitive::Byte => Ok(Value::Bytes(bytemuck::cast_slice(items).to_vec().into())),
+                    _ => super::collections::list_of(items, context),
+                }
+            }
+
             #[inline]
             fn from_value($value: Value, $from: &mut FromValue) -> Result<Self> {
                 if matches!($value, Value::Absent) { Ok(Self::default()) } else { $from_value }

@@ -1,8 +1,10 @@
+use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use super::Content;
-use crate::schema::{Schema, TypeRef, TypeSource};
+use super::open::{BaseOf, Subclass};
+use crate::schema::{Schema, TypeName, TypeRef, TypeSource};
 
 type Describe = fn(&Schema) -> TypeRef;
 
@@ -14,6 +16,8 @@ pub struct Registry(Arc<Known>);
 struct Known {
     types: Vec<Describe>,
     sources: Vec<Arc<dyn TypeSource>>,
+    /// Each is a [`Subclass`] of some trait.
+    subclasses: Vec<(TypeName, Arc<dyn Any + Send + Sync>)>,
 }
 
 impl Registry {
@@ -21,6 +25,55 @@ impl Registry {
     pub fn add<T: Content>(&mut self) -> &mut Self {
         Arc::make_mut(&mut self.0).types.push(T::describe);
         self
+    }
+
+    /// Lets a `Box<B>` hold a `T`, where `B` is a `dyn Trait` that is marked [`polymorphic`](crate::polymorphic).
+    ///
+    /// ```
+    /// use contentkiln::{Content, Registry, polymorphic, xml};
+    ///
+    /// #[polymorphic]
+    /// trait Shape {
+    ///     fn area(&self) -> f32;
+    /// }
+    ///
+    /// #[derive(Content)]
+    /// struct Square {
+    ///     side: f32,
+    /// }
+    ///
+    /// impl Shape for Square {
+    ///     fn area(&self) -> f32 {
+    ///         self.side * self.side
+    ///     }
+    /// }
+    ///
+    /// let mut registry = Registry::default();
+    /// registry.add_subclass::<dyn Shape, Square>();
+    /// let text = r#"<XnaContent><Asset Type="Square"><side>3</side></Asset></XnaContent>"#;
+    /// assert_eq!(xml::decode::<Box<dyn Shape>>(text, &registry)?.area(), 9.0);
+    /// # Ok::<(), contentkiln::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If another type of `B` has the same name, since a file could not tell them apart.
+    pub fn add_subclass<B: BaseOf<T> + ?Sized, T: Content>(&mut self) -> &mut Self {
+        if self.subclasses::<B>().any(|known| known.id == TypeId::of::<T>()) {
+            return self;
+        }
+        let schema = Schema::default();
+        let name = schema.name(schema.of::<T>());
+        let mut siblings = self.0.subclasses.iter().filter(|(_, code)| code.is::<Subclass<B>>());
+        assert!(
+            siblings.all(|(other, _)| other.to_string() != name.to_string()),
+            "two subclasses are called `{name}`; give one another name with `#[content(name = \"…\")]`"
+        );
+        Arc::make_mut(&mut self.0).subclasses.push((name.clone(), Arc::new(Subclass::<B>::of::<T>())));
+        self.add::<T>()
+    }
+
+    pub(super) fn subclasses<B: ?Sized + 'static>(&self) -> impl Iterator<Item = &Subclass<B>> {
+        self.0.subclasses.iter().filter_map(|(_, code)| code.downcast_ref())
     }
 
     /// Lets names that no Rust type has be looked up in `source`.

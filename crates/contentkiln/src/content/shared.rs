@@ -2,6 +2,7 @@
 //! chains are dropped without recursion.
 
 use std::any::{Any, type_name};
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
@@ -47,6 +48,18 @@ impl<T> PartialEq for Shared<T> {
 
 impl<T> Eq for Shared<T> {}
 
+impl<T> PartialOrd for Shared<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Shared<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.index.cmp(&other.index)
+    }
+}
+
 impl<T> Hash for Shared<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.index.hash(state);
@@ -81,6 +94,7 @@ impl<T: Content> Content for Shared<T> {
     fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
         match value {
             Value::Shared(index) => context.claim(index),
+            Value::Absent => Err(super::convert::no_blank_value()),
             other => Err(other.unexpected("a shared object")),
         }
     }

@@ -13,6 +13,7 @@ impl<T: Content> Content for Option<T> {
         );
         Form::Optional
     };
+    const IS_CHOICE: bool = T::IS_CHOICE;
 
     fn describe(schema: &Schema) -> TypeRef {
         debug_assert_eq!(Self::FORM, Form::Optional);
@@ -74,6 +75,7 @@ impl<T: Content> Content for Option<T> {
 // A Rust type can only contain itself through a box or a collection, so those count the nesting.
 impl<T: Content> Content for Box<T> {
     const FORM: Form = T::FORM;
+    const IS_CHOICE: bool = T::IS_CHOICE;
 
     fn describe(schema: &Schema) -> TypeRef {
         T::describe(schema)
@@ -103,8 +105,9 @@ impl<T: Content> Content for Box<T> {
         input.nested(T::read_member).map(Self::new)
     }
 
+    // Here objects count instead, as they do when XML is read, so that what is written can be read.
     fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        context.nested(|context| T::to_value(self, context))
+        T::to_value(self, context)
     }
 
     fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {

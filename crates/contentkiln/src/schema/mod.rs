@@ -140,6 +140,14 @@ impl Schema {
         &self.get(ty).kind
     }
 
+    /// The types of a choice. Other types have none.
+    pub(crate) fn variants(&self, ty: TypeRef) -> &[TypeRef] {
+        match self.kind(ty) {
+            Kind::Choice(choice) => &choice.variants,
+            _ => &[],
+        }
+    }
+
     /// The type, then its base class, and so on.
     pub fn lineage(&self, ty: TypeRef) -> impl Iterator<Item = TypeRef> {
         let base = |&ty: &TypeRef| match self.kind(ty) {

@@ -52,6 +52,16 @@ impl Value {
         Self::Typed(Box::new(Typed { ty, value }))
     }
 
+    /// An object of a class whose base class has the value `base`.
+    #[doc(hidden)]
+    pub fn derived(base: Self, own: impl IntoIterator<Item = Self>) -> Self {
+        let inherited = match base {
+            Self::Object(members) => members,
+            items => [items].into(),
+        };
+        Self::Object(inherited.into_iter().chain(own).collect())
+    }
+
     /// The type that the value really has in a place of type `declared`, and its data.
     pub fn concrete(&self, declared: TypeRef) -> (TypeRef, &Self) {
         match self {

@@ -48,7 +48,8 @@ pub trait Layout: Sized {
 /// A Rust type's XNB code, callable with dynamic values.
 #[derive(Clone, Copy, Debug)]
 pub struct DynamicLayout {
-    pub(super) read: fn(&mut Reader) -> Result<Value>,
+    /// With none, the members are read one by one.
+    pub(super) read: Option<fn(&mut Reader) -> Result<Value>>,
     pub(super) write: fn(&Value, &mut Writer) -> Result<()>,
 }
 
@@ -56,8 +57,18 @@ impl DynamicLayout {
     /// The code of `T`.
     pub fn of<T: Content>() -> Self {
         Self {
-            read: |input| T::read_raw(input)?.to_value(&mut ToValue::keeping_handles(input.schema())),
+            read: Some(|input| T::read_raw(input)?.to_value(&mut ToValue::keeping_handles(input.schema()))),
             write: |value, out| T::from_value(value.clone(), &mut FromValue::new(out.schema()))?.write_raw(out),
         }
+    }
+
+    /// The code of one variant of the enum `T`.
+    #[doc(hidden)]
+    pub fn of_variant<T: Content, const POSITION: usize>() -> Self {
+        let write = |data: &Value, out: &mut Writer| {
+            let value = ToValue::keeping_handles(out.schema()).variant::<T>(POSITION, data.clone());
+            T::from_value(value, &mut FromValue::new(out.schema()))?.write_raw(out)
+        };
+        Self { read: None, write }
     }
 }

@@ -69,8 +69,8 @@ impl Reader<'_> {
     fn raw_value(&mut self, ty: TypeRef) -> Result<Value> {
         let schema = self.schema();
         let definition = schema.get(ty);
-        if let Some(layout) = definition.layout {
-            return self.nested(layout.read);
+        if let Some(read) = definition.layout.and_then(|layout| layout.read) {
+            return self.nested(read);
         }
         Ok(match &definition.kind {
             Kind::Primitive(primitive) => self.primitive(*primitive)?,

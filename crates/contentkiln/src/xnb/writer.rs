@@ -107,11 +107,18 @@ impl<'s> Writer<'s> {
         self.write_tag_of(ty)
     }
 
-    /// Called before each instance of a class that has a base class.
+    /// Writes the tag of the variant at `position` of the choice `T`.
     #[doc(hidden)]
-    pub fn mention_bases<T: Content>(&mut self) -> Result<()> {
-        let ty = self.describe::<T>();
-        self.table.mention_bases(ty)
+    pub fn write_variant_tag<T: Content>(&mut self, position: usize) -> Result<()> {
+        let choice = self.describe::<T>();
+        self.write_tag_of(self.schema.variants(choice)[position])
+    }
+
+    /// Writes the part of an object that is its base class, which is listed only now.
+    #[doc(hidden)]
+    pub fn write_base<T: Content>(&mut self, base: &T) -> Result<()> {
+        self.mention::<T>()?;
+        base.write_raw(self)
     }
 
     /// Writes one level further in.
