@@ -1,1 +1,33 @@
-//! x
+//! Builds content projects into the `.xnb` files that MonoGame, FNA, XNA and Rust games load.
+//!
+//! ```no_run
+//! use contentkiln_pipeline::{Options, Pipeline, Project};
+//!
+//! let project = Project::open("Content/Content.mgcb")?;
+//! let report = Pipeline::default().build(&project, &Options::default());
+//! for diagnostic in report.diagnostics() {
+//!     eprintln!("{diagnostic}");
+//! }
+//! # Ok::<(), contentkiln_pipeline::Diagnostic>(())
+//! ```
+//!
+//! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`].
+
+mod build;
+mod data;
+mod diagnostic;
+mod extend;
+#[doc(hidden)]
+pub mod files;
+mod markup;
+mod project;
+
+pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
+pub use diagnostic::{Diagnostic, Place, Result, Severity};
+pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
+pub use project::Project;
+
+/// Adds every asset kind that comes with the pipeline.
+fn add_stock(pipeline: &mut Pipeline) {
+    data::register(pipeline);
+}

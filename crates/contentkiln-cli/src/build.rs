@@ -1,0 +1,186 @@
+//! `kiln build` and `kiln clean`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use contentkiln::xnb::{Compression, Platform, Profile, Runtime};
+use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report, files};
+use serde_json::json;
+
+use crate::Status;
+use crate::console::{self, Console};
+
+/// What decides where a project's outputs are.
+#[derive(Args)]
+pub(crate) struct ProjectArguments {
+    /// A .mgcb file, a .contentproj file, or a folder. With no project file in it, all its files are built
+    #[arg(default_value = ".")]
+    pub(crate) project: PathBuf,
+    /// Where the outputs go
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Where the record of what was built goes
+    #[arg(long, value_name = "DIR")]
+    obj: Option<PathBuf>,
+    /// DesktopGL, Windows, Android, iOS, or another of MGCB's names
+    #[arg(long, value_name = "NAME")]
+    platform: Option<Platform>,
+    /// The graphics features that the game may use
+    #[arg(long, value_name = "reach|hidef")]
+    profile: Option<Profile>,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  kiln build                                   the project in the current folder
+  kiln build Content.mgcb --platform Android
+  kiln build art --out game/Content --explain  every file in a folder, saying why each is built")]
+pub(crate) struct BuildArguments {
+    #[command(flatten)]
+    pub(crate) place: ProjectArguments,
+    /// How outputs are packed
+    #[arg(long, value_name = "none|lz4|lzx")]
+    compress: Option<Compression>,
+    /// Whose loader must read the output [default: monogame]
+    #[arg(long, value_name = "monogame|fna|xna")]
+    runtime: Option<Runtime>,
+    /// An assembly with the game's types; may be repeated
+    #[arg(long, value_name = "DLL")]
+    reference: Vec<PathBuf>,
+    /// Used, with a warning, for a font that is not found
+    #[arg(long, value_name = "FILE")]
+    fallback_font: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Build even what is current
+    #[arg(long)]
+    rebuild: bool,
+    /// Say why each item is built
+    #[arg(long)]
+    pub(crate) explain: bool,
+    #[command(flatten)]
+    pub(crate) console: Console,
+}
+
+#[derive(Args)]
+pub(crate) struct CleanArguments {
+    #[command(flatten)]
+    place: ProjectArguments,
+    #[command(flatten)]
+    console: Console,
+}
+
+impl ProjectArguments {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.output_dir.clone_from(&self.out);
+        options.intermediate_dir.clone_from(&self.obj);
+        options.platform = self.platform;
+        options.profile = self.profile;
+        options
+    }
+
+    /// Opens the project, or shows why it cannot be opened.
+    pub(crate) fn open(&self, console: Console) -> Option<Project> {
+        Project::open(&self.project).inspect_err(|error| console.show([error])).ok()
+    }
+}
+
+impl BuildArguments {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = self.place.options();
+        options.compression = self.compress;
+        options.runtime = self.runtime;
+        options.references.clone_from(&self.reference);
+        options.fallback_font.clone_from(&self.fallback_font);
+        options.jobs = self.jobs.map(NonZeroUsize::get);
+        options.rebuild = self.rebuild;
+        options
+    }
+}
+
+pub(crate) fn build(pipeline: &Pipeline, arguments: &BuildArguments) -> Status {
+    let Some(project) = arguments.place.open(arguments.console) else { return Status::InputFailed };
+    Status::of(run(pipeline, &project, &arguments.options(), arguments.console, arguments.explain).is_success())
+}
+
+pub(crate) fn clean(pipeline: &Pipeline, CleanArguments { place, console }: &CleanArguments) -> Status {
+    let Some(project) = place.open(*console) else { return Status::InputFailed };
+    let report = pipeline.clean(&project, &place.options());
+    console.show(report.diagnostics());
+    console.say(format_args!("{} removed from {}", report.removed.len(), files::shown(&report.output_dir)));
+    if console.is_json() {
+        print_json(&report);
+    }
+    Status::of(report.is_success())
+}
+
+/// Builds with a progress bar, and prints what happened.
+pub(crate) fn run(
+    pipeline: &Pipeline,
+    project: &Project,
+    options: &Options,
+    console: Console,
+    explain: bool,
+) -> Report {
+    let start = Instant::now();
+    let bar = console.progress_bar();
+    let report = pipeline.build_with_progress(project, options, |progress| {
+        bar.set_length(progress.total as u64);
+        bar.set_position(progress.done as u64);
+        bar.set_message(progress.name.to_owned());
+    });
+    bar.finish_and_clear();
+    if explain && !console.is_json() {
+        print_reasons(&report);
+    }
+    console.show(report.diagnostics());
+    if console.is_json() {
+        print_json(&report);
+    } else if !report.items.is_empty() || report.is_success() {
+        let seconds = start.elapsed().as_secs_f32();
+        console.say(format_args!("{} in {seconds:.2} s: {}", counts(&report), files::shown(&report.output_dir)));
+    }
+    report
+}
+
+fn print_reasons(report: &Report) {
+    for item in &report.items {
+        if let Some(reason) = &item.reason {
+            console::print(format_args!("{}: {reason}", item.name));
+        }
+    }
+    for path in &report.removed {
+        console::print(format_args!("{}: removed, since no item makes it", files::relative(&report.output_dir, path)));
+    }
+}
+
+fn counts(report: &Report) -> String {
+    let others = [
+        (report.count(Outcome::Current), "up to date"),
+        (report.removed.len(), "removed"),
+        (report.count(Outcome::Failed), "failed"),
+    ];
+    let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
+    format!("{} built{}", report.count(Outcome::Built), others.collect::<String>())
+}
+
+fn print_json(report: &Report) {
+    for item in &report.items {
+        let outcome = format!("{:?}", item.outcome).to_lowercase();
+        let (name, source, reason) = (&item.name, files::shown(&item.source), &item.reason);
+        console::print(json!({"kind": "item", "name": name, "source": source, "outcome": outcome, "reason": reason}));
+    }
+    console::print(json!({
+        "kind": "summary",
+        "built": report.count(Outcome::Built),
+        "current": report.count(Outcome::Current),
+        "failed": report.count(Outcome::Failed),
+        "removed": report.removed.len(),
+        "output": files::shown(&report.output_dir),
+    }));
+}

@@ -1,0 +1,89 @@
+//! MGCB's own command line, so that `kiln` can stand wherever `mgcb` does.
+
+use clap::Parser;
+use contentkiln_pipeline::{Pipeline, Project};
+
+use crate::Status;
+use crate::build::{self, BuildArguments};
+use crate::console::{self, MessageFormat};
+
+const HELP: &str = "\
+Usage: kiln /@:Content.mgcb [OPTION]...
+
+MGCB's options, which apply in order. `--name=value` and `-n:value` work too.
+
+  /@:FILE                     read more options from a .mgcb file
+  /workingDir:DIR             where later paths, and asset names, start
+  /outputDir:DIR              may hold $(Platform), $(Profile) and $(Configuration)
+  /intermediateDir:DIR
+  /platform:NAME  /profile:Reach|HiDef  /config:NAME  /compress
+  /reference:DLL              an assembly with the game's types
+  /importer:NAME  /processor:NAME  /processorParam:NAME=VALUE
+  /build:SOURCE[;NAME]        build with the importer, processor and parameters so far
+  /copy:SOURCE[;NAME]
+  /define:NAME[=VALUE]        for $if in a .mgcb file
+  /rebuild  /clean  /incremental  /quiet
+
+Options of `kiln build` that MGCB lacks may stand among them, such as `--runtime fna`.";
+
+/// The options of `kiln build` that may stand among MGCB's, and whether a value follows each.
+const OWN_OPTIONS: &[(&str, bool)] = &[
+    ("--runtime", true),
+    ("--fallback-font", true),
+    ("--fallback-mgcb", true),
+    ("--cache", true),
+    ("--cache-limit", true),
+    ("--jobs", true),
+    ("--message-format", true),
+    ("--explain", false),
+];
+
+#[derive(Parser)]
+#[command(name = "kiln")]
+struct OwnArguments {
+    #[command(flatten)]
+    build: BuildArguments,
+}
+
+/// Builds if the command line is MGCB's.
+pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
+    let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let (theirs, ours) = split(arguments);
+    theirs.first().filter(|first| !matches!(first.as_str(), "-h" | "--help") && Project::is_mgcb_argument(first))?;
+
+    let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));
+    let own = OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build;
+    let mut console = own.console;
+    if !names_format {
+        console.message_format = MessageFormat::Msbuild;
+    }
+    let Ok(project) = Project::from_arguments(theirs).inspect_err(|error| console.show([error])) else {
+        return Some(Status::InputFailed);
+    };
+    let wants_help;
+    (console.quiet, wants_help) = project.wants_quiet_and_help();
+    if wants_help {
+        console::print(HELP);
+        return Some(Status::Done);
+    }
+    let is_in_arguments =
+        |problem: &&contentkiln_pipeline::Diagnostic| problem.is_error() && problem.listed_at().is_none();
+    let is_misused =
+        project.problems().iter().filter(is_in_arguments).any(|problem| !problem.message().ends_with("not found"));
+    let report = build::run(pipeline, &project, &own.options(), console, own.explain);
+    Some(if is_misused { Status::WrongUsage } else { Status::of(report.is_success()) })
+}
+
+/// Sorts arguments into MGCB's and ours.
+fn split(mut arguments: impl Iterator<Item = String>) -> (Vec<String>, Vec<String>) {
+    let (mut theirs, mut ours) = (Vec::new(), Vec::new());
+    while let Some(argument) = arguments.next() {
+        let name = argument.split('=').next().unwrap_or_default();
+        match OWN_OPTIONS.iter().find(|(own, _)| *own == name) {
+            Some(&(own, true)) if own == argument => ours.extend([argument].into_iter().chain(arguments.next())),
+            Some(_) => ours.push(argument),
+            None => theirs.push(argument),
+        }
+    }
+    (theirs, ours)
+}

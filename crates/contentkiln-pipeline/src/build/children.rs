@@ -1,0 +1,173 @@
+//! Assets that processors ask for.
+//!
+//! MGCB calls them `NAME_0`, `NAME_1` and so on in the order in which they are asked for. Jobs here
+//! run in any order, so each assumes the name that is likeliest. Once all have asked, names are
+//! given out in the project's order, and the rare job that assumed wrongly runs again.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::plan::{Job, SettingsMemo};
+use super::session::Session;
+use crate::project::{Item, Origin, Parameter, Written};
+use crate::{Diagnostic, Result};
+
+/// Another asset to build, for [`Context::build_asset`](super::Context::build_asset).
+///
+/// ```
+/// # use contentkiln_pipeline::AssetRequest;
+/// let request = AssetRequest::new("bark.png").parameter("GenerateMipmaps", true).named("bark");
+/// ```
+#[derive(Clone, Debug)]
+pub struct AssetRequest {
+    source: PathBuf,
+    key: ChildKey,
+}
+
+impl AssetRequest {
+    /// Asks for a file, relative to the asking item's source, to be built as its extension says.
+    pub fn new(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), key: ChildKey::default() }
+    }
+
+    /// Names the importer.
+    #[must_use]
+    pub fn importer(mut self, name: &str) -> Self {
+        self.key.importer = Some(name.to_owned());
+        self
+    }
+
+    /// Names the processor.
+    #[must_use]
+    pub fn processor(mut self, name: &str) -> Self {
+        self.key.processor = Some(name.to_owned());
+        self
+    }
+
+    /// Sets a parameter, as `/processorParam` does.
+    #[must_use]
+    pub fn parameter(mut self, name: &str, value: impl ToString) -> Self {
+        self.key.parameters.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Names the asset, relative to the asking one. If the project builds the same file under that
+    /// name, its item is used. With no name, it is the source's with a number, as in `bark_0`.
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Self {
+        self.key.name = Some(name.to_owned());
+        self
+    }
+
+    pub(super) fn source(&self) -> &Path {
+        &self.source
+    }
+
+    pub(super) fn into_key(self, source: String, asking: &str) -> Result<ChildKey> {
+        let place = |name: String| {
+            let folder = Path::new(asking).parent().unwrap_or(Path::new(""));
+            let path = crate::files::absolute(folder, &name);
+            let escapes = |path: &Path| path.components().take_while(|part| part.as_os_str() == "..").count();
+            if path.has_root() || name.contains(':') || name.is_empty() || escapes(&path) > escapes(folder) {
+                return Err(Diagnostic::error(format!("`{name}` is not a name inside the output folder")));
+            }
+            Ok(path.to_string_lossy().replace('\\', "/"))
+        };
+        Ok(ChildKey { source, name: self.key.name.map(place).transpose()?, ..self.key })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct ChildKey {
+    source: String,
+    importer: Option<String>,
+    processor: Option<String>,
+    parameters: Vec<(String, String)>,
+    name: Option<String>,
+}
+
+impl ChildKey {
+    /// A source outside the project would lead out of the output folder, so its `..` parts are dropped.
+    fn numbered(&self, number: usize) -> String {
+        let parts = self.source.split('/').filter(|part| *part != ".." && !part.ends_with(':'));
+        format!("{}_{number}", parts.collect::<PathBuf>().with_extension("").to_string_lossy().replace('\\', "/"))
+    }
+}
+
+/// A request, with the asset name that its job was given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Child {
+    pub(super) key: ChildKey,
+    pub(super) name: String,
+}
+
+/// The asset names that have been given out.
+#[derive(Default)]
+pub(super) struct Names {
+    given: HashMap<ChildKey, String>,
+    /// The position of each job by its lower-case output name, for the first `indexed` jobs.
+    jobs_by_name: HashMap<String, usize>,
+    jobs_by_source: HashMap<PathBuf, Vec<usize>>,
+    indexed: usize,
+    memo: SettingsMemo,
+}
+
+impl Names {
+    pub(super) fn of(&self, key: &ChildKey) -> String {
+        self.given.get(key).or(key.name.as_ref()).cloned().unwrap_or_else(|| key.numbered(0))
+    }
+
+    /// Settles the name of what the job at `asking` asked for, and adds a job if none makes it yet.
+    pub(super) fn settle<'a>(&mut self, key: &ChildKey, asking: usize, jobs: &mut Vec<Job<'a>>, session: &Session<'a>) {
+        if self.given.contains_key(key) {
+            return;
+        }
+        self.index(jobs);
+        let item = as_item(key, &jobs[asking].origin);
+        let mut job = session.job(&item, session.real_path(&key.source), String::new(), &mut self.memo);
+        let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
+        let taken =
+            |name: &str| self.jobs_by_name.get(&format!("{name}.xnb").to_lowercase()).map(|&position| &jobs[position]);
+        let existing = match &key.name {
+            Some(name) => taken(name).filter(|other| other.source == job.source),
+            None => same_source
+                .into_iter()
+                .find(|other| other.tools.is_some() && session.recipe(other) == session.recipe(&job)),
+        };
+        if let Some(other) = existing {
+            self.given.insert(key.clone(), other.name.strip_suffix(".xnb").unwrap_or(&other.name).to_owned());
+            return;
+        }
+        let free = || (0..).map(|number| key.numbered(number)).find(|name| taken(name).is_none());
+        let name = key.name.clone().or_else(free).unwrap_or_default();
+        job.name = format!("{name}.xnb");
+        if let Some(other) = taken(&name) {
+            job.fail(session.clash(other, &job));
+        }
+        self.given.insert(key.clone(), name);
+        jobs.push(job);
+    }
+
+    fn index(&mut self, jobs: &[Job]) {
+        for (position, job) in jobs.iter().enumerate().skip(self.indexed) {
+            self.jobs_by_name.entry(job.name.to_lowercase()).or_insert(position);
+            self.jobs_by_source.entry(job.source.clone()).or_default().push(position);
+        }
+        self.indexed = jobs.len();
+    }
+}
+
+fn as_item(key: &ChildKey, origin: &Origin) -> Item {
+    let tool = |name: &Option<String>| name.clone().map(|name| Arc::new((name, origin.clone())));
+    let parameter =
+        |(name, value): (String, String)| Parameter { name, value, origin: origin.clone(), is_from_mgcb: false };
+    Item {
+        importer: tool(&key.importer),
+        processor: tool(&key.processor),
+        parameters: key.parameters.iter().cloned().map(parameter).collect(),
+        ..Item::new(Written { base: Path::new("").into(), text: key.source.clone(), origin: origin.clone() })
+    }
+}

@@ -1,0 +1,192 @@
+//! An importer's or processor's way to the world, which records what it used.
+
+use std::any::TypeId;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use contentkiln::Registry;
+use contentkiln::xnb::Target;
+
+use super::children::{AssetRequest, Child, Names};
+use super::dependency::{Dependency, Fact, Stamp, digest};
+use super::plan::Job;
+use super::session::Session;
+use crate::{Diagnostic, Pipeline, Result, files};
+
+/// An importer's or processor's way to files and options. Whatever is reached through it is
+/// tracked, so that the item is built again exactly when one of those things changes.
+pub struct Context<'a> {
+    session: &'a Session<'a>,
+    job: &'a Job<'a>,
+    names: &'a Names,
+    pub(super) dependencies: Vec<Dependency>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) companions: Vec<(String, Vec<u8>)>,
+    pub(super) children: Vec<Child>,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(session: &'a Session<'a>, job: &'a Job<'a>, names: &'a Names) -> Self {
+        let (dependencies, diagnostics, companions, children) = Default::default();
+        Self { session, job, names, dependencies, diagnostics, companions, children }
+    }
+
+    /// The item's source file.
+    pub fn source(&self) -> &'a Path {
+        &self.job.source
+    }
+
+    /// The folder that the source file is in.
+    pub fn source_dir(&self) -> &'a Path {
+        self.job.source.parent().unwrap_or(&self.job.source)
+    }
+
+    /// The folder that asset names are relative to.
+    pub fn project_dir(&self) -> &'a Path {
+        &self.session.resolved.folder
+    }
+
+    /// The name that a game loads the item by, such as `art/hero`.
+    pub fn asset_name(&self) -> &'a str {
+        self.job.name.strip_suffix(".xnb").unwrap_or(&self.job.name)
+    }
+
+    /// Who the output is for.
+    pub fn target(&self) -> &'a Target {
+        &self.session.resolved.target
+    }
+
+    /// The types that files may name.
+    pub fn registry(&self) -> &'a Registry {
+        self.session.pipeline.registry()
+    }
+
+    /// The project's `/config`.
+    pub fn config(&mut self) -> &'a str {
+        &self.asking(Fact::Config).config
+    }
+
+    /// Reads the source file.
+    pub fn read_source(&mut self) -> Result<Vec<u8>> {
+        self.read(self.source())
+    }
+
+    /// Reads the source file as text, in whatever encoding it was saved.
+    pub fn read_source_text(&mut self) -> Result<String> {
+        self.read_text(self.source())
+    }
+
+    /// Reads a file. A relative path starts at the source's folder; slashes and letter case do not matter.
+    pub fn read(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let path = self.existing(path.as_ref())?;
+        let stamp = Stamp::settled(&path);
+        let bytes = files::read(&path)?;
+        self.record(Dependency::File { path: self.session.stored_path(&path), stamp, digest: digest(&bytes) });
+        Ok(bytes)
+    }
+
+    /// Like [`Context::read`], for text in whatever encoding it was saved.
+    pub fn read_text(&mut self, path: impl AsRef<Path>) -> Result<String> {
+        let path = self.existing(path.as_ref())?;
+        files::into_text(self.read(&path)?, &path)
+    }
+
+    /// Tracks a file that other code reads. Call it before that code does.
+    pub fn depend_on(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        let path = self.existing(path.as_ref())?;
+        let (stamp, digest) = self.session.hash_file(&path)?;
+        self.record(Dependency::File { path: self.session.stored_path(&path), stamp, digest });
+        Ok(())
+    }
+
+    /// Looks for a file as [`Context::read`] does. If it appears or goes later, the item is built again.
+    pub fn find(&mut self, path: impl AsRef<Path>) -> Option<PathBuf> {
+        let wanted = files::absolute(self.source_dir(), path);
+        let found = self.session.search(&wanted);
+        let stored = |path: &PathBuf| self.session.stored_path(path);
+        self.record(Dependency::Search { wanted: stored(&wanted), found: found.as_ref().map(stored) });
+        found
+    }
+
+    /// The files at any depth under `folder` that have one of these lower-case extensions, in order.
+    pub fn files_under(&mut self, folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
+        let folder = files::absolute(self.source_dir(), folder);
+        let extensions: Vec<_> = extensions.iter().map(|&extension| extension.to_owned()).collect();
+        let (paths, digest) = self.session.listing(&folder, &extensions);
+        self.record(Dependency::Listing { folder: self.session.stored_path(&folder), extensions, digest });
+        paths
+    }
+
+    /// Adds a warning, or an error that fails the item while letting the code go on to find more.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Adds a file beside the `.xnb`, with its name and this extension. Gives the file's name.
+    pub fn write_companion(&mut self, extension: &str, contents: Vec<u8>) -> String {
+        let name = format!("{}.{extension}", self.asset_name());
+        let file_name = name.rsplit('/').next().unwrap_or(&name).to_owned();
+        self.companions.push((name, contents));
+        file_name
+    }
+
+    /// Has another asset built, once however many ask, and gives its name relative to this one, for
+    /// an `External`. A change to its source rebuilds that asset alone.
+    pub fn build_asset(&mut self, request: AssetRequest) -> Result<String> {
+        let missing = || Diagnostic::error(format!("{} not found", request.source().display()));
+        let source = self.find(request.source()).ok_or_else(missing)?;
+        let key = request.into_key(self.session.stored_path(&source), self.asset_name())?;
+        let name = self.names.of(&key);
+        let output = self.session.output_path(&self.job.name);
+        let relative = files::relative(output.parent().unwrap_or(&output), &self.session.output_path(&name));
+        if !self.children.iter().any(|child| child.key == key) {
+            self.children.push(Child { key, name });
+        }
+        Ok(relative)
+    }
+
+    /// A value that is costly to make and that all items of this build share, such as the system's
+    /// fonts. `make` runs once for each type. Track what it reads with [`Context::depend_on`].
+    pub fn once<T: Send + Sync + 'static>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let value = self.session.shared_values.get(TypeId::of::<T>(), || Arc::new(make()));
+        value.downcast().expect("values are kept under their type")
+    }
+
+    /// The assemblies that the project and the options name. They may not exist.
+    #[doc(hidden)]
+    pub fn references(&mut self) -> &'a [PathBuf] {
+        &self.asking(Fact::References).references
+    }
+
+    #[doc(hidden)]
+    pub fn fallback_font(&mut self) -> Option<&'a Path> {
+        self.asking(Fact::FallbackFont).fallback_font.as_deref()
+    }
+
+    #[doc(hidden)]
+    pub fn output_dir(&mut self) -> &'a Path {
+        &self.asking(Fact::OutputDir).output_dir
+    }
+
+    pub(crate) fn pipeline(&self) -> &'a Pipeline {
+        self.session.pipeline
+    }
+
+    fn asking(&mut self, fact: Fact) -> &'a super::options::Resolved {
+        self.record(Dependency::Fact { fact, value: self.session.fact(fact) });
+        &self.session.resolved
+    }
+
+    fn existing(&mut self, written: &Path) -> Result<PathBuf> {
+        if written == self.source() {
+            return Ok(written.to_owned());
+        }
+        self.find(written).ok_or_else(|| Diagnostic::error(format!("{} not found", files::shown(written))))
+    }
+
+    fn record(&mut self, dependency: Dependency) {
+        if !self.dependencies.contains(&dependency) {
+            self.dependencies.push(dependency);
+        }
+    }
+}

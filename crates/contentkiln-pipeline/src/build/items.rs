@@ -1,0 +1,148 @@
+//! From the items that a project lists to files on disk: wildcards, letter case and repeats.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use globset::GlobBuilder;
+
+use super::session::Session;
+use crate::project::{Item, Origin, Written};
+use crate::{Diagnostic, Project, Result, files};
+
+/// Files that other assets read, or that builds make. A bare folder passes over them in silence.
+const SIDE_FILES: &[&str] = &["bin", "dll", "fxh", "hlsl", "md", "mtl", "otf", "resx", "ttc", "ttf", "xnb"];
+
+/// One file to build or copy.
+pub(super) struct Source<'p> {
+    pub(super) item: Cow<'p, Item>,
+    /// As the disk spells it.
+    pub(super) path: PathBuf,
+    /// The main output, relative to the output folder, as the project spells it.
+    pub(super) output: String,
+    pub(super) problem: Option<Diagnostic>,
+    is_from_wildcard: bool,
+}
+
+impl Session<'_> {
+    pub(super) fn sources<'p>(&self, project: &'p Project, problems: &mut Vec<Diagnostic>) -> Vec<Source<'p>> {
+        let mut sources = if project.is_bare_folder { self.whole_folder(problems) } else { Vec::new() };
+        for item in &project.items {
+            let written = self.resolved.expand(&item.source.text);
+            if !written.contains(['*', '?']) {
+                sources.push(self.listed(item, &written));
+                continue;
+            }
+            match self.matching(item, &written) {
+                Ok(matches) => sources.extend(matches),
+                Err(problem) => problems.push(item.source.origin.blame(problem)),
+            }
+        }
+        without_repeats(sources)
+    }
+
+    fn listed<'p>(&self, item: &'p Item, written: &str) -> Source<'p> {
+        let base = &item.source.base;
+        let wanted = files::absolute(base, written);
+        let output = self.output_name(item, &wanted, item.link.as_deref());
+        let (path, problem) = match self.finder.find(base, &wanted) {
+            Some(found) if found.as_os_str() == wanted.as_os_str() && (cfg!(windows) || !written.contains('\\')) => {
+                (found, None)
+            }
+            Some(found) => {
+                let message = format!("the project says {written}, but the disk has {}", files::relative(base, &found));
+                (
+                    found,
+                    Some(Diagnostic::warning(message).with_hint("spell them alike, since other tools may not find it")),
+                )
+            }
+            None => {
+                let name = wanted.file_name().unwrap_or_default().to_string_lossy();
+                let error = Diagnostic::error(format!("{written} not found"))
+                    .suggesting(&name, self.finder.neighbours(&wanted));
+                (wanted, Some(error))
+            }
+        };
+        Source { item: Cow::Borrowed(item), path, output, problem, is_from_wildcard: false }
+    }
+
+    /// A link after a wildcard names the folder that stands for the part before the wildcard.
+    fn matching<'p>(&self, item: &'p Item, pattern: &str) -> Result<Vec<Source<'p>>> {
+        let pattern = pattern.replace('\\', "/");
+        let fixed = pattern[..pattern.find(['*', '?']).unwrap_or(0)].rfind('/').map_or(0, |slash| slash + 1);
+        // Brackets and braces are common in file names, so only `*` and `?` are special.
+        let escaped = |mark: char| if "[]{}".contains(mark) { format!("[{mark}]") } else { mark.to_string() };
+        let glob = pattern[fixed..].chars().map(escaped).collect::<String>();
+        let glob = GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?.compile_matcher();
+        let wanted = files::absolute(&item.source.base, &pattern[..fixed]);
+        let folder = self.finder.find(&item.source.base, &wanted).unwrap_or_else(|| wanted.clone());
+        let source = |path: PathBuf| {
+            let rest = Some(files::relative(&folder, &path)).filter(|rest| glob.is_match(rest))?;
+            let link = item.link.as_ref().map(|link| format!("{link}/{rest}"));
+            let output = self.output_name(item, &wanted.join(rest), link.as_deref());
+            Some(Source { item: Cow::Borrowed(item), path, output, problem: None, is_from_wildcard: true })
+        };
+        let matches: Vec<_> = self.files_under(&folder).into_iter().filter_map(source).collect();
+        if matches.is_empty() { Err(Diagnostic::warning(format!("no file matches {pattern}"))) } else { Ok(matches) }
+    }
+
+    fn whole_folder(&self, problems: &mut Vec<Diagnostic>) -> Vec<Source<'static>> {
+        let folder = &self.resolved.folder;
+        let (known, mut unknown): (Vec<_>, _) =
+            self.files_under(folder).into_iter().partition(|path| self.pipeline.importer_for(path).is_ok());
+        unknown.retain(|path| !SIDE_FILES.contains(&files::extension(path).as_str()));
+        if !unknown.is_empty() {
+            let names: Vec<_> = unknown.iter().take(5).map(|path| files::relative(folder, path)).collect();
+            let more = if unknown.len() > 5 { format!(" and {} more", unknown.len() - 5) } else { String::new() };
+            let message = format!("no importer is known for {}{more}, so nothing is made from that", names.join(", "));
+            problems.push(Diagnostic::warning(message).with_hint("a .mgcb file can copy files with `/copy:`"));
+        }
+        let item = Item::new(Written { base: folder.as_path().into(), text: String::new(), origin: Origin::default() });
+        let source = |path: PathBuf| {
+            let output = self.output_name(&item, &path, None);
+            Source { item: Cow::Owned(item.clone()), path, output, problem: None, is_from_wildcard: true }
+        };
+        known.into_iter().map(source).collect()
+    }
+
+    fn output_name(&self, item: &Item, source: &Path, link: Option<&str>) -> String {
+        let output_dir = &self.resolved.output_dir;
+        let name = match link {
+            Some(link) => files::relative(output_dir, &files::absolute(output_dir, self.resolved.expand(link))),
+            None => files::relative(&self.resolved.folder, source),
+        };
+        let stem = |name: &'_ str, extension: &str| {
+            name.rsplit_once('.')
+                .filter(|(_, own)| own.eq_ignore_ascii_case(extension))
+                .map_or(name.len(), |(stem, _)| stem.len())
+        };
+        if item.is_copy {
+            return name;
+        }
+        let name = &name[..stem(&name, &files::extension(source))];
+        format!("{}.xnb", &name[..stem(name, "xnb")])
+    }
+}
+
+/// A file that is listed again replaces its earlier item, as in MGCB, unless it is given another
+/// name. A file that is listed by name is left out of wildcards.
+fn without_repeats(sources: Vec<Source<'_>>) -> Vec<Source<'_>> {
+    let mut kept: Vec<Option<Source>> = Vec::with_capacity(sources.len());
+    let mut by_file: HashMap<_, Vec<usize>> = HashMap::with_capacity(sources.len());
+    let key = |source: &Source| (source.path.as_os_str().to_owned(), source.item.is_copy);
+    let has_wildcards = sources.iter().any(|source| source.is_from_wildcard);
+    let named: HashSet<_> =
+        sources.iter().filter(|source| has_wildcards && !source.is_from_wildcard).map(key).collect();
+    for source in sources.into_iter().filter(|source| !(source.is_from_wildcard && named.contains(&key(source)))) {
+        let earlier = by_file.entry(key(&source)).or_default();
+        let is_replaced = |other: &Source| {
+            other.output.eq_ignore_ascii_case(&source.output) || (source.item.link.is_none() && !source.item.is_copy)
+        };
+        if let Some(&position) = earlier.iter().find(|&&position| kept[position].as_ref().is_some_and(is_replaced)) {
+            kept[position] = None;
+        }
+        earlier.push(kept.len());
+        kept.push(Some(source));
+    }
+    kept.into_iter().flatten().collect()
+}

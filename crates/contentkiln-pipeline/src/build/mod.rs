@@ -1,0 +1,19 @@
+//! The build: plan the jobs, skip what is current, run the rest in parallel, and tidy up.
+
+mod children;
+mod context;
+mod dependency;
+mod engine;
+mod execute;
+mod items;
+mod options;
+mod outputs;
+mod plan;
+mod report;
+mod session;
+mod state;
+
+pub use children::AssetRequest;
+pub use context::Context;
+pub use options::Options;
+pub use report::{ItemReport, Outcome, Progress, Report};

@@ -1,0 +1,103 @@
+//! What the caller asks for, and what that comes to together with the project.
+
+use std::path::PathBuf;
+
+use contentkiln::xnb::{Compression, Platform, Profile, Runtime, Target};
+
+use crate::project::{Written, current_dir};
+use crate::{Diagnostic, Project, Result, files};
+
+/// How to build. What is set here overrides the project; paths start from the current folder.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where the outputs go.
+    pub output_dir: Option<PathBuf>,
+    /// Where the record of what was built goes.
+    pub intermediate_dir: Option<PathBuf>,
+    /// The system that the game runs on.
+    pub platform: Option<Platform>,
+    /// The graphics features that the game may use.
+    pub profile: Option<Profile>,
+    /// How outputs are packed.
+    pub compression: Option<Compression>,
+    /// Whose loader must read the outputs. By default MonoGame's.
+    pub runtime: Option<Runtime>,
+    /// Assemblies with the game's types, besides the project's own.
+    pub references: Vec<PathBuf>,
+    /// Used, with a warning, for a font that is not found.
+    pub fallback_font: Option<PathBuf>,
+    /// How many threads to use. By default one for each core.
+    pub jobs: Option<usize>,
+    /// Whether to build even what is current.
+    pub rebuild: bool,
+}
+
+/// The project and the options made into one, with absolute paths.
+pub(super) struct Resolved {
+    pub(super) target: Target,
+    pub(super) config: String,
+    pub(super) folder: PathBuf,
+    pub(super) output_dir: PathBuf,
+    pub(super) intermediate_dir: PathBuf,
+    pub(super) references: Vec<PathBuf>,
+    pub(super) fallback_font: Option<PathBuf>,
+    pub(super) rebuild: bool,
+    pub(super) warnings: Vec<Diagnostic>,
+}
+
+impl Resolved {
+    pub(super) fn new(project: &Project, options: &Options) -> Result<Self> {
+        let mut target = project.target;
+        target.platform = options.platform.unwrap_or(target.platform);
+        target.profile = options.profile.unwrap_or(target.profile);
+        target.compression = options.compression.unwrap_or(target.compression);
+        target.runtime = options.runtime.unwrap_or(target.runtime);
+        let mut warnings = Vec::new();
+        if target.compression == Compression::Lz4 && target.runtime != Runtime::MonoGame {
+            target.compression = Compression::Lzx;
+            if options.compression.is_some() {
+                warnings.push(Diagnostic::warning("FNA and XNA cannot read LZ4, so LZX is used"));
+            }
+        }
+        let current = current_dir()?;
+        let given = |path: &PathBuf| files::absolute(&current, path);
+        let written = |path: &Written| files::absolute(&path.base, expand(&path.text, &target, &project.config));
+        let references = project.references.iter().map(written).chain(options.references.iter().map(given));
+        let finder = files::Finder::default();
+        Ok(Self {
+            target,
+            config: project.config.clone(),
+            folder: project.folder.clone(),
+            output_dir: options.output_dir.as_ref().map_or_else(|| written(&project.output_dir), given),
+            intermediate_dir: options
+                .intermediate_dir
+                .as_ref()
+                .map_or_else(|| written(&project.intermediate_dir), given),
+            references: references.map(|path| finder.find(&project.folder, &path).unwrap_or(path)).collect(),
+            fallback_font: options.fallback_font.as_ref().map(given),
+            rebuild: options.rebuild || project.switches.rebuild,
+            warnings,
+        })
+    }
+
+    pub(super) fn expand(&self, text: &str) -> String {
+        expand(text, &self.target, &self.config)
+    }
+
+    /// The folders that hold what builds made, and so no sources.
+    pub(super) fn generated_folders(&self) -> Vec<PathBuf> {
+        let usual = ["bin", "obj"].map(|name| self.folder.join(name));
+        usual.into_iter().chain([self.output_dir.clone(), self.intermediate_dir.clone()]).collect()
+    }
+}
+
+fn expand(text: &str, target: &Target, config: &str) -> String {
+    if !text.contains("$(") {
+        return text.to_owned();
+    }
+    text.replace("$(Platform)", &target.platform.to_string())
+        .replace("$(Profile)", &target.profile.to_string())
+        .replace("$(Configuration)", config)
+        .replace("$(Config)", config)
+}

@@ -1,0 +1,72 @@
+//! What all jobs of one build share.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::dependency::{Digest, Stamp};
+use super::options::Resolved;
+use crate::files::{self, Finder};
+use crate::{Pipeline, Result};
+
+pub(super) struct Session<'a> {
+    pub(super) pipeline: &'a Pipeline,
+    pub(super) resolved: Resolved,
+    pub(super) target_summary: String,
+    pub(super) finder: Finder,
+    pub(super) digests: Memo<PathBuf, Result<(Option<Stamp>, Digest)>>,
+    listings: Memo<PathBuf, Arc<[PathBuf]>>,
+    pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(pipeline: &'a Pipeline, resolved: Resolved) -> Self {
+        let target = resolved.target;
+        Self {
+            pipeline,
+            resolved,
+            target_summary: format!("{} {} {} {}", target.platform, target.profile, target.compression, target.runtime),
+            finder: Finder::default(),
+            digests: Memo::default(),
+            listings: Memo::default(),
+            shared_values: Memo::default(),
+        }
+    }
+
+    /// A path as records hold it: from the project's folder, so that a moved project stays current.
+    pub(super) fn stored_path(&self, path: &Path) -> String {
+        files::relative(&self.resolved.folder, path)
+    }
+
+    pub(super) fn real_path(&self, stored: &str) -> PathBuf {
+        files::absolute(&self.resolved.folder, stored)
+    }
+
+    pub(super) fn output_path(&self, name: &str) -> PathBuf {
+        files::absolute(&self.resolved.output_dir, name)
+    }
+
+    /// The files under `folder` that no build made.
+    pub(super) fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let list = || files::files_under(folder, &self.resolved.generated_folders()).into();
+        self.listings.get(folder.to_owned(), list).to_vec()
+    }
+}
+
+/// Values that are worked out once, while other keys stay free for other threads.
+pub(super) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    pub(super) fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        cell.get_or_init(make).clone()
+    }
+}

@@ -1,0 +1,218 @@
+//! Errors and warnings as plain data. Rendering them is the command's job.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use contentkiln::Location;
+
+/// A result whose error is a [`Diagnostic`].
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// An error or a warning. Any standard error converts into one, so `?` works in importers.
+///
+/// One that names no file is taken to be about the item's source.
+///
+/// ```
+/// use contentkiln_pipeline::Diagnostic;
+///
+/// let error = Diagnostic::error("a polygon needs three vertices").in_file("cave.lvl").at_line(4, 7);
+/// assert_eq!(error.to_string(), "cave.lvl(4,7): error: a polygon needs three vertices");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    severity: Severity,
+    message: String,
+    hint: Option<String>,
+    file: Option<PathBuf>,
+    location: Option<Location>,
+    listed_at: Option<Place>,
+    needs_mgcb: bool,
+}
+
+/// Whether a diagnostic fails its item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The item is built all the same.
+    Warning,
+    /// The item is not built.
+    Error,
+}
+
+/// A line of a project file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The project file.
+    pub file: PathBuf,
+    /// Counted from 1.
+    pub line: usize,
+}
+
+impl Diagnostic {
+    /// An error with this cause.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            message: message.into(),
+            hint: None,
+            file: None,
+            location: None,
+            listed_at: None,
+            needs_mgcb: false,
+        }))
+    }
+
+    /// A warning with this cause.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::error(message).into_warning()
+    }
+
+    /// The error for a file operation that failed, such as `read` or `write`.
+    pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        Self::error(format!("cannot {action} {}: {cause}", crate::files::shown(path)))
+    }
+
+    /// The same as a warning.
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Adds advice on what to do.
+    #[must_use]
+    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    /// Makes the advice "did you mean" if one of `known` is close to `typed`.
+    #[must_use]
+    pub fn suggesting<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
+        match contentkiln::text::did_you_mean(typed, known) {
+            Some(hint) => self.with_hint(hint),
+            None => self,
+        }
+    }
+
+    /// Names the file that it is about, unless it already names one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.file.get_or_insert_with(|| file.into());
+        self
+    }
+
+    /// Sets the place in the file.
+    #[must_use]
+    pub fn at(mut self, location: Location) -> Self {
+        self.0.location = Some(location);
+        self
+    }
+
+    /// Sets the line and column, both counted from 1.
+    #[must_use]
+    pub fn at_line(self, line: usize, column: usize) -> Self {
+        self.at(Location::Text { line, column })
+    }
+
+    /// Says that real MGCB could build the item, so that `--fallback-mgcb` takes it over.
+    #[must_use]
+    pub fn needing_mgcb(mut self) -> Self {
+        self.0.needs_mgcb = true;
+        self
+    }
+
+    pub(crate) fn listed(mut self, place: Option<Place>) -> Self {
+        self.0.listed_at = self.0.listed_at.or(place);
+        self
+    }
+
+    /// Whether it fails its item.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Whether it is an error.
+    pub fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    /// The cause alone.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Advice on what to do.
+    pub fn hint(&self) -> Option<&str> {
+        self.0.hint.as_deref()
+    }
+
+    /// The file that it is about.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The place in that file.
+    pub fn location(&self) -> Option<Location> {
+        self.0.location
+    }
+
+    /// The project line that lists the item, or that is itself at fault.
+    pub fn listed_at(&self) -> Option<&Place> {
+        self.0.listed_at.as_ref()
+    }
+
+    /// Whether real MGCB could build the item.
+    pub fn needs_mgcb(&self) -> bool {
+        self.0.needs_mgcb
+    }
+}
+
+impl<E: std::error::Error + 'static> From<E> for Diagnostic {
+    fn from(error: E) -> Self {
+        let Some(error) = (&error as &dyn std::any::Any).downcast_ref::<contentkiln::Error>() else {
+            return Self::error(error.to_string());
+        };
+        let mut diagnostic = match error.member_path() {
+            path if path.is_empty() => Self::error(error.message()),
+            path => Self::error(format!("in {path}: {}", error.message())),
+        };
+        diagnostic.0.hint = error.hint().map(str::to_owned);
+        diagnostic.0.location = error.location();
+        diagnostic
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
+}
+
+/// One line in MSBuild's form, which editors turn into a link.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { severity, message, hint, file, location, listed_at, .. } = &*self.0;
+        let file = file.as_deref().map(crate::files::shown);
+        let listed_at = listed_at.as_ref().map(|place| format!("{}({})", crate::files::shown(&place.file), place.line));
+        let byte = match location {
+            Some(Location::Byte { offset }) => format!("byte {offset}: "),
+            _ => String::new(),
+        };
+        let mut line = match (file, location, listed_at) {
+            (Some(file), Some(Location::Text { line, column }), listed_at) => {
+                let listed_at = listed_at.map(|place| format!(" [{place}]")).unwrap_or_default();
+                format!("{file}({line},{column}): {severity}: {message}{listed_at}")
+            }
+            (Some(file), _, Some(place)) => format!("{place}: {severity}: {file}: {byte}{message}"),
+            (Some(place), _, None) | (None, _, Some(place)) => format!("{place}: {severity}: {byte}{message}"),
+            (None, _, None) => format!("kiln: {severity}: {message}"),
+        };
+        line.extend(hint.iter().map(|hint| format!("; {hint}")));
+        f.write_str(&line.replace(char::is_control, " "))
+    }
+}

@@ -1,0 +1,93 @@
+//! Twins of the typed traits, for the pipeline's lists.
+
+use std::any::{Any, TypeId, type_name};
+
+use super::{Importer, Output, Processor, Settings, Xnb};
+use crate::project::Parameter;
+use crate::{Context, Diagnostic, Result};
+
+/// What an importer made.
+pub(crate) struct Data {
+    value: Box<dyn Any>,
+    type_name: &'static str,
+}
+
+impl Data {
+    pub(crate) fn new<T: 'static>(value: T) -> Self {
+        Self { value: Box::new(value), type_name: type_name::<T>() }
+    }
+
+    pub(crate) fn id(&self) -> TypeId {
+        (*self.value).type_id()
+    }
+
+    pub(crate) fn take<T: 'static>(self) -> Result<T> {
+        let short =
+            |name: &'static str| if name.contains('<') { name } else { name.rsplit("::").next().unwrap_or(name) };
+        self.value.downcast().map(|value| *value).map_err(|_| {
+            let (made, wanted) = (short(self.type_name), short(type_name::<T>()));
+            if TypeId::of::<T>() == TypeId::of::<Xnb>() {
+                return Diagnostic::error(format!("the importer makes `{made}`, which cannot be written as it is"))
+                    .with_hint("name a processor, or add a type of your own with `Pipeline::add_type`");
+            }
+            Diagnostic::error(format!("the importer makes `{made}`, but the processor needs `{wanted}`"))
+                .with_hint("an `/importer` or `/processor` line holds for all items after it, until the next one")
+        })
+    }
+}
+
+pub(crate) trait AnyImporter: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn extensions(&self) -> &'static [&'static str];
+    fn default_processor(&self) -> &'static str;
+    fn version(&self) -> u32;
+    fn run(&self, context: &mut Context) -> Result<Data>;
+}
+
+impl<I: Importer> AnyImporter for I {
+    fn name(&self) -> &'static str {
+        I::NAME
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        I::EXTENSIONS
+    }
+
+    fn default_processor(&self) -> &'static str {
+        I::DEFAULT_PROCESSOR
+    }
+
+    fn version(&self) -> u32 {
+        I::VERSION
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Data> {
+        self.import(context).map(Data::new)
+    }
+}
+
+pub(crate) trait AnyProcessor: Send + Sync {
+    fn name(&self) -> &'static str;
+    fn version(&self) -> u32;
+    fn settings(&self, parameters: &[Parameter]) -> Settings;
+    fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb>;
+}
+
+impl<P: Processor> AnyProcessor for P {
+    fn name(&self) -> &'static str {
+        P::NAME
+    }
+
+    fn version(&self) -> u32 {
+        P::VERSION
+    }
+
+    fn settings(&self, parameters: &[Parameter]) -> Settings {
+        Settings::fill::<P::Settings>(P::NAME, parameters)
+    }
+
+    fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb> {
+        let input = context.pipeline().convert::<P::Input>(data, context)?;
+        self.process(input, settings.get()?, context)?.into_xnb(context)
+    }
+}

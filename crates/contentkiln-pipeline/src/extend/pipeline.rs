@@ -1,0 +1,136 @@
+//! The importers, processors and types that a build knows.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::path::Path;
+
+use contentkiln::{Asset, Registry};
+
+use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
+use crate::data::XmlSource;
+use crate::{Context, Diagnostic, Result, files};
+
+type Conversion = Box<dyn Fn(Data, &mut Context) -> Result<Data> + Send + Sync>;
+
+/// The importers, processors and types that a build knows. The default has the stock ones.
+///
+/// What is added later wins over what has the same name or extension.
+pub struct Pipeline {
+    importers: Vec<Box<dyn AnyImporter>>,
+    processors: Vec<Box<dyn AnyProcessor>>,
+    conversions: HashMap<(TypeId, TypeId), Conversion>,
+    registry: Registry,
+    is_extended: bool,
+}
+
+impl Default for Pipeline {
+    fn default() -> Self {
+        let mut pipeline = Self {
+            importers: Vec::new(),
+            processors: Vec::new(),
+            conversions: HashMap::new(),
+            registry: Registry::default(),
+            is_extended: false,
+        };
+        crate::add_stock(&mut pipeline);
+        Self { is_extended: false, ..pipeline }
+    }
+}
+
+impl Pipeline {
+    /// Adds an importer.
+    pub fn add_importer(&mut self, importer: impl Importer) -> &mut Self {
+        self.importers.push(Box::new(importer));
+        self.extended()
+    }
+
+    /// Adds a processor.
+    pub fn add_processor(&mut self, processor: impl Processor) -> &mut Self {
+        self.processors.push(Box::new(processor));
+        self.extended()
+    }
+
+    /// Adds a type, so that XML content may name it, an importer may make it for writing as it is,
+    /// a processor may take it from XML, and `unpack` understands it.
+    pub fn add_type<A: Asset>(&mut self) -> &mut Self {
+        self.registry.add::<A::Root>();
+        self.add_conversion(|asset: A, context| asset.into_xnb(context));
+        self.add_conversion(|xml: XmlSource, context| Ok(contentkiln::xml::decode::<A>(&xml.text, context.registry())?))
+    }
+
+    /// The types that files may name.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The registry for changing, to add subclasses to it.
+    pub fn registry_mut(&mut self) -> &mut Registry {
+        &mut self.extended().registry
+    }
+
+    /// Lets a processor that needs `B` follow an importer that makes `A`.
+    pub(crate) fn add_conversion<A: 'static, B: 'static>(
+        &mut self,
+        convert: fn(A, &mut Context) -> Result<B>,
+    ) -> &mut Self {
+        let erased = move |data: Data, context: &mut Context| convert(data.take()?, context).map(Data::new);
+        self.conversions.insert((TypeId::of::<A>(), TypeId::of::<B>()), Box::new(erased));
+        self.extended()
+    }
+
+    fn extended(&mut self) -> &mut Self {
+        self.is_extended = true;
+        self
+    }
+
+    /// Whether a user's code takes part, which may change with no change of version.
+    pub(crate) fn is_extended(&self) -> bool {
+        self.is_extended
+    }
+
+    pub(super) fn convert<T: 'static>(&self, data: Data, context: &mut Context) -> Result<T> {
+        match self.conversions.get(&(data.id(), TypeId::of::<T>())) {
+            Some(convert) => convert(data, context)?.take(),
+            None => data.take(),
+        }
+    }
+
+    pub(crate) fn importer_for(&self, source: &Path) -> Result<&dyn AnyImporter> {
+        let extension = files::extension(source);
+        let found = self.importers.iter().rev().find(|importer| importer.extensions().contains(&extension.as_str()));
+        found.map(Box::as_ref).ok_or_else(|| {
+            Diagnostic::error(format!("no importer is known for `.{extension}` files"))
+                .with_hint("name one with `/importer:`, or use `/copy:` to take the file as it is")
+                .needing_mgcb()
+        })
+    }
+
+    pub(crate) fn importer(&self, name: &str) -> Result<&dyn AnyImporter> {
+        named("importer", name, self.importers.iter().map(|importer| (importer.name(), importer.as_ref())))
+    }
+
+    pub(crate) fn processor(&self, name: &str) -> Result<&dyn AnyProcessor> {
+        named("processor", name, self.processors.iter().map(|processor| (processor.name(), processor.as_ref())))
+    }
+}
+
+/// The names under which MonoGame's processors once plugged into XNA's own pipeline.
+const OLD_NAMES: &[(&str, &str)] = &[
+    ("MGTextureProcessor", "TextureProcessor"),
+    ("MGEffectProcessor", "EffectProcessor"),
+    ("MGSoundEffectProcessor", "SoundEffectProcessor"),
+    ("MGSongProcessor", "SongProcessor"),
+    ("MGSpriteFontDescriptionProcessor", "FontDescriptionProcessor"),
+    ("MGSpriteFontTextureProcessor", "FontTextureProcessor"),
+    ("MGModelProcessor", "ModelProcessor"),
+];
+
+fn named<T>(what: &str, typed: &str, known: impl DoubleEndedIterator<Item = (&'static str, T)> + Clone) -> Result<T> {
+    let name = OLD_NAMES.iter().find(|(old, _)| *old == typed).map_or(typed, |(_, current)| current);
+    let found = known.clone().rev().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|(_, tool)| tool).ok_or_else(|| {
+        Diagnostic::error(format!("unknown {what} `{}`", contentkiln::text::clip(typed)))
+            .suggesting(typed, known.map(|(name, _)| name))
+            .needing_mgcb()
+    })
+}

@@ -1,0 +1,70 @@
+//! Finding files the same way on every system, whatever their letter case.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use walkdir::{DirEntry, WalkDir};
+
+/// Looks names up in folder listings, each of which it reads once.
+#[derive(Default)]
+pub(crate) struct Finder {
+    listings: Mutex<HashMap<OsString, Arc<HashSet<OsString>>>>,
+}
+
+impl Finder {
+    /// The disk's spelling of `path`. What it shares with `known`, a folder that exists, is taken as right.
+    pub(crate) fn find(&self, known: &Path, path: &Path) -> Option<PathBuf> {
+        let shared = known.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
+        let mut found: PathBuf = path.components().take(shared).collect();
+        for component in path.components().skip(shared) {
+            match component {
+                std::path::Component::Normal(name) => found.push(self.spelling(&found, name)?),
+                root => found.push(root),
+            }
+        }
+        Some(found)
+    }
+
+    /// The names beside `path`, for suggestions.
+    pub(crate) fn neighbours(&self, path: &Path) -> Vec<String> {
+        let listing = self.listing(path.parent().unwrap_or(path));
+        let mut names: Vec<_> = listing.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        names.sort();
+        names
+    }
+
+    fn spelling(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+        let listing = self.listing(folder);
+        if listing.contains(name) {
+            return Some(name.to_owned());
+        }
+        let lower = name.to_string_lossy().to_lowercase();
+        let alike = listing.iter().filter(|other| other.to_string_lossy().to_lowercase() == lower).min();
+        // The system may know names that it does not list, such as Windows' short ones.
+        alike.cloned().or_else(|| folder.join(name).exists().then(|| name.to_owned()))
+    }
+
+    fn listing(&self, folder: &Path) -> Arc<HashSet<OsString>> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = listings.get(folder.as_os_str()) {
+            return listing.clone();
+        }
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let listing = Arc::new(entries.map(|entry| entry.file_name()).collect::<HashSet<_>>());
+        listings.insert(folder.into(), listing.clone());
+        listing
+    }
+}
+
+/// Every file under `folder` in order of name, except hidden ones and those in the `skipped` folders.
+pub fn files_under(folder: &Path, skipped: &[PathBuf]) -> Vec<PathBuf> {
+    let is_wanted = |entry: &DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_skipped = entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path());
+        entry.depth() == 0 || !(is_hidden || is_skipped)
+    };
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
+}

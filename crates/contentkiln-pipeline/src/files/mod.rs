@@ -1,0 +1,52 @@
+//! File access that this project's crates share.
+
+mod atomic;
+mod finder;
+mod paths;
+
+pub(crate) use atomic::replace_via;
+pub use atomic::{replace, write_atomically};
+pub(crate) use finder::Finder;
+pub use finder::files_under;
+pub use paths::{absolute, extension, relative, shown};
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::{Diagnostic, Result};
+
+/// The largest file that is read, since no XNB file could hold a larger one.
+pub const MAX_FILE_SIZE: u64 = 2 << 30;
+
+/// Reads an ordinary file. A pipe or a device, which may never end, is refused.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let size = match path.metadata()? {
+            metadata if !metadata.is_file() => return Err(io::Error::other("it is not a file")),
+            metadata if metadata.len() > MAX_FILE_SIZE => return Err(io::Error::other("it is larger than 2 GiB")),
+            metadata => metadata.len(),
+        };
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(size as usize)?;
+        File::open(path)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|cause| Diagnostic::io("read", path, &cause))
+}
+
+/// Turns a file's bytes into text, in whatever encoding it was saved.
+pub fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
+    let skipped = match contentkiln::text::decode(&bytes).map_err(|error| Diagnostic::from(error).in_file(path))? {
+        std::borrow::Cow::Owned(text) => return Ok(text),
+        std::borrow::Cow::Borrowed(text) => bytes.len() - text.len(),
+    };
+    let mut bytes = bytes;
+    bytes.drain(..skipped);
+    Ok(String::from_utf8(bytes)?)
+}
+
+/// Reads a text file, in whatever encoding it was saved.
+pub fn read_text(path: &Path) -> Result<String> {
+    into_text(read(path)?, path)
+}

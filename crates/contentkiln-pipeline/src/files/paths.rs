@@ -1,0 +1,48 @@
+//! Paths as projects spell them: with either slash, and compared without touching the disk.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+/// Joins `written`, in which either slash separates, to `base`, and removes `.` and `..`.
+pub fn absolute(base: &Path, written: impl AsRef<Path>) -> PathBuf {
+    let written = written.as_ref();
+    let joined = match written.to_str() {
+        Some(text) if text.contains('\\') && !cfg!(windows) => base.join(text.replace('\\', "/")),
+        _ => base.join(written),
+    };
+    let mut path = PathBuf::with_capacity(joined.as_os_str().len());
+    for component in joined.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() || path.has_root() => _ = path.pop(),
+            _ => path.push(component),
+        }
+    }
+    path
+}
+
+/// The way from the folder `base` to `path`, with forward slashes. Both are from [`absolute`].
+pub fn relative(base: &Path, path: &Path) -> String {
+    let shared = base.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
+    if shared == 0 && path.has_root() {
+        return path.to_string_lossy().replace('\\', "/");
+    }
+    let up = base.components().skip(shared).map(|_| "..".into());
+    let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// A path for a message: from the current folder if it is inside it.
+pub fn shown(path: &Path) -> String {
+    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    match path.strip_prefix(&*CURRENT) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+        Ok(inside) => inside.display().to_string(),
+        Err(_) => path.display().to_string(),
+    }
+}
+
+/// The extension in lower case, with no dot. Empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}

@@ -1,0 +1,121 @@
+//! XNA's `.contentproj`, which is an MSBuild file. Only its items are read.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use contentkiln::Location;
+use roxmltree::{Document, Node};
+
+use super::{Item, Origin, Parameter, Project, Written};
+use crate::{Diagnostic, Result, files};
+
+pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
+    project.files.push(path.to_owned());
+    project.output_dir.text = "bin/$(Platform)".to_owned();
+    project.intermediate_dir.text = "obj/$(Platform)".to_owned();
+    let text = files::read_text(path)?;
+    let document = crate::markup::parse(&text).map_err(|error| error.in_file(path))?;
+    let root = document.root_element();
+    if !is_named(root, "Project") {
+        let error = Diagnostic::error(format!("expected `<Project>`, found `<{}>`", root.tag_name().name()));
+        return Err(error.in_file(path).at(Location::in_text(&text, root.range().start)));
+    }
+    let mut reader = Reader { project, file: path.into(), document: &document, counted: (0, 1) };
+    for group in root.descendants().filter(|&node| is_named(node, "ItemGroup")) {
+        group.children().filter(Node::is_element).for_each(|item| reader.item(item));
+    }
+    Ok(reader.project)
+}
+
+struct Reader<'a> {
+    project: Project,
+    file: Arc<Path>,
+    document: &'a Document<'a>,
+    /// An offset and its line, so that counting lines goes through the file once.
+    counted: (usize, usize),
+}
+
+impl Reader<'_> {
+    fn origin(&mut self, node: Node) -> Origin {
+        let offset = node.range().start;
+        let (from, line) = if offset >= self.counted.0 { self.counted } else { (0, 1) };
+        let passed = contentkiln::text::line_and_column(&self.document.input_text()[from..], offset - from).0 - 1;
+        self.counted = (offset, line + passed);
+        Origin(Some((self.file.clone(), line + passed)))
+    }
+
+    fn item(&mut self, node: Node) {
+        let Some(include) = node.attribute("Include") else { return };
+        let origin = self.origin(node);
+        let written = |project: &Project, text: &str| Written {
+            base: project.folder.as_path().into(),
+            text: unescape(text).replace('\\', "/"),
+            origin: origin.clone(),
+        };
+        if is_named(node, "Reference") {
+            let game_assembly = metadata(node, "HintPath").filter(|_| !include.starts_with("Microsoft.Xna."));
+            let reference = game_assembly.map(|path| written(&self.project, &path));
+            return self.project.references.extend(reference);
+        }
+        let is_copied = metadata(node, "CopyToOutputDirectory").is_some_and(|when| !when.eq_ignore_ascii_case("Never"));
+        let is_built = is_named(node, "Compile");
+        let conditional = node.ancestors().find(|node| node.has_attribute("Condition"));
+        if conditional.is_some() && (is_built || is_copied) {
+            let warning = Diagnostic::warning(format!("conditions are not evaluated, so {include} is always included"));
+            self.project.problems.push(origin.blame(warning));
+        }
+        for path in include.split(';').map(str::trim).filter(|path| !path.is_empty()) {
+            let mut item = Item::new(written(&self.project, path));
+            item.link = metadata(node, "Link").map(|link| link.replace('\\', "/"));
+            if is_copied {
+                self.project.items.push(Item { is_copy: true, ..item.clone() });
+            }
+            if is_built {
+                self.describe(node, &mut item);
+                self.project.items.push(item);
+            }
+        }
+    }
+
+    fn describe(&mut self, node: Node, item: &mut Item) {
+        if let Some(name) = metadata(node, "Name") {
+            // The name replaces the file's own, in the folder where the project shows it.
+            let shown_at = item.link.as_ref().unwrap_or(&item.source.text);
+            let folder = shown_at.rfind('/').map_or("", |slash| &shown_at[..=slash]);
+            item.link = Some(format!("{folder}{name}.xnb"));
+        }
+        for child in node.children().filter(Node::is_element) {
+            let (origin, value) = (self.origin(child), unescape(child.text().unwrap_or_default()));
+            let tool = || Some(Arc::new((value.trim().to_owned(), origin.clone()))).filter(|tool| !tool.0.is_empty());
+            if is_named(child, "Importer") {
+                item.importer = tool();
+            } else if is_named(child, "Processor") {
+                item.processor = tool();
+            } else if let Some(name) = child.tag_name().name().strip_prefix("ProcessorParameters_") {
+                // MSBuild writes an empty value as a line break and indentation, and means the default.
+                if !value.trim().is_empty() || value == " " {
+                    item.parameters.push(Parameter { name: name.to_owned(), value, origin, is_from_mgcb: false });
+                }
+            }
+        }
+    }
+}
+
+fn is_named(node: Node, name: &str) -> bool {
+    node.tag_name().name().eq_ignore_ascii_case(name)
+}
+
+fn metadata(item: Node, name: &str) -> Option<String> {
+    let text = item.children().find(|&child| is_named(child, name)).and_then(|child| child.text());
+    text.or_else(|| item.attribute(name)).map(|text| unescape(text.trim())).filter(|text| !text.is_empty())
+}
+
+/// MSBuild writes its special characters as `%28`.
+fn unescape(text: &str) -> String {
+    let mut parts = text.split('%');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+        Some(code) => format!("{text}{}{}", char::from(code), &part[2..]),
+        None => format!("{text}%{part}"),
+    })
+}

@@ -1,0 +1,312 @@
+//! MGCB's grammar. A `.mgcb` file is its command line, one option a line.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use contentkiln::text::{self, clip};
+use contentkiln::xnb::Compression;
+
+use super::{Item, Origin, Parameter, Project, ToolName, Written};
+use crate::files::{self, Finder};
+use crate::{Diagnostic, Result};
+
+/// Includes that branch can multiply without ever forming a loop.
+const MAX_FILES: usize = 1000;
+const MAX_INCLUDE_DEPTH: usize = 32;
+/// A file that is no project at all has a mistake on every line.
+const MAX_PROBLEMS: usize = 100;
+
+type Apply = fn(&mut Parser, &str) -> Result<()>;
+
+/// Each option's name, its one-letter form, and what it does with its value. The commonest come first.
+const OPTIONS: &[(&str, &str, Apply)] = &[
+    ("processorParam", "P", Parser::add_parameter),
+    ("importer", "i", |parser, name| set(parser.tool(name), &mut parser.importer)),
+    ("processor", "p", |parser, name| {
+        parser.parameters.clear();
+        set(parser.tool(name), &mut parser.processor)
+    }),
+    ("build", "b", |parser, paths| parser.add_item(paths, false)),
+    ("copy", "", |parser, paths| parser.add_item(paths, true)),
+    ("@", "@", Parser::include),
+    ("define", "", |parser, text| parser.define(text)),
+    ("workingDir", "w", Parser::change_folder),
+    ("outputDir", "o", |parser, path| set(parser.written(path), &mut parser.project.output_dir)),
+    ("intermediateDir", "n", |parser, path| set(parser.written(path), &mut parser.project.intermediate_dir)),
+    ("reference", "f", |parser, path| {
+        parser.project.references.push(parser.written(path));
+        Ok(())
+    }),
+    ("platform", "t", |parser, name| set(unquoted(name).parse()?, &mut parser.project.target.platform)),
+    ("profile", "g", |parser, name| set(unquoted(name).parse()?, &mut parser.project.target.profile)),
+    ("config", "", |parser, name| set(unquoted(name).to_owned(), &mut parser.project.config)),
+    ("compress", "", |parser, flag| set(switch(flag)?, &mut parser.compresses)),
+    ("rebuild", "r", |parser, flag| set(switch(flag)?, &mut parser.project.switches.rebuild)),
+    ("clean", "c", |parser, flag| set(switch(flag)?, &mut parser.project.switches.clean)),
+    ("incremental", "I", |parser, flag| set(switch(flag)?, &mut parser.project.switches.keep_removed)),
+    ("quiet", "q", |parser, flag| set(switch(flag)?, &mut parser.project.switches.quiet)),
+    ("help", "h", |parser, _| set(true, &mut parser.project.switches.help)),
+    ("launchdebugger", "d", |_, _| Err(Diagnostic::warning("there is no .NET code to debug, so this is ignored"))),
+    ("waitfordebugger", "a", |_, _| Err(Diagnostic::warning("there is no .NET code to debug, so this is ignored"))),
+    // KNI's additions.
+    ("configuration", "", |parser, name| set(unquoted(name).to_owned(), &mut parser.project.config)),
+    ("compression", "", |parser, name| set(parser.tool(name), &mut parser.method)),
+    ("singleThread", "s", |_, _| Err(Diagnostic::warning("this is ignored").with_hint("use `--jobs 1`"))),
+    ("packageReference", "", |_, _| Err(Diagnostic::warning("packages hold .NET code, so this is ignored"))),
+];
+
+fn set<T>(value: T, place: &mut T) -> Result<()> {
+    *place = value;
+    Ok(())
+}
+
+fn switch(value: &str) -> Result<bool> {
+    match value.trim().to_ascii_lowercase().as_str() {
+        "" | "true" => Ok(true),
+        "false" => Ok(false),
+        _ => Err(Diagnostic::error(format!("expected True or False, found `{}`", clip(value)))),
+    }
+}
+
+fn unquoted(value: &str) -> &str {
+    let value = value.trim();
+    value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value)
+}
+
+/// Splits `/name:value`, `--name=value` or `-n:value`.
+fn split_option(argument: &str) -> Option<(&str, &str)> {
+    let option = argument.strip_prefix("--").or_else(|| argument.strip_prefix(['/', '-']))?;
+    Some(option.split_once([':', '=']).map_or((option.trim_end(), ""), |(name, value)| (name.trim_end(), value)))
+}
+
+fn find_option(name: &str) -> Option<Apply> {
+    let is_named = |long: &str, short: &str| long.eq_ignore_ascii_case(name) || (short == name && !name.is_empty());
+    OPTIONS.iter().find(|(long, short, _)| is_named(long, short)).map(|&(.., apply)| apply)
+}
+
+/// One-letter switches run together, as in `-rq`.
+fn find_switches(letters: &str) -> Option<Vec<Apply>> {
+    let find = |letter: char| "rcIqhda".contains(letter).then(|| find_option(&letter.to_string()))?;
+    letters.chars().map(find).collect::<Option<Vec<_>>>().filter(|switches| !switches.is_empty())
+}
+
+fn is_project_file(argument: &str) -> bool {
+    files::extension(Path::new(argument.trim())) == "mgcb"
+}
+
+pub(super) fn is_argument(argument: &str) -> bool {
+    let is_option = |(name, _)| find_option(name).is_some() || find_switches(name).is_some();
+    split_option(argument).is_some_and(is_option) || is_project_file(argument)
+}
+
+pub(super) fn read_file(project: Project, path: &Path) -> Result<Project> {
+    let mut parser = Parser::new(project);
+    parser.read(path.to_owned())?;
+    Ok(parser.finish())
+}
+
+pub(super) fn read_arguments<S: AsRef<str>>(project: Project, arguments: impl IntoIterator<Item = S>) -> Project {
+    let mut parser = Parser::new(project);
+    arguments.into_iter().for_each(|argument| parser.take(argument.as_ref()));
+    parser.finish()
+}
+
+struct Parser {
+    project: Project,
+    /// The line being read.
+    origin: Origin,
+    folder: Arc<Path>,
+    open_files: Vec<PathBuf>,
+    properties: HashMap<String, String>,
+    /// The open `$if` lines, each with whether it and all around it hold.
+    conditions: Vec<(bool, Origin)>,
+    importer: ToolName,
+    processor: ToolName,
+    parameters: Vec<Parameter>,
+    compresses: bool,
+    method: ToolName,
+}
+
+impl Parser {
+    fn new(project: Project) -> Self {
+        Self {
+            folder: project.folder.as_path().into(),
+            project,
+            origin: Origin::default(),
+            open_files: Vec::new(),
+            properties: HashMap::new(),
+            conditions: Vec::new(),
+            importer: None,
+            processor: None,
+            parameters: Vec::new(),
+            compresses: false,
+            method: None,
+        }
+    }
+
+    fn finish(mut self) -> Project {
+        let project = &mut self.project;
+        for (_, origin) in &self.conditions {
+            project.problems.push(origin.blame(Diagnostic::warning("this `$if` has no `$endif`")));
+        }
+        project.target.compression = if self.compresses { Compression::Lz4 } else { Compression::None };
+        if let Some((method, origin)) = self.method.as_deref().filter(|_| self.compresses)
+            && !method.to_ascii_lowercase().ends_with("lz4")
+        {
+            let warning = Diagnostic::warning(format!("{} compression is not written, so LZ4 is used", clip(method)));
+            project.problems.push(origin.blame(warning));
+        }
+        // As in MGCB, names start from the last working folder, and so do outputs that were given none.
+        project.folder = self.folder.to_path_buf();
+        if project.output_dir.text.is_empty() {
+            project.output_dir.base = self.folder;
+        }
+        self.project
+    }
+
+    fn take(&mut self, argument: &str) {
+        if let Err(problem) = self.interpret(argument.trim_start())
+            && (self.project.problems.len() < MAX_PROBLEMS || !self.project.problems.iter().any(Diagnostic::is_error))
+        {
+            self.project.problems.push(self.origin.blame(problem));
+        }
+    }
+
+    fn interpret(&mut self, argument: &str) -> Result<()> {
+        let is_active = self.conditions.last().is_none_or(|&(holds, _)| holds);
+        if let Some(directive) = argument.strip_prefix('$') {
+            return self.directive(directive, is_active);
+        }
+        if !is_active {
+            return Ok(());
+        }
+        let option = split_option(argument);
+        if let Some((name, value)) = option
+            && let Some(apply) = find_option(name)
+        {
+            return apply(self, value);
+        }
+        if is_project_file(argument) {
+            return self.include(argument);
+        }
+        if files::absolute(&self.folder, argument.trim_end()).is_file() {
+            return self.add_item(argument, false);
+        }
+        match option {
+            Some((letters, "")) if let Some(switches) = find_switches(letters) => {
+                switches.into_iter().try_for_each(|apply| apply(self, ""))
+            }
+            Some((name, _)) => Err(Diagnostic::error(format!("unknown option `{}`", clip(name)))
+                .suggesting(name, OPTIONS.iter().map(|(name, ..)| name))),
+            None => Err(Diagnostic::error(format!("`{}` is neither an option nor a file", clip(argument)))
+                .with_hint("options start with `/`, and comments with `#`")),
+        }
+    }
+
+    fn directive(&mut self, text: &str, is_active: bool) -> Result<()> {
+        let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        match word {
+            "if" => {
+                let (name, wanted) = name_and_value(rest);
+                let holds = self.properties.get(name).is_some_and(|value| wanted.is_empty() || value == wanted);
+                self.conditions.push((is_active && holds, self.origin.clone()));
+                Ok(())
+            }
+            "endif" => self.conditions.pop().map(drop).ok_or_else(|| Diagnostic::error("this `$endif` has no `$if`")),
+            _ if !is_active => Ok(()),
+            "set" => self.define(rest),
+            _ => Err(Diagnostic::error(format!("unknown directive `${}`", clip(word)))
+                .with_hint("there are `$set`, `$if` and `$endif`")),
+        }
+    }
+
+    fn define(&mut self, text: &str) -> Result<()> {
+        let (name, value) = name_and_value(text);
+        self.properties.insert(name.to_owned(), value.to_owned());
+        Ok(())
+    }
+
+    fn include(&mut self, written: &str) -> Result<()> {
+        let written = unquoted(written);
+        let path = Finder::default().find(&self.folder, &files::absolute(&self.folder, written));
+        let path = path.ok_or_else(|| Diagnostic::error(format!("{} not found", clip(written))))?;
+        if self.open_files.contains(&path) {
+            return Err(Diagnostic::error(format!("{written} includes itself")));
+        }
+        if self.open_files.len() >= MAX_INCLUDE_DEPTH || self.project.files.len() >= MAX_FILES {
+            return Err(Diagnostic::error(format!(
+                "a project may include {MAX_FILES} files, {MAX_INCLUDE_DEPTH} deep"
+            )));
+        }
+        self.read(path)
+    }
+
+    fn read(&mut self, path: PathBuf) -> Result<()> {
+        self.project.files.push(path.clone());
+        let contents = files::read_text(&path)?;
+        let (file, outer_origin, outer_folder) = (Arc::from(&*path), self.origin.clone(), self.folder.clone());
+        let folder = path.parent().filter(|folder| **folder != *outer_folder).map(Arc::from);
+        self.folder = folder.clone().unwrap_or_else(|| outer_folder.clone());
+        self.open_files.push(path);
+        for (line, number) in text::lines(&contents).zip(1..) {
+            // A mark in the middle is left by joining files. Trailing space may be a parameter's value.
+            let line =
+                line.trim_start_matches(|mark: char| mark.is_whitespace() || matches!(mark, '\u{FEFF}' | '\x1A'));
+            if !line.is_empty() && !line.starts_with('#') {
+                self.origin = Origin(Some((Arc::clone(&file), number)));
+                self.take(line);
+            }
+        }
+        self.open_files.pop();
+        self.origin = outer_origin;
+        if folder.is_some() {
+            self.folder = outer_folder;
+        }
+        Ok(())
+    }
+
+    fn change_folder(&mut self, written: &str) -> Result<()> {
+        let folder = Finder::default().find(&self.folder, &files::absolute(&self.folder, unquoted(written)));
+        let missing = || Diagnostic::error(format!("the folder {} does not exist", clip(written)));
+        set(folder.filter(|folder| folder.is_dir()).ok_or_else(missing)?.into(), &mut self.folder)
+    }
+
+    fn written(&self, path: &str) -> Written {
+        Written { base: self.folder.clone(), text: unquoted(path).to_owned(), origin: self.origin.clone() }
+    }
+
+    fn tool(&self, name: &str) -> ToolName {
+        let name = unquoted(name);
+        (!name.is_empty()).then(|| Arc::new((name.to_owned(), self.origin.clone())))
+    }
+
+    fn add_parameter(&mut self, text: &str) -> Result<()> {
+        let (name, value) = text.split_once(['=', ':']).ok_or_else(|| {
+            Diagnostic::warning(format!("`{}` has no value, so it is ignored", clip(text)))
+                .with_hint("write Name=Value")
+        })?;
+        let (name, value, origin) = (name.trim().to_owned(), value.to_owned(), self.origin.clone());
+        self.parameters.retain(|earlier| earlier.name != name);
+        self.parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
+        Ok(())
+    }
+
+    fn add_item(&mut self, paths: &str, is_copy: bool) -> Result<()> {
+        let mut paths = unquoted(paths).split(';').map(str::trim);
+        let source = paths.next().filter(|source| !source.is_empty());
+        let mut item = Item::new(self.written(source.ok_or_else(|| Diagnostic::error("a file's name must follow"))?));
+        item.link = paths.next().filter(|link| !link.is_empty()).map(str::to_owned);
+        item.is_copy = is_copy;
+        if !is_copy {
+            (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
+            item.parameters.clone_from(&self.parameters);
+        }
+        self.project.items.push(item);
+        Ok(())
+    }
+}
+
+fn name_and_value(text: &str) -> (&str, &str) {
+    text.split_once('=').map_or((text.trim(), ""), |(name, value)| (name.trim(), value.trim()))
+}

@@ -1,0 +1,189 @@
+//! What a project says, as it says it. The build resolves that against its options and the disk.
+
+mod contentproj;
+mod mgcb;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use contentkiln::xnb::{Platform, Profile, Target};
+
+use crate::{Diagnostic, Place, Result, files};
+
+/// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// What output names are relative to.
+    pub(crate) folder: PathBuf,
+    /// Every project file that was read, the main one first.
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) target: Target,
+    pub(crate) config: String,
+    pub(crate) output_dir: Written,
+    pub(crate) intermediate_dir: Written,
+    pub(crate) references: Vec<Written>,
+    pub(crate) items: Vec<Item>,
+    /// Whether every file in the folder that has an importer is an item.
+    pub(crate) is_bare_folder: bool,
+    pub(crate) switches: Switches,
+    pub(crate) problems: Vec<Diagnostic>,
+}
+
+/// MGCB's options that say how to run rather than what to build.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Switches {
+    pub(crate) rebuild: bool,
+    pub(crate) clean: bool,
+    pub(crate) keep_removed: bool,
+    pub(crate) quiet: bool,
+    pub(crate) help: bool,
+}
+
+/// Where something was said. `None` is the command line, or a folder's own contents.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin(Option<(Arc<Path>, usize)>);
+
+impl Origin {
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.0.as_ref().map(|(file, line)| Place { file: file.to_path_buf(), line: *line })
+    }
+
+    pub(crate) fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.listed(self.place())
+    }
+}
+
+/// A path as it was written, with the folder that it starts from.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    pub(crate) base: Arc<Path>,
+    pub(crate) text: String,
+    pub(crate) origin: Origin,
+}
+
+/// An importer's or processor's name, with where it was given.
+pub(crate) type ToolName = Option<Arc<(String, Origin)>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Item {
+    pub(crate) source: Written,
+    /// The output's path, if it does not follow from the source's.
+    pub(crate) link: Option<String>,
+    pub(crate) is_copy: bool,
+    pub(crate) importer: ToolName,
+    pub(crate) processor: ToolName,
+    pub(crate) parameters: Vec<Parameter>,
+}
+
+impl Item {
+    /// An item that is built by its extension.
+    pub(crate) fn new(source: Written) -> Self {
+        Self { source, link: None, is_copy: false, importer: None, processor: None, parameters: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parameter {
+    pub(crate) name: String,
+    pub(crate) value: String,
+    pub(crate) origin: Origin,
+    /// Whether it was written in MGCB's grammar, which loses some values.
+    pub(crate) is_from_mgcb: bool,
+}
+
+impl Project {
+    /// Reads a project file. A folder stands for its one project file, or, if it has none, for all
+    /// that is in it. Mistakes inside the file are reported by the build, all at once.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = files::absolute(&current_dir()?, path);
+        if path.is_dir() {
+            return Self::in_folder(path);
+        }
+        let folder = path.parent().unwrap_or(&path);
+        match files::extension(&path).as_str() {
+            _ if !path.exists() => Err(Diagnostic::error(format!("{} not found", files::shown(&path)))),
+            "mgcb" => mgcb::read_file(Self::empty(folder), &path),
+            "contentproj" => contentproj::read(Self::empty(folder), &path),
+            _ => Err(Diagnostic::error(format!("{} is not a project", files::shown(&path)))
+                .with_hint("name a .mgcb file, a .contentproj file or a folder")),
+        }
+    }
+
+    /// Reads MGCB's own command line, such as `/@:Content.mgcb /platform:DesktopGL`.
+    pub fn from_arguments<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self> {
+        Ok(mgcb::read_arguments(Self::empty(&current_dir()?), arguments))
+    }
+
+    /// Whether `argument` is one of MGCB's options, or a `.mgcb` file.
+    #[doc(hidden)]
+    pub fn is_mgcb_argument(argument: &str) -> bool {
+        mgcb::is_argument(argument)
+    }
+
+    /// Whether the project or its command line says `/quiet`, and whether it says `/help`.
+    #[doc(hidden)]
+    pub fn wants_quiet_and_help(&self) -> (bool, bool) {
+        (self.switches.quiet, self.switches.help)
+    }
+
+    /// The folder that asset names are relative to.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The project files that were read, includes too.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The mistakes in the project's own text. If one is an error, nothing is built.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.problems
+    }
+
+    /// A project with MGCB's defaults.
+    fn empty(folder: &Path) -> Self {
+        let mut target = Target::default();
+        (target.platform, target.profile) = (Platform::Windows, Profile::HiDef);
+        let written = |text: &str| Written { base: folder.into(), text: text.to_owned(), origin: Origin::default() };
+        Self {
+            folder: folder.to_owned(),
+            files: Vec::new(),
+            target,
+            config: String::new(),
+            output_dir: written(""),
+            intermediate_dir: written("obj"),
+            references: Vec::new(),
+            items: Vec::new(),
+            is_bare_folder: false,
+            switches: Switches::default(),
+            problems: Vec::new(),
+        }
+    }
+
+    fn in_folder(folder: PathBuf) -> Result<Self> {
+        let entries = folder.read_dir().map_err(|cause| Diagnostic::io("read", &folder, &cause))?;
+        let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        // A ported game often keeps its old `.contentproj` beside the `.mgcb` that it uses.
+        for extension in ["mgcb", "contentproj"] {
+            match &paths.iter().filter(|path| files::extension(path) == extension).collect::<Vec<_>>()[..] {
+                [] => {}
+                [only] => return Self::open(only),
+                several => {
+                    let names: Vec<_> = several.iter().map(|path| files::shown(path)).collect();
+                    return Err(Diagnostic::error(format!("{} has several projects", files::shown(&folder)))
+                        .with_hint(format!("name one of {}", names.join(", "))));
+                }
+            }
+        }
+        let mut project = Self { is_bare_folder: true, ..Self::empty(&folder) };
+        project.target.platform = Platform::DesktopGL;
+        project.output_dir.text = "bin".to_owned();
+        Ok(project)
+    }
+}
+
+pub(crate) fn current_dir() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|cause| Diagnostic::error(format!("cannot find the current folder: {cause}")))
+}
