@@ -26,6 +26,7 @@ extern crate self as contentkiln;
 pub mod assets;
 mod content;
 mod error;
+pub mod manager;
 pub mod math;
 pub mod schema;
 #[doc(hidden)]

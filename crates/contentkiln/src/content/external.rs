@@ -1,5 +1,6 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::{Asset, Content, Form, FromValue, ToValue};
 use crate::Result;
@@ -9,13 +10,15 @@ use crate::xnb::{Reader, Writer};
 /// A reference to an asset of type `T` in another file.
 pub struct External<T> {
     name: String,
+    /// The asset that holds the reference, if a content manager read it.
+    pub(crate) owner: Option<Arc<str>>,
     target: PhantomData<fn() -> T>,
 }
 
 impl<T> External<T> {
     /// Refers to the asset `name`, which is relative to the referring asset and has no extension.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), target: PhantomData }
+        Self { name: name.into(), owner: None, target: PhantomData }
     }
 
     /// The other asset's name. It is empty if the reference points at nothing.
@@ -27,7 +30,7 @@ impl<T> External<T> {
 // By hand, since a derive would ask the same of `T`.
 impl<T> Clone for External<T> {
     fn clone(&self) -> Self {
-        Self::new(&self.name)
+        Self { owner: self.owner.clone(), ..Self::new(&self.name) }
     }
 }
 
@@ -63,7 +66,8 @@ impl<T: Asset> Content for External<T> {
     }
 
     fn read_raw(input: &mut Reader) -> Result<Self> {
-        input.read_str().map(Self::new)
+        let name = input.read_str()?;
+        Ok(Self { owner: input.note_link::<T>(name), ..Self::new(name) })
     }
 
     fn to_value(&self, _: &mut ToValue) -> Result<Value> {

@@ -12,6 +12,7 @@
 
 mod container;
 mod layout;
+pub(crate) mod links;
 mod names;
 mod read_dynamic;
 mod reader;

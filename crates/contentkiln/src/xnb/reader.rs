@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::collections::HashMap;
 
 use super::container::HEADER_SIZE;
+use super::links::Links;
 use super::{Container, ReaderEntry, Target, names};
 use crate::content::{Object, shared_as_two_types};
 use crate::schema::{Kind, Schema, TypeName, TypeRef};
@@ -27,6 +28,7 @@ pub struct Reader<'a> {
     checked: HashMap<(usize, TypeId), usize>,
     pub(super) resource_count: usize,
     pub(super) claims: HashMap<usize, Claim>,
+    pub(super) links: Links,
 }
 
 /// One entry of the reader table.
@@ -64,6 +66,7 @@ impl<'a> Reader<'a> {
             checked: HashMap::new(),
             resource_count: 0,
             claims: HashMap::new(),
+            links: Links::default(),
         };
         let result = input.read_table().and_then(|()| read(&mut input));
         result.map_err(|error| error.at(Location::Byte { offset: HEADER_SIZE + input.payload_size - input.rest.len() }))

@@ -1,0 +1,161 @@
+//! The threads that read and decode files.
+
+use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::handle::Id;
+use super::{Source, lock, names};
+use crate::xnb::links::{AssetType, Linked};
+use crate::{Error, Registry, Result};
+
+/// As much as a main thread has, so that what loads there also loads here.
+const STACK_BYTES: usize = 8 << 20;
+
+/// One reading of one asset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Ticket {
+    pub(super) asset: Id,
+    pub(super) round: u64,
+}
+
+pub(super) struct Job {
+    pub(super) ticket: Ticket,
+    pub(super) name: Arc<str>,
+    pub(super) ty: AssetType,
+    pub(super) source: Arc<dyn Source>,
+    pub(super) registry: Registry,
+}
+
+pub(super) struct Done {
+    pub(super) ticket: Ticket,
+    pub(super) result: Result<Linked>,
+    /// The last path that was tried, and its version just before.
+    pub(super) file: Option<(String, Option<u64>)>,
+}
+
+impl Job {
+    fn run(self) -> Done {
+        let mut file = None;
+        let read = || {
+            let path = names::normalize(&self.name)? + ".xnb";
+            let bytes = names::read_any_case(&*self.source, &path, |path| {
+                file = cfg!(feature = "hot-reload").then(|| (path.to_owned(), self.source.version(path)));
+                self.source.read(path)
+            })?;
+            (self.ty.decode)(&bytes, &self.registry, self.name.clone())
+        };
+        // A game's own source or layout may panic. That must fail one asset, not stall the loading screen.
+        let result = panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+            Err(Error::new(format!("the code that reads it panicked: {}", text.unwrap_or("no message"))))
+        });
+        Done { ticket: self.ticket, result, file }
+    }
+}
+
+#[derive(Default)]
+struct Queues {
+    waiting: VecDeque<Job>,
+    done: VecDeque<Done>,
+    closed: bool,
+}
+
+#[derive(Default)]
+struct Shared {
+    queues: Mutex<Queues>,
+    job_added: Condvar,
+    job_done: Condvar,
+}
+
+pub(super) struct Workers {
+    shared: Arc<Shared>,
+    /// `None` leaves one core for the game.
+    pub(super) wanted: Option<usize>,
+    /// `None` until there is background work, so that a game that has none starts no thread.
+    running: Option<usize>,
+}
+
+impl Workers {
+    pub(super) fn new() -> Self {
+        Self { shared: Arc::default(), wanted: None, running: None }
+    }
+
+    pub(super) fn start(&mut self) {
+        self.running.get_or_insert_with(|| {
+            let spare_cores = || thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 4));
+            let spawn = |_| {
+                let shared = self.shared.clone();
+                let builder = thread::Builder::new().name("content loader".into()).stack_size(STACK_BYTES);
+                builder.spawn(move || work(&shared)).ok()
+            };
+            (0..self.wanted.unwrap_or_else(spare_cores)).map_while(spawn).count()
+        });
+    }
+
+    pub(super) fn add(&self, job: Job) {
+        lock(&self.shared.queues).waiting.push_back(job);
+        self.shared.job_added.notify_one();
+    }
+
+    /// Drops the jobs that have not begun and whose asset is gone.
+    pub(super) fn retain(&self, is_wanted: impl Fn(Id) -> bool) {
+        lock(&self.shared.queues).waiting.retain(|job| is_wanted(job.ticket.asset));
+    }
+
+    /// Any finished job. Without threads, does the next one here.
+    pub(super) fn next_done(&self) -> Option<Done> {
+        let mut queues = lock(&self.shared.queues);
+        if self.running != Some(0) {
+            return queues.done.pop_front();
+        }
+        let job = queues.waiting.pop_front();
+        drop(queues);
+        job.map(Job::run)
+    }
+
+    /// Does this job here, ahead of the queue, or waits for the thread that has begun it.
+    pub(super) fn finish(&self, ticket: Ticket) -> Done {
+        let mut queues = lock(&self.shared.queues);
+        let place = queues.waiting.iter().rposition(|job| job.ticket == ticket);
+        if let Some(job) = place.and_then(|place| queues.waiting.remove(place)) {
+            drop(queues);
+            return job.run();
+        }
+        loop {
+            let place = queues.done.iter().rposition(|done| done.ticket == ticket);
+            match place.and_then(|place| queues.done.remove(place)) {
+                Some(done) => return done,
+                None => queues = wait(&self.shared.job_done, queues),
+            }
+        }
+    }
+}
+
+impl Drop for Workers {
+    /// Does not wait: each thread ends after the file that it is reading.
+    fn drop(&mut self) {
+        lock(&self.shared.queues).closed = true;
+        self.shared.job_added.notify_all();
+    }
+}
+
+fn work(shared: &Shared) {
+    let mut queues = lock(&shared.queues);
+    while !queues.closed {
+        let Some(job) = queues.waiting.pop_front() else {
+            queues = wait(&shared.job_added, queues);
+            continue;
+        };
+        drop(queues);
+        let done = job.run();
+        queues = lock(&shared.queues);
+        queues.done.push_back(done);
+        shared.job_done.notify_one();
+    }
+}
+
+fn wait<'a>(signal: &Condvar, queues: MutexGuard<'a, Queues>) -> MutexGuard<'a, Queues> {
+    signal.wait(queues).unwrap_or_else(PoisonError::into_inner)
+}
