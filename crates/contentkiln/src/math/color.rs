@@ -1,5 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 
+use super::Vector4;
+
 /// A colour with eight bits a channel. XML spells it `AARRGGBB`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
@@ -15,6 +17,13 @@ pub struct Color {
 }
 
 impl Color {
+    /// Opaque white, which leaves a texture's colours as they are.
+    pub const WHITE: Self = Self::new(255, 255, 255, 255);
+    /// Opaque black.
+    pub const BLACK: Self = Self::new(0, 0, 0, 255);
+    /// All channels 0.
+    pub const TRANSPARENT: Self = Self::new(0, 0, 0, 0);
+
     /// Makes a colour from its channels.
     pub const fn new(r: u8, g: u8, b: u8, a: u8) -> Self {
         Self { r, g, b, a }
@@ -29,6 +38,21 @@ impl Color {
     /// The colour as `0xAARRGGBB`.
     pub const fn to_argb(self) -> u32 {
         u32::from_be_bytes([self.a, self.r, self.g, self.b])
+    }
+
+    /// Red, green, blue and alpha, each from 0 to 1.
+    pub fn to_floats(self) -> [f32; 4] {
+        <[u8; 4]>::from(self).map(|channel| f32::from(channel) / 255.0)
+    }
+
+    /// The nearest colour to red, green, blue and alpha, each from 0 to 1.
+    pub fn from_floats(channels: [f32; 4]) -> Self {
+        channels.map(|channel| (channel * 255.0).round() as u8).into()
+    }
+
+    /// `self` at 0 and `other` at 1.
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        Self::from_floats(Vector4::from(self.to_floats()).lerp(other.to_floats().into(), amount).into())
     }
 }
 

@@ -61,6 +61,59 @@ pub enum CurveContinuity {
     Step,
 }
 
+impl Curve {
+    /// The curve's value at `position`. A curve without keys is 0 everywhere.
+    ///
+    /// ```
+    /// use contentkiln::math::{Curve, CurveKey, CurveLoopType};
+    ///
+    /// let key = |position, value| CurveKey { position, value, ..Default::default() };
+    /// let keys = vec![key(0.0, 0.0), key(1.0, 10.0)];
+    /// let bounce = Curve { keys, post_loop: CurveLoopType::Oscillate, ..Default::default() };
+    /// assert_eq!([0.5, 1.0, 2.0].map(|at| bounce.evaluate(at)), [5.0, 10.0, 0.0]);
+    /// ```
+    pub fn evaluate(&self, position: f32) -> f32 {
+        let (first, last) = match &self.keys[..] {
+            [] => return 0.0,
+            [only] => return only.value,
+            [first, .., last] => (first, last),
+        };
+        let (rule, nearest, tangent) = match position {
+            _ if position < first.position => (self.pre_loop, first, first.tangent_in),
+            _ if position > last.position => (self.post_loop, last, last.tangent_out),
+            _ => return self.between_keys(position),
+        };
+        let span = last.position - first.position;
+        let cycle = ((position - first.position) / span).floor();
+        let offset = position - first.position - cycle * span;
+        match rule {
+            CurveLoopType::Linear => nearest.value + tangent * (position - nearest.position),
+            CurveLoopType::Constant => nearest.value,
+            _ if !offset.is_finite() => nearest.value,
+            CurveLoopType::Oscillate if cycle % 2.0 != 0.0 => self.between_keys(last.position - offset),
+            CurveLoopType::Cycle | CurveLoopType::Oscillate => self.between_keys(first.position + offset),
+            CurveLoopType::CycleOffset => {
+                self.between_keys(first.position + offset) + cycle * (last.value - first.value)
+            }
+        }
+    }
+
+    /// A cubic Hermite spline, whose tangents count per segment and not per unit of position.
+    fn between_keys(&self, position: f32) -> f32 {
+        let next = self.keys.partition_point(|key| key.position < position).clamp(1, self.keys.len() - 1);
+        let (from, to) = (&self.keys[next - 1], &self.keys[next]);
+        let t = (position - from.position) / (to.position - from.position);
+        if t >= 1.0 {
+            return to.value;
+        }
+        if t <= 0.0 || t.is_nan() || from.continuity == CurveContinuity::Step {
+            return from.value;
+        }
+        let (rest, blend) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+        from.value + (to.value - from.value) * blend + t * rest * (rest * from.tangent_out - t * to.tangent_in)
+    }
+}
+
 impl Layout for Curve {
     const READER: &str = "Microsoft.Xna.Framework.Content.CurveReader";
 
