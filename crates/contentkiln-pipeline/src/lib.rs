@@ -21,6 +21,7 @@ mod extend;
 pub mod files;
 mod markup;
 mod project;
+pub mod texture;
 
 pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
@@ -30,4 +31,5 @@ pub use project::Project;
 /// Adds every asset kind that comes with the pipeline.
 fn add_stock(pipeline: &mut Pipeline) {
     data::register(pipeline);
+    texture::register(pipeline);
 }

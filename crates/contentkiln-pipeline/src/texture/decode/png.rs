@@ -1,0 +1,52 @@
+//! PNG, decoded row by row into the texture's own memory.
+
+use std::io::Cursor;
+
+use contentkiln::Result;
+use contentkiln::assets::{SurfaceFormat, Texture2D};
+use png::{BitDepth, DecodeOptions, Decoder, Transformations};
+
+use super::{Canvas, unreadable};
+
+/// MGCB looks at no checksum, so a file whose only fault is there still builds.
+pub(super) fn decode(file: &[u8], warn: &mut dyn FnMut(String)) -> Result<Texture2D> {
+    decode_rows(file, true).or_else(|_| {
+        let texture = decode_rows(file, false)?;
+        warn("the PNG image has a wrong checksum, so its pixels may be damaged".into());
+        Ok(texture)
+    })
+}
+
+fn decode_rows(file: &[u8], with_checksums: bool) -> Result<Texture2D> {
+    let unreadable = |cause| match cause {
+        png::DecodingError::IoError(_) => unreadable("PNG", "the file is cut short"),
+        cause => unreadable("PNG", cause),
+    };
+    let mut options = DecodeOptions::default();
+    options.set_ignore_crc(!with_checksums);
+    options.set_ignore_text_chunk(true);
+    options.set_ignore_iccp_chunk(true);
+    let mut decoder = Decoder::new_with_options(Cursor::new(file), options);
+    decoder.set_transformations(Transformations::EXPAND);
+    let header = decoder.read_header_info().map_err(unreadable)?;
+    let is_deep = header.bit_depth == BitDepth::Sixteen;
+    let format = if is_deep { SurfaceFormat::Rgba64 } else { SurfaceFormat::Color };
+    let mut canvas = Canvas::new(format, header.width, header.height)?;
+
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    let channels = reader.output_color_type().0.samples();
+    if reader.info().interlaced {
+        let mut samples = super::zeroed(reader.output_buffer_size().unwrap_or_default())?;
+        reader.next_frame(&mut samples).map_err(unreadable)?;
+        canvas.append(&samples, channels);
+    } else {
+        for _ in 0..canvas.height {
+            let row = reader.next_row().map_err(unreadable)?;
+            canvas.append(row.ok_or_else(|| super::unreadable("PNG", "rows are missing"))?.data(), channels);
+        }
+    }
+    if is_deep {
+        canvas.bytes.as_chunks_mut::<2>().0.iter_mut().for_each(|big_endian| big_endian.reverse());
+    }
+    Ok(canvas.finish())
+}

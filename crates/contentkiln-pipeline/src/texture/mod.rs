@@ -1,0 +1,138 @@
+//! Images: `TextureImporter`, `TextureProcessor`, and the pixel work that other asset kinds share.
+//!
+//! ```
+//! use contentkiln::assets::SurfaceFormat;
+//! use contentkiln_pipeline::texture::Bitmap;
+//!
+//! let mut bitmap = Bitmap::new(1, 1, vec![[200, 100, 50, 128]])?;
+//! bitmap.premultiply();
+//! assert_eq!(*bitmap.into_texture(SurfaceFormat::Color)?.levels[0], [100, 50, 25, 128]);
+//! # Ok::<(), contentkiln::Error>(())
+//! ```
+
+mod bitmap;
+mod channel;
+mod decode;
+mod encode;
+mod finish;
+mod format;
+mod process;
+mod scale;
+mod simd;
+
+pub use bitmap::Bitmap;
+use contentkiln::assets::{Texture2D, TextureCube};
+use contentkiln::{Error, Result};
+pub use format::TextureFormat;
+pub use process::TextureSettings;
+
+use crate::{Context, Diagnostic, Importer, Output, Pipeline, Processor, Xnb};
+
+pub(crate) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_importer(TextureImporter).add_processor(TextureProcessor);
+    pipeline.add_conversion(|content: TextureContent, context: &mut Context| content.into_xnb(context));
+}
+
+/// What an image file holds, and what processing makes of it.
+///
+/// Images of up to 8 bits a channel are imported as `Color`, those of 16 as `Rgba64` and those of floats as
+/// `Vector4`. A DDS file keeps its mipmaps, and its format too if XNA has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextureContent {
+    /// An ordinary image.
+    Flat(Texture2D),
+    /// A cube map.
+    Cube(TextureCube),
+}
+
+impl TextureContent {
+    /// Decodes an image file of any supported format, which its content tells.
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        decode::decode(file, &mut |_| {})
+    }
+
+    /// The image as it is. Fails for a cube map.
+    pub fn into_flat(self) -> Result<Texture2D> {
+        match self {
+            Self::Flat(texture) => Ok(texture),
+            Self::Cube(_) => Err(Error::new("a flat image is needed here, not a cube map")),
+        }
+    }
+
+    /// The image with 8 bits a channel. Fails for a cube map.
+    pub fn into_bitmap(self) -> Result<Bitmap> {
+        Bitmap::from_texture(self.into_flat()?)
+    }
+
+    /// The image with the full precision of its file. Fails for a cube map.
+    pub fn into_float_bitmap(self) -> Result<Bitmap<f32>> {
+        Bitmap::floats_from_texture(&self.into_flat()?)
+    }
+
+    /// Changes all faces together. `change` gets at least one, each with a level, and must return as many.
+    fn map_faces(self, change: impl FnOnce(Vec<Texture2D>) -> Result<Vec<Texture2D>>) -> Result<Self> {
+        let (is_cube, faces) = match self {
+            Self::Flat(texture) => (false, vec![texture]),
+            Self::Cube(cube) => (true, (0..TextureCube::FACES).map(|index| cube.face(index)).collect::<Result<_>>()?),
+        };
+        if faces.iter().any(|face| face.levels.is_empty()) {
+            return Err(Error::new("the texture has no levels"));
+        }
+        let mut faces = change(faces)?;
+        if !is_cube {
+            return Ok(Self::Flat(faces.swap_remove(0)));
+        }
+        let (format, size) = (faces[0].format, faces[0].width);
+        Ok(Self::Cube(TextureCube { format, size, faces: faces.into_iter().map(|face| face.levels).collect() }))
+    }
+}
+
+impl Output for TextureContent {
+    fn into_xnb(self, context: &Context) -> crate::Result<Xnb> {
+        match self {
+            Self::Flat(texture) => texture.into_xnb(context),
+            Self::Cube(cube) => cube.into_xnb(context),
+        }
+    }
+}
+
+/// Reads image files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TextureImporter;
+
+impl Importer for TextureImporter {
+    const NAME: &str = "TextureImporter";
+    const EXTENSIONS: &[&str] = &[
+        "bmp", "dds", "dib", "gif", "hdr", "jfi", "jfif", "jif", "jpe", "jpeg", "jpg", "pbm", "pgm", "png", "pnm",
+        "ppm", "psd", "tga", "tif", "tiff",
+    ];
+    const DEFAULT_PROCESSOR: &str = TextureProcessor::NAME;
+    type Output = TextureContent;
+
+    fn import(&self, context: &mut Context) -> crate::Result<TextureContent> {
+        let file = context.read_source()?;
+        Ok(decode::decode(&file, &mut |message| context.report(Diagnostic::warning(message)))?)
+    }
+}
+
+/// Makes an image ready to draw. Call it from a processor of your own to finish what that has changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TextureProcessor;
+
+impl Processor for TextureProcessor {
+    const NAME: &str = "TextureProcessor";
+    type Input = TextureContent;
+    type Settings = TextureSettings;
+    type Output = TextureContent;
+
+    fn process(
+        &self,
+        input: TextureContent,
+        settings: &TextureSettings,
+        context: &mut Context,
+    ) -> crate::Result<TextureContent> {
+        let target = context.target();
+        Ok(settings.apply(input, target, &mut |message| context.report(Diagnostic::warning(message)))?)
+    }
+}

@@ -1,0 +1,69 @@
+//! Images, from their files to the textures that games load.
+
+mod golden;
+
+use std::path::Path;
+
+use contentkiln::assets::Texture2D;
+use contentkiln::xnb;
+use contentkiln_pipeline::{Options, Pipeline, Project, Report};
+use tempfile::TempDir;
+use test_support::read;
+
+/// A finished build, whose outputs are in a temporary folder.
+struct Built {
+    report: Report,
+    _scratch: TempDir,
+}
+
+impl Built {
+    fn project(path: &Path) -> Self {
+        let scratch = TempDir::new().unwrap();
+        let mut options = Options::default();
+        options.output_dir = Some(scratch.path().join("bin"));
+        options.intermediate_dir = Some(scratch.path().join("obj"));
+        Self { report: Pipeline::default().build(&Project::open(path).unwrap(), &options), _scratch: scratch }
+    }
+
+    /// Builds one file as `image.xnb`. Words of `switches` with no slash are processor parameters.
+    fn image(file: &[u8], switches: &str) -> Self {
+        let line = |word: &str| format!("{}{word}\n", if word.starts_with('/') { "" } else { "/processorParam:" });
+        let lines: String = switches.split_whitespace().map(line).collect();
+        let folder = TempDir::new().unwrap();
+        let project = folder.path().join("Content.mgcb");
+        test_support::write(folder.path().join("image.png"), file);
+        test_support::write(&project, format!("/platform:DesktopGL\n{lines}/build:image.png\n"));
+        Self::project(&project)
+    }
+
+    fn messages(&self) -> String {
+        self.report.diagnostics().map(|diagnostic| format!("{diagnostic}\n")).collect()
+    }
+
+    fn file(&self, name: &str) -> Vec<u8> {
+        assert!(self.report.is_success(), "{}", self.messages());
+        read(self.report.output_dir.join(name).with_extension("xnb"))
+    }
+
+    fn texture(&self, name: &str) -> Texture2D {
+        xnb::from_bytes(&self.file(name)).unwrap()
+    }
+
+    fn error(&self) -> String {
+        assert!(!self.report.is_success());
+        self.messages()
+    }
+}
+
+/// The largest difference between two runs of bytes of one length.
+fn largest_difference(ours: &[u8], theirs: &[u8]) -> u8 {
+    assert_eq!(ours.len(), theirs.len());
+    ours.iter().zip(theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
+/// Peak signal-to-noise ratio.
+fn decibels(decoded: &[u8], source: &[u8]) -> f64 {
+    assert_eq!(decoded.len(), source.len());
+    let squares: f64 = decoded.iter().zip(source).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * source.len() as f64 / squares).log10()
+}
