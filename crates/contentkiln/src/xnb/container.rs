@@ -1,9 +1,9 @@
-//! The header and the compression around a payload.
+//! The header in front of a payload.
 
 use std::borrow::Cow;
 use std::io;
 
-use super::{Compression, Platform, Profile, Reader, ReaderEntry, Target};
+use super::{Compression, Platform, Profile, Reader, ReaderEntry, Target, packing};
 use crate::schema::Schema;
 use crate::{Blob, Error, Location, Result};
 
@@ -13,10 +13,29 @@ pub const MAX_PAYLOAD: usize = i32::MAX as usize - HEADER_SIZE;
 pub(super) const HEADER_SIZE: usize = 10;
 const MAGIC: &[u8] = b"XNB";
 const HIDEF: u8 = 0x01;
-const LZ4: u8 = 0x40;
-const LZX: u8 = 0x80;
-/// No LZ4 block unpacks to more than this many times its size.
-const LZ4_BEST_RATIO: usize = 255;
+
+/// How other files start, for telling people what they have in place of an XNB file.
+const FOREIGN: &[(&[u8], &str)] = &[
+    (b"\x1F\x8B", "gzip"),
+    (b"PK\x03\x04", "a ZIP archive"),
+    (b"7z\xBC\xAF", "a 7-Zip archive"),
+    (b"Rar!", "a RAR archive"),
+    (b"\x28\xB5\x2F\xFD", "Zstandard"),
+    (b"\x04\x22\x4D\x18", "an LZ4 frame"),
+    (b"\x78\x9C", "zlib"),
+    (b"\x89PNG", "a PNG picture"),
+    (b"\xFF\xD8\xFF", "a JPEG picture"),
+    (b"DDS ", "a DDS texture"),
+    (b"RIFF", "a RIFF file, such as WAV"),
+    (b"OggS", "Ogg"),
+    (b"WBND", "an XACT wave bank"),
+    (b"SDBK", "an XACT sound bank"),
+    (b"MGFX", "a compiled effect with no XNB around it"),
+    (b"MZ", "a Windows program or assembly"),
+    (b"<", "XML or HTML"),
+    (b"{", "JSON"),
+    (b"version https://git-lfs", "a Git LFS pointer to a file that has not been fetched"),
+];
 
 /// A file whose header has been read and whose payload has been unpacked.
 #[derive(Clone, Debug)]
@@ -28,7 +47,7 @@ pub struct Container<'a> {
     pub payload: Cow<'a, [u8]>,
 }
 
-fn at(offset: usize, message: impl Into<String>) -> Error {
+pub(super) fn at(offset: usize, message: impl Into<String>) -> Error {
     Error::new(message).at(Location::Byte { offset })
 }
 
@@ -36,23 +55,28 @@ impl<'a> Container<'a> {
     /// Reads the header and unpacks the payload.
     pub fn open(file: &'a [u8]) -> Result<Self> {
         if !file.starts_with(MAGIC) {
-            return Err(at(0, "this is not an XNB file: it does not start with `XNB`"));
+            return Err(match FOREIGN.iter().find(|(start, _)| file.starts_with(start)) {
+                Some((_, kind)) => at(0, format!("this is {kind}, not an XNB file")),
+                None if file.is_empty() => at(0, "the file is empty"),
+                None => at(0, "this is not an XNB file: it does not start with `XNB`"),
+            });
         }
         let Some(&[.., platform, version, flags, s0, s1, s2, s3]) = file.first_chunk::<HEADER_SIZE>() else {
             return Err(at(file.len(), "the file ends inside its header"));
         };
-        if !(3..=5).contains(&version) {
-            return Err(at(4, format!("XNB format version {version} is not supported, only 3 to 5")));
+        if !(2..=5).contains(&version) {
+            return Err(at(4, format!("XNB format version {version} is not supported, only 2 to 5")));
         }
         let size = u32::from_le_bytes([s0, s1, s2, s3]) as usize;
-        let body = file.get(HEADER_SIZE..size).ok_or_else(|| {
+        let body = file.get(HEADER_SIZE..size.max(HEADER_SIZE)).ok_or_else(|| {
             at(6, format!("the header says that the file has {size} bytes, but it has {}", file.len()))
                 .with_hint("it may have been cut short while it was copied")
         })?;
-        let (compression, payload) = match flags & (LZ4 | LZX) {
-            0 => (Compression::None, body.into()),
-            LZ4 => (Compression::Lz4, unpack_lz4(body)?.into()),
-            _ => return Err(at(5, "LZX and Brotli compression are not supported")),
+        let (compression, payload) = if packing::is_packed(flags) {
+            packing::unpack(flags, body).map(|(method, payload)| (method, payload.into()))?
+        } else {
+            // Games read on past a size that is too small, so some tools never set it.
+            (Compression::None, file[HEADER_SIZE..].into())
         };
         let profile = if flags & HIDEF == 0 { Profile::Reach } else { Profile::HiDef };
         let platform = Platform::from_letter(platform);
@@ -62,20 +86,6 @@ impl<'a> Container<'a> {
     /// The readers that the file names, in its order.
     pub fn readers(&self) -> Result<Vec<ReaderEntry>> {
         Reader::run(self, &Schema::default(), |input| Ok(input.entries()))
-    }
-}
-
-fn unpack_lz4(body: &[u8]) -> Result<Vec<u8>> {
-    let (size, block) = body.split_first_chunk().ok_or_else(|| at(HEADER_SIZE, "the file ends inside its header"))?;
-    let size = u32::from_le_bytes(*size) as usize;
-    if size > MAX_PAYLOAD.min(block.len().saturating_mul(LZ4_BEST_RATIO)) {
-        return Err(at(HEADER_SIZE, format!("{} packed bytes cannot hold the {size} that are declared", block.len())));
-    }
-    let mut payload = vec![0; size];
-    match lz4_flex::block::decompress_into(block, &mut payload) {
-        Ok(unpacked) if unpacked == size => Ok(payload),
-        Ok(unpacked) => Err(at(HEADER_SIZE, format!("the LZ4 data holds {unpacked} bytes, but {size} are declared"))),
-        Err(cause) => Err(at(HEADER_SIZE + 4, format!("the LZ4 data is damaged: {cause}"))),
     }
 }
 
@@ -97,11 +107,10 @@ impl Encoded {
         if size > MAX_PAYLOAD {
             return Err(Error::new(format!("the asset takes {size} bytes, but an XNB file holds at most 2 GiB")));
         }
-        let packed = |bytes: Vec<u8>| Self { pieces: vec![(size as u32).to_le_bytes().to_vec().into(), bytes.into()] };
         let (packing, mut file) = match target.compression {
             Compression::None => (0, payload),
-            Compression::Lz4 => (LZ4, packed(lz4_flex::block::compress(&payload.to_vec()))),
-            Compression::Lzx => return Err(Error::new("LZX compression is not supported")),
+            method => packing::pack(method, &payload.to_vec())
+                .map(|(flag, body)| (flag, Self { pieces: vec![body.into()] }))?,
         };
         let flags = packing | if target.profile == Profile::HiDef { HIDEF } else { 0 };
         let file_size = ((HEADER_SIZE + file.size()) as u32).to_le_bytes();

@@ -13,7 +13,9 @@
 mod container;
 mod layout;
 pub(crate) mod links;
+mod lzx;
 mod names;
+mod packing;
 mod read_dynamic;
 mod reader;
 mod table;
@@ -23,6 +25,7 @@ mod writer;
 
 pub use container::{Container, Encoded, MAX_PAYLOAD};
 pub use layout::{DynamicLayout, Layout};
+pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
 pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};

@@ -17,7 +17,7 @@ pub struct Target {
     pub compression: Compression,
     /// Whose loader must accept the names in the file. A file does not record it.
     pub runtime: Runtime,
-    /// 3 for XNA 3.0, 4 for XNA 3.1, and 5 for XNA 4.0 and all that followed it.
+    /// 2 and 3 for XNA 2.0 and 3.0, 4 for XNA 3.1, and 5 for XNA 4.0 and all that followed it.
     pub version: u8,
 }
 
@@ -87,7 +87,9 @@ named! {
         /// MonoGame's method. XNA and FNA cannot read it.
         Lz4,
         /// XNA's method: smaller, slow to write, and read by every runtime.
-        Lzx
+        Lzx,
+        /// KNI's method, which is read but not written.
+        Brotli
     }
 }
 
