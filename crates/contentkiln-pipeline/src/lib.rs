@@ -13,15 +13,19 @@
 //!
 //! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`].
 
+#[doc(hidden)]
+pub mod audio;
 mod build;
 mod data;
 mod diagnostic;
 mod extend;
 #[doc(hidden)]
 pub mod files;
+mod font;
 mod markup;
 mod project;
 pub mod texture;
+mod video;
 
 pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
@@ -32,4 +36,7 @@ pub use project::Project;
 fn add_stock(pipeline: &mut Pipeline) {
     data::register(pipeline);
     texture::register(pipeline);
+    font::register(pipeline);
+    audio::register(pipeline);
+    video::register(pipeline);
 }

@@ -19,7 +19,6 @@ const QUALIFIED_BY_MONOGAME: &[&str] = &[
     "IndexBufferReader",
     "EffectReader",
     "EffectMaterialReader",
-    "VideoReader",
 ];
 
 /// The stock readers that XNA keeps in its graphics assembly, by the start of their names.

@@ -1,0 +1,134 @@
+//! The two codecs that store a sample in four bits. Each block starts afresh from a header.
+
+mod ima;
+mod microsoft;
+
+use contentkiln::assets::{SoundEffect, WaveFormat};
+use contentkiln::{Error, Result};
+use rayon::prelude::*;
+
+use super::pcm::Pcm;
+
+/// The size of the blocks that MGCB writes.
+const BLOCK_SIZE: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Adpcm {
+    Ima,
+    Microsoft,
+}
+
+impl Adpcm {
+    pub(super) fn of(format: &WaveFormat) -> Option<Self> {
+        [Self::Ima, Self::Microsoft].into_iter().find(|codec| codec.tag() == format.tag && format.bits_per_sample == 4)
+    }
+
+    fn tag(self) -> u16 {
+        match self {
+            Self::Ima => WaveFormat::IMA_ADPCM,
+            Self::Microsoft => WaveFormat::MS_ADPCM,
+        }
+    }
+
+    /// Zero if the block is too small for its header.
+    fn frames_in_block(self, size: usize, channels: usize) -> usize {
+        let each = size.checked_div(channels).unwrap_or(0);
+        match self {
+            Self::Ima => each.checked_sub(ima::HEADER_SIZE).map_or(0, |codes| 1 + codes / 4 * 8),
+            Self::Microsoft => each.checked_sub(microsoft::HEADER_SIZE).map_or(0, |codes| 2 + codes * 2),
+        }
+    }
+
+    pub(super) fn frames_per_block(self, format: &WaveFormat) -> usize {
+        self.frames_in_block(format.block_align.into(), format.channels.into())
+    }
+
+    /// How many frames `size` bytes hold. The last block may be short.
+    pub(super) fn frames_in(self, format: &WaveFormat, size: usize) -> usize {
+        let block = usize::from(format.block_align).max(1);
+        size / block * self.frames_per_block(format) + self.frames_in_block(size % block, format.channels.into())
+    }
+
+    /// The format with the fields that MGCB leaves out and players need.
+    pub(super) fn complete(self, format: &WaveFormat) -> WaveFormat {
+        if format.extension.len() > 2 {
+            return format.clone();
+        }
+        let frames = self.frames_per_block(format);
+        let mut fields = vec![frames as i16];
+        if self == Self::Microsoft {
+            fields.push(microsoft::PREDICTORS.len() as i16);
+            fields.extend(microsoft::PREDICTORS.as_flattened());
+        }
+        fields.insert(0, 2 * fields.len() as i16);
+        let bytes_per_second = u64::from(format.sample_rate) * u64::from(format.block_align) / frames.max(1) as u64;
+        let extension = bytemuck::cast_slice(&fields).to_vec();
+        WaveFormat { bytes_per_second: bytes_per_second as u32, extension, ..format.clone() }
+    }
+
+    /// Encodes one or two channels. Silence fills the last block.
+    pub(super) fn encode(self, pcm: &Pcm, bytes_per_second: u32) -> SoundEffect {
+        let format = WaveFormat {
+            tag: self.tag(),
+            bytes_per_second,
+            block_align: BLOCK_SIZE as u16,
+            bits_per_sample: 4,
+            ..WaveFormat::pcm(pcm.channels as u16, pcm.rate, 16)
+        };
+        let samples_per_block = self.frames_per_block(&format) * pcm.channels;
+        let mut bytes = vec![0; pcm.samples.len().div_ceil(samples_per_block) * BLOCK_SIZE];
+        bytes.par_chunks_mut(BLOCK_SIZE).zip(pcm.samples.par_chunks(samples_per_block)).for_each(|(block, samples)| {
+            let mut samples = samples.to_vec();
+            samples.resize(samples_per_block, 0);
+            for channel in 0..pcm.channels {
+                let samples: Vec<_> = samples.iter().skip(channel).step_by(pcm.channels).copied().collect();
+                let lane = Lane { channel, channels: pcm.channels };
+                match self {
+                    Self::Ima => ima::encode(&samples, lane, block),
+                    Self::Microsoft => microsoft::encode(&samples, lane, block),
+                }
+            }
+        });
+        let frames = self.frames_in(&format, bytes.len());
+        SoundEffect::new(format, bytes.into(), frames)
+    }
+
+    pub(super) fn decode(self, format: &WaveFormat, bytes: &[u8]) -> Result<Vec<i16>> {
+        let (size, channels) = (usize::from(format.block_align), usize::from(format.channels));
+        if self.frames_per_block(format) == 0 {
+            return Err(Error::new(format!("an ADPCM block of {size} bytes is too small for {channels} channels")));
+        }
+        let mut samples = vec![0; self.frames_in(format, bytes.len()) * channels];
+        let decoded_blocks = samples.chunks_mut(self.frames_per_block(format) * channels);
+        for (index, (block, decoded)) in bytes.chunks(size).zip(decoded_blocks).enumerate() {
+            for channel in 0..channels {
+                let (lane, out) = (Lane { channel, channels }, decoded.iter_mut().skip(channel).step_by(channels));
+                match self {
+                    Self::Ima => ima::decode(block, lane, out),
+                    Self::Microsoft => microsoft::decode(block, lane, out),
+                }
+                .ok_or_else(|| Error::new(format!("ADPCM block {index} has a damaged header")))?;
+            }
+        }
+        Ok(samples)
+    }
+}
+
+/// One of the channels that share a block.
+#[derive(Clone, Copy)]
+struct Lane {
+    channel: usize,
+    channels: usize,
+}
+
+fn short_at(block: &[u8], at: usize) -> i16 {
+    i16::from_le_bytes([block[at], block[at + 1]])
+}
+
+fn clip(sample: i32) -> i32 {
+    sample.clamp(i16::MIN.into(), i16::MAX.into())
+}
+
+fn squared(error: i32) -> i64 {
+    i64::from(error).pow(2)
+}

@@ -1,0 +1,73 @@
+//! The user's FFmpeg, for the codecs that have no Rust implementation.
+
+use std::io::ErrorKind;
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use contentkiln::{Error, Result, text};
+
+use super::pcm::{self, Pcm};
+use super::wav;
+
+/// A folder of its own, where FFmpeg reads `input` and writes `output`. No name of the user's reaches its
+/// command line, and it gets the real files that it needs in order to seek.
+pub(crate) struct Workshop(tempfile::TempDir);
+
+impl Workshop {
+    pub(crate) fn with_input(contents: &[u8]) -> Result<Self> {
+        let folder = tempfile::tempdir().map_err(scratch_failed)?;
+        fs::write(folder.path().join("input"), contents).map_err(scratch_failed)?;
+        Ok(Self(folder))
+    }
+
+    /// Runs `ffmpeg` or `ffprobe`, and returns what it printed. `task` completes "FFmpeg is needed for".
+    pub(crate) fn run(&self, program: &str, options: &[&str], task: &str) -> Result<Vec<u8>> {
+        let mut command = Command::new(program);
+        // A playlist in disguise must not make it reach the network.
+        command.args(["-v", "error", "-protocol_whitelist", "file", "-i", "input"]).args(options);
+        let output = command.current_dir(self.0.path()).stdin(Stdio::null()).output().map_err(|error| {
+            if error.kind() != ErrorKind::NotFound {
+                return Error::new(format!("`{program}` cannot be started: {error}"));
+            }
+            Error::new(format!("{task} needs `{program}`, which is not on the PATH"))
+                .with_hint("install FFmpeg (Debian and Homebrew: `ffmpeg`; Windows: `winget install ffmpeg`)")
+        })?;
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            let last_words = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("no reason given");
+            let cause = text::clip(last_words.trim_start_matches("input: "));
+            return Err(Error::new(format!("{task} failed in `{program}`: {cause}")));
+        }
+        Ok(output.stdout)
+    }
+
+    fn convert(&self, options: &[&str], task: &str) -> Result<Vec<u8>> {
+        // Tags and version numbers would make the output depend on more than the sound.
+        let plain = ["-vn", "-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact", "output"];
+        self.run("ffmpeg", &[options, &plain].concat(), task)?;
+        fs::read(self.0.path().join("output")).map_err(scratch_failed)
+    }
+}
+
+fn scratch_failed(error: io::Error) -> Error {
+    Error::new(format!("the temporary folder cannot be used: {error}"))
+}
+
+pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
+    let wav = Workshop::with_input(file)?.convert(&["-c:a", "pcm_s16le", "-f", "wav"], &format!("reading {kind}"))?;
+    pcm::check_length(wav.len() / 2)?;
+    Pcm::decode(&wav::read(wav)?.sound)
+}
+
+/// FFmpeg's names for a codec and the container that goes around it.
+pub(super) struct Encoder {
+    pub(super) name: &'static str,
+    pub(super) codec: &'static str,
+    pub(super) container: &'static str,
+}
+
+pub(super) fn encode(pcm: &Pcm, encoder: &Encoder, rate: u32, bits_per_second: u32) -> Result<Vec<u8>> {
+    let (rate, bits) = (rate.to_string(), bits_per_second.to_string());
+    let options = ["-c:a", encoder.codec, "-b:a", &bits, "-ar", &rate, "-f", encoder.container];
+    Workshop::with_input(&wav::write(&pcm.to_sound())?)?.convert(&options, &format!("writing {}", encoder.name))
+}

@@ -1,0 +1,102 @@
+//! Sound effects and songs. Only the codecs in `ffmpeg` need an outside program.
+
+mod adpcm;
+mod effect;
+pub(crate) mod ffmpeg;
+mod pcm;
+mod song;
+mod source;
+mod vorbis;
+pub mod wav;
+
+use contentkiln::Content;
+
+use self::source::Kind;
+use crate::{Context, Diagnostic, Importer, Pipeline, Result};
+
+/// The sample rates that XNA plays.
+const MIN_RATE: u32 = 8000;
+const MAX_RATE: u32 = 48_000;
+
+pub(crate) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_importer(WavImporter).add_importer(OggImporter).add_importer(Mp3Importer);
+    pipeline.add_importer(WmaImporter).add_importer(FlacImporter);
+    pipeline.add_processor(effect::SoundEffectProcessor).add_processor(song::SongProcessor);
+}
+
+/// A sound file, still encoded, since a processor can often keep its data as it is.
+struct Audio {
+    kind: Kind,
+    file: Vec<u8>,
+}
+
+/// The importers differ only in their defaults: each takes whatever the file really holds.
+macro_rules! importers {
+    ($($name:ident: $extensions:expr => $processor:literal,)+) => {$(
+        struct $name;
+
+        impl Importer for $name {
+            const NAME: &str = stringify!($name);
+            const EXTENSIONS: &[&str] = &$extensions;
+            const DEFAULT_PROCESSOR: &str = $processor;
+            type Output = Audio;
+
+            fn import(&self, context: &mut Context) -> Result<Audio> {
+                let file = context.read_source()?;
+                Ok(Audio { kind: Kind::of(&file)?, file })
+            }
+        }
+    )+};
+}
+
+importers! {
+    WavImporter: ["wav"] => "SoundEffectProcessor",
+    OggImporter: ["ogg"] => "SongProcessor",
+    Mp3Importer: ["mp3"] => "SongProcessor",
+    WmaImporter: ["wma"] => "SongProcessor",
+    FlacImporter: ["flac"] => "SongProcessor",
+}
+
+/// MGCB's `ConversionQuality`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
+enum Quality {
+    Low,
+    Medium,
+    #[default]
+    Best,
+}
+
+impl Quality {
+    fn sample_rate(self, source: u32) -> u32 {
+        let quarters = match self {
+            Self::Low => 2,
+            Self::Medium => 3,
+            Self::Best => 4,
+        };
+        (source.saturating_mul(quarters) / 4).clamp(MIN_RATE, MAX_RATE)
+    }
+
+    fn bits_per_second(self) -> u32 {
+        match self {
+            Self::Low => 96_000,
+            Self::Medium => 128_000,
+            Self::Best => 192_000,
+        }
+    }
+}
+
+/// Whether games can play sound of this shape as it is.
+fn is_playable(channels: usize, rate: u32) -> bool {
+    channels <= 2 && (MIN_RATE..=MAX_RATE).contains(&rate)
+}
+
+/// Says what will be lost on the way to a sound that games can play.
+fn warn_of_losses(pcm: &pcm::Pcm, context: &mut Context) {
+    if pcm.channels > 2 {
+        context.report(Diagnostic::warning(format!("{} channels are mixed down to stereo", pcm.channels)));
+    }
+    if pcm.rate > MAX_RATE {
+        let message = format!("the sound is resampled from {} Hz, since games play at most {MAX_RATE}", pcm.rate);
+        context.report(Diagnostic::warning(message));
+    }
+}

@@ -1,0 +1,156 @@
+//! WAV files to and from [`SoundEffect`], with the samples untouched.
+
+use std::ops::Range;
+
+use contentkiln::assets::{SoundEffect, WaveFormat};
+use contentkiln::{Error, Location, Result};
+
+use super::adpcm::Adpcm;
+use super::pcm::Pcm;
+
+/// The tag that says that the real one is in the format's extension.
+const EXTENSIBLE: u16 = 0xFFFE;
+const FILE_HEADER_SIZE: usize = 12;
+const CHUNK_HEADER_SIZE: usize = 8;
+
+/// What a WAV file holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Wav {
+    /// It loops whole, whatever the file says.
+    pub sound: SoundEffect,
+    /// The frames of the file's first loop, if it marks one.
+    pub marked_loop: Option<Range<u32>>,
+    /// Whether the file ends before the samples that it promises do.
+    pub is_cut_short: bool,
+}
+
+pub(super) fn is_wav(file: &[u8]) -> bool {
+    (file.starts_with(b"RIFF") || file.starts_with(b"RF64")) && file.get(8..12) == Some(b"WAVE")
+}
+
+/// Reads a file. The samples stay in its buffer.
+pub fn read(mut file: Vec<u8>) -> Result<Wav> {
+    let format = format_of(&file)?;
+    let data = find_chunk(&file, b"data")?;
+    let marked_loop = find_chunk(&file, b"smpl").ok().and_then(|chunk| first_loop(&file[chunk.contents]));
+    file.truncate(data.contents.end);
+    file.drain(..data.contents.start);
+    let frames = frames_in(&format, file.len());
+    Ok(Wav { sound: SoundEffect::new(format, file.into(), frames), marked_loop, is_cut_short: data.is_cut_short })
+}
+
+/// A file that ordinary players open, with the samples as the sound holds them.
+pub fn write(sound: &SoundEffect) -> Result<Vec<u8>> {
+    let format = Adpcm::of(&sound.format).map_or_else(|| sound.format.clone(), |codec| codec.complete(&sound.format));
+    if sound.samples.len() > i32::MAX as usize {
+        return Err(Error::new("the sound is too long for a WAV file"));
+    }
+    let mut file = b"RIFF\0\0\0\0WAVE".to_vec();
+    if format.tag == WaveFormat::PCM && format.extension == [0, 0] {
+        // The plainest readers expect the samples at byte 44.
+        push_chunk(&mut file, b"fmt ", &WaveFormat { extension: Vec::new(), ..format }.to_bytes());
+    } else {
+        push_chunk(&mut file, b"fmt ", &format.to_bytes());
+        push_chunk(&mut file, b"fact", &(frames_in(&format, sound.samples.len()) as u32).to_le_bytes());
+    }
+    push_chunk(&mut file, b"data", &sound.samples);
+    let size = (file.len() - CHUNK_HEADER_SIZE) as u32;
+    file[4..8].copy_from_slice(&size.to_le_bytes());
+    Ok(file)
+}
+
+/// A file of 16-bit PCM, which even browsers play, whatever the sound's codec.
+pub fn write_pcm(sound: &SoundEffect) -> Result<Vec<u8>> {
+    write(&Pcm::decode(sound)?.to_sound())
+}
+
+/// The file's format, with an extensible header reduced to the plain one that games read.
+pub(super) fn format_of(file: &[u8]) -> Result<WaveFormat> {
+    if !is_wav(file) {
+        return Err(Error::new("this is not a WAV file: it does not start with `RIFF` and `WAVE`"));
+    }
+    let chunk = find_chunk(file, b"fmt ")?.contents;
+    let locate = |error: Error| error.at(Location::Byte { offset: chunk.start });
+    let mut format = WaveFormat::from_bytes(&file[chunk.clone()]).map_err(locate)?;
+    if format.tag == EXTENSIBLE {
+        let Some(&[low, high]) = format.extension.get(8..10) else {
+            return Err(locate(Error::new("the extensible format ends before it names its codec")));
+        };
+        format.tag = u16::from_le_bytes([low, high]);
+        format.extension.clear();
+    }
+    if format.extension.is_empty() {
+        format.extension = vec![0, 0];
+    }
+    if format.channels == 0 || format.sample_rate == 0 {
+        let (channels, rate) = (format.channels, format.sample_rate);
+        return Err(locate(Error::new(format!("the format gives {channels} channels at {rate} Hz"))));
+    }
+    Ok(format)
+}
+
+/// How many frames `size` bytes of samples hold.
+pub(super) fn frames_in(format: &WaveFormat, size: usize) -> usize {
+    match (Adpcm::of(format), format.tag) {
+        (Some(codec), _) => codec.frames_in(format, size),
+        (_, WaveFormat::PCM | WaveFormat::FLOAT) => size.checked_div(frame_size(format)).unwrap_or(0),
+        // Other codecs say only how fast they run.
+        _ => {
+            (size as u64 * u64::from(format.sample_rate)).checked_div(format.bytes_per_second.into()).unwrap_or(0) as _
+        }
+    }
+}
+
+/// Of uncompressed samples. Some writers get `block_align` wrong, so it is not asked.
+pub(super) fn frame_size(format: &WaveFormat) -> usize {
+    usize::from(format.channels) * usize::from(format.bits_per_sample.div_ceil(8))
+}
+
+struct Chunk {
+    contents: Range<usize>,
+    is_cut_short: bool,
+}
+
+fn find_chunk(file: &[u8], name: &[u8; 4]) -> Result<Chunk> {
+    let mut at = FILE_HEADER_SIZE;
+    while let Some(size) = number_at(file, at + 4) {
+        let start = at + CHUNK_HEADER_SIZE;
+        let left = file.len() - start;
+        // A recorder that writes to a stream cannot go back to fill the size in.
+        let is_open_ended = size == u32::MAX || (size == 0 && !starts_with_name(&file[start..]));
+        let end = start + if is_open_ended { left } else { left.min(size as usize) };
+        if file[at..at + 4].eq_ignore_ascii_case(name) {
+            return Ok(Chunk { contents: start..end, is_cut_short: !is_open_ended && size as usize > left });
+        }
+        // Odd chunks are padded, but not by every writer.
+        at = end + usize::from(size % 2 == 1 && !starts_with_name(&file[end..]));
+    }
+    let name = String::from_utf8_lossy(name);
+    Err(Error::new(format!("the WAV file ends with no `{name}` chunk"))
+        .with_hint("it is damaged or was not copied whole")
+        .at(Location::Byte { offset: file.len() }))
+}
+
+fn starts_with_name(bytes: &[u8]) -> bool {
+    bytes.first_chunk::<4>().is_some_and(|name| name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b' '))
+}
+
+fn number_at(bytes: &[u8], at: usize) -> Option<u32> {
+    bytes.get(at..)?.first_chunk().copied().map(u32::from_le_bytes)
+}
+
+/// A `smpl` chunk counts its loops at byte 28, and names the first one's first and last frames at 44 and 48.
+fn first_loop(sampler: &[u8]) -> Option<Range<u32>> {
+    let (count, first, last) = (number_at(sampler, 28)?, number_at(sampler, 44)?, number_at(sampler, 48)?);
+    (count > 0 && first <= last).then_some(first..last.saturating_add(1))
+}
+
+fn push_chunk(file: &mut Vec<u8>, name: &[u8; 4], contents: &[u8]) {
+    file.extend_from_slice(name);
+    file.extend_from_slice(&(contents.len() as u32).to_le_bytes());
+    file.extend_from_slice(contents);
+    if contents.len() % 2 == 1 {
+        file.push(0);
+    }
+}
