@@ -97,21 +97,12 @@ impl Codec {
     fn encode(self, pcm: Pcm, quality: Quality) -> contentkiln::Result<Vec<u8>> {
         let rate = quality.sample_rate(pcm.rate);
         let encoder = match self {
-            Self::Vorbis => return vorbis::encode(&pcm.resampled(rate)?, vorbis_quality(quality)),
+            Self::Vorbis => return vorbis::encode(&pcm.resampled(rate)?, quality.bits_per_second()),
             Self::Wma => Encoder { name: "WMA", codec: "wmav2", container: "asf" },
             Self::Mp3 => Encoder { name: "MP3", codec: "libmp3lame", container: "mp3" },
             Self::Aac => Encoder { name: "AAC", codec: "aac", container: "ipod" },
         };
         let rate = COMMON_RATES.into_iter().min_by_key(|common| common.abs_diff(rate)).unwrap_or(MAX_RATE);
         ffmpeg::encode(&pcm, &encoder, rate, quality.bits_per_second())
-    }
-}
-
-/// Gives the quality's bit rate for stereo at 44.1 kHz.
-fn vorbis_quality(quality: Quality) -> f32 {
-    match quality {
-        Quality::Low => 0.2,
-        Quality::Medium => 0.4,
-        Quality::Best => 0.6,
     }
 }
