@@ -1,14 +1,21 @@
 //! XNA's stock assets as plain data, each with its XNB layout beside it.
 
 mod font;
+mod level;
+mod list;
+mod model;
 mod song;
 mod sound;
+mod terrain;
 mod texture;
 mod video;
 
 pub use font::{Glyph, SpriteFont};
+pub use level::{Level, LevelPolygon, LevelRectangle, TextureInstance};
+pub use model::*;
 pub use song::Song;
 pub use sound::{SoundEffect, WaveFormat};
+pub use terrain::{Terrain, TerrainChunk, TerrainMesh, TerrainVertex};
 pub use texture::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
 pub use video::{Video, VideoSoundtrackType};
 
@@ -17,5 +24,7 @@ use crate::Registry;
 /// Makes the stock assets known to code that meets types by name.
 pub(crate) fn register(registry: &mut Registry) {
     registry.add::<Texture2D>().add::<TextureCube>().add::<Texture3D>();
+    registry.add::<Level>().add::<Terrain>();
+    model::register(registry);
     registry.add::<SpriteFont>().add::<SoundEffect>().add::<Song>().add::<Video>();
 }

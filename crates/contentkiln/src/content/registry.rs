@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::Content;
 use super::open::{BaseOf, Subclass};
 use crate::schema::{Schema, TypeName, TypeRef, TypeSource};
+use crate::xnb::Layout;
 
 type Describe = fn(&Schema) -> TypeRef;
 
@@ -15,6 +16,8 @@ pub struct Registry(Arc<Known>);
 #[derive(Clone, Default)]
 struct Known {
     types: Vec<Describe>,
+    /// Other names of the readers of `types`.
+    readers: Vec<(Describe, String)>,
     sources: Vec<Arc<dyn TypeSource>>,
     /// Each is a [`Subclass`] of some trait.
     subclasses: Vec<(TypeName, Arc<dyn Any + Send + Sync>)>,
@@ -74,6 +77,16 @@ impl Registry {
 
     pub(super) fn subclasses<B: ?Sized + 'static>(&self) -> impl Iterator<Item = &Subclass<B>> {
         self.0.subclasses.iter().filter_map(|(_, code)| code.downcast_ref())
+    }
+
+    /// Adds `T`, whose [`Layout`](crate::xnb::Layout) is also that of the C# class `reader`.
+    pub fn add_reader<T: Content + Layout>(&mut self, reader: &str) -> &mut Self {
+        Arc::make_mut(&mut self.0).readers.push((T::describe, reader.to_owned()));
+        self.add::<T>()
+    }
+
+    pub(crate) fn other_readers<'a>(&'a self, schema: &'a Schema, ty: TypeRef) -> impl Iterator<Item = &'a String> {
+        self.0.readers.iter().filter(move |(describe, _)| describe(schema) == ty).map(|(_, reader)| reader)
     }
 
     /// Lets names that no Rust type has be looked up in `source`.

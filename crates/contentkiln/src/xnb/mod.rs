@@ -10,6 +10,7 @@
 //! # Ok::<(), contentkiln::Error>(())
 //! ```
 
+mod any;
 mod container;
 mod layout;
 pub(crate) mod links;
@@ -23,6 +24,8 @@ mod target;
 mod write_dynamic;
 mod writer;
 
+pub use any::AnyValue;
+pub(crate) use any::UnknownValue;
 pub use container::{Container, Encoded, MAX_PAYLOAD};
 pub use layout::{DynamicLayout, Layout};
 pub use packing::MAX_UNPACKED;

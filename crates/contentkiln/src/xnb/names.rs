@@ -130,7 +130,10 @@ pub(super) fn reads(schema: &Schema, reader: &TypeName, ty: TypeRef) -> bool {
     let stock = reader.path.strip_prefix(STOCK).and_then(|name| name.strip_suffix("Reader"));
     let definition = schema.get(ty);
     match (&definition.reader, &definition.kind) {
-        (Some(own), _) => TypeName::parse(own).is_ok_and(|own| own.matches(reader)),
+        (Some(own), _) => {
+            let mut names = schema.registry().other_readers(schema, ty).chain([own]);
+            names.any(|name| TypeName::parse(name).is_ok_and(|name| name.matches(reader)))
+        }
         (_, Kind::Primitive(primitive)) => stock == Some(primitive.name()),
         (_, Kind::External(_)) => stock == Some("ExternalReference"),
         // The rank is in the data, not in the reader's name.

@@ -23,7 +23,7 @@ impl Reader<'_> {
     }
 
     /// A value that stands alone, and so holds its own type. A choice stays one, as Rust expects it.
-    fn root_value(&mut self, declared: TypeRef) -> Result<Typed> {
+    pub(super) fn root_value(&mut self, declared: TypeRef) -> Result<Typed> {
         Ok(match self.tagged_value(declared)? {
             Value::Typed(typed) if !matches!(self.schema().kind(declared), Kind::Choice(_)) => *typed,
             value => Typed { ty: declared, value },

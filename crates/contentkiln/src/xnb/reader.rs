@@ -17,7 +17,9 @@ const MAX_EMPTY_ITEMS: usize = 1 << 20;
 
 /// What a [`Layout`](super::Layout) reads from: C#'s `ContentReader`.
 pub struct Reader<'a> {
-    rest: &'a [u8],
+    pub(super) rest: &'a [u8],
+    /// The reader table as the file has it.
+    pub(super) table: &'a [u8],
     depth: usize,
     pub(super) slots: Vec<Slot<'a>>,
     payload_size: usize,
@@ -57,6 +59,7 @@ impl<'a> Reader<'a> {
     ) -> Result<T> {
         let mut input = Self {
             rest: &container.payload,
+            table: &[],
             depth: 0,
             slots: Vec::new(),
             payload_size: container.payload.len(),
@@ -73,6 +76,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read_table(&mut self) -> Result<()> {
+        let payload = self.rest;
         let count = self.read_7bit()?;
         self.slots = self
             .read_each(count, |input| {
@@ -80,6 +84,7 @@ impl<'a> Reader<'a> {
                 Ok(Slot { name, version, last_fit: (TypeId::of::<Slot>(), 0), last_resolved: None })
             })
             .map_err(|error| error.in_member("(reader table)"))?;
+        self.table = &payload[..payload.len() - self.rest.len()];
         self.resource_count = self.read_7bit()?;
         Ok(())
     }

@@ -13,7 +13,7 @@ impl Writer<'_> {
         })
     }
 
-    fn tagged_value(&mut self, declared: TypeRef, value: &Value) -> Result<()> {
+    pub(super) fn tagged_value(&mut self, declared: TypeRef, value: &Value) -> Result<()> {
         match (value.concrete(declared), self.schema().kind(declared)) {
             ((_, Value::Null), _) => self.write_null(),
             (_, Kind::Nullable(inner)) => self.tagged_value(*inner, value),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::table::Table;
 use super::{Encoded, ReaderEntry, Target};
-use crate::schema::{Schema, TypeRef};
+use crate::schema::{Schema, TypeName, TypeRef};
 use crate::{Asset, Blob, Content, Error, MAX_NESTING, Objects, Result, Shared};
 
 /// Smaller blobs are cheaper to copy than to keep apart.
@@ -94,6 +94,15 @@ impl<'s> Writer<'s> {
     pub fn mention<T: Content>(&mut self) -> Result<()> {
         let ty = self.describe::<T>();
         self.table.mention(ty)
+    }
+
+    /// Names `reader` in the file as the C# class that reads a `T`, in place of the usual one.
+    pub fn rename_reader<T: Content>(&mut self, reader: &str) -> Result<()> {
+        TypeName::parse(reader)?;
+        let ty = self.describe::<T>();
+        let position = self.table.tag(ty)? - 1;
+        self.table.entries[position].name = reader.to_owned();
+        Ok(())
     }
 
     #[doc(hidden)]

@@ -1,0 +1,179 @@
+//! A value of any type, where C# declares `object`.
+
+use super::reader::Claim;
+use super::{Container, Encoded, Reader, Target, Writer};
+use crate::content::{Form, FromValue, ToValue};
+use crate::schema::{Dynamic, Schema, TypeRef, Typed, Value};
+use crate::{Blob, Content, Error, Result};
+
+/// A value of any type, such as the tag of a model.
+///
+/// It is kept as a small XNB file of its own, which makes it independent of the schema that read it.
+/// To write one as part of another file, its type must be built in or in the [`Registry`](crate::Registry).
+///
+/// ```
+/// let tag = contentkiln::xnb::AnyValue::new(&vec![1.5_f32])?;
+/// assert_eq!(tag.get::<Vec<f32>>()?, [1.5]);
+/// assert!(tag.get::<String>().is_err());
+/// # Ok::<(), contentkiln::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AnyValue {
+    file: Blob,
+}
+
+/// Stands among dynamic values for an [`AnyValue`] whose type nothing describes.
+#[derive(Content)]
+#[content(name = "ContentKiln.UnknownValue", assembly = "ContentKiln")]
+pub(crate) struct UnknownValue {
+    xnb: Blob,
+}
+
+impl AnyValue {
+    /// Holds a copy of `value`.
+    pub fn new<T: Content>(value: &T) -> Result<Self> {
+        Ok(Self { file: super::to_bytes(value)?.into() })
+    }
+
+    /// The value, if it is a `T`.
+    pub fn get<T: Content>(&self) -> Result<T> {
+        super::from_bytes(&self.file)
+    }
+
+    /// Reads the last member of a file's root. Even a type that is unknown can be kept there, since
+    /// its data ends where the shared objects begin.
+    pub(crate) fn read_last_member(input: &mut Reader) -> Result<Option<Self>> {
+        let start = input.rest;
+        input.read().or_else(|error: Error| {
+            let stopped = input.rest;
+            let Some(length) = find_shared_objects(input, start) else {
+                input.rest = stopped;
+                return Err(error);
+            };
+            input.rest = &start[length..];
+            let payload = [input.table, &[0], &start[..length]].concat();
+            Ok(Some(Self { file: Encoded::from_payload(&plain(input.target()), payload)?.to_vec().into() }))
+        })
+    }
+
+    fn encode(mut root: Typed, schema: &Schema, target: &Target) -> Result<Self> {
+        // The shared objects belong to the outer file, so this one holds their numbers instead.
+        let mut resources = Vec::new();
+        for_each_shared(&mut root.value, &mut |index| {
+            resources.push(Typed { ty: schema.of::<i64>(), value: Value::Int(*index as i64) });
+            *index = resources.len() - 1;
+        });
+        let file = super::encode_dynamic(&Dynamic { root, resources }, schema, &plain(target), None)?;
+        Ok(Self { file: file.to_vec().into() })
+    }
+
+    fn decode(&self, schema: &Schema) -> Result<Typed> {
+        let Dynamic { mut root, resources } = super::decode_dynamic(&Container::open(&self.file)?, schema)?;
+        for_each_shared(&mut root.value, &mut |index| {
+            if let Value::Int(outer) = resources[*index].value {
+                *index = outer as usize;
+            }
+        });
+        Ok(root)
+    }
+
+    /// Copies the data as it is, which is right if its type tags mean the same in `out`.
+    fn copy_to(&self, out: &mut Writer) -> Result<bool> {
+        Reader::run(&Container::open(&self.file)?, out.schema(), |input| {
+            let fits = input.resource_count == 0 && out.table.entries.starts_with(&input.entries());
+            if fits {
+                out.write_bytes(input.rest);
+            }
+            Ok(fits)
+        })
+    }
+}
+
+fn plain(target: &Target) -> Target {
+    Target { compression: super::Compression::None, ..*target }
+}
+
+/// The first offset in `data` from which the shared objects can be read, up to the file's very end.
+fn find_shared_objects<'a>(input: &mut Reader<'a>, data: &'a [u8]) -> Option<usize> {
+    let read_object = |index| match input.claims.get(&index)? {
+        Claim::Rust { read, .. } => Some(*read),
+        Claim::Dynamic(_) => None,
+    };
+    let readers: Vec<_> = (0..input.resource_count).map(read_object).collect::<Option<_>>()?;
+    // Failed attempts share a budget, so that the search stays linear.
+    let mut budget = data.len().saturating_mul(32);
+    for offset in 1..data.len() {
+        if !(1..=input.slots.len()).contains(&data[offset].into()) {
+            continue;
+        }
+        input.rest = &data[offset..];
+        if readers.iter().all(|read| read(input).is_ok()) && input.rest.is_empty() {
+            return Some(offset);
+        }
+        budget = budget.checked_sub(data.len() - offset - input.rest.len())?;
+    }
+    None
+}
+
+fn for_each_shared(value: &mut Value, visit: &mut impl FnMut(&mut usize)) {
+    match value {
+        Value::Shared(index) => visit(index),
+        Value::Typed(typed) => for_each_shared(&mut typed.value, visit),
+        Value::List(items) | Value::Object(items) => items.iter_mut().for_each(|item| for_each_shared(item, visit)),
+        Value::Map(entries) => {
+            entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|item| for_each_shared(item, visit));
+        }
+        _ => {}
+    }
+}
+
+impl Content for AnyValue {
+    const FORM: Form = Form::Reference;
+
+    fn describe(schema: &Schema) -> TypeRef {
+        schema.object()
+    }
+
+    // Without its tag it could not be read back.
+    fn write_raw(&self, out: &mut Writer) -> Result<()> {
+        self.write_tagged(out)
+    }
+
+    fn read_raw(input: &mut Reader) -> Result<Self> {
+        Self::read_tagged(input)
+    }
+
+    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
+        match self.decode(out.schema()) {
+            Ok(Typed { ty, value }) => out.nested(|out| out.tagged_value(ty, &value)),
+            Err(_) if self.copy_to(out)? => Ok(()),
+            Err(error) => Err(Error::new(error.message()).with_hint("add the value's type to the registry")),
+        }
+    }
+
+    fn read_tagged(input: &mut Reader) -> Result<Self> {
+        let schema = input.schema();
+        let root = input.nested(|input| input.root_value(schema.object()))?;
+        Self::encode(root, schema, input.target())
+    }
+
+    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
+        match self.decode(context.schema) {
+            Ok(typed) => Ok(Value::Typed(Box::new(typed))),
+            Err(_) => {
+                let unknown = UnknownValue { xnb: self.file.clone() }.to_value(context)?;
+                Ok(Value::typed(context.schema.of::<UnknownValue>(), unknown))
+            }
+        }
+    }
+
+    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
+        match value {
+            Value::Typed(typed) if typed.ty == context.schema.of::<UnknownValue>() => {
+                Ok(Self { file: UnknownValue::from_value(typed.value, context)?.xnb })
+            }
+            Value::Typed(typed) => Self::encode(*typed, context.schema, &Target::default()),
+            other => Err(other.unexpected("a value with its type")),
+        }
+    }
+}
