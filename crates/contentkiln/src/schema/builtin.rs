@@ -1,7 +1,7 @@
 //! The types that .NET and XNA supply.
 
 use super::name::{CORE_LIBRARY, FRAMEWORK, LIST};
-use super::{Choice, Class, Enum, Key, Kind, Primitive, Schema, TypeDef, TypeName, TypeRef};
+use super::{Choice, Class, Key, Kind, Primitive, Schema, TypeDef, TypeName, TypeRef};
 use crate::math::{BoundingBox, BoundingFrustum, BoundingSphere, Curve, CurveContinuity, CurveLoopType, Ray};
 
 const OBJECT: &str = "System.Object";
@@ -34,14 +34,6 @@ pub(crate) fn pipeline_name(runtime: &TypeName) -> Option<String> {
     let (pipeline, ..) = PIPELINE_TYPES.iter().find(|(_, name, _)| *name == runtime)?;
     Some(format!("{PIPELINE}{pipeline}"))
 }
-
-/// XNA's enums that game data often holds: the path, whether they are flags, and the names in order.
-const ENUMS: &[(&str, bool, &[&str])] = &[
-    ("Graphics.SpriteEffects", true, &["None", "FlipHorizontally", "FlipVertically"]),
-    ("Graphics.SpriteSortMode", false, &["Deferred", "Immediate", "Texture", "BackToFront", "FrontToBack"]),
-    ("PlayerIndex", false, &["One", "Two", "Three", "Four"]),
-    ("CurveTangent", false, &["Flat", "Linear", "Smooth"]),
-];
 
 impl Schema {
     /// A built-in type.
@@ -135,15 +127,7 @@ impl Schema {
         let primitives = Primitive::ALL.iter().map(|&primitive| self.primitive(primitive));
         primitives
             .chain(described.into_iter().map(|describe| describe(self)))
-            .chain(ENUMS.iter().map(|&(path, is_flags, names)| self.xna_enum(path, is_flags, names)))
             .chain(PIPELINE_TYPES.iter().map(|&(path, runtime, reader)| self.pipeline_type(path, runtime, reader)))
-    }
-
-    fn xna_enum(&self, path: &str, is_flags: bool, names: &[&str]) -> TypeRef {
-        self.define(TypeName::new(format!("{XNA}{path}"), Some(FRAMEWORK)), || {
-            let variants = names.iter().map(|&name| name.to_owned()).zip(0..).collect();
-            TypeDef::new(Kind::Enum(Enum { is_flags, ..Enum::new(Primitive::Int32, variants) }))
-        })
     }
 
     fn pipeline_type(&self, path: &str, runtime: &str, reader: &str) -> TypeRef {

@@ -28,7 +28,10 @@ impl Schema {
             [] => self.keyword(&name.path).or_else(|| self.builtin_types().find(exact)),
             _ => self.builtin_generic(name, arguments),
         };
-        if let Some(ty) = builtin.or_else(|| self.registered().find(|&ty| self.is_named(ty, name))) {
+        if let Some(ty) = builtin
+            .or_else(|| self.registered().find(|ty| exact(ty) && self.is_named(*ty, name)))
+            .or_else(|| self.library_enum(|path| path == name.path))
+        {
             return Ok(Some(ty));
         }
         for source in self.registry.sources() {
@@ -36,8 +39,13 @@ impl Schema {
                 return Ok(Some(ty));
             }
         }
-        // A name with no namespace comes last, so that a game's own `Point` beats XNA's.
-        Ok(self.builtin_types().find(|&ty| name.namespace().is_empty() && self.name(ty).matches(name)))
+        // Looser matches come last, so that a game's own `Point` beats XNA's.
+        let is_short_for = |full: &TypeName| name.namespace().is_empty() && full.matches(name);
+        Ok(self
+            .registered()
+            .find(|&ty| self.is_named(ty, name))
+            .or_else(|| self.builtin_types().find(|&ty| is_short_for(self.name(ty))))
+            .or_else(|| self.library_enum(|path| is_short_for(&TypeName::new(path, None)))))
     }
 
     /// The type that a C# keyword stands for.
@@ -77,6 +85,7 @@ impl Schema {
 
     fn unknown(&self, name: &TypeName) -> Error {
         let ours = self.types_with_readers().map(|ty| self.name(ty).plain_path());
+        let ours = ours.chain(super::enums::paths().map(str::to_owned));
         let known: Vec<_> = ours.chain(self.registry.sources().flat_map(|source| source.names())).collect();
         let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
         let path = name.plain_path();

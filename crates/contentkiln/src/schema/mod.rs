@@ -5,6 +5,7 @@
 
 mod builtin;
 mod definition;
+mod enums;
 mod lookup;
 mod name;
 mod primitive;
@@ -188,7 +189,21 @@ impl Schema {
             }
             next += 1;
         }
-        ancestors.contains(&declared)
+        ancestors.iter().any(|&ty| ty == declared || self.has_collection_interface(ty, declared))
+    }
+
+    /// Whether `interface` is `IList<T>` or one of its kin, and `ty` a built-in collection that has it.
+    fn has_collection_interface(&self, ty: TypeRef, interface: TypeRef) -> bool {
+        let name = self.name(interface);
+        let arguments = match (name.path.strip_prefix("System.Collections.Generic."), self.kind(ty)) {
+            (
+                Some("IList`1" | "ICollection`1" | "IEnumerable`1" | "IReadOnlyList`1" | "IReadOnlyCollection`1"),
+                Kind::Array(item) | Kind::List(item),
+            ) => vec![*item],
+            (Some("IDictionary`2" | "IReadOnlyDictionary`2"), Kind::Dictionary(key, value)) => vec![*key, *value],
+            _ => return false,
+        };
+        name.array_ranks.is_empty() && arguments.iter().map(|&argument| self.name(argument)).eq(&name.arguments)
     }
 
     /// What C# gives a field of this type that nothing has set.

@@ -8,6 +8,7 @@ const STOCK: &str = "Microsoft.Xna.Framework.Content.";
 
 // Loaders ignore these versions. They are those of the MonoGame build whose bytes we match.
 const DOTNET_8: &str = "System.Private.CoreLib, Version=8.0.0.0, Culture=neutral, PublicKeyToken=7cec85d7bea7798e";
+const CONSOLE_8: &str = "System.Console, Version=8.0.0.0, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a";
 const MONOGAME: &str = "MonoGame.Framework, Version=3.8.3.1, Culture=neutral, PublicKeyToken=null";
 const DOTNET_4: &str = "mscorlib, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b77a5c561934e089";
 const XNA_4: &str = "Version=4.0.0.0, Culture=neutral, PublicKeyToken=842cf8be1de50553";
@@ -101,12 +102,20 @@ fn qualified(name: &TypeName, runtime: Runtime) -> String {
         (Some(CORE_LIBRARY), Runtime::MonoGame) => format!("{text}, {DOTNET_8}"),
         (Some(CORE_LIBRARY), _) => format!("{text}, {DOTNET_4}"),
         (Some(FRAMEWORK), Runtime::MonoGame) => format!("{text}, {MONOGAME}"),
-        (Some(FRAMEWORK), _) => match name.namespace() {
-            graphics @ "Microsoft.Xna.Framework.Graphics" => format!("{text}, {graphics}, {XNA_4}"),
-            _ => format!("{text}, Microsoft.Xna.Framework, {XNA_4}"),
-        },
+        (Some(FRAMEWORK), _) => format!("{text}, {}, {XNA_4}", xna_assembly(name)),
+        (Some("System.Console"), Runtime::MonoGame) => format!("{text}, {CONSOLE_8}"),
+        (Some("System.Console"), _) => format!("{text}, {DOTNET_4}"),
         (Some(full), _) if full.contains(',') => format!("{text}, {full}"),
         (Some(short), _) => format!("{text}, {short}, Version=1.0.0.0, Culture=neutral, PublicKeyToken=null"),
+    }
+}
+
+/// XNA spreads over several assemblies what MonoGame keeps in one.
+fn xna_assembly(name: &TypeName) -> &str {
+    match name.namespace() {
+        own @ ("Microsoft.Xna.Framework.Graphics" | "Microsoft.Xna.Framework.Input.Touch") => own,
+        _ if name.path.starts_with("Microsoft.Xna.Framework.Media.Video") => "Microsoft.Xna.Framework.Video",
+        _ => "Microsoft.Xna.Framework",
     }
 }
 
