@@ -51,7 +51,11 @@ impl Reader<'_> {
         let (schema, reader) = (self.schema(), self.reader_name(tag)?);
         let ty = match self.allowed(&declared).iter().find(|&&ty| names::reads(schema, &reader, ty)) {
             Some(&ty) => ty,
-            None => names::type_read_by(schema, &reader)?,
+            None => match names::type_read_by(schema, &reader)? {
+                // The reader does not say what it refers to, but the place does.
+                ty if matches!(schema.kind(ty), Kind::External(_)) => schema.external(declared),
+                ty => ty,
+            },
         };
         self.slots[tag - 1].last_resolved = Some((declared, ty));
         Ok(ty)
