@@ -1,5 +1,6 @@
 //! XNA's stock assets as plain data, each with its XNB layout beside it.
 
+mod effect;
 mod font;
 mod level;
 mod list;
@@ -10,6 +11,7 @@ mod terrain;
 mod texture;
 mod video;
 
+pub use effect::{Effect, EffectFormat};
 pub use font::{Glyph, SpriteFont};
 pub use level::{Level, LevelPolygon, LevelRectangle, TextureInstance};
 pub use model::*;
@@ -23,7 +25,7 @@ use crate::Registry;
 
 /// Makes the stock assets known to code that meets types by name.
 pub(crate) fn register(registry: &mut Registry) {
-    registry.add::<Texture2D>().add::<TextureCube>().add::<Texture3D>();
+    registry.add::<Effect>().add::<Texture2D>().add::<TextureCube>().add::<Texture3D>();
     registry.add::<Level>().add::<Terrain>();
     model::register(registry);
     registry.add::<SpriteFont>().add::<SoundEffect>().add::<Song>().add::<Video>();
