@@ -30,6 +30,15 @@ struct Audio {
     file: Vec<u8>,
 }
 
+impl Audio {
+    fn new(mut file: Vec<u8>) -> Result<Self> {
+        if wav::is_wav(&file) && wav::format_of(&file)?.tag == wav::MP3 {
+            file = wav::read(file)?.sound.samples.into_vec();
+        }
+        Ok(Self { kind: Kind::of(&file)?, file })
+    }
+}
+
 /// The importers differ only in their defaults: each takes whatever the file really holds.
 macro_rules! importers {
     ($($name:ident: $extensions:expr => $processor:literal,)+) => {$(
@@ -42,8 +51,7 @@ macro_rules! importers {
             type Output = Audio;
 
             fn import(&self, context: &mut Context) -> Result<Audio> {
-                let file = context.read_source()?;
-                Ok(Audio { kind: Kind::of(&file)?, file })
+                Audio::new(context.read_source()?)
             }
         }
     )+};

@@ -17,6 +17,8 @@ use crate::Diagnostic;
 pub(super) enum Kind {
     /// Holding PCM, floats or ADPCM.
     Wav,
+    /// Holding A-law or µ-law.
+    TelephoneWav,
     /// Holding any other codec.
     RareWav,
     Vorbis,
@@ -32,8 +34,11 @@ impl Kind {
         /// After the header of an Ogg file's first page.
         const OGG_PACKET: usize = 28;
         Ok(match file {
-            _ if wav::is_wav(file) && Pcm::decodes(&wav::format_of(file)?) => Self::Wav,
-            _ if wav::is_wav(file) => Self::RareWav,
+            _ if wav::is_wav(file) => match wav::format_of(file)? {
+                format if Pcm::decodes(&format) => Self::Wav,
+                format if [wav::A_LAW, wav::MU_LAW].contains(&format.tag) => Self::TelephoneWav,
+                _ => Self::RareWav,
+            },
             [b'O', b'g', b'g', b'S', ..] => match file.get(OGG_PACKET..OGG_PACKET + 5) {
                 Some(b"OpusH") => Self::Opus,
                 Some(b"\x7FFLAC") => Self::Flac,
@@ -42,20 +47,21 @@ impl Kind {
             [b'f', b'L', b'a', b'C', ..] => Self::Flac,
             [0x30, 0x26, 0xB2, 0x75, ..] => Self::Wma,
             [_, _, _, _, b'f', b't', b'y', b'p', ..] => Self::M4a,
-            // Taggers leave zeros before the first frame.
-            [b'I', b'D', b'3', ..] | [0xFF, 0xE0..=0xFF, ..] | [0, 0, 0, 0, ..] => Self::Mp3,
+            [b'I', b'D', b'3', ..] | [0xFF, 0xE0..=0xFF, ..] => Self::Mp3,
             [] => return Err(Error::new("the file is empty")),
             _ if file.starts_with(b"version https://git-lfs") => {
                 return Err(Error::new("this is a Git LFS pointer, not the sound").with_hint("run `git lfs pull`"));
             }
+            // Taggers and stream recorders leave other bytes before the first frame.
+            _ if open(file).is_ok_and(|reader| reader.format_info().short_name == "mp3") => Self::Mp3,
             _ => return Err(Error::new("this is not a sound file").with_hint("use WAV, Ogg, MP3, FLAC or WMA")),
         })
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::Wav => "WAV",
-            Self::RareWav => "a WAV file that is neither PCM nor ADPCM",
+            Self::Wav | Self::TelephoneWav => "WAV",
+            Self::RareWav => "this WAV file's codec",
             Self::Vorbis => "Ogg Vorbis",
             Self::Opus => "Opus",
             Self::Flac => "FLAC",
@@ -74,7 +80,7 @@ impl Kind {
 pub(super) fn decode(kind: Kind, file: &[u8]) -> Result<Pcm> {
     not_empty(match kind {
         Kind::Wav => Pcm::decode(&wav::read(file.to_vec())?.sound)?,
-        Kind::Vorbis | Kind::Flac | Kind::Mp3 => {
+        Kind::Vorbis | Kind::Flac | Kind::Mp3 | Kind::TelephoneWav => {
             let mut samples = Vec::new();
             let shape = decode_packets(kind, file, |packet| samples.extend(packet.iter().copied().map(pcm::quantise)))?;
             Pcm::new(shape.rate, shape.channels, samples)?
@@ -109,7 +115,7 @@ impl Shape {
     }
 }
 
-/// Passes the samples of Vorbis, FLAC or MP3 to `take`, a few thousand at a time.
+/// Passes the samples of a kind that Symphonia decodes to `take`, a few thousand at a time.
 pub(super) fn decode_packets(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Shape> {
     let mut reader = open(file).map_err(|error| kind.damaged(error))?;
     let track = reader.default_track(TrackType::Audio);

@@ -8,6 +8,9 @@ use contentkiln::{Error, Location, Result};
 use super::adpcm::Adpcm;
 use super::pcm::Pcm;
 
+pub(super) const A_LAW: u16 = 6;
+pub(super) const MU_LAW: u16 = 7;
+pub(super) const MP3: u16 = 0x55;
 /// The tag that says that the real one is in the format's extension.
 const EXTENSIBLE: u16 = 0xFFFE;
 const FILE_HEADER_SIZE: usize = 12;

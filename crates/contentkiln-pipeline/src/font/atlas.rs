@@ -32,8 +32,8 @@ impl<P: Copy + Default> Picture<P> {
     }
 
     pub(super) fn part(&self, [left, top]: [u32; 2], [width, height]: [u32; 2]) -> Self {
-        let rows = (top..top + height).flat_map(|y| &self.row(y)[left as usize..][..width as usize]);
-        Self { width, height, pixels: rows.copied().collect() }
+        let rows: Vec<_> = (top..top + height).map(|y| &self.row(y)[left as usize..][..width as usize]).collect();
+        Self { width, height, pixels: rows.concat() }
     }
 
     fn paste(&mut self, other: &Self, [left, top]: [u32; 2]) {

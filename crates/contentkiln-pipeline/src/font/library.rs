@@ -149,7 +149,10 @@ impl Library {
 
 /// A name without the letter case, spaces and dashes in which its spellings differ.
 pub(super) fn key(name: &str) -> String {
-    name.chars().filter(|&character| !" -_".contains(character)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|&character| !character.is_whitespace() && !"-_".contains(character))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// A name without its folders, or a font's extension.

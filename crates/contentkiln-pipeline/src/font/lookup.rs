@@ -101,9 +101,10 @@ fn substitute(name: &str, style: FontStyle, libraries: [&Library; 2], context: &
         (Some(suggestion), _) => format!("{suggestion} If not, put the font's file in the project"),
         _ => "put the font's file in the project".to_owned(),
     };
+    let (here, root) = (context.source_dir().display(), context.project_dir().display());
     let message = format!(
-        "{missing} beside this file, among the {project} fonts in the project's folder, or among the {installed} installed in {}",
-        SYSTEM_FOLDERS
+        "{missing} beside this file in {here}, among the {project} fonts under the project's folder {root}, \
+         or among the {installed} installed in {SYSTEM_FOLDERS}"
     );
     Err(Diagnostic::error(message).with_hint(format!("{advice} or name a substitute with `--fallback-font FILE`")))
 }

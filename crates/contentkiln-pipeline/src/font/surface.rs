@@ -1,10 +1,10 @@
 //! How a font's texture is stored. Ordinary block compression would smear small glyphs.
 
 use contentkiln::assets::{SurfaceFormat, Texture2D};
-use contentkiln::xnb::{Platform, Profile};
+use contentkiln::xnb::{Platform, Profile, Target};
 
 use super::atlas::{Picture, Shape};
-use crate::texture::{Bitmap, TextureFormat};
+use crate::texture::{Bitmap, TextureContent, TextureFormat, TextureSettings};
 use crate::{Context, Diagnostic, Result};
 
 pub(super) struct Surface {
@@ -65,7 +65,7 @@ impl Surface {
                 });
             }
             Encoding::Color => SurfaceFormat::Color,
-            Encoding::SixteenBitsOpaque => SurfaceFormat::Bgr565,
+            Encoding::SixteenBitsOpaque => return without_alpha(picture),
             Encoding::SixteenBits if picture.pixels.iter().all(|pixel| matches!(pixel[3], 0 | 255)) => {
                 SurfaceFormat::Bgra5551
             }
@@ -73,6 +73,15 @@ impl Surface {
         };
         Bitmap::new(width, height, picture.pixels)?.into_texture(format)
     }
+}
+
+/// MGCB makes this as it makes a `Color16Bit` texture with every other step switched off.
+fn without_alpha(picture: Picture<[u8; 4]>) -> contentkiln::Result<Texture2D> {
+    let texture_format = TextureFormat::Color16Bit;
+    let settings =
+        TextureSettings { texture_format, color_key_enabled: false, premultiply_alpha: false, ..Default::default() };
+    let texture = Texture2D::from_rgba8(picture.width, picture.height, picture.pixels.into_flattened());
+    settings.apply(TextureContent::Flat(texture), &Target::default(), &mut |_| {})?.into_flat()
 }
 
 /// DXT3 blocks that run from black to white. Alpha gets the same four levels, so premultiplied white stays white.

@@ -83,6 +83,7 @@ fn compression_suits_the_platform() {
         let texture = scratch.load::<SpriteFont>("a").texture;
         (texture.format, texture.height.is_power_of_two(), texture.width == texture.height)
     };
+    assert_eq!(texture("/processorParam:TextureFormat=Color16Bit").0, SurfaceFormat::Bgr565);
     assert_eq!(texture("/profile:HiDef"), (SurfaceFormat::Dxt3, false, false));
     assert!(matches!(texture("/profile:Reach"), (SurfaceFormat::Dxt3, true, _)));
     assert!(matches!(texture("/platform:Android"), (SurfaceFormat::Bgra4444, true, _)));

@@ -23,7 +23,7 @@ fn drawn_from(postscript_name: &str) -> Option<SpriteFont> {
 #[test]
 fn installed_faces_are_found_by_family_style_and_file() {
     let cases = [
-        ("liberation sans", "Regular", "LiberationSans"),
+        ("liberation\u{A0}sans", "Regular", "LiberationSans"),
         ("Liberation Sans", "Bold, Italic", "LiberationSans-BoldItalic"),
         ("Liberation Sans Bold", "Regular", "LiberationSans-Bold"),
         ("Liberation Sans Bold", "Italic", "LiberationSans-BoldItalic"),

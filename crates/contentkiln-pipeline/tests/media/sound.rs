@@ -228,3 +228,16 @@ fn other_peoples_sounds_survive_a_wav_file() {
         }
     }
 }
+
+#[test]
+fn an_mp3_is_found_inside_a_wav_file_and_after_other_bytes() {
+    if !has_program("ffmpeg") {
+        return;
+    }
+    let scratch = with_tone(1, 44_100);
+    ffmpeg(&scratch, "-i a.wav -c:a libmp3lame -write_xing 0 -id3v2_version 0 plain.mp3 -c:a libmp3lame wrapped.wav");
+    scratch.write("late.mp3", [&b"stream title\0\0"[..], &read(scratch.path("plain.mp3"))].concat());
+    scratch.warnings("/processor:SoundEffectProcessor /build:plain.mp3 /build:wrapped.wav /build:late.mp3");
+    assert!(scratch.output("wrapped.xnb") == scratch.output("plain.xnb"));
+    assert!(scratch.output("late.xnb") == scratch.output("plain.xnb"));
+}
