@@ -126,3 +126,17 @@ fn glyphs_out_of_order_are_refused() {
     font.glyphs.reverse();
     assert_eq!(xnb::to_bytes(&font).unwrap_err().message(), "the glyph of 'A' follows that of 'j'");
 }
+
+#[test]
+fn measurements_equal_those_that_monogame_gave() {
+    let cases = [
+        ("sans12", "AVA jolly fj\r\nWavy text, ", [90.0, 38.0]),
+        ("mono_spaced", "12 x3\n", [35.0, 36.0]),
+        ("serif_bold", "AbzАб", [99.0, 28.0]),
+        ("strip", "! \"", [15.0, 9.0]),
+    ];
+    for (name, text, size) in cases {
+        let font: SpriteFont = xnb::from_bytes(&read(golden(&format!("font/expected/{name}.xnb")))).unwrap();
+        assert_eq!(font.measure(text), size.into(), "{name}");
+    }
+}

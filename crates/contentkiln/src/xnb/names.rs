@@ -14,13 +14,8 @@ const DOTNET_4: &str = "mscorlib, Version=4.0.0.0, Culture=neutral, PublicKeyTok
 const XNA_4: &str = "Version=4.0.0.0, Culture=neutral, PublicKeyToken=842cf8be1de50553";
 
 /// The stock readers that MonoGame names with their assembly.
-const QUALIFIED_BY_MONOGAME: &[&str] = &[
-    "SpriteFontReader",
-    "ExternalReferenceReader",
-    "IndexBufferReader",
-    "EffectReader",
-    "EffectMaterialReader",
-];
+const QUALIFIED_BY_MONOGAME: &[&str] =
+    &["SpriteFontReader", "ExternalReferenceReader", "IndexBufferReader", "EffectReader", "EffectMaterialReader"];
 
 /// The stock readers that XNA keeps in its graphics assembly, by the start of their names.
 const IN_XNA_GRAPHICS: &[&str] = &[
