@@ -28,6 +28,7 @@ mod content;
 mod error;
 pub mod manager;
 pub mod math;
+pub mod save;
 pub mod schema;
 #[doc(hidden)]
 pub mod text;

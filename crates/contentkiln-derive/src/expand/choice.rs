@@ -2,11 +2,10 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{ItemTrait, parse_quote};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, default_if_any, implement, scoped};
+use super::{Methods, Naming, at, default_if_any, implement, scoped};
 use crate::attributes::Options;
 use crate::model::{Member, Model, Variant};
 
@@ -88,7 +87,7 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
         let Member { ty, binding, .. } = &variant.members.stored[0];
         return Arm {
             pattern: record.pattern(),
-            describe: quote_spanned!(ty.span()=> __kiln::subclass::<#ty>(__schema)),
+            describe: quote_spanned!(at(ty)=> __kiln::subclass::<#ty>(__schema)),
             write: quote!(__out.write_raw::<#ty>(#binding)),
             read: quote!(Self::#ident(__input.read_raw::<#ty>()?)),
             value: quote!(<#ty as __kiln::Content>::to_value(#binding, __context)),

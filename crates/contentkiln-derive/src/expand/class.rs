@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, default_if_any, implement};
+use super::{Methods, Naming, at, default_if_any, implement};
 use crate::model::{Member, Members, Model};
 
 pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
@@ -35,7 +35,7 @@ fn describe(model: &Model, record: &Record) -> TokenStream {
     let (naming, class, options) = (Naming::of(model), record.describe(), &model.options);
     let is_value_type = options.has("value_type");
     let reader = options.find("layout").map(|option| {
-        quote_spanned!(option.span()=> __definition.reader = __kiln::Some(<Self as __kiln::Layout>::READER.into());)
+        quote_spanned!(at(option)=> __definition.reader = __kiln::Some(<Self as __kiln::Layout>::READER.into());)
     });
     let layout = (reader.is_some() || options.has("default") || record.members.any_has(APPLIED_IN_RUST))
         .then(|| quote!(__definition.layout = __kiln::Some(__kiln::DynamicLayout::of::<Self>());));
@@ -78,7 +78,7 @@ fn from_value(model: &Model, record: &Record) -> TokenStream {
         <Self as __kiln::Composite>::fill(&mut __made, __value, __context).map(|()| __made)
     };
     if model.needs_default() {
-        let default = quote_spanned!(model.ident.span()=> <Self as ::core::default::Default>::default());
+        let default = quote_spanned!(at(model.ident)=> <Self as ::core::default::Default>::default());
         return quote!(let mut __made = #default; #fill);
     }
     let (default, convert) = (default_if_any(), record.convert());

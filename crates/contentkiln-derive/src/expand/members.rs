@@ -2,9 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
 
-use super::optional;
+use super::{at, optional};
 use crate::attributes::{AssetName, Options};
 use crate::model::{Member, Members};
 
@@ -31,7 +30,7 @@ impl Record<'_> {
     /// A `TypeDef`.
     pub(super) fn describe(&self) -> TokenStream {
         let base = self.members.stored.iter().find(|member| member.is_base());
-        let base = optional(base.map(|Member { ty, .. }| quote_spanned!(ty.span()=> __kiln::base::<#ty>(__schema))));
+        let base = optional(base.map(|Member { ty, .. }| quote_spanned!(at(ty)=> __kiln::base::<#ty>(__schema))));
         let own = self.own().map(|member| self.describe_member(member));
         quote!(__kiln::class(#base, [#(#own),*]))
     }
@@ -56,7 +55,7 @@ impl Record<'_> {
         let settings = settings.iter().flatten();
         let needs_one_type = ["raw", "flatten"].iter().filter_map(|name| options.find(name)).map(|option| {
             let message = format!("`{option}` leaves no place for the name of a subclass or variant");
-            quote_spanned!(option.span()=> const { ::core::assert!(!<#ty as __kiln::Content>::IS_CHOICE, #message) };)
+            quote_spanned!(at(option)=> const { ::core::assert!(!<#ty as __kiln::Content>::IS_CHOICE, #message) };)
         });
         quote!({
             #(#needs_one_type)*
@@ -133,7 +132,7 @@ impl Record<'_> {
         match &member.options.default {
             Some(value) => Some(quote!(#value)),
             None if member.options.has("default") || (is_skipped && !self.owner.has("default")) => {
-                Some(quote_spanned!(ty.span()=> <#ty as ::core::default::Default>::default()))
+                Some(quote_spanned!(at(ty)=> <#ty as ::core::default::Default>::default()))
             }
             None => None,
         }

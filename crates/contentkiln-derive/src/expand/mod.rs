@@ -8,9 +8,10 @@ mod members;
 mod numbers;
 mod wrapper;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 use syn::{Ident, LitStr, parse_quote};
 
 pub(crate) use choice::base_trait;
@@ -148,6 +149,11 @@ impl ToTokens for Naming<'_> {
             }
         });
     }
+}
+
+/// Shows errors at `culprit`, but still sees our own variables, even if a macro wrote the type.
+fn at(culprit: &impl Spanned) -> Span {
+    Span::call_site().located_at(culprit.span())
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::members::Record;
-use super::{Methods, Naming, default_if_any, implement};
+use super::{Methods, Naming, at, default_if_any, implement};
 use crate::model::{Member, Members, Model, Variant};
 
 pub(super) fn closed(model: &Model, underlying: &Ident, variants: &[Variant]) -> TokenStream {
@@ -27,7 +27,7 @@ pub(super) fn closed(model: &Model, underlying: &Ident, variants: &[Variant]) ->
     let first = idents[0];
     let mut methods = methods(model, underlying, names.chain(aliases), &to_number, &from_number, &quote!(Self::#first));
     let fits = idents.iter().map(|ident| {
-        quote_spanned! {ident.span()=>
+        quote_spanned! {at(ident)=>
             const {
                 ::core::assert!(
                     Self::#ident as #underlying as i128 == Self::#ident as i128,

@@ -12,6 +12,7 @@ mod primitives;
 mod proxy;
 mod registry;
 mod shared;
+mod stand_ins;
 mod tuples;
 mod wrappers;
 

@@ -1,7 +1,5 @@
 //! Numbers, text and XNA's plain value types.
 
-use std::time::Duration;
-
 use super::{Content, Form, FromValue, ToValue};
 use crate::math::{
     Color, CurveKey, DateTime, Decimal, Matrix, Plane, Point, Quaternion, Rectangle, TimeSpan, Vector2, Vector3,
@@ -104,56 +102,9 @@ plain!(Decimal, Decimal, |this, _| Ok(Value::Decimal(this)), |value, _| match va
     other => Err(other.unexpected("a decimal")),
 });
 
-fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> Result<To> {
+pub(super) fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> Result<To> {
     To::try_from(number)
         .map_err(|_| Error::new(format!("{} is out of range for {}", number.to_string(), std::any::type_name::<To>())))
-}
-
-/// A type that is stored as another.
-macro_rules! stored_as {
-    ($ty:ty, $stored:ty, $store:expr, $load:expr) => {
-        impl Content for $ty {
-            const FORM: Form = <$stored>::FORM;
-
-            fn describe(schema: &Schema) -> TypeRef {
-                <$stored>::describe(schema)
-            }
-
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                <$stored>::write_raw(&$store(*self)?, out)
-            }
-
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                $load(<$stored>::read_raw(input)?)
-            }
-
-            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-                <$stored>::to_value(&$store(*self)?, context)
-            }
-
-            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                $load(<$stored>::from_value(value, context)?)
-            }
-        }
-    };
-}
-
-stored_as!(usize, u64, narrow, narrow);
-stored_as!(isize, i64, narrow, narrow);
-stored_as!(Duration, TimeSpan, to_time_span, to_duration);
-
-const NANOSECONDS_PER_TICK: u128 = 100;
-
-fn to_time_span(duration: Duration) -> Result<TimeSpan> {
-    let ticks = (duration.as_nanos() / NANOSECONDS_PER_TICK).try_into();
-    Ok(TimeSpan { ticks: ticks.map_err(|_| Error::new("a duration of more than 29,227 years cannot be stored"))? })
-}
-
-fn to_duration(span: TimeSpan) -> Result<Duration> {
-    let ticks = u128::try_from(span.ticks).map_err(|_| {
-        Error::new(format!("the duration {span} is negative")).with_hint("use `math::TimeSpan` for this member")
-    })?;
-    Ok(Duration::from_nanos_u128(ticks * NANOSECONDS_PER_TICK))
 }
 
 /// A primitive with its own form in XNB and its own variant of [`Value`].

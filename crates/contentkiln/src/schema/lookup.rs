@@ -1,6 +1,7 @@
 //! Finding a type by the name that a file gives it.
 
 use super::{Kind, Primitive, Schema, TypeName, TypeRef};
+use crate::text::clip;
 use crate::{Error, Result};
 
 /// Somewhere to look up types that are not Rust's, such as a game's assemblies.
@@ -76,11 +77,36 @@ impl Schema {
             (Kind::Dictionary(key, value), [key_name, value_name]) if name.array_ranks.is_empty() => {
                 own.has_path_of(name) && self.is_named(*key, key_name) && self.is_named(*value, value_name)
             }
+            (Kind::Nullable(inner), [name_inside]) if own.has_path_of(name) => self.is_named(*inner, name_inside),
+            (Kind::Shared(target), [name_inside]) if own.has_path_of(name) => self.is_named(*target, name_inside),
             (Kind::Choice(choice), _) => self.is_named(choice.declared, name),
             // A game sees the asset where the pipeline saw a reference to it.
             (Kind::External(target), _) => own.matches(name) || self.is_named(*target, name),
             _ => own.matches(name) || definition.aliases.iter().chain(&definition.runtime_name).any(renamed),
         }
+    }
+
+    /// The type of `choice` that a file means by `name`. A whole name beats a short or an earlier one.
+    pub(crate) fn variant_named(&self, choice: TypeRef, name: &TypeName) -> Result<TypeRef> {
+        let (variants, spelt) = (self.variants(choice), name.to_string());
+        let exact = variants.iter().find(|&&ty| self.name(ty).to_string() == spelt);
+        exact.or_else(|| variants.iter().find(|&&ty| self.is_named(ty, name))).copied().ok_or_else(|| {
+            let error = Error::new(format!("expected `{}`, but the Type is `{}`", self.name(choice), clip(&spelt)));
+            self.listing_variants(error, choice).suggesting(&spelt, self.variant_names(choice))
+        })
+    }
+
+    /// Adds the types that may stand in a place of type `ty`, if it is a choice.
+    pub(crate) fn listing_variants(&self, error: Error, ty: TypeRef) -> Error {
+        match self.kind(ty) {
+            Kind::Choice(choice) if choice.variants.is_empty() => error.with_hint("no subclass is in the registry"),
+            Kind::Choice(_) => error.with_hint(format!("use one of {}", self.variant_names(ty).join(", "))),
+            _ => error,
+        }
+    }
+
+    fn variant_names(&self, choice: TypeRef) -> Vec<String> {
+        self.variants(choice).iter().map(|&ty| self.name(ty).to_string()).collect()
     }
 
     fn unknown(&self, name: &TypeName) -> Error {
@@ -89,7 +115,7 @@ impl Schema {
         let known: Vec<_> = ours.chain(self.registry.sources().flat_map(|source| source.names())).collect();
         let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
         let path = name.plain_path();
-        let error = Error::new(format!("unknown type `{}`", crate::text::clip(&path)));
+        let error = Error::new(format!("unknown type `{}`", clip(&path)));
         match known.iter().find(|known| last_part(known) == last_part(&path)) {
             Some(elsewhere) => error.with_hint(format!("did you mean `{elsewhere}`?")),
             None => error.suggesting(&path, &known),

@@ -149,6 +149,11 @@ impl Schema {
         }
     }
 
+    /// `T` for `T?`, and any other type itself.
+    pub(crate) fn without_nullable(&self, ty: TypeRef) -> TypeRef {
+        if let Kind::Nullable(inner) = self.kind(ty) { *inner } else { ty }
+    }
+
     /// The type, then its base class, and so on.
     pub fn lineage(&self, ty: TypeRef) -> impl Iterator<Item = TypeRef> {
         let base = |&ty: &TypeRef| match self.kind(ty) {

@@ -48,6 +48,8 @@ impl<'a> Parser<'a, '_> {
     #[inline]
     fn member(&mut self, member: &Member, element: &Element<'a>) -> Result<Value> {
         let value = self.element(member.ty, element, item_name(member, ITEM)).and_then(|value| match value {
+            // A null in what is no longer an `Option` counts as missing.
+            Value::Null if !member.allow_null && self.options.is_save => Ok(Value::Absent),
             Value::Null if !member.allow_null => {
                 Err(self.cursor.place(Error::new(format!("`<{}>` cannot be null", member.name)), element.offset))
             }

@@ -14,6 +14,7 @@ mod locate;
 mod members;
 mod read;
 mod references;
+pub(crate) mod save;
 mod scalar;
 mod write;
 
@@ -41,8 +42,13 @@ pub fn to_string<A: Asset>(asset: &A) -> Result<String> {
 
 /// Reads a document, with the subclasses that `registry` knows.
 pub fn decode<A: Asset>(xml: &str, registry: &Registry) -> Result<A> {
+    decode_with(xml, registry, &ReadOptions::default())
+}
+
+/// Like [`decode`], with a say in how external references are named. The root's type is `A`'s.
+pub fn decode_with<A: Asset>(xml: &str, registry: &Registry, options: &ReadOptions) -> Result<A> {
     let schema = Schema::new(registry);
-    let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..ReadOptions::default() };
+    let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..*options };
     let Parsed { document, source, .. } = decode_dynamic(xml, &schema, &options)?;
     document.into_asset(&schema).map_err(|error| source.locate(error))
 }
@@ -60,5 +66,5 @@ pub fn decode_dynamic<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) 
 
 /// Writes dynamic values.
 pub fn encode_dynamic(document: &Dynamic, schema: &Schema) -> Result<String> {
-    write::document(document, schema)
+    write::document(document, schema, &[])
 }

@@ -23,8 +23,12 @@ pub struct ReadOptions<'a> {
     /// Turns an external reference's file name into an asset name. By default it drops `.xnb`.
     pub asset_name: Option<&'a dyn Fn(&str) -> Result<String>>,
     /// Whether members may be missing or unknown, as they are in a save from another version.
-    pub(crate) is_save: bool,
+    pub(super) is_save: bool,
+    /// Judges the asset's `Type` in a save, where names otherwise only choose among variants.
+    pub(super) check_name: Option<CheckName<'a>>,
 }
+
+type CheckName<'a> = &'a dyn Fn(&TypeName) -> Result<()>;
 
 /// A document that was read.
 #[derive(Debug)]
@@ -67,6 +71,9 @@ pub(super) fn document<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions)
         items: Vec::new(),
     };
     let asset = expect(&mut parser.cursor, "Asset")?;
+    if let (Some(check), Some(name)) = (options.check_name, asset.attribute("Type")) {
+        parser.type_name(&name).and_then(|name| check(&name)).map_err(|error| cursor.place(error, asset.offset))?;
+    }
     let value = parser.standalone(options.root.unwrap_or_else(|| schema.object()), &asset)?;
     if value.value == Value::Null && options.root.is_none() {
         return Err(cursor.place(Error::new("the asset itself cannot be null"), asset.offset));
@@ -134,16 +141,25 @@ impl<'a> Parser<'a, '_> {
         }
         if is_null {
             self.skip_content()?;
-            return Ok(self.schema.zero(declared));
+            return Ok(if self.options.is_save { Value::Null } else { self.schema.zero(declared) });
         }
         let ty = match (type_name, self.schema.kind(declared)) {
             (Some(name), _) => self.named_type(name, declared)?,
             (None, Kind::Choice(choice)) if choice.variants.contains(&choice.declared) => choice.declared,
+            (None, Kind::Choice(_)) if self.options.is_save => return self.former_plain_enum(declared),
             (None, Kind::Choice(_)) => return Err(self.needs_type(declared)),
             (None, _) => declared,
         };
         let value = self.content(ty, item_name, true)?;
         Ok(if ty == declared { value } else { Value::typed(ty, value) })
+    }
+
+    /// Reads the name of a plain enum's variant, where some variant has since gained data.
+    fn former_plain_enum(&mut self, choice: TypeRef) -> Result<Value> {
+        match self.cursor.text()?.trim() {
+            "" => Err(self.needs_type(choice)),
+            name => Ok(Value::typed(self.schema.variant_named(choice, &TypeName::new(name, None))?, Value::Absent)),
+        }
     }
 
     fn skip_content(&mut self) -> Result<()> {
@@ -159,19 +175,7 @@ impl<'a> Parser<'a, '_> {
     fn needs_type(&self, ty: TypeRef) -> Error {
         let error =
             Error::new(format!("`{}` is abstract, so this element needs a Type attribute", self.schema.name(ty)));
-        self.listing_variants(error, ty)
-    }
-
-    fn listing_variants(&self, error: Error, ty: TypeRef) -> Error {
-        match self.schema.kind(ty) {
-            Kind::Choice(choice) if choice.variants.is_empty() => error.with_hint("no subclass is in the registry"),
-            Kind::Choice(choice) => error.with_hint(format!("use one of {}", self.names(&choice.variants).join(", "))),
-            _ => error,
-        }
-    }
-
-    fn names(&self, types: &[TypeRef]) -> Vec<String> {
-        types.iter().map(|&ty| self.schema.name(ty).to_string()).collect()
+        self.schema.listing_variants(error, ty)
     }
 
     /// The type that a `Type` attribute gives a place of type `declared`.
@@ -180,31 +184,28 @@ impl<'a> Parser<'a, '_> {
         if let Some(&ty) = self.types.get(&key) {
             return Ok(ty);
         }
-        let mut name = TypeName::parse(&key.0)?;
-        self.expand(&mut name)?;
-        let ty = self.fit(&name, declared)?;
+        let ty = self.fit(&self.type_name(&key.0)?, declared)?;
         self.types.insert(key, ty);
         Ok(ty)
+    }
+
+    fn type_name(&self, text: &str) -> Result<TypeName> {
+        let mut name = TypeName::parse(text)?;
+        self.expand(&mut name).map(|()| name)
     }
 
     fn fit(&self, name: &TypeName, declared: TypeRef) -> Result<TypeRef> {
         let schema = self.schema;
         let misfit = || Error::new(format!("expected `{}`, but the Type is `{name}`", schema.name(declared)));
         match schema.kind(declared) {
-            Kind::Choice(choice) => {
-                let variants = || choice.variants.iter().copied();
-                let exact = variants().find(|&ty| schema.name(ty).to_string() == name.to_string());
-                exact.or_else(|| variants().find(|&ty| schema.is_named(ty, name))).ok_or_else(|| {
-                    self.listing_variants(misfit(), declared)
-                        .suggesting(&name.to_string(), self.names(&choice.variants))
-                })
-            }
+            Kind::Choice(_) => schema.variant_named(declared, name),
+            _ if self.options.is_save => Ok(declared),
             Kind::Nullable(inner) if schema.is_named(*inner, name) => Ok(declared),
             _ if schema.is_named(declared, name) => Ok(declared),
             _ => match schema.resolve(name) {
                 Ok(ty) if schema.is_assignable(ty, declared) => Ok(ty),
                 Err(unknown) if self.options.root.is_none() => Err(unknown),
-                _ => Err(misfit().suggesting(&name.to_string(), self.names(&[declared]))),
+                _ => Err(misfit().suggesting(&name.to_string(), [schema.name(declared).to_string()])),
             },
         }
     }

@@ -23,7 +23,7 @@ struct Printer<'s> {
     externals: Vec<(TypeRef, String)>,
 }
 
-pub(super) fn document(document: &Dynamic, schema: &Schema) -> Result<String> {
+pub(super) fn document(document: &Dynamic, schema: &Schema, attributes: &[(&str, u32)]) -> Result<String> {
     let (ty, root) = document.root.value.concrete(document.root.ty);
     let mut printer = Printer {
         schema,
@@ -37,6 +37,7 @@ pub(super) fn document(document: &Dynamic, schema: &Schema) -> Result<String> {
         externals: Vec::new(),
     };
     printer.open("XnaContent")?;
+    attributes.iter().for_each(|(name, number)| printer.attribute(name, &number.to_string()));
     if !printer.namespace.is_empty() {
         printer.attribute(&format!("xmlns:{}", printer.alias()), printer.namespace);
     }
@@ -220,6 +221,7 @@ impl<'s> Printer<'s> {
             Value::Absent => Ok(()),
             _ if is_empty && member.omit_if_empty => Ok(()),
             Value::Null if !member.allow_null => Err(Error::new("this member cannot be null")),
+            Value::Null if member.flatten => Err(Error::new("a flattened member has no element to mark as null")),
             _ if member.flatten => self.content(member.ty, value, items),
             _ => self.element(&member.name, member.ty, value, items),
         }

@@ -49,8 +49,8 @@ impl Reader<'_> {
             return Ok(ty);
         }
         let (schema, reader) = (self.schema(), self.reader_name(tag)?);
-        let ty = match self.allowed(&declared).iter().find(|&&ty| names::reads(schema, &reader, ty)) {
-            Some(&ty) => ty,
+        let ty = match self.fitting(declared, &reader) {
+            Some((_, ty)) => ty,
             None => match names::type_read_by(schema, &reader)? {
                 // The reader does not say what it refers to, but the place does.
                 ty if matches!(schema.kind(ty), Kind::External(_)) => schema.external(declared),

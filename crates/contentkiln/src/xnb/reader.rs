@@ -241,16 +241,25 @@ impl<'a> Reader<'a> {
             return Err(Error::new(format!("expected `{expected}`, found null")).with_hint("use an `Option` here"));
         }
         let reader = self.reader_name(tag)?;
-        let position = self.allowed(&ty).iter().position(|&ty| names::reads(self.schema, &reader, ty));
-        position.ok_or_else(|| Error::new(format!("expected `{expected}`, found {}", names::describe(&reader))))
+        self.fitting(ty, &reader).map(|(position, _)| position).ok_or_else(|| {
+            let error = Error::new(format!("expected `{expected}`, found {}", names::describe(&reader)));
+            self.schema.listing_variants(error, ty)
+        })
     }
 
-    /// The types that are known to fit a place of type `ty`.
-    pub(super) fn allowed<'t>(&'t self, ty: &'t TypeRef) -> &'t [TypeRef] {
-        match self.schema.kind(*ty) {
+    /// The type known to fit a place of type `ty` whose data `reader` reads, and its position in a choice.
+    /// Names fit loosely, so one that is spelt the same is preferred.
+    pub(super) fn fitting(&self, ty: TypeRef, reader: &TypeName) -> Option<(usize, TypeRef)> {
+        let allowed = match self.schema.kind(ty) {
             Kind::Choice(choice) => &choice.variants,
-            _ => std::slice::from_ref(ty),
-        }
+            _ => std::slice::from_ref(&ty),
+        };
+        let is_spelt_alike = |ty| {
+            let own = names::reader_name(self.schema, ty, self.target.runtime).and_then(|own| TypeName::parse(&own));
+            own.is_ok_and(|own| own.to_string() == reader.to_string())
+        };
+        let fits = allowed.iter().copied().enumerate().filter(|&(_, ty)| names::reads(self.schema, reader, ty));
+        fits.min_by_key(|&(_, ty)| allowed.len() > 1 && !is_spelt_alike(ty))
     }
 
     pub(super) fn reader_name(&self, tag: usize) -> Result<TypeName> {

@@ -1,0 +1,188 @@
+//! 100,000 dogs through derived code, beside a hand-written XNB reader and `postcard`.
+
+#[path = "../examples/dogs/kennel.rs"]
+mod kennel;
+
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use contentkiln::math::Color;
+use contentkiln::save::{Encoding, Format};
+use contentkiln::schema::Schema;
+use contentkiln::{xml, xnb};
+use divan::Bencher;
+use kennel::{Dog, Dogs, Flee, Puppy};
+use serde::{Deserialize, Serialize};
+
+const COUNT: u32 = 100_000;
+
+static XML: LazyLock<String> = LazyLock::new(|| {
+    let mut xml =
+        String::from("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<XnaContent>\n  <Asset Type=\"GameLib.Dog[]\">\n");
+    for dog in 0..COUNT {
+        let colors = [0, 1, 2].map(|color| format!("{:08X}", (dog * 3 + color).wrapping_mul(2_654_435_761))).join(" ");
+        let size = dog % 97;
+        _ = writeln!(
+            xml,
+            "    <Item>
+      <name>Dog {dog}</name>
+      <furColors>{colors}</furColors>
+      <puppies>
+        <Item><name>Pup {dog}a</name></Item>
+        <Item><name>Pup {dog}b</name></Item>
+      </puppies>
+      <flees>
+        <FleeItem><size>{size}</size></FleeItem>
+        <FleeItem />
+      </flees>
+    </Item>"
+        );
+    }
+    xml + "  </Asset>\n</XnaContent>\n"
+});
+static DOGS: LazyLock<Dogs> = LazyLock::new(|| xml::from_str(&XML).unwrap());
+static XNB: LazyLock<Vec<u8>> = LazyLock::new(|| xnb::to_bytes(&*DOGS).unwrap());
+
+fn main() {
+    assert_eq!(HandWritten(&XNB).dogs().as_ref(), Some(&*DOGS));
+    divan::Divan::default().sample_count(30).config_with_args().main();
+}
+
+#[divan::bench]
+fn load_xnb_derived(bencher: Bencher) {
+    bencher.bench(|| xnb::from_bytes::<Dogs>(&XNB).unwrap());
+}
+
+#[divan::bench]
+fn load_xnb_hand_written(bencher: Bencher) {
+    bencher.bench(|| HandWritten(&XNB).dogs().unwrap());
+}
+
+#[divan::bench]
+fn load_postcard(bencher: Bencher) {
+    let dogs: Vec<_> = DOGS.iter().map(|dog| dog.as_ref().map(SerdeDog::from)).collect();
+    let file = postcard::to_allocvec(&dogs).unwrap();
+    drop(dogs);
+    bencher.bench(|| postcard::from_bytes::<Box<[Option<SerdeDog>]>>(&file).unwrap());
+}
+
+#[divan::bench]
+fn load_xml_derived(bencher: Bencher) {
+    bencher.bench(|| xml::from_str::<Dogs>(&XML).unwrap());
+}
+
+#[divan::bench]
+fn build_xml_to_xnb_dynamic(bencher: Bencher) {
+    bencher.bench(|| {
+        let (schema, mut options) = (Schema::default(), xml::ReadOptions::default());
+        options.root = Some(schema.of::<Dogs>());
+        let parsed = xml::decode_dynamic(&XML, &schema, &options).unwrap();
+        xnb::encode_dynamic(&parsed.document, &schema, &Default::default(), None).unwrap()
+    });
+}
+
+#[divan::bench]
+fn write_xnb_derived(bencher: Bencher) {
+    bencher.bench(|| xnb::to_bytes(&*DOGS).unwrap());
+}
+
+#[divan::bench(args = [Encoding::Binary, Encoding::Xml], sample_count = 5)]
+fn write_save(bencher: Bencher, encoding: Encoding) {
+    bencher.bench(|| Format::new(1).to_bytes(&*DOGS, encoding).unwrap());
+}
+
+#[divan::bench(args = [Encoding::Binary, Encoding::Xml], sample_count = 5)]
+fn load_save(bencher: Bencher, encoding: Encoding) {
+    let format = Format::new(1);
+    let file = format.to_bytes(&*DOGS, encoding).unwrap();
+    bencher.bench(|| format.from_bytes(&file).unwrap());
+}
+
+/// A dog with the same layout in memory, for `postcard`.
+#[derive(Serialize, Deserialize)]
+struct SerdeDog {
+    name: Option<String>,
+    fur_colors: Option<Box<[[u8; 4]]>>,
+    puppies: Option<Box<[Option<String>]>>,
+    flees: Option<Vec<Option<i32>>>,
+}
+
+impl From<&Dog> for SerdeDog {
+    fn from(dog: &Dog) -> Self {
+        Self {
+            name: dog.name.clone(),
+            fur_colors: dog.fur_colors.as_ref().map(|colors| colors.iter().map(|&color| color.into()).collect()),
+            puppies: dog.puppies.as_ref().map(|puppies| puppies.iter().map(|puppy| puppy.name.clone()).collect()),
+            flees: dog.flees.as_ref().map(|flees| flees.iter().map(|flee| Some(flee.as_ref()?.size)).collect()),
+        }
+    }
+}
+
+/// A reader of this one type, which trusts the reader table and reports no causes.
+struct HandWritten<'a>(&'a [u8]);
+
+impl<'a> HandWritten<'a> {
+    fn dogs(&mut self) -> Option<Dogs> {
+        self.bytes(10)?;
+        for _ in 0..self.seven_bit()? {
+            self.string()?;
+            self.int()?;
+        }
+        self.seven_bit()?;
+        self.tagged(|input| input.list(|input| input.tagged(Self::dog)))?.map(Vec::into)
+    }
+
+    fn dog(&mut self) -> Option<Dog> {
+        let puppy = |input: &mut Self| Some(Puppy { name: input.tagged(Self::string)? });
+        let flee = |input: &mut Self| input.tagged(|input| Some(Flee { size: input.int()? }));
+        Some(Dog {
+            name: self.tagged(Self::string)?,
+            fur_colors: self.tagged(Self::colors)?,
+            puppies: self.tagged(|input| input.list(puppy))?.map(Vec::into),
+            flees: self.tagged(|input| input.list(flee))?,
+        })
+    }
+
+    fn colors(&mut self) -> Option<Box<[Color]>> {
+        let count = usize::try_from(self.int()?).ok()?;
+        Some(self.bytes(count.checked_mul(4)?)?.as_chunks().0.iter().map(|&color| Color::from(color)).collect())
+    }
+
+    fn tagged<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.seven_bit()? == 0 { Some(None) } else { read(self).map(Some) }
+    }
+
+    fn list<T>(&mut self, read: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let count = usize::try_from(self.int()?).ok()?;
+        let mut items = Vec::with_capacity(count.min(self.0.len()));
+        for _ in 0..count {
+            items.push(read(self)?);
+        }
+        Some(items)
+    }
+
+    fn string(&mut self) -> Option<String> {
+        let length = self.seven_bit()?;
+        str::from_utf8(self.bytes(length)?).ok().map(str::to_owned)
+    }
+
+    fn int(&mut self) -> Option<i32> {
+        self.bytes(4)?.try_into().ok().map(i32::from_le_bytes)
+    }
+
+    fn seven_bit(&mut self) -> Option<usize> {
+        let mut number = 0;
+        for shift in (0..32).step_by(7) {
+            let byte = *self.0.split_off_first()?;
+            number |= usize::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
+    }
+
+    fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+}

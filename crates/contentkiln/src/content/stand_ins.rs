@@ -1,0 +1,123 @@
+//! Types that .NET lacks, each stored as the nearest one that it has.
+
+use std::borrow::Cow;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use super::primitives::narrow;
+use super::{Content, Form, FromValue, ToValue};
+use crate::math::{DateTime, DateTimeKind, TimeSpan};
+use crate::schema::{Schema, TypeRef, Value};
+use crate::xnb::{Reader, Writer};
+use crate::{Error, Result};
+
+/// `$blank` is the value of a member that a save lacks.
+macro_rules! stored_as {
+    ($ty:ty, $stored:ty, $blank:expr, |$this:ident| $store:expr, $load:expr) => {
+        impl Content for $ty {
+            const FORM: Form = <$stored>::FORM;
+
+            fn describe(schema: &Schema) -> TypeRef {
+                <$stored>::describe(schema)
+            }
+
+            fn write_raw(&self, out: &mut Writer) -> Result<()> {
+                let $this = self;
+                <$stored>::write_raw(&$store, out)
+            }
+
+            #[inline]
+            fn read_raw(input: &mut Reader) -> Result<Self> {
+                <$stored>::read_raw(input).and_then($load)
+            }
+
+            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
+                let $this = self;
+                <$stored>::to_value(&$store, context)
+            }
+
+            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
+                match value {
+                    Value::Absent => Ok($blank),
+                    value => <$stored>::from_value(value, context).and_then($load),
+                }
+            }
+        }
+    };
+}
+
+stored_as!(usize, u64, 0, |number| narrow(*number)?, narrow);
+stored_as!(isize, i64, 0, |number| narrow(*number)?, narrow);
+stored_as!(Arc<str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
+stored_as!(Cow<'static, str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
+stored_as!(Duration, TimeSpan, Self::ZERO, |duration| TimeSpan { ticks: ticks_of(*duration)? }, to_duration);
+stored_as!(SystemTime, DateTime, Self::UNIX_EPOCH, |time| to_date(*time)?, to_system_time);
+
+macro_rules! non_zero {
+    ($($ty:ty),+) => {$(
+        stored_as!(NonZero<$ty>, $ty, const { Self::new(1).unwrap() }, |number| number.get(), |number| {
+            Self::new(number).ok_or_else(|| Error::new("this number cannot be 0"))
+        });
+    )+};
+}
+
+non_zero!(u8, i8, u16, i16, u32, i32, u64, i64, usize, isize);
+
+const NANOSECONDS_PER_TICK: u128 = 100;
+const UNIX_EPOCH_TICKS: i64 = 621_355_968_000_000_000;
+
+fn ticks_of(duration: Duration) -> Result<i64> {
+    let ticks = (duration.as_nanos() / NANOSECONDS_PER_TICK).try_into();
+    ticks.map_err(|_| Error::new("a duration of more than 29,227 years cannot be stored"))
+}
+
+fn duration_of(ticks: u64) -> Duration {
+    Duration::from_nanos_u128(u128::from(ticks) * NANOSECONDS_PER_TICK)
+}
+
+fn to_duration(span: TimeSpan) -> Result<Duration> {
+    span.ticks.try_into().map(duration_of).map_err(|_| {
+        Error::new(format!("the duration {span} is negative")).with_hint("use `math::TimeSpan` for this member")
+    })
+}
+
+fn to_date(time: SystemTime) -> Result<DateTime> {
+    let since_epoch = match time.duration_since(SystemTime::UNIX_EPOCH) {
+        Ok(after) => ticks_of(after)?,
+        Err(before) => -ticks_of(before.duration())?,
+    };
+    DateTime::from_ticks(UNIX_EPOCH_TICKS.saturating_add(since_epoch), DateTimeKind::Utc)
+        .ok_or_else(|| Error::new("only a time in the years 1 to 9999 can be stored"))
+}
+
+fn to_system_time(date: DateTime) -> Result<SystemTime> {
+    let shift = if date.ticks() < UNIX_EPOCH_TICKS { SystemTime::checked_sub } else { SystemTime::checked_add };
+    shift(&SystemTime::UNIX_EPOCH, duration_of(date.ticks().abs_diff(UNIX_EPOCH_TICKS)))
+        .ok_or_else(|| Error::new(format!("this system's clock cannot hold {date}")))
+}
+
+#[cfg(feature = "glam")]
+mod glam_members {
+    use super::*;
+    use crate::math::{Matrix, Point, Quaternion, Vector2, Vector3, Vector4};
+
+    /// The same numbers in the same order: `glam`'s columns are XNA's rows.
+    macro_rules! same_numbers {
+        ($($ty:ident: $stored:ty, $to_array:ident, $from_array:expr;)+) => {$(
+            stored_as!(glam::$ty, $stored, Self::default(), |value| <$stored>::from(value.$to_array()), |stored| {
+                Ok($from_array(stored.into()))
+            });
+        )+};
+    }
+
+    same_numbers! {
+        Vec2: Vector2, to_array, Self::from_array;
+        Vec3: Vector3, to_array, Self::from_array;
+        Vec3A: Vector3, to_array, Self::from_array;
+        Vec4: Vector4, to_array, Self::from_array;
+        Quat: Quaternion, to_array, Self::from_array;
+        IVec2: Point, to_array, Self::from_array;
+        Mat4: Matrix, to_cols_array, |numbers: [f32; 16]| Self::from_cols_array(&numbers);
+    }
+}

@@ -1,0 +1,77 @@
+use std::borrow::Cow;
+
+use super::unpack;
+use super::wire::{self, Input};
+use crate::schema::{Schema, TypeName};
+use crate::{Asset, Content, Error, Registry, Result, text, xml};
+
+/// A save that is undamaged, but not yet read as any type. A migration gets one.
+pub struct Stored<'a> {
+    pub(super) layout: u32,
+    version: u32,
+    body: Body<'a>,
+    registry: &'a Registry,
+}
+
+enum Body<'a> {
+    Xml(Cow<'a, str>),
+    Binary(Input<'a>),
+}
+
+impl<'a> Stored<'a> {
+    /// Fails only if the file is damaged, or is no save at all.
+    pub(super) fn open(file: &'a [u8], registry: &'a Registry) -> Result<Self> {
+        if file.starts_with(wire::MAGIC) {
+            let (layout, version, body) = wire::unseal(file)?;
+            return Ok(Self { layout, version, body: Body::Binary(body), registry });
+        }
+        let text = text::decode(file)?;
+        if !text.trim_start().starts_with('<') {
+            let cause = if file.is_empty() { "the save is empty" } else { "the file does not start as a save does" };
+            return Err(wire::damage(cause, 0));
+        }
+        let (layout, version) = xml::save::check(&text)?;
+        Ok(Self { layout, version, body: Body::Xml(text), registry })
+    }
+
+    /// The version that it was saved with.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads it as `T`, whatever its own type was called. `T` needs only the members that are wanted,
+    /// and one save can be read as several types.
+    pub fn read<T: Asset>(&self) -> Result<T> {
+        self.read_checking(&Schema::new(self.registry), &|_| Ok(()))
+    }
+
+    /// Members may be missing, so only the name tells a save of `T` from one of anything else.
+    pub(super) fn read_named<T: Asset>(&self) -> Result<T> {
+        let schema = Schema::new(self.registry);
+        let root = schema.of::<T::Root>();
+        self.read_checking(&schema, &|name| {
+            if T::Root::IS_CHOICE || [root, schema.without_nullable(root)].iter().any(|&ty| schema.is_named(ty, name)) {
+                return Ok(());
+            }
+            Err(Error::new(format!("expected a save of `{}`, found one of `{name}`", schema.name(root)))
+                .with_hint(format!("if the type was renamed, add #[content(alias = \"{}\")]", name.plain_path())))
+        })
+    }
+
+    fn read_checking<T: Asset>(&self, schema: &Schema, check_name: &dyn Fn(&TypeName) -> Result<()>) -> Result<T> {
+        let root = schema.of::<T::Root>();
+        match &self.body {
+            Body::Xml(text) => {
+                let parsed = xml::save::decode(text, schema, root, check_name)?;
+                parsed.document.make(schema, true).map_err(|error| parsed.source.locate(error))
+            }
+            Body::Binary(body) => unpack::document(*body, schema, root, check_name)?.make(schema, true),
+        }
+    }
+}
+
+impl std::fmt::Debug for Stored<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stored").field("version", &self.version).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! Damaged, mistyped and extreme input.
+
+use contentkiln::save::{Encoding, Format};
+use contentkiln::{Content, Document, Location, MAX_NESTING, Objects, Registry, xml, xnb};
+use test_support::{golden, read};
+
+use crate::kennel::Dogs;
+use crate::mirrors::{self, Node, OpenDrawing};
+use crate::{ENCODINGS, assert_round_trips, copies, error_of, player};
+
+#[test]
+fn an_xml_error_has_a_place_a_path_and_a_suggestion() {
+    let dog = |flees: &str| format!("<Item><name /><furColors /><puppies /><flees>\n{flees}</flees></Item>");
+    assert_eq!(
+        error_of::<Dogs>(&dog("<FleeItem /><FleeItem><size>big</size></FleeItem>")),
+        "line 2, column 29: in [0].flees[1].size: expected a whole number, found `big`"
+    );
+    assert_eq!(
+        error_of::<Dogs>(&dog("<FleeItem><szie>1</szie></FleeItem>")),
+        "line 2, column 11: in [0].flees[0]: `GameLib.Flee` has no member `szie`; did you mean `size`?"
+    );
+    assert_eq!(
+        error_of::<Vec<[u8; 2]>>("<Item>1 2</Item>\n<Item>3</Item>"),
+        "line 2, column 1: in [1]: expected 2 items, found 1"
+    );
+}
+
+#[test]
+fn an_xnb_error_has_an_offset_and_a_path() {
+    let mut file = read(golden("xml/expected/dog.xnb"));
+    let name = file.windows(5).position(|bytes| bytes == b"Wafer").unwrap();
+    file[name - 2] = 1;
+    let error = xnb::from_bytes::<Dogs>(&file).unwrap_err();
+    assert_eq!(error.location(), Some(Location::Byte { offset: name - 2 }));
+    assert_eq!(error.member_path(), "[0].puppies[1].name");
+}
+
+#[test]
+fn a_false_count_is_refused_before_it_is_allocated() {
+    let mut file = xnb::to_bytes(&Vec::<[String; 4]>::new()).unwrap();
+    let count = file.len() - 4;
+    file[count..].copy_from_slice(&i32::MAX.to_le_bytes());
+    assert!(xnb::from_bytes::<Vec<[String; 4]>>(&file).unwrap_err().message().contains("only 0 are left"));
+}
+
+fn alterations(file: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    (0..file.len()).flat_map(move |position| {
+        [1, 0x7F, 0x80].map(|bits| [&file[..position], &[file[position] ^ bits], &file[position + 1..]].concat())
+    })
+}
+
+#[test]
+fn an_altered_xnb_is_read_or_refused_with_a_place() {
+    let registry = mirrors::registry();
+    for file in alterations(&read(golden("xml/expected/polymorphic.xnb"))) {
+        assert!(xnb::decode::<OpenDrawing>(&file, &registry).err().is_none_or(|error| error.location().is_some()));
+    }
+    for file in alterations(&read(golden("xml/expected/shared_cycle.xnb"))) {
+        assert!(xnb::from_bytes::<Document<Node>>(&file).err().is_none_or(|error| error.location().is_some()));
+    }
+}
+
+#[test]
+fn every_change_to_a_binary_save_is_noticed() {
+    let format = player::format();
+    let file = format.to_bytes(&player::new_game(), Encoding::Binary).unwrap();
+    for damaged in alterations(&file).chain((0..file.len()).map(|length| file[..length].to_vec())) {
+        assert!(format.from_bytes(&damaged).err().unwrap().location().is_some());
+    }
+}
+
+#[test]
+fn a_binary_save_with_a_true_checksum_and_false_data_is_read_or_refused() {
+    let format = player::format();
+    let file = format.to_bytes(&player::new_game(), Encoding::Binary).unwrap();
+    let refused = alterations(&file[..file.len() - 4])
+        .filter(|data| format.from_bytes(&[data, &crc32fast::hash(data).to_le_bytes()[..]].concat()).is_err());
+    assert!(refused.count() > file.len());
+}
+
+#[test]
+fn a_chain_of_100_000_shared_objects_needs_no_stack() {
+    let mut objects = Objects::default();
+    let next = (0..100_000).fold(None, |next, id| Some(objects.insert(Node { id, next, other: None })));
+    for chain in copies(&Document::new(Node { id: -1, next, other: None }, objects), &Registry::default()) {
+        let nodes = std::iter::successors(chain.next, |&node| chain.objects[node].next);
+        assert!(nodes.map(|node| chain.objects[node].id).eq((0..100_000).rev()));
+    }
+}
+
+#[test]
+fn shared_objects_need_a_document() {
+    let error = xnb::from_bytes::<Node>(&read(golden("xml/expected/shared_cycle.xnb"))).err().unwrap();
+    assert!(error.hint().unwrap().starts_with("read it as `Document<"));
+}
+
+#[derive(Content, Debug, PartialEq)]
+struct Link(Option<Box<Link>>);
+
+#[derive(Content, Debug, PartialEq)]
+struct Branch(Vec<Branch>);
+
+#[test]
+fn what_nests_too_deeply_to_be_read_is_not_written() {
+    let links = |count| (1..count).fold(Link(None), |link, _| Link(Some(Box::new(link))));
+    let branches = |count| (1..count).fold(Branch(vec![]), |branch, _| Branch(vec![branch]));
+    assert_round_trips(links(MAX_NESTING));
+    assert_round_trips(branches(MAX_NESTING / 2));
+    let mut errors = vec![xml::to_string(&links(MAX_NESTING + 1)).err(), xnb::to_bytes(&links(2 * MAX_NESTING)).err()];
+    errors.extend(ENCODINGS.map(|encoding| Format::new(1).to_bytes(&branches(MAX_NESTING / 2 + 1), encoding).err()));
+    for error in errors {
+        assert_eq!(error.unwrap().message(), "values nest more than 256 deep");
+    }
+}
+
+#[test]
+fn a_file_that_nests_without_end_is_refused() {
+    assert!(error_of::<Link>(&"<Item1>".repeat(100_000)).contains("nest more than 256"));
+    let file = xnb::to_bytes(&Link(None)).unwrap();
+    let payload = [&file[10..file.len() - 1], &[1; 100_000]].concat();
+    let endless = xnb::Encoded::from_payload(&Default::default(), payload).unwrap().to_vec();
+    assert!(xnb::from_bytes::<Link>(&endless).unwrap_err().message().contains("nest more than 256"));
+}

@@ -1,0 +1,58 @@
+//! Derived types, through XML, XNB and saves.
+
+mod bad_input;
+mod goldens;
+#[path = "../../examples/dogs/kennel.rs"]
+mod kennel;
+mod mirrors;
+mod options;
+#[path = "../../examples/profile/player.rs"]
+mod player;
+mod properties;
+mod rust_types;
+mod save_changes;
+mod save_files;
+
+use std::fmt::Debug;
+
+use contentkiln::save::{Encoding, Format};
+use contentkiln::schema::{Dynamic, Schema};
+use contentkiln::xnb::Target;
+use contentkiln::{Asset, Content, Registry, xml, xnb};
+
+const ENCODINGS: [Encoding; 2] = [Encoding::Xml, Encoding::Binary];
+
+fn to_xnb<A: Asset>(asset: &A, registry: &Registry) -> Vec<u8> {
+    xnb::encode(asset, &Target::default(), registry).unwrap().to_vec()
+}
+
+/// What comes back from XNB, XML, an XML save and a binary save.
+fn copies<A: Asset>(asset: &A, registry: &Registry) -> [A; 4] {
+    let format = Format::new(1).with_registry(registry);
+    let [readable, compact] = ENCODINGS.map(|encoding| format.from_bytes(&format.to_bytes(asset, encoding).unwrap()));
+    let built = xnb::decode(&to_xnb(asset, registry), registry);
+    let written = xml::decode(&xml::encode(asset, registry).unwrap(), registry);
+    [built.unwrap(), written.unwrap(), readable.unwrap(), compact.unwrap()]
+}
+
+#[track_caller]
+fn assert_round_trips<T: Content + PartialEq + Debug>(value: T) {
+    let registry = &mut Registry::default();
+    for (encoding, copy) in copies(&value, registry).into_iter().enumerate() {
+        assert_eq!(copy, value, "encoding {encoding}");
+    }
+
+    // Tools, which know the type only by its description, must agree with the derived code.
+    let (file, schema) = (to_xnb(&value, registry), Schema::new(registry));
+    let dynamic = Dynamic::from_asset(&value, &schema).unwrap();
+    assert_eq!(xnb::encode_dynamic(&dynamic, &schema, &Target::default(), None).unwrap().to_vec(), file);
+}
+
+/// A document whose asset has this content and no `Type`.
+fn asset(content: &str) -> String {
+    format!("<XnaContent><Asset>{content}</Asset></XnaContent>")
+}
+
+fn error_of<A: Asset>(content: &str) -> String {
+    xml::from_str::<A>(&asset(content)).err().expect("the document is refused").to_string()
+}
