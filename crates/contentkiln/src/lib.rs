@@ -46,7 +46,7 @@ pub const MAX_NESTING: usize = 256;
 #[doc(hidden)]
 pub mod __private {
     pub use std::boxed::Box;
-    pub use std::option::Option::{None, Some};
+    pub use std::option::Option::{self, None, Some};
     pub use std::result::Result::{Err, Ok};
 
     pub use crate::Result;
@@ -56,5 +56,6 @@ pub mod __private {
         VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
     };
     pub use crate::schema::{Schema, Tagging, TypeRef, Value};
+    pub use crate::xml::direct::{Direct, Listed};
     pub use crate::xnb::{DynamicLayout, Layout, Reader, Writer};
 }

@@ -56,6 +56,7 @@ pub(super) fn data_enum(model: &Model, variants: &[Variant]) -> TokenStream {
         #methods
 
         const IS_CHOICE: bool = true;
+        const LISTED: __kiln::Listed = __kiln::Listed::InElement;
 
         fn write_tagged(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
             __out.write_variant_tag::<Self>(match self { #(#patterns => #positions,)* })?;
@@ -163,6 +164,7 @@ pub(crate) fn base_trait(mut item: ItemTrait, options: &Options) -> TokenStream 
             #methods
 
             const IS_CHOICE: bool = true;
+            const LISTED: __kiln::Listed = __kiln::Listed::InElement;
 
             fn write_tagged(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
                 __kiln::open::write::<dyn #ident>(&**self, __out)

@@ -26,7 +26,13 @@ pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
         methods.write_raw = quote!(<Self as __kiln::Layout>::write(self, __out));
         methods.read_raw = quote!(<Self as __kiln::Layout>::read(__input));
     }
-    let content = implement(model, &quote!(Content), &quote!(#methods));
+    let read_xml = read_xml(&record);
+    let items = quote! {
+        #methods
+        const LISTED: __kiln::Listed = __kiln::Listed::InElement;
+        #read_xml
+    };
+    let content = implement(model, &quote!(Content), &items);
     let composite = implement(model, &quote!(Composite), &composite(&record));
     quote!(#content #composite)
 }
@@ -65,6 +71,32 @@ fn read(record: &Record) -> TokenStream {
         #(#adoptions)*
         __kiln::Ok(__made)
     }
+}
+
+/// The short cut for XML, for a struct whose members are each one element that stands alone.
+fn read_xml(record: &Record) -> Option<TokenStream> {
+    if record.owner.has("default")
+        || record.members.any_has(&["base", "flatten", "fill", "optional", "external", "proxy", "not_null"])
+    {
+        return None;
+    }
+    let made = record.construct(|member| {
+        let Member { name, ty, options, .. } = member;
+        let items = options.item.as_ref().map_or(quote!("Item"), |item| quote!(#item));
+        let if_absent = record.fallback(member).unwrap_or(quote!(return __kiln::None));
+        quote! {
+            match __input.element::<#ty>(#name, #items)? {
+                __kiln::Some(__member) => __member,
+                __kiln::None => #if_absent,
+            }
+        }
+    });
+    Some(quote! {
+        #[inline]
+        fn read_xml(__input: &mut __kiln::Direct, _: &::core::primitive::str) -> __kiln::Option<Self> {
+            __input.nested(|__input| __kiln::Some(#made))
+        }
+    })
 }
 
 fn from_value(model: &Model, record: &Record) -> TokenStream {

@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, Hash};
 use super::order::in_fixed_order;
 use super::{Composite, Content, Form, FromValue, ToValue};
 use crate::schema::{Schema, TypeRef, Value};
+use crate::xml::direct::{Direct, Listed};
 use crate::xnb::{Reader, Writer};
 use crate::{Error, Result};
 
@@ -18,6 +19,7 @@ macro_rules! sequence {
     ) => {
         impl<$($generics)*> Content for $ty {
             const FORM: Form = Form::Reference;
+            const LISTED: Listed = Listed::InElement;
 
             fn describe($schema: &Schema) -> TypeRef {
                 let $item = T::describe($schema);
@@ -33,6 +35,11 @@ macro_rules! sequence {
             fn read_raw(input: &mut Reader) -> Result<Self> {
                 let count = input.read_count()?;
                 T::read_items(count, input).and_then($from_vec)
+            }
+
+            #[inline]
+            fn read_xml(input: &mut Direct, items: &str) -> Option<Self> {
+                input.list::<T>(items).map(Result::<_>::Ok)?.and_then($from_vec).ok()
             }
 
             fn to_value(&self, context: &mut ToValue) -> Result<Value> {

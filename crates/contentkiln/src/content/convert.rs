@@ -125,6 +125,17 @@ impl<'s> FromValue<'s> {
         value.unexpected(format_args!("`{}`", self.schema.name(ty)))
     }
 
+    /// Makes the shared objects that `root` leads to, one after another, and joins them with it.
+    pub(crate) fn assemble<A: Asset>(mut self, root: A::Root, mut resources: Vec<Typed>) -> Result<A> {
+        let mut objects = Objects(resources.iter().map(|_| None).collect());
+        while let Some((index, make)) = self.pending.pop_front() {
+            let resource = resources.get_mut(index).ok_or_else(|| Error::new("a shared object is missing"))?;
+            let object = make(std::mem::take(&mut resource.value), &mut self);
+            objects.0[index] = Some(object.map_err(|error| error.in_resource(index))?);
+        }
+        A::assemble(root, objects)
+    }
+
     pub(super) fn claim<T: Content>(&mut self, index: usize) -> Result<Shared<T>> {
         match self.claimed.insert(index, TypeId::of::<T>()) {
             None => self.pending.push_back((index, |value, context| Ok(Box::new(T::from_value(value, context)?)))),
@@ -219,15 +230,9 @@ impl Dynamic {
         self.make(schema, false)
     }
 
-    pub(crate) fn make<A: Asset>(mut self, schema: &Schema, is_save: bool) -> Result<A> {
+    pub(crate) fn make<A: Asset>(self, schema: &Schema, is_save: bool) -> Result<A> {
         let mut context = FromValue { is_save, ..FromValue::new(schema) };
         let root = A::Root::from_value(self.root.value, &mut context)?;
-        let mut objects = Objects(self.resources.iter().map(|_| None).collect());
-        while let Some((index, make)) = context.pending.pop_front() {
-            let resource = self.resources.get_mut(index).ok_or_else(|| Error::new("a shared object is missing"))?;
-            let object = make(std::mem::take(&mut resource.value), &mut context);
-            objects.0[index] = Some(object.map_err(|error| error.in_resource(index))?);
-        }
-        A::assemble(root, objects)
+        context.assemble(root, self.resources)
     }
 }

@@ -30,6 +30,7 @@ pub(crate) use shared::{Object, shared_as_two_types};
 
 use crate::Result;
 use crate::schema::{Schema, TypeRef, Value};
+use crate::xml::direct::{Direct, Listed};
 use crate::xnb::{Reader, Writer};
 
 /// How a type is stored as a member.
@@ -48,7 +49,8 @@ pub enum Form {
 /// A type that can be stored. Get it with `#[derive(Content)]`; its methods are not public.
 ///
 /// XNB is read and written directly, because games wait for it. The formats that carry names go
-/// through [`Value`], so that their rules exist once for Rust's types and for those of an assembly.
+/// through [`Value`], so that their rules exist once for Rust's types and for those of an assembly,
+/// though XML that is spelt in the usual way takes a short cut.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored",
     note = "add `#[derive(Content)]` to it, or `#[content(skip)]` to the member that holds it"
@@ -60,6 +62,9 @@ pub trait Content: Sized + Send + Sync + 'static {
     /// Whether a value is one of several types, and so cannot be stored without saying which.
     #[doc(hidden)]
     const IS_CHOICE: bool = false;
+
+    #[doc(hidden)]
+    const LISTED: Listed = Listed::Unknown;
 
     #[doc(hidden)]
     fn describe(schema: &Schema) -> TypeRef;
@@ -108,6 +113,13 @@ pub trait Content: Sized + Send + Sync + 'static {
     #[inline]
     fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
         input.read_each(count, Self::read_member)
+    }
+
+    /// Reads an element's content if it is spelt in the usual way. `items` is the element name of its items.
+    #[doc(hidden)]
+    #[inline]
+    fn read_xml(_input: &mut Direct, _items: &str) -> Option<Self> {
+        None
     }
 
     #[doc(hidden)]

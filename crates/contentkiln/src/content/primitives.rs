@@ -6,6 +6,7 @@ use crate::math::{
     Vector4,
 };
 use crate::schema::{Primitive, Schema, TypeRef, Value};
+use crate::xml::direct::{Direct, Listed};
 use crate::xnb::{Reader, Writer};
 use crate::{Error, Result};
 
@@ -14,6 +15,7 @@ macro_rules! plain {
     ($ty:ty, $primitive:ident, |$this:ident, $to:pat_param| $to_value:expr, |$value:ident, $from:pat_param| $from_value:expr) => {
         impl Content for $ty {
             const FORM: Form = Form::Value;
+            const LISTED: Listed = Listed::primitive(Primitive::$primitive);
 
             fn describe(schema: &Schema) -> TypeRef {
                 schema.primitive(Primitive::$primitive)
@@ -39,6 +41,11 @@ macro_rules! plain {
             fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
                 let bytes = input.read_bytes(count.saturating_mul(size_of::<Self>()))?;
                 Ok(bytes.chunks_exact(size_of::<Self>()).map(bytemuck::pod_read_unaligned).collect())
+            }
+
+            #[inline(always)]
+            fn read_xml(input: &mut Direct, _: &str) -> Option<Self> {
+                input.packed_one()
             }
 
             fn to_value(&self, $to: &mut ToValue) -> Result<Value> {
@@ -109,9 +116,10 @@ pub(super) fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> 
 
 /// A primitive with its own form in XNB and its own variant of [`Value`].
 macro_rules! scalar {
-    ($ty:ty, $form:ident, $primitive:ident, $variant:ident, $expected:literal, $write:expr, $read:expr) => {
+    ($ty:ty, $form:ident, $primitive:ident, $variant:ident, $expected:literal, $write:expr, $read:expr, $read_xml:expr) => {
         impl Content for $ty {
             const FORM: Form = Form::$form;
+            const LISTED: Listed = Listed::primitive(Primitive::$primitive);
 
             fn describe(schema: &Schema) -> TypeRef {
                 schema.primitive(Primitive::$primitive)
@@ -125,6 +133,11 @@ macro_rules! scalar {
             #[inline]
             fn read_raw(input: &mut Reader) -> Result<Self> {
                 $read(input).map(Self::from)
+            }
+
+            #[inline]
+            fn read_xml(input: &mut Direct, _: &str) -> Option<Self> {
+                $read_xml(input)
             }
 
             fn to_value(&self, _: &mut ToValue) -> Result<Value> {
@@ -143,10 +156,10 @@ macro_rules! scalar {
     };
 }
 
-scalar!(bool, Value, Boolean, Bool, "a boolean", Writer::write_bool, Reader::read_bool);
-scalar!(char, Value, Char, Char, "a character", Writer::write_char, Reader::read_char);
-scalar!(String, Reference, String, String, "a string", Writer::write_str, Reader::read_str);
-scalar!(Box<str>, Reference, String, String, "a string", Writer::write_str, Reader::read_str);
+scalar!(bool, Value, Boolean, Bool, "a boolean", Writer::write_bool, Reader::read_bool, Direct::packed_one);
+scalar!(char, Value, Char, Char, "a character", Writer::write_char, Reader::read_char, Direct::packed_one);
+scalar!(String, Reference, String, String, "a string", Writer::write_str, Reader::read_str, Direct::string);
+scalar!(Box<str>, Reference, String, String, "a string", Writer::write_str, Reader::read_str, Direct::string);
 
 impl CurveKey {
     fn numbers(&self) -> [f32; 4] {

@@ -96,28 +96,3 @@ fn to_system_time(date: DateTime) -> Result<SystemTime> {
     shift(&SystemTime::UNIX_EPOCH, duration_of(date.ticks().abs_diff(UNIX_EPOCH_TICKS)))
         .ok_or_else(|| Error::new(format!("this system's clock cannot hold {date}")))
 }
-
-#[cfg(feature = "glam")]
-mod glam_members {
-    use super::*;
-    use crate::math::{Matrix, Point, Quaternion, Vector2, Vector3, Vector4};
-
-    /// The same numbers in the same order: `glam`'s columns are XNA's rows.
-    macro_rules! same_numbers {
-        ($($ty:ident: $stored:ty, $to_array:ident, $from_array:expr;)+) => {$(
-            stored_as!(glam::$ty, $stored, Self::default(), |value| <$stored>::from(value.$to_array()), |stored| {
-                Ok($from_array(stored.into()))
-            });
-        )+};
-    }
-
-    same_numbers! {
-        Vec2: Vector2, to_array, Self::from_array;
-        Vec3: Vector3, to_array, Self::from_array;
-        Vec3A: Vector3, to_array, Self::from_array;
-        Vec4: Vector4, to_array, Self::from_array;
-        Quat: Quaternion, to_array, Self::from_array;
-        IVec2: Point, to_array, Self::from_array;
-        Mat4: Matrix, to_cols_array, |numbers: [f32; 16]| Self::from_cols_array(&numbers);
-    }
-}

@@ -2,6 +2,7 @@
 
 use super::{Content, Form, FromValue, ToValue};
 use crate::schema::{Schema, TypeRef, Value};
+use crate::xml::direct::{Direct, Listed};
 use crate::xnb::{Reader, Writer};
 use crate::{Error, Result};
 
@@ -14,6 +15,7 @@ impl<T: Content> Content for Option<T> {
         Form::Optional
     };
     const IS_CHOICE: bool = T::IS_CHOICE;
+    const LISTED: Listed = Listed::InElement;
 
     fn describe(schema: &Schema) -> TypeRef {
         debug_assert_eq!(Self::FORM, Form::Optional);
@@ -59,6 +61,11 @@ impl<T: Content> Content for Option<T> {
         if is_present { T::read_member(input).map(Some) } else { Ok(None) }
     }
 
+    #[inline(always)]
+    fn read_xml(input: &mut Direct, items: &str) -> Option<Self> {
+        T::read_xml(input, items).map(Some)
+    }
+
     fn to_value(&self, context: &mut ToValue) -> Result<Value> {
         self.as_ref().map_or(Ok(Value::Null), |value| value.to_value(context))
     }
@@ -76,6 +83,7 @@ impl<T: Content> Content for Option<T> {
 impl<T: Content> Content for Box<T> {
     const FORM: Form = T::FORM;
     const IS_CHOICE: bool = T::IS_CHOICE;
+    const LISTED: Listed = T::LISTED;
 
     fn describe(schema: &Schema) -> TypeRef {
         T::describe(schema)
@@ -103,6 +111,10 @@ impl<T: Content> Content for Box<T> {
 
     fn read_member(input: &mut Reader) -> Result<Self> {
         input.nested(T::read_member).map(Self::new)
+    }
+
+    fn read_xml(input: &mut Direct, items: &str) -> Option<Self> {
+        T::read_xml(input, items).map(Self::new)
     }
 
     // Here objects count instead, as they do when XML is read, so that what is written can be read.

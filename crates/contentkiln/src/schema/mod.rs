@@ -33,6 +33,7 @@ pub struct TypeRef(u32);
 
 impl TypeRef {
     /// Counts from 0 in the order in which the schema met its types, for use in side tables.
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }

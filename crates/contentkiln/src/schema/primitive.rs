@@ -70,6 +70,7 @@ primitives! {
 
 impl Primitive {
     /// The parts of a primitive that is a run of numbers; empty for the others.
+    #[inline]
     pub fn components(self) -> &'static [Self] {
         match self {
             Self::Vector2 => &[Self::Single; 2],
@@ -84,6 +85,7 @@ impl Primitive {
     }
 
     /// The size in bytes, and whether there is a sign, of a primitive held in a [`Value::Int`].
+    #[inline]
     pub fn integer_layout(self) -> Option<(usize, bool)> {
         Some(match self {
             Self::Byte => (1, false),
@@ -99,6 +101,7 @@ impl Primitive {
     }
 
     /// The numbers that a primitive held in a [`Value::Int`] can be.
+    #[inline]
     pub fn integer_range(self) -> Option<std::ops::RangeInclusive<i128>> {
         let (size, signed) = self.integer_layout()?;
         let count = 1_i128 << (size * 8);

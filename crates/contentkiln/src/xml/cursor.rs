@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr2, memchr3};
 
 use crate::{Error, Location, MAX_NESTING, Result, text};
 
@@ -26,12 +26,20 @@ pub(super) struct Element<'a> {
     attributes: &'a str,
 }
 
+#[inline]
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
 }
 
 fn ends_name(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'/' | b'>' | b'<' | b'=')
+}
+
+/// What follows `name` at the start of `bytes`. Names are too short for a call of `memcmp` to pay.
+#[inline(always)]
+fn after<'b>(bytes: &'b [u8], name: &str) -> Option<&'b [u8]> {
+    let (start, rest) = bytes.split_at_checked(name.len())?;
+    start.iter().zip(name.as_bytes()).all(|(found, wanted)| found == wanted).then_some(rest)
 }
 
 impl<'a> Cursor<'a> {
@@ -63,9 +71,64 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.position..]
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_spaces(&mut self) {
-        self.position += self.rest().iter().take_while(|&&byte| is_space(byte)).count();
+        let bytes = self.text.as_bytes();
+        let mut position = self.position;
+        while bytes.get(position).is_some_and(|&byte| is_space(byte)) {
+            position += 1;
+            // Indentation is most of a file, so the spaces that follow are counted eight at a time.
+            if let Some(&word) = bytes[position..].first_chunk() {
+                position += (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+            }
+        }
+        self.position = position;
+    }
+
+    /// Whether the current element has no more content, as far as that is plain to see.
+    #[inline(always)]
+    pub(super) fn is_at_end_tag(&mut self) -> bool {
+        self.in_empty_element || {
+            self.skip_spaces();
+            self.rest().starts_with(b"</")
+        }
+    }
+
+    /// Enters the element `name` if it starts right here and has no attributes.
+    #[inline(always)]
+    pub(super) fn open_bare(&mut self, name: &str) -> bool {
+        let end = match self.rest().strip_prefix(b"<").and_then(|rest| after(rest, name)) {
+            Some([b'>', ..]) => ">",
+            Some([b'/', b'>', ..]) => "/>",
+            Some([b' ', b'/', b'>', ..]) => " />",
+            _ => return false,
+        };
+        self.position += 1 + name.len() + end.len();
+        self.in_empty_element = end.len() > 1;
+        true
+    }
+
+    /// Leaves the element `name` if only space comes before its end tag.
+    #[inline(always)]
+    pub(super) fn close_bare(&mut self, name: &str) -> bool {
+        if std::mem::take(&mut self.in_empty_element) {
+            return true;
+        }
+        let is_closed = self.is_at_end_tag() && matches!(after(&self.rest()[2..], name), Some([b'>', ..]));
+        self.position += if is_closed { name.len() + "</>".len() } else { 0 };
+        is_closed
+    }
+
+    /// Reads text that runs up to an end tag and needs no unescaping.
+    #[inline(always)]
+    pub(super) fn plain_text(&mut self) -> Option<&'a str> {
+        if self.in_empty_element {
+            return Some("");
+        }
+        let (start, rest) = (self.position, self.rest());
+        let length = memchr3(b'<', b'&', b'\r', rest).filter(|&length| rest[length..].starts_with(b"</"))?;
+        self.position += length;
+        self.text.get(start..self.position)
     }
 
     #[inline]
@@ -90,8 +153,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps to the next start tag and gives its name, if nothing but space and comments come first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&mut self) -> Result<Option<&'a str>> {
+        if self.is_at_end_tag() { Ok(None) } else { self.peek_further() }
+    }
+
+    fn peek_further(&mut self) -> Result<Option<&'a str>> {
         while !self.in_empty_element {
             self.skip_spaces();
             match self.rest() {
@@ -104,8 +171,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// Enters the next element if it is called `name`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn open_if(&mut self, name: &str) -> Result<Option<Element<'a>>> {
+        if self.is_at_end_tag() {
+            return Ok(None);
+        }
+        let offset = self.position;
+        if self.open_bare(name) {
+            return Ok(Some(Element { name: &self.text[offset + 1..][..name.len()], offset, attributes: "" }));
+        }
+        self.open_unusual(name)
+    }
+
+    fn open_unusual(&mut self, name: &str) -> Result<Option<Element<'a>>> {
         match self.peek()? {
             Some(next) if next == name => self.open(next).map(Some),
             _ => Ok(None),
@@ -141,11 +219,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads text up to the next tag. Comments inside it join their neighbours.
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(&mut self) -> Result<Cow<'a, str>> {
-        if self.in_empty_element {
-            return Ok("".into());
-        }
+        self.plain_text().map_or_else(|| self.unusual_text(), |text| Ok(text.into()))
+    }
+
+    fn unusual_text(&mut self) -> Result<Cow<'a, str>> {
         let mut text = self.text_run()?;
         while let [b'<', b'!' | b'?', ..] = self.rest() {
             if let Some(literal) = self.delimited("<![CDATA[", "]]>")? {
@@ -166,11 +245,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// Leaves `element`, which must have nothing more in it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close(&mut self, element: &Element) -> Result<()> {
-        if std::mem::take(&mut self.in_empty_element) {
-            return Ok(());
-        }
+        if self.close_bare(element.name) { Ok(()) } else { self.close_unusual(element) }
+    }
+
+    fn close_unusual(&mut self, element: &Element) -> Result<()> {
         if self.peek()?.is_none()
             && let Some(after) = self.rest().strip_prefix(b"</")
             && let Some(after) = after.strip_prefix(element.name.as_bytes())

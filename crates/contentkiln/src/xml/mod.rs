@@ -10,6 +10,7 @@
 //! ```
 
 mod cursor;
+pub(crate) mod direct;
 mod locate;
 mod members;
 mod read;
@@ -49,6 +50,9 @@ pub fn decode<A: Asset>(xml: &str, registry: &Registry) -> Result<A> {
 pub fn decode_with<A: Asset>(xml: &str, registry: &Registry, options: &ReadOptions) -> Result<A> {
     let schema = Schema::new(registry);
     let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..*options };
+    if let Some(asset) = direct::document(xml, &schema, &options) {
+        return Ok(asset);
+    }
     let Parsed { document, source, .. } = decode_dynamic(xml, &schema, &options)?;
     document.into_asset(&schema).map_err(|error| source.locate(error))
 }

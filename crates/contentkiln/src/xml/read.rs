@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::SourceMap;
 use super::cursor::{Cursor, Element};
+use super::direct::Listed;
 use super::references::References;
 use super::scalar::{self, Words};
 use crate::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
@@ -50,12 +51,22 @@ pub(super) struct Parser<'a, 's> {
     aliases: HashMap<&'a str, Cow<'a, str>>,
     types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
     warnings: Vec<Error>,
-    depth: usize,
+    pub(super) depth: usize,
     /// Items of the lists being read, so that each list is allocated once, at its final size.
     items: Vec<Value>,
 }
 
 pub(super) fn document<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) -> Result<Parsed<'a>> {
+    document_with(xml, schema, options, Parser::standalone)
+}
+
+/// Reads everything around the asset, and has `read_asset` read that.
+pub(super) fn document_with<'a, 's>(
+    xml: &'a str,
+    schema: &'s Schema,
+    options: &'s ReadOptions<'s>,
+    read_asset: impl FnOnce(&mut Parser<'a, 's>, TypeRef, &Element<'a>) -> Result<Typed>,
+) -> Result<Parsed<'a>> {
     let mut cursor = Cursor::new(xml);
     let root = expect(&mut cursor, "XnaContent")?;
     let aliases = root.attributes().filter_map(|(name, value)| Some((name.strip_prefix("xmlns:")?, value))).collect();
@@ -74,7 +85,7 @@ pub(super) fn document<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions)
     if let (Some(check), Some(name)) = (options.check_name, asset.attribute("Type")) {
         parser.type_name(&name).and_then(|name| check(&name)).map_err(|error| cursor.place(error, asset.offset))?;
     }
-    let value = parser.standalone(options.root.unwrap_or_else(|| schema.object()), &asset)?;
+    let value = read_asset(&mut parser, options.root.unwrap_or_else(|| schema.object()), &asset)?;
     if value.value == Value::Null && options.root.is_none() {
         return Err(cursor.place(Error::new("the asset itself cannot be null"), asset.offset));
     }
@@ -126,6 +137,7 @@ impl<'a> Parser<'a, '_> {
         Ok(value)
     }
 
+    #[inline(never)]
     fn typed_content(&mut self, declared: TypeRef, element: &Element<'a>, item_name: &str) -> Result<Value> {
         let (mut is_null, mut type_name) = (false, None);
         for (name, value) in element.attributes() {
@@ -321,7 +333,7 @@ impl<'a> Parser<'a, '_> {
         if primitive == Primitive::CurveKey {
             self.items[first..].sort_by(|a, b| key_position(a).total_cmp(&key_position(b)));
         }
-        Ok(Value::List(self.items.drain(first..).collect()))
+        Ok(self.take_list(first))
     }
 
     fn list(&mut self, ty: TypeRef, item_name: &str) -> Result<Value> {
@@ -331,9 +343,18 @@ impl<'a> Parser<'a, '_> {
             let item = self.element(ty, &element, ITEM).map_err(|error| error.in_item(index))?;
             self.items.push(item);
         }
-        Ok(Value::List(self.items.drain(first..).collect()))
+        Ok(self.take_list(first))
     }
 
+    /// Moves the items from `first` on into a list of exactly their size.
+    #[inline]
+    fn take_list(&mut self, first: usize) -> Value {
+        let mut items = Vec::with_capacity(self.items.len() - first);
+        items.extend(self.items.drain(first..));
+        Value::List(items.into())
+    }
+
+    #[inline(never)]
     fn dictionary(&mut self, key_type: TypeRef, value_type: TypeRef, item_name: &str) -> Result<Value> {
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
         while let Some(element) = self.cursor.open_if(item_name)? {
@@ -388,8 +409,7 @@ fn key_position(key: &Value) -> f32 {
 #[inline]
 pub(super) fn packed(schema: &Schema, item: TypeRef) -> Option<Primitive> {
     match schema.kind(item) {
-        Kind::Primitive(Primitive::String | Primitive::Decimal | Primitive::DateTime) => None,
-        Kind::Primitive(primitive) => Some(*primitive),
+        Kind::Primitive(primitive) if let Listed::Packed(packed) = Listed::primitive(*primitive) => Some(packed),
         _ => None,
     }
 }

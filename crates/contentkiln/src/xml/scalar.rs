@@ -11,6 +11,19 @@ use crate::{Error, Result};
 
 const CONTINUITIES: [&str; 2] = ["Smooth", "Step"];
 
+const NOT_HEX: u8 = 0x10;
+/// The value of each byte as a hex digit.
+const HEX_DIGITS: [u8; 256] = {
+    let (mut values, mut byte) = ([NOT_HEX; 256], 0);
+    while byte < values.len() {
+        if let Some(value) = (byte as u8 as char).to_digit(16) {
+            values[byte] = value as u8;
+        }
+        byte += 1;
+    }
+    values
+};
+
 /// The words of packed text, with the offset of the latest for messages.
 pub(super) struct Words<'a> {
     text: &'a str,
@@ -21,6 +34,7 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    #[inline]
     pub(super) fn new(text: &'a str, primitive: Primitive) -> Self {
         Self { text, start: 0, end: 0, skips_commas: primitive != Primitive::Char }
     }
@@ -40,14 +54,30 @@ impl<'a> Words<'a> {
     }
 
     /// Reads one value, which may take several words.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, primitive: Primitive) -> Result<Value> {
-        let components = primitive.components();
-        if components.is_empty() {
-            let word =
-                self.next().ok_or_else(|| Error::new(format!("expected {}, found nothing", spelt(primitive))))?;
-            return parse_word(primitive, word);
+        match primitive {
+            Primitive::Color if let Some(argb) = self.eight_hex_digits() => Ok(color_value(Color::from_argb(argb))),
+            _ if !primitive.components().is_empty() => self.components(primitive),
+            _ => parse_word(primitive, self.next().ok_or_else(|| nothing_for(primitive))?),
         }
+    }
+
+    /// Reads the usual spelling of a colour, without the branch for each digit that random digits defeat.
+    #[inline]
+    fn eight_hex_digits(&mut self) -> Option<u32> {
+        let start = self.end + usize::from(self.end > 0);
+        let (digits, rest) = self.text.as_bytes().get(start..)?.split_first_chunk::<8>()?;
+        let digits = digits.map(|digit| HEX_DIGITS[usize::from(digit)]);
+        let is_whole_word = rest.first().is_none_or(|&next| is_space(next));
+        (is_whole_word && u64::from_le_bytes(digits) & u64::from_le_bytes([NOT_HEX; 8]) == 0).then(|| {
+            (self.start, self.end) = (start, start + digits.len());
+            digits.iter().fold(0, |number, &digit| number << 4 | u32::from(digit))
+        })
+    }
+
+    fn components(&mut self, primitive: Primitive) -> Result<Value> {
+        let components = primitive.components();
         let mut parts = Vec::with_capacity(components.len());
         for &component in components {
             let word = self.next().ok_or_else(|| {
@@ -58,6 +88,16 @@ impl<'a> Words<'a> {
         }
         Ok(Value::List(parts.into()))
     }
+}
+
+#[cold]
+fn nothing_for(primitive: Primitive) -> Error {
+    Error::new(format!("expected {}, found nothing", spelt(primitive)))
+}
+
+#[inline]
+fn color_value(color: Color) -> Value {
+    Value::Int(u32::from_le_bytes(color.into()).into())
 }
 
 fn spelt(primitive: Primitive) -> &'static str {
@@ -105,7 +145,7 @@ fn parse_word(primitive: Primitive, word: &str) -> Result<Value> {
         Primitive::Char => Value::Char(character(word)?),
         Primitive::TimeSpan => Value::Int(word.parse::<TimeSpan>()?.ticks),
         Primitive::DateTime => Value::Int(bytemuck::cast(word.parse::<DateTime>()?)),
-        Primitive::Color => Value::Int(u32::from_le_bytes(color(word)?.into()).into()),
+        Primitive::Color => color_value(color(word)?),
         _ => Value::Int(integer(primitive, word)?),
     })
 }

@@ -12,6 +12,8 @@ use crate::{Asset, Content, Error, Location, MAX_NESTING, Objects, Result, Share
 
 /// The most memory that a count in a file may reserve before its items have been seen.
 const MAX_RESERVED_BYTES: usize = 1 << 20;
+/// What larger lists may reserve between them, for each byte of the file. It saves growing and copying them.
+const RESERVE_PER_BYTE: usize = 8;
 /// Items that take no bytes cost a file nothing, so their number needs a limit of its own.
 const MAX_EMPTY_ITEMS: usize = 1 << 20;
 
@@ -26,6 +28,7 @@ pub struct Reader<'a> {
     schema: &'a Schema,
     target: Target,
     empty_items: usize,
+    reserve: usize,
     /// For each tag and Rust type that were found to fit, the variant that the tag stands for.
     checked: HashMap<(usize, TypeId), usize>,
     pub(super) resource_count: usize,
@@ -66,6 +69,7 @@ impl<'a> Reader<'a> {
             schema,
             target: container.target,
             empty_items: 0,
+            reserve: container.payload.len().saturating_mul(RESERVE_PER_BYTE),
             checked: HashMap::new(),
             resource_count: 0,
             claims: HashMap::new(),
@@ -176,7 +180,9 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn read_each<T>(&mut self, count: usize, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         self.nested(|input| {
-            let mut items = Vec::with_capacity(count.min(MAX_RESERVED_BYTES / size_of::<T>().max(1)));
+            let size = size_of::<T>().max(1);
+            let capacity = if count <= MAX_RESERVED_BYTES / size { count } else { input.large_capacity(count, size) };
+            let mut items = Vec::with_capacity(capacity);
             for index in 0..count {
                 let before = input.rest.len();
                 items.push(read(input).map_err(|error| error.in_item(index))?);
@@ -186,6 +192,13 @@ impl<'a> Reader<'a> {
             }
             Ok(items)
         })
+    }
+
+    #[cold]
+    fn large_capacity(&mut self, count: usize, size: usize) -> usize {
+        let capacity = count.min(self.reserve / size);
+        self.reserve -= capacity * size;
+        capacity
     }
 
     #[cold]

@@ -12,6 +12,7 @@ mod properties;
 mod rust_types;
 mod save_changes;
 mod save_files;
+mod spellings;
 
 use std::fmt::Debug;
 

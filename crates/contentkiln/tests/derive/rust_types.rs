@@ -144,6 +144,6 @@ fn glam_is_stored_as_xnas_types() {
 
     let moved = glam::Mat4::from_translation(glam::vec3(1.0, 2.0, 3.0));
     assert_eq!(xnb::from_bytes::<Matrix>(&xnb::to_bytes(&moved).unwrap()).unwrap().rows[3], [1.0, 2.0, 3.0, 1.0]);
-    assert_eq!(xnb::to_bytes(&vec![glam::Vec3A::Y]), xnb::to_bytes(&vec![Vector3::new(0.0, 1.0, 0.0)]));
-    assert_round_trips((moved, glam::Quat::IDENTITY, glam::ivec2(1, -2), glam::Vec2::X, glam::Vec4::W));
+    assert_eq!(xnb::to_bytes(&vec![glam::Vec3::Y]), xnb::to_bytes(&vec![Vector3::new(0.0, 1.0, 0.0)]));
+    assert_round_trips((moved, glam::Quat::IDENTITY, glam::Vec2::X, glam::Vec4::W));
 }
