@@ -16,6 +16,7 @@
 #[doc(hidden)]
 pub mod audio;
 mod build;
+mod cargo;
 mod data;
 mod diagnostic;
 mod extend;
