@@ -59,6 +59,8 @@ impl Job {
 struct Queues {
     waiting: VecDeque<Job>,
     done: VecDeque<Done>,
+    /// At least as many as the threads that wait for a job and have not been woken.
+    sleepers: usize,
     closed: bool,
 }
 
@@ -74,29 +76,33 @@ pub(super) struct Workers {
     /// `None` leaves one core for the game.
     pub(super) wanted: Option<usize>,
     /// `None` until there is background work, so that a game that has none starts no thread.
-    running: Option<usize>,
+    has_threads: Option<bool>,
 }
 
 impl Workers {
     pub(super) fn new() -> Self {
-        Self { shared: Arc::default(), wanted: None, running: None }
+        Self { shared: Arc::default(), wanted: None, has_threads: None }
     }
 
+    /// Starts one thread, which counts the cores and starts the others, since both take time.
     pub(super) fn start(&mut self) {
-        self.running.get_or_insert_with(|| {
+        let wanted = self.wanted;
+        let start_others = move |shared: &Arc<Shared>| {
             let spare_cores = || thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, 4));
-            let spawn = |_| {
-                let shared = self.shared.clone();
-                let builder = thread::Builder::new().name("content loader".into()).stack_size(STACK_BYTES);
-                builder.spawn(move || work(&shared)).ok()
-            };
-            (0..self.wanted.unwrap_or_else(spare_cores)).map_while(spawn).count()
-        });
+            (1..wanted.unwrap_or_else(spare_cores)).for_each(|_| _ = spawn(shared, |_| {}));
+        };
+        self.has_threads.get_or_insert_with(|| wanted != Some(0) && spawn(&self.shared, start_others));
     }
 
     pub(super) fn add(&self, job: Job) {
-        lock(&self.shared.queues).waiting.push_back(job);
-        self.shared.job_added.notify_one();
+        let mut queues = lock(&self.shared.queues);
+        queues.waiting.push_back(job);
+        // Waking is a system call, even when nobody sleeps.
+        if let Some(others) = queues.sleepers.checked_sub(1) {
+            queues.sleepers = others;
+            drop(queues);
+            self.shared.job_added.notify_one();
+        }
     }
 
     /// Drops the jobs that have not begun and whose asset is gone.
@@ -107,7 +113,7 @@ impl Workers {
     /// Any finished job. Without threads, does the next one here.
     pub(super) fn next_done(&self) -> Option<Done> {
         let mut queues = lock(&self.shared.queues);
-        if self.running != Some(0) {
+        if self.has_threads != Some(false) {
             return queues.done.pop_front();
         }
         let job = queues.waiting.pop_front();
@@ -141,10 +147,21 @@ impl Drop for Workers {
     }
 }
 
+/// Whether the thread could be started.
+fn spawn(shared: &Arc<Shared>, first: impl FnOnce(&Arc<Shared>) + Send + 'static) -> bool {
+    let shared = shared.clone();
+    let run = move || {
+        first(&shared);
+        work(&shared);
+    };
+    thread::Builder::new().name("content loader".into()).stack_size(STACK_BYTES).spawn(run).is_ok()
+}
+
 fn work(shared: &Shared) {
     let mut queues = lock(&shared.queues);
     while !queues.closed {
         let Some(job) = queues.waiting.pop_front() else {
+            queues.sleepers += 1;
             queues = wait(&shared.job_added, queues);
             continue;
         };
