@@ -31,7 +31,7 @@ fn font(bencher: Bencher, last: u32) {
     bench_build(bencher, "a.spritefont", description.as_bytes(), "");
 }
 
-#[divan::bench(args = ["", "/processorParam:Quality=Medium", "/processor:SongProcessor"], sample_count = 10)]
+#[divan::bench(args = ["/processorParam:Quality=Best", "/processorParam:Quality=Medium", "/processor:SongProcessor"], sample_count = 10)]
 fn ten_seconds_of_stereo(bencher: Bencher, settings: &str) {
     const FRAMES: usize = 441_000;
     let sweep = (0..2 * FRAMES).map(|index| (((index * index) as f64 * 1e-7).sin() * 12_000.0) as i16);

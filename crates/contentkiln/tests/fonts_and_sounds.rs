@@ -38,8 +38,7 @@ fn files_from_xna_and_monogame_are_written_back_unchanged() {
     if let Some(folder) = corpus("xnb") {
         let index = String::from_utf8(read(folder.join("index.tsv"))).unwrap();
         let is_listed = |line: &&str| KINDS.iter().any(|kind| line.contains(&format!("\t{kind}\t")));
-        let opens = |line: &&str| Container::open(&read(folder.join(line.split('\t').next().unwrap()))).is_ok();
-        assert_eq!(rewrite_all(&folder), index.lines().filter(is_listed).filter(opens).count());
+        assert_eq!(rewrite_all(&folder), index.lines().filter(is_listed).count());
     }
 }
 
