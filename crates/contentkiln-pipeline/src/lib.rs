@@ -23,8 +23,11 @@ mod extend;
 #[doc(hidden)]
 pub mod files;
 mod font;
+mod level;
 mod markup;
+pub mod model;
 mod project;
+mod terrain;
 pub mod texture;
 mod video;
 
@@ -40,4 +43,7 @@ fn add_stock(pipeline: &mut Pipeline) {
     font::register(pipeline);
     audio::register(pipeline);
     video::register(pipeline);
+    model::register(pipeline);
+    level::register(pipeline);
+    terrain::register(pipeline);
 }

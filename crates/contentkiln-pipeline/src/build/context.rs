@@ -108,6 +108,22 @@ impl<'a> Context<'a> {
         found
     }
 
+    /// Like [`Context::find`], for a path that may be from someone else's disk. If it leads nowhere, its
+    /// last part is looked for beside the source, and then in the whole project.
+    pub fn find_moved(&mut self, written: &str) -> Option<PathBuf> {
+        let parts = |path: &str| path.rsplit(['/', '\\']).map(str::to_lowercase).collect::<Vec<_>>();
+        let name = written.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?;
+        self.find(written).or_else(|| self.find(name)).or_else(|| {
+            // Of several with that name, the first of those whose folders agree furthest.
+            let wanted = parts(written);
+            let agreement = |path: &PathBuf| {
+                parts(&path.to_string_lossy()).iter().zip(&wanted).take_while(|(ours, theirs)| ours == theirs).count()
+            };
+            let candidates = self.files_under(self.project_dir(), &[&files::extension(name.as_ref())]);
+            candidates.into_iter().rev().max_by_key(agreement).filter(|path| agreement(path) > 0)
+        })
+    }
+
     /// The files at any depth under `folder` that have one of these lower-case extensions, in order.
     pub fn files_under(&mut self, folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
         let folder = files::absolute(self.source_dir(), folder);

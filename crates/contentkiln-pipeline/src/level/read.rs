@@ -1,0 +1,217 @@
+//! From XML to a level. One run reports every faulty element.
+
+use std::collections::HashSet;
+
+use contentkiln::Location;
+use contentkiln::assets::{Level, LevelPolygon, LevelRectangle, TextureInstance};
+use contentkiln::math::Vector2;
+use contentkiln::text::clip;
+use roxmltree::{Attribute, Node};
+
+use super::{LevelSource, TextureResource};
+use crate::{Diagnostic, Result, markup};
+
+/// Finding a problem's line reads the text from its start, so a file of nothing but faults is cut short.
+const MAX_PROBLEMS: usize = 100;
+
+const SECTIONS: &[&str] = &["CollisionEntities", "TextureInstances", "Textures"];
+const BODIES: &[&str] = &["PolygonCollisionEntity", "RectangleCollisionEntity"];
+
+pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<LevelSource> {
+    let document = markup::parse(text)?;
+    let root = Element(document.root_element());
+    root.kind(&["Level"])?;
+    let mut reader = LevelReader { report, errors: 0, warnings: 0, names: HashSet::new(), textures: Vec::new() };
+    let mut level = Level::default();
+    reader.attempt(|reader| {
+        reader.expect_attributes(root, &["width", "height"]);
+        (level.width, level.height) = (root.pixels("width")?, root.pixels("height")?);
+        Ok(())
+    });
+    // Textures first, so that instances can be checked against them.
+    let mut sections: Vec<_> = root.children().collect();
+    sections.sort_by_key(|section| !section.is("Textures"));
+    for section in sections {
+        let Some(kind) = reader.attempt(|_| section.kind(SECTIONS)) else { continue };
+        for element in section.children() {
+            reader.attempt(|reader| match kind {
+                "Textures" => reader.texture(element, &mut level),
+                "TextureInstances" => reader.instance(element, &mut level),
+                _ => reader.body(element, &mut level),
+            });
+        }
+    }
+    Ok(LevelSource { level, textures: reader.textures })
+}
+
+struct LevelReader<'a> {
+    report: &'a mut dyn FnMut(Diagnostic),
+    errors: usize,
+    warnings: usize,
+    names: HashSet<String>,
+    textures: Vec<TextureResource>,
+}
+
+impl LevelReader<'_> {
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        if self.errors == MAX_PROBLEMS {
+            return None;
+        }
+        read(self).inspect_err(|_| self.errors += 1).map_err(|error| (self.report)(error)).ok()
+    }
+
+    /// Editors keep notes of their own in attributes, so an unknown one is only a warning.
+    fn expect_attributes(&mut self, element: Element, known: &[&str]) {
+        for attribute in element.0.attributes().filter(|attribute| attribute.namespace().is_none()) {
+            let name = attribute.name();
+            if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_PROBLEMS {
+                self.warnings += 1;
+                let warning = element.error_in(attribute, format!("unknown attribute `{}` is ignored", clip(name)));
+                (self.report)(warning.suggesting(name, known).into_warning());
+            }
+        }
+    }
+
+    fn body(&mut self, element: Element, level: &mut Level) -> Result<()> {
+        if element.kind(BODIES)? == "RectangleCollisionEntity" {
+            self.expect_attributes(element, &["x", "y", "width", "height", "mass", "static"]);
+            level.rectangles.push(LevelRectangle {
+                mass: element.number("mass")?,
+                position: element.position()?,
+                width: element.number("width")?,
+                height: element.number("height")?,
+                is_static: element.flag("static")?,
+            });
+            return Ok(());
+        }
+        self.expect_attributes(element, &["mass", "static"]);
+        let vertex = |vertex: Element| {
+            vertex.kind(&["Vertex"])?;
+            self.expect_attributes(vertex, &["x", "y"]);
+            vertex.position()
+        };
+        let vertices = element.children().map(vertex).collect::<Result<Vec<_>>>()?;
+        if vertices.len() < 3 {
+            return Err(element.error(format!("a polygon needs at least three vertices, not {}", vertices.len())));
+        }
+        level.polygons.push(LevelPolygon {
+            mass: element.number("mass")?,
+            vertices,
+            is_static: element.flag("static")?,
+        });
+        Ok(())
+    }
+
+    fn texture(&mut self, element: Element, level: &mut Level) -> Result<()> {
+        element.kind(&["TextureResource"])?;
+        self.expect_attributes(element, &["name", "filename"]);
+        let name = element.attribute("name")?.value().to_owned();
+        let is_new = self.names.insert(name.clone());
+        let filename = element.attribute("filename")?.value().to_owned();
+        if is_new {
+            level.textures.push(name.clone());
+            self.textures.push(TextureResource { name, filename, location: element.location() });
+        } else if !self.textures.iter().any(|earlier| earlier.name == name && earlier.filename == filename) {
+            return Err(element.error(format!("texture `{}` is already declared with another file", clip(&name))));
+        }
+        Ok(())
+    }
+
+    fn instance(&mut self, element: Element, level: &mut Level) -> Result<()> {
+        element.kind(&["TextureInstance"])?;
+        self.expect_attributes(element, &["name", "x", "y", "width", "height"]);
+        let attribute = element.attribute("name")?;
+        let name = attribute.value();
+        if !self.names.contains(name) {
+            let error = element.error_in(attribute, format!("texture `{}` is not declared", clip(name)));
+            return Err(error.with_hint("add a `TextureResource` to `Textures`").suggesting(name, &level.textures));
+        }
+        level.instances.push(TextureInstance {
+            name: name.to_owned(),
+            position: element.position()?,
+            width: element.pixels("width")?,
+            height: element.pixels("height")?,
+        });
+        Ok(())
+    }
+}
+
+/// An element whose names ignore letter case.
+#[derive(Clone, Copy)]
+struct Element<'a>(Node<'a, 'a>);
+
+impl<'a> Element<'a> {
+    fn children(self) -> impl Iterator<Item = Self> {
+        self.0.children().filter(Node::is_element).map(Self)
+    }
+
+    fn name(self) -> &'a str {
+        self.0.tag_name().name()
+    }
+
+    fn is(self, name: &str) -> bool {
+        self.name().eq_ignore_ascii_case(name)
+    }
+
+    /// Which of `known` it is.
+    fn kind(self, known: &[&'static str]) -> Result<&'static str> {
+        known.iter().copied().find(|name| self.is(name)).ok_or_else(|| {
+            let message = format!("expected `{}` here, found `{}`", known.join("` or `"), clip(self.name()));
+            self.error(message).suggesting(self.name(), known)
+        })
+    }
+
+    fn find(self, name: &str) -> Option<Attribute<'a, 'a>> {
+        self.0.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name))
+    }
+
+    fn attribute(self, name: &str) -> Result<Attribute<'a, 'a>> {
+        self.find(name).ok_or_else(|| self.error(format!("`{}` needs the attribute `{name}`", self.name())))
+    }
+
+    /// Reads an attribute that may end in `f`, as a number in C# source does.
+    fn parse<T>(self, name: &str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let attribute = self.attribute(name)?;
+        let text = attribute.value().trim();
+        parse(text.strip_suffix(['f', 'F']).unwrap_or(text)).ok_or_else(|| {
+            let error = self.error_in(attribute, format!("`{name}` must be {what}, not `{}`", clip(text)));
+            if text.contains(',') { error.with_hint("write a point before the fraction, not a comma") } else { error }
+        })
+    }
+
+    fn number(self, name: &str) -> Result<f32> {
+        self.parse(name, "a number", |text| text.parse().ok().filter(|number: &f32| number.is_finite()))
+    }
+
+    fn pixels(self, name: &str) -> Result<i32> {
+        self.parse(name, "a whole number of pixels", |text| {
+            let number: f64 = text.parse().ok()?;
+            Some(number as i32).filter(|&whole| f64::from(whole) == number)
+        })
+    }
+
+    fn position(self) -> Result<Vector2> {
+        Ok(Vector2::new(self.number("x")?, self.number("y")?))
+    }
+
+    fn flag(self, name: &str) -> Result<bool> {
+        let Some(attribute) = self.find(name) else { return Ok(false) };
+        match attribute.value().trim().to_ascii_lowercase().as_str() {
+            "true" | "1" => Ok(true),
+            "false" | "0" => Ok(false),
+            other => Err(self.error_in(attribute, format!("`{name}` must be true or false, not `{}`", clip(other)))),
+        }
+    }
+
+    fn location(self) -> Location {
+        Location::in_text(self.0.document().input_text(), self.0.range().start)
+    }
+
+    fn error(self, message: String) -> Diagnostic {
+        Diagnostic::error(message).at(self.location())
+    }
+
+    fn error_in(self, attribute: Attribute, message: String) -> Diagnostic {
+        Diagnostic::error(message).at(Location::in_text(self.0.document().input_text(), attribute.range().start))
+    }
+}

@@ -1,0 +1,87 @@
+//! The importers. As in MGCB, each reads every format: the names only tell projects' habits apart.
+
+use super::scene::{Scene, Source};
+use super::{gltf, obj, x};
+use crate::{Context, Diagnostic, Importer, Result, files};
+
+macro_rules! importer {
+    ($name:ident: $extensions:expr) => {
+        pub(super) struct $name;
+
+        impl Importer for $name {
+            const NAME: &str = stringify!($name);
+            const EXTENSIONS: &[&str] = &$extensions;
+            const DEFAULT_PROCESSOR: &str = "ModelProcessor";
+            type Output = Scene;
+
+            fn import(&self, context: &mut Context) -> Result<Scene> {
+                let file = context.read_source()?;
+                let source = match Format::of(&file, context)? {
+                    Format::Fbx => fbx::read(&file, context),
+                    Format::Gltf => gltf::read(&file, context),
+                    Format::Obj => obj::read(&file, context),
+                    Format::X => x::read(&file, context),
+                };
+                Source::finish(source?, context)
+            }
+        }
+    };
+}
+
+importer!(FbxImporter: ["fbx"]);
+importer!(XImporter: ["x"]);
+importer!(OpenAssetImporter: ["obj", "gltf", "glb"]);
+
+/// The image files inside the item's source, by the numbers that its materials use.
+pub(super) fn embedded_images(context: &mut Context) -> Result<Vec<Vec<u8>>> {
+    let file = context.read_source()?;
+    match Format::of(&file, context)? {
+        Format::Fbx => fbx::images(&file),
+        Format::Gltf => gltf::images(&file, context),
+        Format::Obj | Format::X => Ok(Vec::new()),
+    }
+}
+
+enum Format {
+    Fbx,
+    Gltf,
+    Obj,
+    X,
+}
+
+impl Format {
+    fn of(file: &[u8], context: &Context) -> Result<Self> {
+        let by_content = [(&b"Kaydara FBX"[..], "fbx"), (b"; FBX", "fbx"), (b"glTF", "glb"), (b"xof ", "x")];
+        let extension = files::extension(context.source());
+        let found = by_content.iter().find(|(start, _)| file.starts_with(start));
+        match found.map_or(extension.as_str(), |(_, format)| format) {
+            "fbx" => Ok(Self::Fbx),
+            "gltf" | "glb" => Ok(Self::Gltf),
+            "obj" => Ok(Self::Obj),
+            "x" => Ok(Self::X),
+            other => Err(Diagnostic::error(format!("`.{other}` models are not supported"))
+                .with_hint("export it as FBX, glTF, OBJ or .x")
+                .needing_mgcb()),
+        }
+    }
+}
+
+#[cfg(feature = "fbx")]
+use super::fbx;
+
+#[cfg(not(feature = "fbx"))]
+mod fbx {
+    use super::{Context, Diagnostic, Result, Source};
+
+    pub(super) fn read(_: &[u8], _: &mut Context) -> Result<Source> {
+        Err(left_out())
+    }
+
+    pub(super) fn images(_: &[u8]) -> Result<Vec<Vec<u8>>> {
+        Err(left_out())
+    }
+
+    fn left_out() -> Diagnostic {
+        Diagnostic::error("FBX is not supported by this build").with_hint("enable the `fbx` feature").needing_mgcb()
+    }
+}

@@ -1,0 +1,55 @@
+//! FBX, OBJ, glTF and DirectX `.x` files become XNA's `Model`, and a `Model` becomes GLB.
+//!
+//! A processor of your own can let the stock one do the work and then add to the result:
+//!
+//! ```
+//! use contentkiln::{Document, assets::Model, xnb::AnyValue};
+//! use contentkiln_pipeline::model::{ModelProcessor, ModelSettings, Scene};
+//! use contentkiln_pipeline::{Context, Processor, Result};
+//!
+//! struct NamedModelProcessor;
+//!
+//! impl Processor for NamedModelProcessor {
+//!     const NAME: &str = "NamedModelProcessor";
+//!     type Input = Scene;
+//!     type Settings = ModelSettings;
+//!     type Output = Document<Model>;
+//!
+//!     fn process(&self, scene: Scene, settings: &ModelSettings, context: &mut Context) -> Result<Self::Output> {
+//!         let mut model = ModelProcessor.process(scene, settings, context)?;
+//!         model.tag = Some(AnyValue::new(&context.asset_name().to_owned())?);
+//!         Ok(model)
+//!     }
+//! }
+//! ```
+
+mod embedded;
+#[cfg(feature = "fbx")]
+mod fbx;
+mod frames;
+mod glb;
+mod gltf;
+mod import;
+mod materials;
+mod obj;
+mod process;
+mod reorder;
+mod scene;
+mod settings;
+mod skeleton;
+mod surface;
+mod triangulate;
+mod x;
+
+pub use glb::to_glb;
+pub use process::ModelProcessor;
+pub use scene::Scene;
+pub use settings::{DefaultEffect, ModelSettings};
+
+use crate::Pipeline;
+
+pub(crate) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_importer(import::FbxImporter).add_importer(import::XImporter).add_importer(import::OpenAssetImporter);
+    pipeline.add_importer(embedded::ModelImagesImporter).add_processor(embedded::ModelImageProcessor);
+    pipeline.add_processor(ModelProcessor);
+}

@@ -1,0 +1,84 @@
+//! The parameters of `ModelProcessor`.
+
+use contentkiln::Content;
+use contentkiln::math::Color;
+
+use crate::texture::TextureFormat;
+
+/// The parameters of [`ModelProcessor`](super::ModelProcessor).
+#[derive(Clone, Debug, PartialEq, Content)]
+#[non_exhaustive]
+pub struct ModelSettings {
+    /// The colour of texture pixels that become transparent black.
+    pub color_key_color: Color,
+    /// Whether the colour key is used.
+    pub color_key_enabled: bool,
+    /// The effect that materials are made for.
+    pub default_effect: DefaultEffect,
+    /// Whether textures get every smaller level.
+    pub generate_mipmaps: bool,
+    /// Whether vertices get tangents and binormals, and normals if they have none.
+    pub generate_tangent_frames: bool,
+    /// Whether the colours of textures are multiplied by their alpha.
+    pub premultiply_texture_alpha: bool,
+    /// Whether the colours of vertices are multiplied by their alpha. Needs `xna_compatible`.
+    pub premultiply_vertex_colors: bool,
+    /// Whether the sides of textures are stretched to powers of two.
+    pub resize_textures_to_power_of_two: bool,
+    /// Degrees around X, applied after those around Z.
+    pub rotation_x: f32,
+    /// Degrees around Y, applied last.
+    pub rotation_y: f32,
+    /// Degrees around Z, applied first.
+    pub rotation_z: f32,
+    /// Multiplies every length.
+    pub scale: f32,
+    /// Whether triangles face the other way. Needs `xna_compatible`.
+    pub swap_winding_order: bool,
+    /// How the pixels of textures are stored.
+    pub texture_format: TextureFormat,
+    /// Whether to honour what MGCB silently ignores: the two settings above that say so, the opacity
+    /// and shininess of materials in every format, and a mesh on the root node.
+    pub xna_compatible: bool,
+}
+
+impl Default for ModelSettings {
+    fn default() -> Self {
+        Self {
+            color_key_color: Color::new(0, 0, 0, 0),
+            color_key_enabled: true,
+            default_effect: DefaultEffect::BasicEffect,
+            generate_mipmaps: true,
+            generate_tangent_frames: false,
+            premultiply_texture_alpha: true,
+            premultiply_vertex_colors: true,
+            resize_textures_to_power_of_two: false,
+            rotation_x: 0.0,
+            rotation_y: 0.0,
+            rotation_z: 0.0,
+            scale: 1.0,
+            swap_winding_order: false,
+            texture_format: TextureFormat::Compressed,
+            xna_compatible: false,
+        }
+    }
+}
+
+/// The `DefaultEffect` parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Content)]
+#[non_exhaustive]
+pub enum DefaultEffect {
+    /// Asks nothing of the vertices.
+    BasicEffect,
+    /// Needs texture coordinates and skin weights.
+    SkinnedEffect,
+    /// Needs texture coordinates.
+    EnvironmentMapEffect,
+    /// Needs two sets of texture coordinates.
+    DualTextureEffect,
+    /// Needs texture coordinates.
+    AlphaTestEffect,
+}
+
+/// The advice for whatever is built as MGCB builds it although that loses something.
+pub(super) const USE_XNA_COMPATIBLE: &str = "`/processorParam:XnaCompatible=True` honours it";
