@@ -7,7 +7,6 @@ use std::time::Instant;
 use clap::Args;
 use contentkiln::xnb::{Compression, Platform, Profile, Runtime};
 use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report, files};
-use serde_json::json;
 
 use crate::Status;
 use crate::console::{self, Console};
@@ -53,6 +52,15 @@ pub(crate) struct BuildArguments {
     /// Used, with a warning, for a font that is not found
     #[arg(long, value_name = "FILE")]
     fallback_font: Option<PathBuf>,
+    /// Runs the real MGCB, such as "dotnet mgcb", for items that need C# code or an unsupported target
+    #[arg(long, value_name = "COMMAND")]
+    fallback_mgcb: Option<String>,
+    /// A folder of results that checkouts and machines may share
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// How large the cache may grow, such as 500M [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "cache")]
+    cache_limit: Option<u64>,
     /// How many threads to use [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -72,6 +80,14 @@ pub(crate) struct CleanArguments {
     place: ProjectArguments,
     #[command(flatten)]
     console: Console,
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let upper = text.to_ascii_uppercase();
+    let (digits, unit) = upper.split_at(upper.find(|mark: char| !mark.is_ascii_digit()).unwrap_or(upper.len()));
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit.trim().trim_end_matches(['I', 'B']));
+    let size = digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
+    size.ok_or("write a whole number of bytes, perhaps with K, M, G or T after it")
 }
 
 impl ProjectArguments {
@@ -97,6 +113,9 @@ impl BuildArguments {
         options.runtime = self.runtime;
         options.references.clone_from(&self.reference);
         options.fallback_font.clone_from(&self.fallback_font);
+        options.fallback_mgcb.clone_from(&self.fallback_mgcb);
+        options.cache.clone_from(&self.cache);
+        options.cache_limit = self.cache_limit;
         options.jobs = self.jobs.map(NonZeroUsize::get);
         options.rebuild = self.rebuild;
         options
@@ -111,11 +130,8 @@ pub(crate) fn build(pipeline: &Pipeline, arguments: &BuildArguments) -> Status {
 pub(crate) fn clean(pipeline: &Pipeline, CleanArguments { place, console }: &CleanArguments) -> Status {
     let Some(project) = place.open(*console) else { return Status::InputFailed };
     let report = pipeline.clean(&project, &place.options());
-    console.show(report.diagnostics());
+    console.report(&report);
     console.say(format_args!("{} removed from {}", report.removed.len(), files::shown(&report.output_dir)));
-    if console.is_json() {
-        print_json(&report);
-    }
     Status::of(report.is_success())
 }
 
@@ -128,24 +144,21 @@ pub(crate) fn run(
     explain: bool,
 ) -> Report {
     let start = Instant::now();
-    let bar = console.progress_bar();
-    let report = pipeline.build_with_progress(project, options, |progress| {
-        bar.set_length(progress.total as u64);
-        bar.set_position(progress.done as u64);
-        bar.set_message(progress.name.to_owned());
-    });
-    bar.finish_and_clear();
-    if explain && !console.is_json() {
-        print_reasons(&report);
-    }
-    console.show(report.diagnostics());
-    if console.is_json() {
-        print_json(&report);
-    } else if !report.items.is_empty() || report.is_success() {
-        let seconds = start.elapsed().as_secs_f32();
-        console.say(format_args!("{} in {seconds:.2} s: {}", counts(&report), files::shown(&report.output_dir)));
-    }
+    let report = console.with_progress(|listener| pipeline.build_with_progress(project, options, listener));
+    summarise(&report, start, console, explain);
     report
+}
+
+/// Prints what a build that began at `start` did.
+pub(crate) fn summarise(report: &Report, start: Instant, console: Console, explain: bool) {
+    if explain && !console.is_json() {
+        print_reasons(report);
+    }
+    console.report(report);
+    if !report.items.is_empty() || report.is_success() {
+        let seconds = start.elapsed().as_secs_f32();
+        console.say(format_args!("{} in {seconds:.2} s: {}", counts(report), files::shown(&report.output_dir)));
+    }
 }
 
 fn print_reasons(report: &Report) {
@@ -161,26 +174,11 @@ fn print_reasons(report: &Report) {
 
 fn counts(report: &Report) -> String {
     let others = [
+        (report.count(Outcome::Cached), "from the cache"),
         (report.count(Outcome::Current), "up to date"),
         (report.removed.len(), "removed"),
         (report.count(Outcome::Failed), "failed"),
     ];
     let others = others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
     format!("{} built{}", report.count(Outcome::Built), others.collect::<String>())
-}
-
-fn print_json(report: &Report) {
-    for item in &report.items {
-        let outcome = format!("{:?}", item.outcome).to_lowercase();
-        let (name, source, reason) = (&item.name, files::shown(&item.source), &item.reason);
-        console::print(json!({"kind": "item", "name": name, "source": source, "outcome": outcome, "reason": reason}));
-    }
-    console::print(json!({
-        "kind": "summary",
-        "built": report.count(Outcome::Built),
-        "current": report.count(Outcome::Current),
-        "failed": report.count(Outcome::Failed),
-        "removed": report.removed.len(),
-        "output": files::shown(&report.output_dir),
-    }));
 }

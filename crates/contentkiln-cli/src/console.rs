@@ -4,8 +4,9 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 
 use clap::{Args, ValueEnum};
-use contentkiln_pipeline::Diagnostic;
+use contentkiln_pipeline::{Diagnostic, Outcome, Progress, Report, files};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
 
 use crate::render;
 
@@ -61,12 +62,44 @@ impl Console {
         }
     }
 
-    /// A bar that shows on a terminal only, and vanishes when it is dropped.
-    pub(crate) fn progress_bar(self) -> ProgressBar {
+    /// Prints a report's errors and warnings, and for programs, its items and totals too.
+    pub(crate) fn report(self, report: &Report) {
+        self.show(report.diagnostics());
+        if self.is_json() {
+            print_json(report);
+        }
+    }
+
+    /// Runs `work` with a progress bar, which shows on a terminal only.
+    pub(crate) fn with_progress(self, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Report {
         if self.quiet || !std::io::stderr().is_terminal() {
-            return ProgressBar::hidden();
+            return work(&|_| {});
         }
         let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}");
-        ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "))
+        let bar = ProgressBar::new(0).with_style(style.expect("the template is valid").progress_chars("=> "));
+        let report = work(&|progress| {
+            bar.set_length(progress.total as u64);
+            bar.set_position(progress.done as u64);
+            bar.set_message(progress.name.to_owned());
+        });
+        bar.finish_and_clear();
+        report
     }
+}
+
+fn print_json(report: &Report) {
+    for item in &report.items {
+        let outcome = format!("{:?}", item.outcome).to_lowercase();
+        let (name, source, reason) = (&item.name, files::shown(&item.source), &item.reason);
+        print(json!({"kind": "item", "name": name, "source": source, "outcome": outcome, "reason": reason}));
+    }
+    print(json!({
+        "kind": "summary",
+        "built": report.count(Outcome::Built),
+        "cached": report.count(Outcome::Cached),
+        "current": report.count(Outcome::Current),
+        "failed": report.count(Outcome::Failed),
+        "removed": report.removed.len(),
+        "output": files::shown(&report.output_dir),
+    }));
 }

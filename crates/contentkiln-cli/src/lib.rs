@@ -10,11 +10,13 @@
 mod build;
 mod console;
 mod mgcb;
+mod modding;
 mod render;
+mod watch;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use contentkiln_pipeline::Pipeline;
 
 /// Builds, unpacks and packs content for MonoGame, FNA, XNA and Rust games.
@@ -28,6 +30,8 @@ struct Arguments {
 const EXAMPLES: &str = "\
 Examples:
   kiln build Content/Content.mgcb --platform DesktopGL
+  kiln unpack Content --out edit
+  kiln pack edit --out Content
   kiln /@:Content.mgcb /platform:DesktopGL     MGCB's own command line; see `kiln /help`
 
 Exit status: 0 all done, 1 some input failed, 2 wrong usage.";
@@ -38,6 +42,16 @@ enum Command {
     Build(build::BuildArguments),
     /// Delete what builds of a project wrote, and nothing else
     Clean(build::CleanArguments),
+    /// Build, then build again whenever something changes
+    Watch(build::BuildArguments),
+    /// Say what .xnb files hold
+    Info(modding::InfoArguments),
+    /// Turn .xnb files into PNG, WAV, glTF, JSON and the like
+    Unpack(modding::UnpackArguments),
+    /// Turn unpacked files back into .xnb files
+    Pack(modding::PackArguments),
+    /// Print the script that completes kiln's arguments in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command ended.
@@ -54,11 +68,23 @@ impl Status {
     }
 }
 
+fn print_completions(shell: clap_complete::Shell) -> Status {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "kiln", &mut script);
+    console::print(String::from_utf8_lossy(&script));
+    Status::Done
+}
+
 /// Runs the command that the process's arguments name.
 pub fn run(pipeline: Pipeline) -> ExitCode {
     let status = mgcb::run_if_asked(&pipeline).unwrap_or_else(|| match Arguments::parse().command {
         Command::Build(arguments) => build::build(&pipeline, &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
+        Command::Watch(arguments) => watch::watch(&pipeline, &arguments),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Info(arguments) => modding::info(&pipeline, &arguments),
+        Command::Unpack(arguments) => modding::unpack(&pipeline, arguments),
+        Command::Pack(arguments) => modding::pack(&pipeline, arguments),
     });
     ExitCode::from(status as u8)
 }

@@ -48,7 +48,13 @@ struct OwnArguments {
 /// Builds if the command line is MGCB's.
 pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
     let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
-    let (theirs, ours) = split(arguments);
+    let (mut theirs, ours) = split(arguments);
+    // With `DotnetCommand` set to us, MonoGame's targets say `tool restore` and then `mgcb OPTION...`.
+    if theirs == ["tool", "restore"] {
+        console::print("kiln has no tools to restore");
+        return Some(Status::Done);
+    }
+    theirs.drain(..usize::from(theirs.first().is_some_and(|first| first == "mgcb")));
     theirs.first().filter(|first| !matches!(first.as_str(), "-h" | "--help") && Project::is_mgcb_argument(first))?;
 
     let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));

@@ -29,12 +29,15 @@ pub mod model;
 mod project;
 mod terrain;
 pub mod texture;
+#[doc(hidden)]
+pub mod unpack;
 mod video;
 
 pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
 pub use project::Project;
+pub use unpack::{DataFormat, PackOptions, UnpackOptions};
 
 /// Adds every asset kind that comes with the pipeline.
 fn add_stock(pipeline: &mut Pipeline) {

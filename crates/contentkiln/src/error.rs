@@ -22,6 +22,7 @@ struct Details {
     message: String,
     hint: Option<String>,
     location: Option<Location>,
+    is_unsupported: bool,
     /// Innermost first, the order in which an error meets them on its way out.
     steps: Vec<Step>,
 }
@@ -54,9 +55,12 @@ impl Location {
 
 /// One step of the way from a document's root to a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub enum Step {
+    /// A member, by name.
     Member(String),
+    /// An item of a collection.
     Item(usize),
+    /// A shared object.
     Resource(usize),
 }
 
@@ -65,7 +69,7 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { message, hint: None, location: None, steps: Vec::new() }))
+        Self(Box::new(Details { message, hint: None, location: None, is_unsupported: false, steps: Vec::new() }))
     }
 
     /// Adds advice on what to do.
@@ -149,7 +153,19 @@ impl Error {
         path
     }
 
-    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
+    /// Whether the file may well be sound, and only holds a type or a format that is not known here.
+    pub fn is_unsupported(&self) -> bool {
+        self.0.is_unsupported
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+        let mut error = Self::new(message);
+        error.0.is_unsupported = true;
+        error
+    }
+
+    #[doc(hidden)]
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.0.steps.iter().rev()
     }
 

@@ -55,6 +55,7 @@ pub mod __private {
         AssetName, Composite, Content, Form, FromValue, Members, Naming, NoDefault, Probe, Proxy, Reference, ToValue,
         VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
     };
+    pub use crate::error::Step;
     pub use crate::schema::{Schema, Tagging, TypeRef, Value};
     pub use crate::xml::direct::{Direct, Listed};
     pub use crate::xnb::{DynamicLayout, Layout, Reader, Writer};

@@ -10,6 +10,7 @@ mod vorbis;
 pub mod wav;
 
 use contentkiln::Content;
+use contentkiln::assets::{SoundEffect, WaveFormat};
 
 use self::source::Kind;
 use crate::{Context, Diagnostic, Importer, Pipeline, Result};
@@ -96,6 +97,16 @@ impl Quality {
 /// Whether games can play sound of this shape as it is.
 fn is_playable(channels: usize, rate: u32) -> bool {
     channels <= 2 && (MIN_RATE..=MAX_RATE).contains(&rate)
+}
+
+/// The sound as it is if every runtime plays it so, and otherwise as 16-bit PCM that they do.
+pub(crate) fn playable(sound: SoundEffect) -> Result<SoundEffect> {
+    let WaveFormat { tag, channels, sample_rate, bits_per_sample, .. } = sound.format;
+    if tag == WaveFormat::PCM && matches!(bits_per_sample, 8 | 16) && is_playable(channels.into(), sample_rate) {
+        return Ok(SoundEffect { format: WaveFormat::pcm(channels, sample_rate, bits_per_sample), ..sound });
+    }
+    let pcm = source::not_empty(pcm::Pcm::decode(&sound)?)?;
+    Ok(pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sample_rate))?.to_sound())
 }
 
 /// Says what will be lost on the way to a sound that games can play.

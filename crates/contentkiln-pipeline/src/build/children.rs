@@ -5,7 +5,7 @@
 //! given out in the project's order, and the rare job that assumed wrongly runs again.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -92,7 +92,7 @@ pub(super) struct ChildKey {
 impl ChildKey {
     /// A source outside the project would lead out of the output folder, so its `..` parts are dropped.
     fn numbered(&self, number: usize) -> String {
-        let parts = self.source.split('/').filter(|part| *part != ".." && !part.ends_with(':'));
+        let parts = self.source.split('/').filter(|part| !matches!(*part, "" | "..") && !part.ends_with(':'));
         format!("{}_{number}", parts.collect::<PathBuf>().with_extension("").to_string_lossy().replace('\\', "/"))
     }
 }
@@ -102,6 +102,14 @@ impl ChildKey {
 pub(super) struct Child {
     pub(super) key: ChildKey,
     pub(super) name: String,
+}
+
+impl Child {
+    /// Whether what it names lies in the output folder.
+    pub(super) fn stays_inside(&self) -> bool {
+        let is_inside = |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        self.key.name.iter().chain([&self.name]).all(|name| is_inside(name) && !name.contains('\\'))
+    }
 }
 
 /// The asset names that have been given out.
@@ -138,7 +146,7 @@ impl Names {
                 .find(|other| other.tools.is_some() && session.recipe(other) == session.recipe(&job)),
         };
         if let Some(other) = existing {
-            self.given.insert(key.clone(), other.name.strip_suffix(".xnb").unwrap_or(&other.name).to_owned());
+            self.given.insert(key.clone(), other.asset_name().to_owned());
             return;
         }
         let free = || (0..).map(|number| key.numbered(number)).find(|name| taken(name).is_none());

@@ -48,7 +48,7 @@ impl<'a> Context<'a> {
 
     /// The name that a game loads the item by, such as `art/hero`.
     pub fn asset_name(&self) -> &'a str {
-        self.job.name.strip_suffix(".xnb").unwrap_or(&self.job.name)
+        self.job.asset_name()
     }
 
     /// Who the output is for.

@@ -39,8 +39,8 @@ impl Stamp {
         })
     }
 
-    pub(super) fn size(self) -> u64 {
-        self.size
+    pub(super) fn has_size(self, size: usize) -> bool {
+        self.size == size as u64
     }
 }
 
@@ -78,6 +78,16 @@ pub(super) enum Dependency {
         fact: Fact,
         value: String,
     },
+}
+
+impl Dependency {
+    /// Stamps mean nothing on another disk.
+    pub(super) fn without_stamp(mut self) -> Self {
+        if let Self::File { stamp, .. } = &mut self {
+            *stamp = None;
+        }
+        self
+    }
 }
 
 /// The options that only some jobs ask for.

@@ -10,10 +10,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::children::Names;
 use super::execute::Status;
+use super::fallback::{Handed, OTHER_OUTPUTS};
+use super::items::Source;
 use super::options::Resolved;
 use super::plan::Job;
 use super::session::Session;
-use super::state::{Records, Store};
+use super::state::{Record, Records, Store};
 use super::{Options, Progress, Report};
 use crate::{Diagnostic, Pipeline, Project, Result};
 
@@ -23,6 +25,11 @@ const STACK_SIZE: usize = 32 << 20;
 const MAX_GENERATIONS: usize = 32;
 
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+
+/// A pool with this many threads, or one for each core.
+pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
+    Ok(ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_SIZE).build()?)
+}
 
 impl Pipeline {
     /// Builds what is not current, and deletes the outputs of items that are gone. It waits for any
@@ -43,10 +50,9 @@ impl Pipeline {
             if project.switches.clean {
                 store.all_files().iter().try_for_each(|file| session.forget(file, report))?;
             }
-            let pool =
-                ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0)).stack_size(STACK_SIZE).build()?;
+            let pool = thread_pool(options.jobs)?;
             let run = Run { session, store, pool, listener: &listener, done: 0.into(), total: 0.into() };
-            run.build(project, report)
+            run.build(project, options, report)
         })
     }
 
@@ -54,7 +60,9 @@ impl Pipeline {
     pub fn clean(&self, project: &Project, options: &Options) -> Report {
         self.in_session(project, options, |session, report| {
             if session.resolved.intermediate_dir.is_dir() {
-                session.forget(Store::open(session, project)?.own_file(), report)?;
+                let store = Store::open(session, project)?;
+                _ = std::fs::remove_dir_all(store.mgcb_folder());
+                session.forget(store.own_file(), report)?;
             }
             Ok(())
         })
@@ -122,14 +130,24 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn build(&self, project: &Project, report: &mut Report) -> Result<()> {
+    fn build(&self, project: &Project, options: &Options, report: &mut Report) -> Result<()> {
         let session = self.session;
-        let (old, mut jobs) = self.pool.join(
-            || Store::load(self.store.own_file()),
-            || session.plan(session.sources(project, &mut report.problems)),
-        );
-        let statuses = self.run_all(&mut jobs, &old, report);
+        let plan = || {
+            let sources = session.sources(project, &mut report.problems);
+            (session.plan(&sources), sources)
+        };
+        let (old, (mut jobs, sources)) = self.pool.join(|| Store::load(self.store.own_file()), plan);
+        let mut statuses = self.run_all(&mut jobs, &old, report);
+        report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
         let mut new = if project.switches.keep_removed { old.clone() } else { Records::new() };
+        let by_mgcb = self.hand_over(options.fallback_mgcb.as_deref(), &sources, &mut jobs, &mut statuses, &old);
+        match by_mgcb {
+            Ok(record) => new.extend(record.map(|record| (OTHER_OUTPUTS.to_owned(), record))),
+            Err(error) => {
+                new.extend(old.get(OTHER_OUTPUTS).map(|record| (OTHER_OUTPUTS.to_owned(), record.clone())));
+                report.problems.push(error);
+            }
+        }
         let reports = jobs.iter().zip(statuses).map(|(job, status)| {
             let item = session.item_report(job, &status);
             // A job that lost a clash of names must not displace the record of the one that won.
@@ -144,6 +162,27 @@ impl<'a> Run<'a> {
         }
         session.remove_stale(&old, &new, &jobs, report);
         self.store.save(&new)
+    }
+
+    /// Gives MGCB the items that need it, and returns the record of what else it wrote for them.
+    fn hand_over(
+        &self,
+        command: Option<&str>,
+        sources: &[Source],
+        jobs: &mut [Job<'a>],
+        statuses: &mut [Status],
+        old: &Records,
+    ) -> Result<Option<Record>> {
+        let taken: Vec<_> = jobs.iter().filter(|_| command.is_some()).map(|job| job.name.clone()).collect();
+        let items =
+            sources.iter().zip(jobs).zip(statuses).map(|((source, job), status)| Handed { source, job, status });
+        let mut items: Vec<_> = items.filter(Handed::needs_mgcb).collect();
+        let earlier = old.get(OTHER_OUTPUTS);
+        match command {
+            _ if items.is_empty() => Ok(None),
+            Some(command) => self.session.hand_over(command, &mut items, &taken, earlier, &self.store).map(Some),
+            None => Ok(earlier.cloned()),
+        }
     }
 
     /// Runs the project's jobs, then those that they asked for, and so on.

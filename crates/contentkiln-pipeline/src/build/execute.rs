@@ -3,13 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::children::Names;
+use super::children::{Child, Names};
 use super::dependency::Dependency;
 use super::outputs::Contents;
 use super::plan::Job;
 use super::session::Session;
 use super::state::{Record, StoredWarning};
-use super::{Context, ItemReport, Outcome};
+use super::{Context, ItemReport, Outcome, fallback};
 use crate::{Diagnostic, Result};
 
 /// How a job stands.
@@ -17,6 +17,8 @@ pub(super) struct Status {
     pub(super) record: Record,
     /// Why it has to run, or had to.
     pub(super) reason: Option<String>,
+    /// How it ends unless it has failed.
+    pub(super) outcome: Outcome,
     /// What its latest run found wrong. Warnings of a run that went well are in the record.
     pub(super) failure: Vec<Diagnostic>,
 }
@@ -25,6 +27,15 @@ impl Status {
     pub(super) fn has_failed(&self, job: &Job) -> bool {
         job.problems.iter().chain(&self.failure).any(Diagnostic::is_error)
     }
+}
+
+/// What a run that went well comes to.
+pub(super) struct Made {
+    /// The `.xnb` is last, so that a game which sees it finds its companions too.
+    pub(super) files: Vec<(String, Contents)>,
+    pub(super) dependencies: Vec<Dependency>,
+    pub(super) children: Vec<Child>,
+    pub(super) warnings: Vec<StoredWarning>,
 }
 
 impl Session<'_> {
@@ -39,45 +50,56 @@ impl Session<'_> {
                 .or_else(|| record.dependencies.iter_mut().find_map(|dependency| self.change_in(dependency)))
                 .or_else(|| record.outputs.iter_mut().find_map(|output| self.damage_to(output))),
         };
-        Status { record, reason, failure: Vec::new() }
+        Status { record, reason, outcome: Outcome::Current, failure: Vec::new() }
     }
 
-    /// Runs a job and writes its outputs. After a failure the record keeps only its earlier outputs.
+    /// Gets a job's result from the cache or by running it, and writes its outputs. After a failure
+    /// the record only says what the job read and which outputs are its own.
     pub(super) fn run(&self, job: &Job, names: &Names, scratch: &Path, status: &mut Status) {
+        let cache = self.resolved.cache.as_ref();
+        let fits = |made: &Made| made.children.iter().all(|child| child.name == names.of(&child.key));
+        let cached = cache.filter(|_| !self.resolved.rebuild).and_then(|cache| cache.fetch(self, job)).filter(fits);
+        status.outcome = if cached.is_some() { Outcome::Cached } else { Outcome::Built };
+        status.record.recipe = None;
+        let fresh = || {
+            self.make(job, names, status)
+                .inspect(|made| cache.into_iter().for_each(|cache| cache.store(self, job, made)))
+        };
+        let Some(Made { files, dependencies, children, warnings }) = cached.or_else(fresh) else { return };
+        let mut outputs = Vec::new();
+        // With the output folder set to the project's, a copy or a song can be its own source.
+        for (name, contents) in files.into_iter().filter(|(name, _)| self.output_path(name) != job.source) {
+            match self.write_output(scratch, name, &contents) {
+                Ok(output) => outputs.push(output),
+                Err(error) => {
+                    status.record.outputs.retain(|old| outputs.iter().all(|new| new.name != old.name));
+                    status.record.outputs.extend(outputs);
+                    return status.failure.push(error);
+                }
+            }
+        }
+        status.record = Record { recipe: Some(self.recipe(job)), dependencies, outputs, children, warnings };
+    }
+
+    fn make(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
         let mut context = Context::new(self, job, names);
-        let made = catch_unwind(AssertUnwindSafe(|| self.make(job, &mut context))).unwrap_or_else(|panic| {
+        let main = catch_unwind(AssertUnwindSafe(|| self.call_tools(job, &mut context))).unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
             Err(Diagnostic::error(format!("the importer or processor panicked: {}", text.unwrap_or("with no message"))))
         });
         let Context { dependencies, mut diagnostics, companions, children, .. } = context;
-        let mut outputs = Vec::new();
-        let written = made.and_then(|main| {
-            // The `.xnb` goes last, so that a game which sees it finds its companions too.
-            let files = companions.into_iter().map(|(name, bytes)| (name, Contents::Bytes(bytes)));
-            let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-            for (name, contents) in files.chain([(job.name.clone(), main)]).filter(|_| is_sound) {
-                // With the output folder set to the project's, a copy or a song can be its own source.
-                if self.output_path(&name) != job.source {
-                    outputs.push(self.write_output(scratch, name, &contents)?);
-                }
-            }
-            Ok(())
-        });
-        diagnostics.extend(written.err());
-        let diagnostics = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&job.source));
-        let diagnostics: Vec<_> = diagnostics.collect();
-        if diagnostics.iter().any(Diagnostic::is_error) {
-            let record = &mut status.record;
-            record.outputs.retain(|old| outputs.iter().all(|new| new.name != old.name));
-            record.outputs.extend(outputs);
-            (record.recipe, record.dependencies, status.failure) = (None, dependencies, diagnostics);
-        } else {
-            let warnings = diagnostics.iter().map(|warning| StoredWarning::new(warning, self)).collect();
-            status.record = Record { recipe: Some(self.recipe(job)), dependencies, outputs, children, warnings };
-        }
+        let main = main.map_err(|error| diagnostics.push(error)).ok();
+        let diagnostics: Vec<_> = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&job.source)).collect();
+        let Some(main) = main.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) else {
+            (status.record.dependencies, status.failure) = (dependencies, diagnostics);
+            return None;
+        };
+        let companions = companions.into_iter().map(|(name, bytes)| (name, Contents::Bytes(bytes)));
+        let warnings = diagnostics.iter().map(|warning| StoredWarning::new(warning, self)).collect();
+        Some(Made { files: companions.chain([(job.name.clone(), main)]).collect(), dependencies, children, warnings })
     }
 
-    fn make(&self, job: &Job, context: &mut Context) -> Result<Contents> {
+    fn call_tools(&self, job: &Job, context: &mut Context) -> Result<Contents> {
         let Some(tools) = &job.tools else { return context.read_source().map(Contents::Bytes) };
         if self.pipeline.is_extended() {
             // People forget to raise a version while they work on a processor.
@@ -88,20 +110,21 @@ impl Session<'_> {
     }
 
     pub(super) fn item_report(&self, job: &Job, status: &Status) -> ItemReport {
-        let outcome = match status.reason {
-            _ if status.has_failed(job) => Outcome::Failed,
-            Some(_) => Outcome::Built,
-            None => Outcome::Current,
-        };
+        let outcome = if status.has_failed(job) { Outcome::Failed } else { status.outcome };
         let warnings = status.record.warnings.iter().filter(|_| outcome != Outcome::Failed);
         let found = warnings.map(|warning| warning.restore(self)).chain(status.failure.iter().cloned());
-        let mut diagnostics = job.problems.clone();
-        diagnostics.extend(found.map(|diagnostic| job.origin.blame(diagnostic)));
+        let diagnostics = job.problems.iter().cloned().chain(found.map(|diagnostic| job.origin.blame(diagnostic)));
         let inputs = status.record.dependencies.iter().filter_map(|dependency| match dependency {
             Dependency::File { path, .. } => Some(path.clone()),
             _ => None,
         });
-        let (inputs, reason) = (inputs.collect(), status.reason.clone());
-        ItemReport { name: job.name.clone(), source: job.source.clone(), outcome, reason, inputs, diagnostics }
+        ItemReport {
+            name: job.name.clone(),
+            source: job.source.clone(),
+            outcome,
+            reason: status.reason.clone(),
+            inputs: inputs.collect(),
+            diagnostics: diagnostics.map(fallback::with_way_out).collect(),
+        }
     }
 }

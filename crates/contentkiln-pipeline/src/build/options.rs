@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use contentkiln::xnb::{Compression, Platform, Profile, Runtime, Target};
 
+use super::cache::{Cache, DEFAULT_LIMIT};
 use crate::project::{Written, current_dir};
 use crate::{Diagnostic, Project, Result, files};
 
@@ -27,6 +28,12 @@ pub struct Options {
     pub references: Vec<PathBuf>,
     /// Used, with a warning, for a font that is not found.
     pub fallback_font: Option<PathBuf>,
+    /// Runs the real MGCB, such as `dotnet mgcb`, for the items that only it can build.
+    pub fallback_mgcb: Option<String>,
+    /// A folder of results that checkouts and machines may share.
+    pub cache: Option<PathBuf>,
+    /// How many bytes the cache may hold. By default 4 GiB.
+    pub cache_limit: Option<u64>,
     /// How many threads to use. By default one for each core.
     pub jobs: Option<usize>,
     /// Whether to build even what is current.
@@ -42,6 +49,7 @@ pub(super) struct Resolved {
     pub(super) intermediate_dir: PathBuf,
     pub(super) references: Vec<PathBuf>,
     pub(super) fallback_font: Option<PathBuf>,
+    pub(super) cache: Option<Cache>,
     pub(super) rebuild: bool,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -76,6 +84,10 @@ impl Resolved {
                 .map_or_else(|| written(&project.intermediate_dir), given),
             references: references.map(|path| finder.find(&project.folder, &path).unwrap_or(path)).collect(),
             fallback_font: options.fallback_font.as_ref().map(given),
+            cache: options
+                .cache
+                .as_ref()
+                .map(|folder| Cache::new(&given(folder), options.cache_limit.unwrap_or(DEFAULT_LIMIT))),
             rebuild: options.rebuild || project.switches.rebuild,
             warnings,
         })
@@ -88,7 +100,8 @@ impl Resolved {
     /// The folders that hold what builds made, and so no sources.
     pub(super) fn generated_folders(&self) -> Vec<PathBuf> {
         let usual = ["bin", "obj"].map(|name| self.folder.join(name));
-        usual.into_iter().chain([self.output_dir.clone(), self.intermediate_dir.clone()]).collect()
+        let cache = self.cache.as_ref().map(|cache| cache.folder.clone());
+        usual.into_iter().chain([self.output_dir.clone(), self.intermediate_dir.clone()]).chain(cache).collect()
     }
 }
 

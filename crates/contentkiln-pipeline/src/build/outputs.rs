@@ -29,17 +29,17 @@ pub(super) enum Contents {
 }
 
 impl Contents {
-    fn write_to(&self, mut out: impl Write) -> io::Result<()> {
+    pub(super) fn write_to(&self, mut out: impl Write) -> io::Result<()> {
         match self {
             Self::Xnb(file) => file.write_to(out),
             Self::Bytes(bytes) => out.write_all(bytes),
         }
     }
 
-    fn size(&self) -> u64 {
+    pub(super) fn size(&self) -> usize {
         match self {
-            Self::Xnb(file) => file.size() as u64,
-            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::Xnb(file) => file.size(),
+            Self::Bytes(bytes) => bytes.len(),
         }
     }
 }
@@ -74,7 +74,7 @@ impl Session<'_> {
         let path = self.output_path(&name);
         let checksum = Checksum::of(|checksum| contents.write_to(checksum))?;
         let is_right =
-            |stamp: &Stamp| stamp.size() == contents.size() && Checksum::of_file(&path).ok() == Some(checksum);
+            |stamp: &Stamp| stamp.has_size(contents.size()) && Checksum::of_file(&path).ok() == Some(checksum);
         if let Some(stamp) = Stamp::of(&path).filter(is_right) {
             return Ok(OutputFile { name, stamp: Some(stamp), checksum });
         }

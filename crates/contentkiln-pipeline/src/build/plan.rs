@@ -30,6 +30,10 @@ pub(super) struct Tools<'a> {
 }
 
 impl Job<'_> {
+    pub(super) fn asset_name(&self) -> &str {
+        self.name.strip_suffix(".xnb").unwrap_or(&self.name)
+    }
+
     pub(super) fn fail(&mut self, error: Diagnostic) {
         self.problems.push(self.origin.blame(error));
     }
@@ -48,14 +52,14 @@ impl SettingsMemo {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn plan(&self, sources: Vec<Source>) -> Vec<Job<'a>> {
+    pub(super) fn plan(&self, sources: &[Source]) -> Vec<Job<'a>> {
         let mut memo = SettingsMemo::default();
-        let job = |source: Source| {
-            let mut job = self.job(&source.item, source.path, source.output, &mut memo);
-            job.problems.splice(..0, source.problem.map(|problem| job.origin.blame(problem)));
+        let job = |source: &Source| {
+            let mut job = self.job(&source.item, source.path.clone(), source.output.clone(), &mut memo);
+            job.problems.splice(..0, source.problem.clone().map(|problem| job.origin.blame(problem)));
             job
         };
-        let mut jobs: Vec<_> = sources.into_iter().map(job).collect();
+        let mut jobs: Vec<_> = sources.iter().map(job).collect();
         self.refuse_clashes(&mut jobs);
         jobs
     }

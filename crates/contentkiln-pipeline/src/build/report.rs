@@ -37,6 +37,13 @@ impl Report {
     }
 }
 
+/// The report of a build that could not start.
+impl From<Diagnostic> for Report {
+    fn from(problem: Diagnostic) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+}
+
 /// What became of one item.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -61,6 +68,8 @@ pub struct ItemReport {
 pub enum Outcome {
     /// It was built or copied.
     Built,
+    /// Its outputs came from the cache.
+    Cached,
     /// Its outputs were already right.
     Current,
     /// It has an error. An output from an earlier build is left as it was.

@@ -35,9 +35,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A path as records hold it: from the project's folder, so that a moved project stays current.
+    /// A path as records hold it: from the project's folder, so that a moved project stays
+    /// current. One that shares only the root with it, such as a system font, does not move along.
     pub(super) fn stored_path(&self, path: &Path) -> String {
-        files::relative(&self.resolved.folder, path)
+        let folder = &self.resolved.folder;
+        let is_near = path.starts_with(folder) || folder.components().take(2).eq(path.components().take(2));
+        if is_near { files::relative(folder, path) } else { path.to_string_lossy().into_owned() }
     }
 
     pub(super) fn real_path(&self, stored: &str) -> PathBuf {

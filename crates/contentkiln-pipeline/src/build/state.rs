@@ -118,6 +118,11 @@ impl Store {
         self.folder.join("kiln.tmp")
     }
 
+    /// Where the real MGCB works for this project.
+    pub(super) fn mgcb_folder(&self) -> PathBuf {
+        self.own_file.with_extension("mgcb-work")
+    }
+
     pub(super) fn own_file(&self) -> &Path {
         &self.own_file
     }

@@ -2,7 +2,8 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use contentkiln::{Asset, Registry};
 
@@ -66,6 +67,16 @@ impl Pipeline {
     /// The registry for changing, to add subclasses to it.
     pub fn registry_mut(&mut self) -> &mut Registry {
         &mut self.extended().registry
+    }
+
+    /// The registry, with the types of these assemblies too.
+    #[doc(hidden)]
+    pub fn registry_with(&self, references: &[PathBuf]) -> Result<Registry> {
+        let mut registry = self.registry.clone();
+        if !references.is_empty() {
+            registry.add_source(Arc::new(contentkiln_dotnet::Assemblies::load(references)?));
+        }
+        Ok(registry)
     }
 
     /// Lets a processor that needs `B` follow an importer that makes `A`.

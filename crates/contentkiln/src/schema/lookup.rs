@@ -115,7 +115,7 @@ impl Schema {
         let known: Vec<_> = ours.chain(self.registry.sources().flat_map(|source| source.names())).collect();
         let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
         let path = name.plain_path();
-        let error = Error::new(format!("unknown type `{}`", clip(&path)));
+        let error = Error::unsupported(format!("unknown type `{}`", clip(&path)));
         match known.iter().find(|known| last_part(known) == last_part(&path)) {
             Some(elsewhere) => error.with_hint(format!("did you mean `{elsewhere}`?")),
             None => error.suggesting(&path, &known),

@@ -70,5 +70,11 @@ pub fn decode_dynamic<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) 
 
 /// Writes dynamic values.
 pub fn encode_dynamic(document: &Dynamic, schema: &Schema) -> Result<String> {
-    write::document(document, schema, &[])
+    write::document(document, schema, &[], true)
+}
+
+/// Like [`encode_dynamic`], but writes the null and empty optional members that MonoGame leaves out,
+/// so that reading needs none of the type's defaults.
+pub fn encode_dynamic_in_full(document: &Dynamic, schema: &Schema) -> Result<String> {
+    write::document(document, schema, &[], false)
 }

@@ -11,7 +11,7 @@ const LAYOUT: &str = "SaveLayout";
 const VERSION: &str = "SaveVersion";
 
 pub(crate) fn encode(document: &Dynamic, schema: &Schema, layout: u32, version: u32) -> Result<String> {
-    write::document(document, schema, &[(LAYOUT, layout), (VERSION, version)])
+    write::document(document, schema, &[(LAYOUT, layout), (VERSION, version)], true)
 }
 
 /// Checks that the XML is whole, and gives its layout and version. Either is 0 if it is not stated.

@@ -13,6 +13,8 @@ struct Printer<'s> {
     xml: String,
     /// The namespace of the asset's type, which alone gets an alias.
     namespace: &'s str,
+    /// Whether to honour [`Member::omit_if_empty`].
+    may_omit: bool,
     depth: usize,
     /// Whether the latest start tag still lacks its `>`, and so may yet become `<a />`.
     is_tag_open: bool,
@@ -23,12 +25,18 @@ struct Printer<'s> {
     externals: Vec<(TypeRef, String)>,
 }
 
-pub(super) fn document(document: &Dynamic, schema: &Schema, attributes: &[(&str, u32)]) -> Result<String> {
+pub(super) fn document(
+    document: &Dynamic,
+    schema: &Schema,
+    attributes: &[(&str, u32)],
+    may_omit: bool,
+) -> Result<String> {
     let (ty, root) = document.root.value.concrete(document.root.ty);
     let mut printer = Printer {
         schema,
         xml: r#"<?xml version="1.0" encoding="utf-8"?>"#.to_owned(),
         namespace: if keyword(schema.name(ty)).is_some() { "" } else { schema.name(ty).namespace() },
+        may_omit,
         depth: 0,
         is_tag_open: false,
         has_text: false,
@@ -219,7 +227,7 @@ impl<'s> Printer<'s> {
         match value {
             _ if !member.in_xml => Ok(()),
             Value::Absent => Ok(()),
-            _ if is_empty && member.omit_if_empty => Ok(()),
+            _ if is_empty && member.omit_if_empty && self.may_omit => Ok(()),
             Value::Null if !member.allow_null => Err(Error::new("this member cannot be null")),
             Value::Null if member.flatten => Err(Error::new("a flattened member has no element to mark as null")),
             _ if member.flatten => self.content(member.ty, value, items),

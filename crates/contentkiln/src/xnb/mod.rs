@@ -28,6 +28,8 @@ pub use any::AnyValue;
 pub(crate) use any::UnknownValue;
 pub use container::{Container, Encoded, MAX_PAYLOAD};
 pub use layout::{DynamicLayout, Layout};
+#[doc(hidden)]
+pub use names::type_read_by;
 pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
 pub use table::ReaderEntry;

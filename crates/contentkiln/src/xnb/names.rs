@@ -55,7 +55,7 @@ pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> Res
 }
 
 pub(super) fn unsupported(schema: &Schema, ty: TypeRef, reason: &str) -> Error {
-    Error::new(format!("`{}` cannot be stored: {reason}", schema.name(ty)))
+    Error::unsupported(format!("`{}` cannot be stored: {reason}", schema.name(ty)))
 }
 
 fn qualify_reader(reader: &str, runtime: Runtime) -> String {
@@ -150,13 +150,14 @@ pub(super) fn reads(schema: &Schema, reader: &TypeName, ty: TypeRef) -> bool {
 }
 
 /// The type whose data `reader` reads.
-pub(super) fn type_read_by(schema: &Schema, reader: &TypeName) -> Result<TypeRef> {
+#[doc(hidden)]
+pub fn type_read_by(schema: &Schema, reader: &TypeName) -> Result<TypeRef> {
     if let Some(name) = made_by(reader) {
         return schema.resolve(&name);
     }
     let mut candidates = schema.types_with_readers().chain([schema.external(schema.object())]);
     candidates.find(|&ty| reads(schema, reader, ty)).ok_or_else(|| {
-        Error::new(format!("the layout that `{reader}` reads is unknown"))
+        Error::unsupported(format!("the layout that `{reader}` reads is unknown"))
             .with_hint("it is a hand-written reader, whose code alone says what the bytes mean")
     })
 }

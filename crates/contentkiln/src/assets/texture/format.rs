@@ -166,7 +166,9 @@ impl SurfaceFormat {
 
     pub(super) fn from_number(number: i32, xnb_version: u8) -> Result<Self> {
         let found = Self::ALL.iter().copied().find(|format| format.number(xnb_version) == Some(number));
-        found.ok_or_else(|| Error::new(format!("surface format {number} of XNB version {xnb_version} is unsupported")))
+        found.ok_or_else(|| {
+            Error::unsupported(format!("surface format {number} of XNB version {xnb_version} is unsupported"))
+        })
     }
 
     pub(super) fn number(self, xnb_version: u8) -> Option<i32> {

@@ -1,0 +1,152 @@
+//! `kiln info`, `kiln unpack` and `kiln pack`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use contentkiln::xnb::Compression;
+use contentkiln_pipeline::{
+    DataFormat, Outcome, PackOptions, Pipeline, Progress, Report, UnpackOptions, files, unpack,
+};
+use serde_json::Value;
+
+use crate::Status;
+use crate::console::{self, Console};
+
+#[derive(Args)]
+pub(crate) struct InfoArguments {
+    /// The .xnb files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    /// An assembly with the game's types; may be repeated
+    #[arg(long, value_name = "DLL")]
+    reference: Vec<PathBuf>,
+}
+
+/// What unpacking and packing both take.
+#[derive(Args)]
+struct Batch {
+    /// Files, and folders whose layout is kept
+    #[arg(required = true, value_name = "FILE|DIR")]
+    inputs: Vec<PathBuf>,
+    /// Where the results go. Nothing is written outside it
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// An assembly with the game's types; may be repeated
+    #[arg(long, value_name = "DLL")]
+    reference: Vec<PathBuf>,
+    #[command(flatten)]
+    console: Console,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  kiln unpack Content --out edit
+  kiln unpack Content/Items.xnb --out edit --reference Game.dll --format xml")]
+pub(crate) struct UnpackArguments {
+    #[command(flatten)]
+    batch: Batch,
+    /// What game data becomes
+    #[arg(long, value_enum, default_value = "json")]
+    format: Format,
+    /// Replace files that were edited after an earlier unpack
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Json,
+    Xml,
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  kiln pack edit --out Content
+  kiln pack hero.png --out Content     a PNG or WAV file needs no side file")]
+pub(crate) struct PackArguments {
+    #[command(flatten)]
+    batch: Batch,
+    /// How the files are packed [default: as each was]
+    #[arg(long, value_name = "none|lz4|lzx")]
+    compress: Option<Compression>,
+}
+
+pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force }: UnpackArguments) -> Status {
+    let mut options = UnpackOptions::new(&batch.out);
+    options.references.clone_from(&batch.reference);
+    options.overwrite = force;
+    options.format = match format {
+        Format::Json => DataFormat::Json,
+        Format::Xml => DataFormat::Xml,
+    };
+    batch.run("unpacked", |listener| pipeline.unpack(&batch.inputs, &options, listener))
+}
+
+pub(crate) fn pack(pipeline: &Pipeline, PackArguments { batch, compress }: PackArguments) -> Status {
+    let mut options = PackOptions::new(&batch.out);
+    options.references.clone_from(&batch.reference);
+    options.compression = compress;
+    batch.run("packed", |listener| pipeline.pack(&batch.inputs, &options, listener))
+}
+
+impl Batch {
+    fn run(&self, done: &str, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Status {
+        let report = self.console.with_progress(work);
+        self.console.report(&report);
+        let failed = report.count(Outcome::Failed);
+        let failed = if failed > 0 { format!(", {failed} failed") } else { String::new() };
+        self.console.say(format_args!(
+            "{} {done}{failed}: {}",
+            report.count(Outcome::Built),
+            files::shown(&report.output_dir)
+        ));
+        Status::of(report.is_success())
+    }
+}
+
+pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
+    let console = Console::default();
+    let Ok(registry) = pipeline.registry_with(&arguments.reference).inspect_err(|error| console.show([error])) else {
+        return Status::InputFailed;
+    };
+    let mut status = Status::Done;
+    for path in &arguments.files {
+        match files::read(path).and_then(|file| unpack::describe(&file, &registry).map_err(|error| error.in_file(path)))
+        {
+            Ok(mut facts) if arguments.json => {
+                facts["file"] = path.display().to_string().into();
+                console::print(facts);
+            }
+            Ok(facts) => console::print(format_args!("{}\n{}", path.display(), outline(&facts, 1))),
+            Err(error) => {
+                console.show([&error]);
+                status = Status::InputFailed;
+            }
+        }
+    }
+    status
+}
+
+/// Facts as indented `name: value` lines.
+fn outline(facts: &Value, depth: usize) -> String {
+    let indent = "  ".repeat(depth);
+    // A name in a file could hold a terminal's control codes.
+    let plain =
+        |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| text.replace(char::is_control, " "));
+    let lines = facts.as_object().into_iter().flatten().map(|(name, value)| {
+        let value = match value {
+            Value::Object(_) => format!("\n{}", outline(value, depth + 1)),
+            Value::Array(readers) => {
+                readers.iter().map(|reader| format!("\n{indent}  {}", plain(&reader["name"]))).collect()
+            }
+            _ => format!(" {}", plain(value)),
+        };
+        format!("{indent}{}:{value}", name.replace('_', " "))
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,13 @@
+//! `kiln build`, `clean` and `watch`, and MGCB's command line.
+
+mod cache;
+#[path = "../common/mod.rs"]
+mod common;
+mod contentproj;
+mod errors;
+mod fallback;
+mod grammar;
+mod incremental;
+mod real_projects;
+mod sources;
+mod watch;

@@ -1,0 +1,76 @@
+//! `kiln watch`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use crate::common::{Scratch, dot};
+
+struct Watching {
+    process: Child,
+    lines: Receiver<String>,
+}
+
+impl Watching {
+    fn start(scratch: &Scratch, project: &str) -> Self {
+        let mut process =
+            scratch.command(&["watch", project]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (output, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let watching = Self { process, lines };
+        watching.until("watching");
+        watching
+    }
+
+    #[track_caller]
+    fn until(&self, text: &str) {
+        while !self.lines.recv_timeout(Duration::from_secs(60)).expect(text).contains(text) {}
+    }
+}
+
+impl Drop for Watching {
+    fn drop(&mut self) {
+        self.process.kill().and_then(|()| self.process.wait()).unwrap();
+    }
+}
+
+/// Saves as editors do: into another file, which then takes the first one's place.
+fn save(scratch: &Scratch, name: &str, contents: impl AsRef<[u8]>) {
+    fs::rename(scratch.write("saving.tmp", contents).path("saving.tmp"), scratch.path(name)).unwrap();
+}
+
+#[test]
+fn a_save_replaces_only_its_own_output_and_does_so_at_once() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).write("b.png", dot(2)).project("/build:*.png");
+    let watching = Watching::start(&scratch, ".");
+    let changed = |name| scratch.path(name).metadata().unwrap().modified().unwrap();
+    let (other, old_bytes, held_open) =
+        (changed("bin/b.xnb"), scratch.read("bin/a.xnb"), fs::File::open(scratch.path("bin/a.xnb")));
+    save(&scratch, "a.png", dot(9));
+    watching.until("1 built, 1 up to date");
+    assert_eq!((scratch.first_pixel("bin/a.xnb"), changed("bin/b.xnb")), ([9, 0, 0, 255], other));
+    // A reader that had the file open still sees the whole of the old one.
+    let seen: Vec<u8> = std::io::Read::bytes(BufReader::new(held_open.unwrap())).map(Result::unwrap).collect();
+    assert_eq!(seen, old_bytes);
+}
+
+#[test]
+fn follows_new_files_project_edits_and_outside_files_and_outlives_errors() {
+    let scratch = Scratch::new();
+    scratch.write("game/a.png", dot(1)).write("art/far.png", dot(1));
+    scratch.write("game/Content.mgcb", "/outputDir:bin\n/build:**/*.png");
+    let watching = Watching::start(&scratch, "game");
+
+    scratch.write("game/new/b.png", dot(2));
+    watching.until("1 built, 1 up to date");
+    save(&scratch, "game/a.png", "broken");
+    watching.until("1 failed");
+    save(&scratch, "game/Content.mgcb", "/outputDir:bin\n/build:../art/far.png;far");
+    watching.until("1 built, 2 removed");
+    save(&scratch, "art/far.png", dot(5));
+    watching.until("1 built in");
+    assert_eq!(scratch.first_pixel("game/bin/far.xnb"), [5, 0, 0, 255]);
+}

@@ -1,0 +1,58 @@
+//! Packing what this tool did not unpack.
+
+use std::collections::BTreeMap;
+
+use contentkiln::assets::{SoundEffect, SpriteFont, Texture2D};
+use contentkiln::math::Rectangle;
+use serde_json::{Value, json};
+use test_support::case;
+
+use crate::common::{Scratch, png};
+
+fn xnbcli(readers: &[&str], content: Value) -> String {
+    let reader = |name| json!({"type": format!("Microsoft.Xna.Framework.Content.{name}"), "version": 0});
+    let header = json!({"target": "w", "formatVersion": 5, "hidef": true, "compressed": true});
+    json!({"header": header, "readers": readers.iter().map(reader).collect::<Vec<_>>(), "content": content}).to_string()
+}
+
+#[test]
+fn lone_pictures_and_sounds_get_stated_defaults() {
+    let scratch = Scratch::new();
+    scratch.write("mod/a.png", png(1, 1, &[[200, 100, 50, 128]])).copy(case("extensible.wav"), "mod/x/b.wav");
+    scratch.kiln("pack mod --out new").expect(0, &["premultiplied Color texture", "Windows and Reach", "2 packed"]);
+    assert_eq!(scratch.first_pixel("new/a.xnb"), [100, 50, 25, 128]);
+    assert_eq!(scratch.load::<SoundEffect>("new/x/b.xnb").loop_length, 4);
+}
+
+#[test]
+fn other_lone_files_name_the_side_file_that_they_lack() {
+    Scratch::new().write("a.json", "{}").kiln("pack a.json --out new").expect(1, &["a.kiln.json is missing"]);
+}
+
+#[test]
+fn xnbclis_textures_fonts_and_dictionaries_pack() {
+    let scratch = Scratch::new();
+    let dot = png(1, 1, &[[200, 100, 50, 128]]);
+    scratch
+        .write("mod/t.png", &dot)
+        .write("mod/t.json", xnbcli(&["Texture2DReader"], json!({"format": 0, "export": "t.png"})));
+    let area = json!({"x": 0, "y": 0, "width": 1, "height": 2});
+    let font = json!({
+        "texture": {"format": 0, "export": "f.png"}, "glyphs": [area], "cropping": [area], "characterMap": ["é"],
+        "verticalLineSpacing": 9, "horizontalSpacing": 1.5, "kerning": [{"x": 0, "y": 1, "z": 2}], "defaultCharacter": null,
+    });
+    scratch.write("mod/f.png", &dot).write("mod/f.json", xnbcli(&["SpriteFontReader", "Texture2DReader"], font));
+    let readers =
+        ["DictionaryReader`2[[System.Int32, mscorlib],[System.String, mscorlib]]", "Int32Reader", "StringReader"];
+    scratch.write("mod/d.json", xnbcli(&readers, json!({"7": "Parsnip"})));
+
+    assert_eq!(scratch.kiln("pack mod --out new").expect(0, &["3 packed"]).err, "");
+    assert_eq!(scratch.read("new/t.xnb")[..6], *b"XNBw\x05\x81");
+    assert_eq!(*scratch.load::<Texture2D>("new/t.xnb").levels[0], [100, 50, 25, 128]);
+    let font: SpriteFont = scratch.load("new/f.xnb");
+    assert_eq!(
+        (font.glyph('é').unwrap().bounds, font.glyphs[0].right_bearing, font.spacing),
+        (Rectangle::new(0, 0, 1, 2), 2.0, 1.5)
+    );
+    assert_eq!(scratch.load::<BTreeMap<i32, String>>("new/d.xnb")[&7], "Parsnip");
+}

@@ -1,0 +1,113 @@
+//! What nobody edited packs to the same payload.
+
+use std::path::Path;
+
+use contentkiln::xnb::Container;
+use test_support::{case, corpus, files_under, golden, read, repository};
+
+use crate::common::Scratch;
+use crate::{payload, unpacked};
+
+/// Unpacks and packs a folder, and gives how many files it has and the warnings for those kept raw.
+fn round_trip(folder: &Path, references: &[&str], format: &str) -> (usize, Vec<String>) {
+    let scratch = Scratch::new();
+    let unpack =
+        ["unpack", folder.to_str().unwrap(), "--out", "edit", "--format", format, "--message-format", "msbuild"];
+    let warnings = scratch.run(&[&unpack, references].concat()).expect(0, &[]).err;
+    scratch.run(&[&["pack", "edit", "--out", "new", "--compress", "none"], references].concat()).expect(0, &[]);
+    let originals = files_under(folder, ".xnb");
+    for original in &originals {
+        let new = read(scratch.path("new").join(original.strip_prefix(folder).unwrap()));
+        assert!(new[10..] == payload(&read(original)), "{}", original.display());
+    }
+    (originals.len(), warnings.lines().filter(|line| line.contains("kept raw")).map(str::to_owned).collect())
+}
+
+#[test]
+fn golden_files_are_all_editable_with_their_assembly() {
+    let library = golden("xml/GameLib.dll");
+    for format in ["json", "xml"] {
+        let (count, raw) = round_trip(&golden(""), &["--reference", library.to_str().unwrap()], format);
+        assert_eq!((count, raw.len()), (175, 1));
+        assert!(raw[0].contains("unloadable"));
+    }
+}
+
+#[test]
+fn golden_files_need_no_assembly_to_come_back() {
+    let (_, raw) = round_trip(&golden("xml"), &[], "json");
+    assert!(raw.iter().all(|warning| warning.contains("unknown type") && warning.contains("--reference")));
+}
+
+#[test]
+fn real_files_with_stock_readers_are_editable_unless_they_are_pvrtc() {
+    let Some(folder) = corpus("xnb") else { return };
+    let (count, raw) = round_trip(&folder, &[], "json");
+    let with = |text: &str| raw.iter().filter(|warning| warning.to_lowercase().contains(text)).count();
+    assert_eq!((count, with("unknown type"), with("hand-written"), with("pvrtc"), raw.len()), (119, 11, 11, 3, 25));
+}
+
+#[test]
+fn the_outputs_of_real_projects_come_back() {
+    let Some(folder) = corpus("projects") else { return };
+    let (count, raw) = round_trip(&folder, &[], "json");
+    assert!(count > 150);
+    assert_eq!(raw.iter().find(|warning| !warning.contains("ParticleSettings")), None);
+}
+
+#[test]
+fn platform_version_profile_and_compression_stay() {
+    for (header, method) in [(b"XNBi\x05\x00", "none"), (b"XNBw\x05\x01", "lzx"), (b"XNBg\x05\x00", "lz4")] {
+        let scratch = unpacked([header, &read(case("mips.xnb"))[6..]].concat());
+        scratch.kiln(&format!("pack edit --out packed --compress {method}")).expect(0, &[]);
+        scratch.kiln("unpack packed --out again").expect(0, &[]);
+        scratch.kiln("pack again --out new").expect(0, &[]);
+        let file = scratch.read("new/a.xnb");
+        assert_eq!((&file[..5], file[5] & 1), (&header[..5], header[5]));
+        assert_eq!(Container::open(&file).unwrap().target.compression, method.parse().unwrap());
+        assert_eq!(file, scratch.read("packed/a.xnb"));
+    }
+}
+
+#[test]
+fn brotli_comes_back_as_lz4_and_says_so() {
+    let scratch = unpacked(read(case("kni-brotli.xnb")));
+    scratch.kiln("pack edit --out new").expect(0, &["Brotli is not written"]);
+    assert_eq!(payload(&scratch.read("new/a.xnb")), payload(&read(case("mips.xnb"))));
+}
+
+#[test]
+fn lzx_is_within_five_percent_of_xnas_size() {
+    let Some(original) = corpus("xnb/mono+CocosSharp/w5-lzx-f2-hd.xnb").map(read) else { return };
+    let scratch = unpacked(&original);
+    scratch.kiln("pack edit --out new").expect(0, &[]);
+    let new = scratch.read("new/a.xnb");
+    assert!(payload(&new) == payload(&original) && new.len() * 100 <= original.len() * 105);
+}
+
+#[test]
+fn an_effect_is_its_code_with_the_format_named() {
+    let code = b"MGFX\x0A\x00 and so on".to_vec();
+    let scratch = crate::unpacked_asset(&contentkiln::assets::Effect { code: code.clone().into() });
+    assert_eq!(scratch.read("edit/a.mgfxo"), code);
+    assert!(scratch.text("edit/a.kiln.json").contains("MGFX 10 for OpenGL"));
+    scratch.kiln("info a.xnb").expect(0, &["format: MGFX 10 for OpenGL"]);
+    scratch.kiln("pack edit/a.mgfxo --out new").expect(0, &[]);
+    assert_eq!(scratch.read("new/a.xnb"), scratch.read("a.xnb"));
+}
+
+/// These were unpacked by the first release, and must never be made again.
+#[test]
+fn folders_of_format_1_still_pack() {
+    let (scratch, stored) = (Scratch::new(), repository("tests/stored/unpacked-1"));
+    let (folder, library) = (stored.join("unpacked"), golden("xml/GameLib.dll"));
+    scratch
+        .run(&["pack", folder.to_str().unwrap(), "--out", "new", "--reference", library.to_str().unwrap()])
+        .expect(0, &[]);
+    let originals = files_under(&stored.join("original"), ".xnb");
+    assert_eq!(scratch.list("new").len(), originals.len());
+    for original in originals {
+        let new = scratch.read(&format!("new/{}", original.file_name().unwrap().display()));
+        assert!(payload(&new) == payload(&read(&original)), "{}", original.display());
+    }
+}

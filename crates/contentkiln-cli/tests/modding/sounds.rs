@@ -1,0 +1,59 @@
+//! Editing sounds and songs.
+
+use contentkiln::assets::{Song, SoundEffect};
+use contentkiln::xnb;
+use test_support::{case, golden, read};
+
+use crate::common::Scratch;
+use crate::{repacked, unpacked};
+
+#[test]
+fn a_sound_is_a_wav_whose_samples_can_be_edited() {
+    let scratch = unpacked(read(case("sound.xnb")));
+    let mut wav = scratch.read("edit/a.wav");
+    assert!(wav.starts_with(b"RIFF") && wav.ends_with(&[0_i16, 1000, -1000, 0].map(i16::to_le_bytes).concat()));
+    let mut expected: SoundEffect = scratch.load("a.xnb");
+    assert_eq!(repacked::<SoundEffect>(&scratch), expected);
+    *wav.last_mut().unwrap() = 9;
+    *expected.samples.make_mut().last_mut().unwrap() = 9;
+    assert_eq!(repacked::<SoundEffect>(scratch.write("edit/a.wav", wav)), expected);
+}
+
+#[test]
+fn another_recording_brings_its_own_format_and_length() {
+    let scratch = unpacked(read(case("sound.xnb")));
+    let new: SoundEffect = repacked(scratch.copy(golden("sound/pcm24_mono.wav"), "edit/a.wav"));
+    let built: SoundEffect = xnb::from_bytes(&read(golden("sound/expected/pcm24_mono.xnb"))).unwrap();
+    assert_eq!((new.format, new.samples, new.duration_ms), (built.format, built.samples, built.duration_ms));
+}
+
+fn song(file: &str) -> Vec<u8> {
+    xnb::to_bytes(&Song { file: file.to_owned(), duration_ms: 5 }).unwrap()
+}
+
+#[test]
+fn a_songs_music_travels_with_it() {
+    let scratch = Scratch::new();
+    scratch
+        .write("game/music/a.xnb", song("a.ogg"))
+        .write("game/music/a.ogg", "tune")
+        .kiln("unpack game --out edit")
+        .expect(0, &[]);
+    assert_eq!(scratch.list("edit"), ["music/a.json", "music/a.kiln.json", "music/a.ogg"]);
+    assert_eq!(scratch.kiln("pack edit --out new").expect(0, &[]).err, "");
+    assert!(scratch.contents("new") == scratch.contents("game"));
+}
+
+#[test]
+fn a_name_inside_a_file_cannot_lead_out_of_the_folder() {
+    let scratch = Scratch::new();
+    scratch.write("in/secret.ogg", "private");
+    for name in ["../secret.ogg", "..\\secret.ogg", scratch.path("in/secret.ogg").to_str().unwrap()] {
+        scratch
+            .write("in/game/a.xnb", song(name))
+            .kiln("unpack in/game --out out/edit")
+            .expect(0, &["outside the folder"]);
+        scratch.kiln("pack out/edit --out out/new").expect(0, &["outside the folder"]);
+        assert_eq!(scratch.list("out"), ["edit/a.json", "edit/a.kiln.json", "new/a.xnb"]);
+    }
+}

@@ -1,0 +1,131 @@
+//! Results that checkouts and machines share.
+//!
+//! What a job reads is only known after it ran. So a folder is named by the job and its source's
+//! contents, and holds one entry for each set of other files that the job has been seen to read.
+//! Entries appear by renaming and carry a checksum, so no lock is needed.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_128;
+
+use super::children::Child;
+use super::dependency::Dependency;
+use super::execute::Made;
+use super::outputs::Contents;
+use super::plan::Job;
+use super::session::Session;
+use super::state::StoredWarning;
+use crate::{Diagnostic, Result, files};
+
+/// Raised when [`Entry`] changes shape.
+const FOLDER: &str = "v1";
+const EXTENSION: &str = "kiln-cache";
+pub(super) const DEFAULT_LIMIT: u64 = 4 << 30;
+
+pub(super) struct Cache {
+    pub(super) folder: PathBuf,
+    limit: u64,
+    /// How the first attempt to store went, which tells whether the folder can be written.
+    stored: OnceLock<Result<()>>,
+}
+
+/// Followed by the outputs' bytes, and then by a checksum of it all.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    /// Repeated here so that a file that is moved to another's place is not believed.
+    key: String,
+    dependencies: Vec<Dependency>,
+    children: Vec<Child>,
+    warnings: Vec<StoredWarning>,
+    /// Each output's extension and size, in the order in which they are written.
+    outputs: Vec<(String, usize)>,
+}
+
+impl Cache {
+    pub(super) fn new(folder: &Path, limit: u64) -> Self {
+        Self { folder: folder.join(FOLDER), limit, stored: OnceLock::new() }
+    }
+
+    fn key(session: &Session, job: &Job) -> Option<String> {
+        job.tools.as_ref()?;
+        let (_, source) = session.hash_file(&job.source).ok()?;
+        let parts = postcard::to_allocvec(&(env!("CARGO_PKG_VERSION"), session.recipe(job), &job.name, source)).ok()?;
+        Some(blake3::hash(&parts).to_hex().to_string())
+    }
+
+    fn folder_of(&self, key: &str) -> PathBuf {
+        self.folder.join(&key[..2]).join(&key[2..])
+    }
+
+    /// A result that holds here too. One that is damaged is passed over, and replaced in due course.
+    pub(super) fn fetch(&self, session: &Session, job: &Job) -> Option<Made> {
+        let key = Self::key(session, job)?;
+        let paths = self.folder_of(&key).read_dir().ok()?.flatten().map(|entry| entry.path());
+        paths.filter(|path| files::extension(path) == EXTENSION).find_map(|path| {
+            let made = unpack(&files::read(&path).ok()?, &key, session, job)?;
+            // The least recently used go first when the cache is full.
+            _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+            Some(made)
+        })
+    }
+
+    pub(super) fn store(&self, session: &Session, job: &Job, made: &Made) {
+        let Some(key) = Self::key(session, job) else { return };
+        _ = self.stored.set(self.write(key, made));
+    }
+
+    fn write(&self, key: String, made: &Made) -> Result<()> {
+        let extension = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
+        let dependencies: Vec<_> = made.dependencies.iter().cloned().map(Dependency::without_stamp).collect();
+        let variant = blake3::hash(&postcard::to_allocvec(&(&dependencies, &made.children))?).to_hex();
+        let path = self.folder_of(&key).join(format!("{}.{EXTENSION}", &variant[..32]));
+        let outputs = made.files.iter().map(|(name, contents)| (extension(name), contents.size())).collect();
+        let entry =
+            Entry { key, dependencies, children: made.children.clone(), warnings: made.warnings.clone(), outputs };
+        let mut bytes = postcard::to_allocvec(&entry)?;
+        made.files.iter().try_for_each(|(_, contents)| contents.write_to(&mut bytes))?;
+        bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
+        files::replace(&path, |file| file.write_all(&bytes))
+    }
+
+    /// Deletes the least recently used entries until the rest fit the limit. A cache that cannot be
+    /// written does not fail a build, so that gives a warning.
+    pub(super) fn finish(&self) -> Option<Diagnostic> {
+        let failure = self.stored.get()?.clone().err();
+        let entries =
+            files::files_under(&self.folder, &[]).into_iter().filter(|path| files::extension(path) == EXTENSION);
+        let described =
+            |path: PathBuf| path.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len(), path)));
+        let mut entries: Vec<_> = entries.filter_map(described).collect();
+        entries.sort();
+        let mut total = 0;
+        for (_, size, path) in entries.into_iter().rev() {
+            total += size;
+            if total > self.limit && fs::remove_file(&path).is_ok() {
+                _ = path.parent().map(fs::remove_dir);
+            }
+        }
+        failure.map(|error| error.into_warning().with_hint("the build went on without storing to the cache"))
+    }
+}
+
+fn unpack(bytes: &[u8], key: &str, session: &Session, job: &Job) -> Option<Made> {
+    let (body, checksum) = bytes.split_last_chunk()?;
+    (XxHash3_128::oneshot(body).to_le_bytes() == *checksum).then_some(())?;
+    let (Entry { key: own_key, mut dependencies, children, warnings, outputs }, mut rest) =
+        postcard::take_from_bytes(body).ok()?;
+    let holds = dependencies.iter_mut().all(|dependency| session.change_in(dependency).is_none());
+    (own_key == key && holds && children.iter().all(Child::stays_inside)).then_some(())?;
+    let mut files = Vec::new();
+    for (extension, size) in outputs {
+        // Whoever can write to the cache must not be able to choose where outputs go.
+        extension.chars().all(char::is_alphanumeric).then_some(())?;
+        files.push((format!("{}.{extension}", job.asset_name()), Contents::Bytes(rest.split_off(..size)?.to_vec())));
+    }
+    Some(Made { files, dependencies, children, warnings })
+}

@@ -1,0 +1,131 @@
+//! What unpacking and packing share: finding the inputs, running them in parallel, and reporting.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use contentkiln::Registry;
+use rayon::prelude::*;
+
+use crate::project::current_dir;
+use crate::{Diagnostic, ItemReport, Outcome, Pipeline, Progress, Report, Result, files};
+
+/// A file, with its place in the layout that the output keeps.
+#[derive(Clone, Debug)]
+pub(super) struct Input {
+    pub(super) path: PathBuf,
+    /// Relative to the folder that was named, or the file's own name if it was named itself.
+    pub(super) name: PathBuf,
+    pub(super) is_named: bool,
+}
+
+pub(super) struct Batch {
+    pub(super) registry: Registry,
+    pub(super) output_dir: PathBuf,
+    /// The source of each output so far, by its lower-case path.
+    writers: Mutex<HashMap<String, PathBuf>>,
+}
+
+impl Batch {
+    /// Lists the files under `paths`, lets `choose` make tasks of them, and runs those in parallel.
+    pub(super) fn run<T: Send>(
+        pipeline: &Pipeline,
+        (paths, output_dir, references): (&[PathBuf], &Path, &[PathBuf]),
+        choose: impl FnOnce(Vec<Input>, &mut Vec<Diagnostic>) -> Vec<(Input, T)>,
+        work: impl Fn(&Self, &Input, T, &mut Vec<Diagnostic>) -> Result<String> + Sync,
+        listener: impl Fn(Progress) + Sync,
+    ) -> Report {
+        let mut report = Report::default();
+        let ran = || {
+            let current = current_dir()?;
+            let output_dir = files::absolute(&current, output_dir);
+            report.output_dir.clone_from(&output_dir);
+            let inputs = paths.iter().flat_map(|path| list(&files::absolute(&current, path), &output_dir)).collect();
+            let tasks = choose(inputs, &mut report.problems);
+            let batch = Self { registry: pipeline.registry_with(references)?, output_dir, writers: Mutex::default() };
+            let (total, done) = (tasks.len(), AtomicUsize::new(0));
+            let items = tasks.into_par_iter().with_max_len(1).map(|(input, task)| {
+                let item = report_on(&input, |diagnostics| work(&batch, &input, task, diagnostics));
+                listener(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total, name: &item.name });
+                item
+            });
+            report.items = crate::build::thread_pool(None)?.install(|| items.collect());
+            Ok(())
+        };
+        let result: Result<()> = { ran }();
+        report.problems.extend(result.err());
+        report
+    }
+
+    /// The path of an output, which no other source of this run may write.
+    pub(super) fn claim(&self, name: &Path, source: &Path) -> Result<PathBuf> {
+        let path = self.output_dir.join(name);
+        let mut writers = self.writers.lock().unwrap_or_else(PoisonError::into_inner);
+        match writers.entry(path.to_string_lossy().to_lowercase()).or_insert_with(|| source.to_owned()) {
+            first if first == source => Ok(path),
+            first => {
+                Err(Diagnostic::error(format!("{} is also made from {}", files::shown(&path), files::shown(first)))
+                    .with_hint("take the two one at a time, into different folders"))
+            }
+        }
+    }
+
+    /// Copies the music or film that a song or video names, from beside `input` to beside its output.
+    pub(super) fn copy_media(&self, input: &Input, media: &str, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+        let folder = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
+        let name = files::absolute(&folder(&input.name), media);
+        if media.contains(':') || !name.components().all(|part| matches!(part, Component::Normal(_))) {
+            warnings.push(Diagnostic::warning(format!("{media} is outside the folder, so it is not copied")));
+            return Ok(());
+        }
+        let found = files::Finder::default().find(&folder(&input.path), &files::absolute(&folder(&input.path), media));
+        let Some(source) = found.filter(|found| found.is_file()) else {
+            warnings.push(Diagnostic::warning(format!("its media file, {media}, is not beside it")));
+            return Ok(());
+        };
+        let (path, bytes) = (self.claim(&name, &source)?, files::read(&source)?);
+        if path == source { Ok(()) } else { files::replace(&path, |file| file.write_all(&bytes)) }
+    }
+}
+
+fn list(path: &Path, output_dir: &Path) -> Vec<Input> {
+    if !path.is_dir() {
+        return vec![Input {
+            path: path.to_owned(),
+            name: path.file_name().unwrap_or_default().into(),
+            is_named: true,
+        }];
+    }
+    let input =
+        |file: PathBuf| Input { name: file.strip_prefix(path).unwrap_or(&file).into(), path: file, is_named: false };
+    files::files_under(path, &[output_dir.to_owned()]).into_iter().map(input).collect()
+}
+
+fn report_on(input: &Input, work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<String>) -> ItemReport {
+    let mut diagnostics = Vec::new();
+    let result = catch_unwind(AssertUnwindSafe(|| work(&mut diagnostics)));
+    let (name, outcome) =
+        match result.unwrap_or_else(|_| Err(Diagnostic::error("the code for this file's type panicked"))) {
+            Ok(name) => (name, Outcome::Built),
+            Err(error) => {
+                diagnostics.push(error);
+                (slashed(&input.name), Outcome::Failed)
+            }
+        };
+    let diagnostics = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&input.path)).collect();
+    ItemReport { name, source: input.path.clone(), outcome, reason: None, inputs: Vec::new(), diagnostics }
+}
+
+pub(super) fn slashed(name: &Path) -> String {
+    files::relative(Path::new(""), name)
+}
+
+/// `stem` with `suffix` after it. Unlike a change of extension, it keeps the dot in `font.fnt`.
+pub(super) fn with_suffix(stem: &Path, suffix: &str) -> PathBuf {
+    let mut path = stem.as_os_str().to_owned();
+    path.push(suffix);
+    path.into()
+}

@@ -1,0 +1,186 @@
+//! Packing what this tool did not unpack: xnbcli's folders, and lone pictures and sounds.
+
+use contentkiln::assets::{Glyph, SpriteFont, SurfaceFormat, Texture2D};
+use contentkiln::math::Rectangle;
+use contentkiln::schema::{Dynamic, TypeName};
+use contentkiln::xnb::{self, Compression, Encoded, Platform, Profile, ReaderEntry, Runtime, Target};
+use serde::Deserialize;
+
+use super::forms::{Packer, font, sound};
+use super::json;
+use super::parts::Parts;
+use crate::{Diagnostic, Result, files};
+
+/// XNA's own target, since MonoGame and FNA load its files too.
+pub(super) fn default_target() -> Target {
+    let mut target = Target::default();
+    (target.platform, target.runtime) = (Platform::Windows, Runtime::Xna);
+    target
+}
+
+pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded> {
+    let (file, what) = match extension {
+        "png" => (
+            packer.encode(&texture(packer.parts, SurfaceFormat::Color)?)?,
+            "a premultiplied Color texture with no mipmaps",
+        ),
+        _ => (packer.encode(&sound::read_playable(packer.parts)?)?, "a sound effect that loops whole"),
+    };
+    let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
+    packer.warnings.push(Diagnostic::warning(message));
+    Ok(file)
+}
+
+fn texture(parts: &Parts, format: SurfaceFormat) -> Result<Texture2D> {
+    let mut picture = parts.picture(".png")?.into_owned();
+    picture.premultiply();
+    Ok(picture.into_texture(format)?)
+}
+
+/// What xnbcli and xnb-js write as `NAME.json`.
+#[derive(Deserialize)]
+pub(super) struct Xnbcli {
+    header: Header,
+    readers: Vec<Reader>,
+    content: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    target: char,
+    format_version: u8,
+    hidef: bool,
+    /// A boolean from xnbcli, the header's flag from xnb-js.
+    compressed: serde_json::Value,
+}
+
+#[derive(Deserialize)]
+struct Reader {
+    #[serde(rename = "type")]
+    name: String,
+    version: i32,
+}
+
+#[derive(Deserialize)]
+struct Texture {
+    format: u8,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Font {
+    texture: Texture,
+    glyphs: Vec<Area>,
+    cropping: Vec<Area>,
+    character_map: Vec<char>,
+    vertical_line_spacing: i32,
+    horizontal_spacing: f32,
+    kerning: Vec<Kerning>,
+    default_character: Option<char>,
+}
+
+#[derive(Deserialize)]
+struct Area {
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+}
+
+#[derive(Deserialize)]
+struct Kerning {
+    x: f32,
+    y: f32,
+    z: f32,
+}
+
+/// Judged by its text alone, so that a typing mistake in the file is reported as one.
+pub(super) fn is_xnbcli(json: &std::path::Path) -> bool {
+    files::read_text(json).is_ok_and(|text| ["\"formatVersion\"", "\"readers\""].iter().all(|key| text.contains(key)))
+}
+
+impl Xnbcli {
+    pub(super) fn read(parts: &Parts) -> Result<Self> {
+        parts.read_text(".json", json::parse)
+    }
+
+    pub(super) fn target(&self) -> Target {
+        let mut target = default_target();
+        target.platform = Platform::from_letter(self.header.target as u8);
+        target.version = self.header.format_version;
+        target.profile = if self.header.hidef { Profile::HiDef } else { Profile::Reach };
+        let is_xna = self.readers.iter().any(|reader| reader.name.contains("Version=4.0.0.0"));
+        target.compression = match (self.header.compressed.as_u64(), self.header.compressed.as_bool()) {
+            (Some(0x40), _) => Compression::Lz4,
+            (Some(0x80), _) => Compression::Lzx,
+            // xnbcli does not say which. Every runtime reads LZX, but only MonoGame wrote LZ4.
+            (_, Some(true)) if matches!(target.platform, Platform::Android | Platform::Ios) && !is_xna => {
+                Compression::Lz4
+            }
+            (_, Some(true)) => Compression::Lzx,
+            _ => Compression::None,
+        };
+        target
+    }
+
+    pub(super) fn readers(&self) -> Vec<ReaderEntry> {
+        self.readers.iter().map(|reader| ReaderEntry::new(&reader.name, reader.version)).collect()
+    }
+
+    pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
+        let reader = TypeName::parse(self.readers.first().map_or("", |reader| &reader.name))?;
+        match reader.path.strip_prefix("Microsoft.Xna.Framework.Content.").unwrap_or_default() {
+            "Texture2DReader" => packer.encode(&Texture::deserialize(&self.content)?.load(packer.parts)?),
+            "SpriteFontReader" => packer.encode(&Font::deserialize(&self.content)?.load(packer.parts)?),
+            "SoundEffectReader" => packer.encode(&sound::read_playable(packer.parts)?),
+            "EffectReader" => packer.encode(&super::forms::effect::read(packer.parts, ".cso")?),
+            _ => {
+                let ty = xnb::type_read_by(packer.schema, &reader)?;
+                let root = packer.parts.read_text(".json", |text| {
+                    json::read::value(&self.content, ty, packer.schema)
+                        .map_err(|error| json::locate(error.in_member("content"), text))
+                })?;
+                packer.encode_dynamic(&Dynamic { root, resources: Vec::new() })
+            }
+        }
+    }
+}
+
+impl Texture {
+    fn load(&self, parts: &Parts) -> Result<Texture2D> {
+        let format = match self.format {
+            0 => SurfaceFormat::Color,
+            4 => SurfaceFormat::Dxt1,
+            5 => SurfaceFormat::Dxt3,
+            6 => SurfaceFormat::Dxt5,
+            other => return Err(Diagnostic::error(format!("xnbcli has no surface format {other}"))),
+        };
+        texture(parts, format)
+    }
+}
+
+impl Font {
+    fn load(self, parts: &Parts) -> Result<SpriteFont> {
+        let count = self.character_map.len();
+        if [self.glyphs.len(), self.cropping.len(), self.kerning.len()] != [count; 3] {
+            return Err(Diagnostic::error("glyphs, cropping, characterMap and kerning must have as many items each"));
+        }
+        let area = |area: &Area| Rectangle::new(area.x, area.y, area.width, area.height);
+        let glyph = |index: usize| Glyph {
+            character: self.character_map[index],
+            bounds: area(&self.glyphs[index]),
+            cropping: area(&self.cropping[index]),
+            left_bearing: self.kerning[index].x,
+            width: self.kerning[index].y,
+            right_bearing: self.kerning[index].z,
+        };
+        font::loadable(SpriteFont {
+            texture: self.texture.load(parts)?,
+            glyphs: (0..count).map(glyph).collect(),
+            line_spacing: self.vertical_line_spacing,
+            spacing: self.horizontal_spacing,
+            default_character: self.default_character,
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! Fonts as a PNG, and JSON with each glyph's place and measurements.
+
+use contentkiln::assets::{Glyph, SpriteFont};
+use contentkiln::xnb::Target;
+use serde::{Deserialize, Serialize};
+
+use super::super::json;
+use super::super::parts::{Part, Parts};
+use super::Packer;
+use super::texture::{self, TextureForm};
+use crate::{Diagnostic, Result};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Metrics {
+    line_spacing: i32,
+    spacing: f32,
+    default_character: Option<char>,
+    glyphs: Vec<GlyphMetrics>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GlyphMetrics {
+    character: char,
+    /// X, Y, width and height.
+    bounds: [i32; 4],
+    cropping: [i32; 4],
+    /// The left bearing, the width and the right bearing.
+    kerning: [f32; 3],
+}
+
+pub(super) fn unpack(font: SpriteFont, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+    let SpriteFont { texture, glyphs, line_spacing, spacing, default_character } = font;
+    let metrics = |glyph: Glyph| GlyphMetrics {
+        character: glyph.character,
+        bounds: glyph.bounds.into(),
+        cropping: glyph.cropping.into(),
+        kerning: [glyph.left_bearing, glyph.width, glyph.right_bearing],
+    };
+    let form = texture::unpack_flat(texture, target, parts)?;
+    let glyphs = glyphs.into_iter().map(metrics).collect();
+    parts.add(".json", Part::Bytes(json::pretty(&Metrics { line_spacing, spacing, default_character, glyphs })?));
+    Ok(form)
+}
+
+pub(super) fn pack(form: &TextureForm, packer: &mut Packer) -> Result<SpriteFont> {
+    let texture = form.pack_flat(packer)?;
+    let glyph = |GlyphMetrics { character, bounds, cropping, kerning: [left_bearing, width, right_bearing] }| Glyph {
+        character,
+        bounds: bounds.into(),
+        cropping: cropping.into(),
+        left_bearing,
+        width,
+        right_bearing,
+    };
+    packer.parts.read_text(".json", |text| {
+        let Metrics { line_spacing, spacing, default_character, glyphs } = json::parse(text)?;
+        loadable(SpriteFont {
+            texture,
+            glyphs: glyphs.into_iter().map(glyph).collect(),
+            line_spacing,
+            spacing,
+            default_character,
+        })
+    })
+}
+
+/// Sorts the glyphs, and refuses what would make a game throw when it loads the font.
+pub(in super::super) fn loadable(mut font: SpriteFont) -> Result<SpriteFont> {
+    font.glyphs.sort_by_key(|glyph| glyph.character);
+    if let Some(pair) = font.glyphs.windows(2).find(|pair| pair[0].character == pair[1].character) {
+        return Err(Diagnostic::error(format!("the character {:?} has two glyphs", pair[0].character)));
+    }
+    match font.default_character.filter(|&character| font.glyph(character).is_none()) {
+        Some(character) => Err(Diagnostic::error(format!("the default character {character:?} has no glyph"))),
+        None => Ok(font),
+    }
+}

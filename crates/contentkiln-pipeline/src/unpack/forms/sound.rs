@@ -1,0 +1,79 @@
+//! Sound effects as WAV files, with their samples as they are stored.
+
+use contentkiln::assets::{SoundEffect, WaveFormat};
+use contentkiln::xnb::{Platform, Target};
+use serde::{Deserialize, Serialize};
+
+use super::super::parts::{Part, Parts};
+use super::super::side::Kept;
+use super::Packer;
+use crate::audio::wav;
+use crate::{Diagnostic, Result};
+
+#[derive(Serialize, Deserialize)]
+pub(in super::super) struct SoundForm {
+    /// A WAV file needs fields that some builders leave out or fill in wrongly.
+    format: Kept,
+    sample_bytes: usize,
+    loop_start: i32,
+    loop_length: i32,
+    duration_ms: i32,
+}
+
+pub(super) fn unpack(mut sound: SoundEffect, target: &Target, parts: &mut Parts) -> Result<SoundForm> {
+    if sound.format.tag == WaveFormat::XMA2 {
+        return Err(Diagnostic::error("the Xbox 360's XMA sound cannot be decoded"));
+    }
+    swap_on_xbox(&mut sound, target);
+    parts.add(".wav", Part::Bytes(wav::write(&sound)?));
+    let SoundEffect { format, samples, loop_start, loop_length, duration_ms } = sound;
+    Ok(SoundForm {
+        format: Kept::new(&format.to_bytes()),
+        sample_bytes: samples.len(),
+        loop_start,
+        loop_length,
+        duration_ms,
+    })
+}
+
+impl SoundForm {
+    pub(super) fn pack(&self, packer: &Packer) -> Result<SoundEffect> {
+        let format = WaveFormat::from_bytes(&self.format.bytes()?)?;
+        let essence = |format: &WaveFormat| (format.tag, format.channels, format.sample_rate, format.bits_per_sample);
+        let edited = packer.parts.read(".wav", |file| Ok(wav::read(file.to_vec())?.sound))?;
+        let has_same_blocks = edited.format.block_align == format.block_align || format.tag == WaveFormat::PCM;
+        let mut sound = if essence(&edited.format) == essence(&format) && has_same_blocks {
+            self.with_old_times(SoundEffect { format, ..edited })
+        } else {
+            read_playable(packer.parts)?
+        };
+        swap_on_xbox(&mut sound, &packer.target);
+        Ok(sound)
+    }
+
+    /// A sound of another length loops whole, unless it had a loop of its own that still fits.
+    fn with_old_times(&self, mut sound: SoundEffect) -> SoundEffect {
+        let is_same_length = sound.samples.len() == self.sample_bytes;
+        if is_same_length
+            || self.loop_start > 0 && self.loop_start.saturating_add(self.loop_length) <= sound.loop_length
+        {
+            (sound.loop_start, sound.loop_length) = (self.loop_start, self.loop_length);
+        }
+        if is_same_length {
+            sound.duration_ms = self.duration_ms;
+        }
+        sound
+    }
+}
+
+/// A WAV file of any kind as a sound that games play.
+pub(in super::super) fn read_playable(parts: &Parts) -> Result<SoundEffect> {
+    parts.read(".wav", |file| crate::audio::playable(wav::read(file.to_vec())?.sound))
+}
+
+fn swap_on_xbox(sound: &mut SoundEffect, target: &Target) {
+    if target.platform == Platform::Xbox360 && (sound.format.tag, sound.format.bits_per_sample) == (WaveFormat::PCM, 16)
+    {
+        sound.samples.make_mut().chunks_exact_mut(2).for_each(<[u8]>::reverse);
+    }
+}

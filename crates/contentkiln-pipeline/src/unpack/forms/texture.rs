@@ -1,0 +1,249 @@
+//! Textures as PNG: one file a level, with a cube's faces or a volume's slices one below another.
+
+use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
+use contentkiln::schema::{Dynamic, Kind, Schema, Typed, Value};
+use contentkiln::xnb::Target;
+use contentkiln::{Blob, xml};
+use serde::{Deserialize, Serialize};
+
+use super::super::parts::{Part, Parts};
+use super::super::side::{Kept, fingerprint};
+use super::Packer;
+use super::picture::{Coding, Pixel, Size, average, looks_premultiplied};
+use crate::texture::Bitmap;
+use crate::{Diagnostic, Result};
+
+#[derive(Serialize, Deserialize)]
+pub(in super::super) struct TextureForm {
+    format: String,
+    /// If so, the pictures have that undone, and packing does it again.
+    premultiplied: bool,
+    /// The faces or slices in the first level.
+    images: u32,
+    levels: Vec<Level>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Level {
+    /// Of the picture's pixels, with the format that they were shown from.
+    fingerprint: String,
+    /// Each image's bytes, if the picture cannot give them back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stored: Vec<Kept>,
+}
+
+/// A texture of any shape.
+struct Stack {
+    format: SurfaceFormat,
+    /// Of one image in the first level.
+    size: Size,
+    /// The images of each level.
+    levels: Vec<Vec<Blob>>,
+}
+
+fn halved(side: u32, level: usize) -> u32 {
+    (side >> level.min(31)).max(1)
+}
+
+fn size_at((width, height): Size, level: usize) -> Size {
+    (halved(width, level), halved(height, level))
+}
+
+fn suffix(level: usize) -> String {
+    if level == 0 { ".png".to_owned() } else { format!(".mip{level}.png") }
+}
+
+fn fingerprint_of(coding: Coding, width: u32, pixels: &[Pixel]) -> String {
+    let header = [coding.format as u32, coding.is_premultiplied.into(), width].map(u32::to_le_bytes);
+    fingerprint(&[header.as_flattened(), pixels.as_flattened()])
+}
+
+pub(super) fn unpack_flat(texture: Texture2D, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+    let levels = texture.levels.into_iter().map(|level| vec![level]).collect();
+    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, target, parts)
+}
+
+pub(super) fn unpack_cube(cube: TextureCube, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+    unpack(&Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) }, target, parts)
+}
+
+pub(super) fn unpack_volume(volume: Texture3D, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+    let (format, size) = (volume.format, (volume.width, volume.height));
+    let slices = |(level, bytes): (usize, &Blob)| {
+        let (width, height) = size_at(size, level);
+        bytes.chunks(format.level_bytes(width, height)).map(|slice| slice.to_vec().into()).collect()
+    };
+    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, target, parts)
+}
+
+fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
+    let column = |index| rows.iter().filter_map(|row| row.get(index)).cloned().collect();
+    (0..rows.first().map_or(0, Vec::len)).map(column).collect()
+}
+
+fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+    let format = stack.format;
+    let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
+    if format == SurfaceFormat::Dxt5 && stack.levels.iter().flatten().next().is_some_and(|top| top.len() == pvrtc_size)
+    {
+        return Err(Diagnostic::error("it is labelled Dxt5 but has the size of PVRTC, which cannot be decoded"));
+    }
+    let levels = || stack.levels.iter().enumerate();
+    let images = levels()
+        .flat_map(|(level, images)| images.iter().map(move |image| (size_at(stack.size, level), image.clone())));
+    // XNA premultiplies since version 4.0.
+    let coding = Coding { format, is_premultiplied: target.version >= 5 && looks_premultiplied(format, images)? };
+    let mut unpacked = Vec::new();
+    for (level, images) in levels() {
+        let ((width, height), mut pixels) = (size_at(stack.size, level), Vec::new());
+        images.iter().try_for_each(|image| coding.show((width, height), image, &mut pixels))?;
+        let is_exact = coding.is_exact() && images.iter().all(|image| image.len() == format.level_bytes(width, height));
+        let stored = images.iter().filter(|_| !is_exact).map(|image| Kept::new(image)).collect();
+        unpacked.push(Level { fingerprint: fingerprint_of(coding, width, &pixels), stored });
+        parts.add(
+            &suffix(level),
+            Part::Picture(Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?),
+        );
+    }
+    let images = stack.levels.first().map_or(0, Vec::len) as u32;
+    Ok(TextureForm { format: format!("{format:?}"), premultiplied: coding.is_premultiplied, images, levels: unpacked })
+}
+
+impl TextureForm {
+    pub(super) fn pack_flat(&self, packer: &mut Packer) -> Result<Texture2D> {
+        let Stack { format, size: (width, height), levels } = self.pack(1, false, packer)?;
+        Ok(Texture2D { format, width, height, levels: levels.concat() })
+    }
+
+    pub(super) fn pack_cube(&self, packer: &mut Packer) -> Result<TextureCube> {
+        match self.pack(TextureCube::FACES as u32, false, packer)? {
+            Stack { format, size: (size, height), levels } if size == height => {
+                Ok(TextureCube { format, size, faces: transposed(&levels) })
+            }
+            _ => Err(Diagnostic::error("a cube map's picture must be six times as high as it is wide")),
+        }
+    }
+
+    pub(super) fn pack_volume(&self, packer: &mut Packer) -> Result<Texture3D> {
+        let Stack { format, size: (width, height), levels } = self.pack(self.images, true, packer)?;
+        let joined =
+            |slices: &Vec<Blob>| slices.iter().flat_map(|slice| slice.iter().copied()).collect::<Vec<_>>().into();
+        Ok(Texture3D { format, width, height, depth: self.images, levels: levels.iter().map(joined).collect() })
+    }
+
+    fn pack(&self, images: u32, is_volume: bool, packer: &mut Packer) -> Result<Stack> {
+        let top = packer.parts.picture(&suffix(0))?;
+        if images == 0 || !top.height().is_multiple_of(images) || self.levels.is_empty() {
+            return Err(Diagnostic::error(format!("the picture's height must divide into {images} equal images")));
+        }
+        let size = (top.width(), top.height() / images);
+        let mut coding = Coding { format: surface_format(&self.format)?, is_premultiplied: self.premultiplied };
+        let is_unedited = |coding, level: usize, picture: &Bitmap| {
+            self.levels
+                .get(level)
+                .is_some_and(|old| old.fingerprint == fingerprint_of(coding, picture.width(), picture.pixels()))
+        };
+        let top_is_unedited = is_unedited(coding, 0, &top);
+        let first = self.level(coding, 0, size, &top, top_is_unedited)?;
+        let is_resized = first.is_none() && !top_is_unedited;
+        if is_resized && coding.format.is_compressed() && !(size.0.is_multiple_of(4) && size.1.is_multiple_of(4)) {
+            let message =
+                format!("{:?} needs sides that divide by 4, so the texture is stored as Color", coding.format);
+            packer.warnings.push(Diagnostic::warning(message));
+            coding.format = SurfaceFormat::Color;
+        }
+        let encode = |size: Size, picture: &Bitmap| -> Result<Vec<Blob>> {
+            picture.pixels().chunks((size.0 * size.1) as usize).map(|image| coding.store(size, image)).collect()
+        };
+        let mut levels = vec![first.map_or_else(|| encode(size, &top), Ok)?];
+        let mut made = None;
+        for level in 1..self.level_count(size, if is_volume { images } else { 1 }, top_is_unedited, packer.parts) {
+            let (size_here, count) = (size_at(size, level), if is_volume { halved(images, level) } else { images });
+            let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
+            let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
+            let original = Coding { format: surface_format(&self.format)?, ..coding };
+            // A level that was left as it was follows the top one; one that was edited is the user's.
+            levels.push(match picture.map(|picture| (is_unedited(original, level, &picture), picture)) {
+                Some((unedited, picture)) if fits(&picture) && (top_is_unedited || !unedited) => self
+                    .level(coding, level, size_here, &picture, unedited)?
+                    .map_or_else(|| encode(size_here, &picture), Ok)?,
+                Some((false, _)) => {
+                    let (width, height) = (size_here.0, size_here.1 * count);
+                    return Err(Diagnostic::error(format!(
+                        "the picture of level {level} must be {width} by {height} pixels"
+                    ))
+                    .with_hint("delete it to have it made from the top level"));
+                }
+                _ => {
+                    let chains = match &mut made {
+                        Some(chains) => chains,
+                        none => none.insert(mip_chains(coding, size, &top)?),
+                    };
+                    made_level(chains, level, count as usize, coding.format)?
+                }
+            });
+        }
+        Ok(Stack { format: coding.format, size, levels })
+    }
+
+    /// A chain that went down to one pixel still does after a change of size.
+    fn level_count(&self, size: Size, depth: u32, top_is_unedited: bool, parts: &Parts) -> usize {
+        let (old, full) = (self.levels.len(), size.0.max(size.1).max(depth).ilog2() as usize + 1);
+        let was_partial = || parts.picture(&suffix(old - 1)).is_ok_and(|last| last.width() > 1);
+        match old {
+            _ if top_is_unedited || old == 1 => old,
+            _ if was_partial() => old.min(full),
+            _ => full,
+        }
+    }
+
+    /// A level from its stored bytes, with only the edited blocks encoded anew. `None` if it has no
+    /// stored bytes, or if they are for another size or format.
+    fn level(
+        &self,
+        coding: Coding,
+        level: usize,
+        size: Size,
+        picture: &Bitmap,
+        is_unedited: bool,
+    ) -> Result<Option<Vec<Blob>>> {
+        let Some(old) = self.levels.get(level).filter(|old| !old.stored.is_empty()) else { return Ok(None) };
+        let stored = old.stored.iter().map(Kept::bytes).collect::<Result<Vec<_>>>()?;
+        if is_unedited {
+            return Ok(Some(stored.into_iter().map(Blob::from).collect()));
+        }
+        let mut original = Vec::new();
+        let is_shown = stored.iter().all(|image| coding.show(size, image, &mut original).is_ok());
+        if !is_shown
+            || original.len() != picture.pixels().len()
+            || fingerprint_of(coding, size.0, &original) != old.fingerprint
+        {
+            return Ok(None);
+        }
+        let area = (size.0 * size.1) as usize;
+        let images = stored.into_iter().zip(original.chunks(area).zip(picture.pixels().chunks(area)));
+        images
+            .map(|(stored, (original, edited))| coding.patch(size, stored, original, edited))
+            .collect::<Result<_>>()
+            .map(Some)
+    }
+}
+
+/// Each image of the top level, followed by its smaller levels.
+fn mip_chains(coding: Coding, size: Size, top: &Bitmap) -> Result<Vec<Vec<Bitmap>>> {
+    let chain = |image| coding.prepare(size, image).map(|first| [vec![first.clone()], first.mipmaps()].concat());
+    top.pixels().chunks((size.0 * size.1) as usize).map(chain).collect()
+}
+
+fn made_level(chains: &[Vec<Bitmap>], level: usize, count: usize, format: SurfaceFormat) -> Result<Vec<Blob>> {
+    let images: Vec<_> = chains.iter().map(|chain| &chain[level.min(chain.len() - 1)]).collect();
+    images.chunks_exact(images.len() / count).take(count).map(|group| Ok(average(group)?.encode(format)?)).collect()
+}
+
+fn surface_format(name: &str) -> Result<SurfaceFormat> {
+    let schema = Schema::default();
+    let ty = schema.of::<SurfaceFormat>();
+    let Kind::Enum(formats) = schema.kind(ty) else { unreachable!("SurfaceFormat is a plain enum") };
+    let root = Typed { ty, value: Value::Int(xml::parse_enum(formats, name)?) };
+    Ok(Dynamic { root, resources: Vec::new() }.into_asset(&schema)?)
+}

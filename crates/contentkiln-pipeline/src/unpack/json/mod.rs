@@ -1,0 +1,60 @@
+//! Dynamic values as JSON that people like to edit.
+
+mod locate;
+pub(super) mod read;
+pub(super) mod write;
+
+pub(super) use locate::locate;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Diagnostic, Result};
+
+/// Names the type of a value that is not of its place's own.
+const TYPE: &str = "$type";
+/// Holds the data beside [`TYPE`], unless that is an object's members.
+const VALUE: &str = "$value";
+/// A document that has shared objects holds the asset and a list of them.
+const ASSET: &str = "$asset";
+const SHARED: &str = "$shared";
+
+pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|cause| {
+        let message = cause.to_string();
+        let error = Diagnostic::error(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
+        if cause.line() == 0 { error } else { at(error, text, &cause) }
+    })
+}
+
+/// serde counts a column in bytes, and people in characters.
+fn at(error: Diagnostic, text: &str, cause: &serde_json::Error) -> Diagnostic {
+    let line_start: usize = text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
+    error.at(contentkiln::Location::in_text(text, line_start + cause.column().saturating_sub(1)))
+}
+
+/// Indented JSON in which a list of numbers takes one line, not one for each.
+pub(super) fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
+    let spread = serde_json::to_string_pretty(value)?;
+    let mut text = String::with_capacity(spread.len());
+    let mut lines = spread.split('\n');
+    while let Some(line) = lines.next() {
+        text += line;
+        let is_number =
+            |line: &&str| line.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
+        let numbers: Vec<_> =
+            lines.clone().take_while(|next| line.ends_with('[') && is_number(next)).map(str::trim).collect();
+        if let Some(end) =
+            lines.clone().nth(numbers.len()).map(str::trim).filter(|end| !numbers.is_empty() && end.starts_with(']'))
+        {
+            text.extend([&numbers.join(" "), end]);
+            lines.nth(numbers.len());
+        }
+        text.push('\n');
+    }
+    Ok(text.into_bytes())
+}
+
+/// Whether a dictionary with keys of this type is a JSON object, and not a list of pairs.
+fn has_text_keys(kind: &contentkiln::schema::Kind) -> bool {
+    matches!(kind, contentkiln::schema::Kind::Primitive(_) | contentkiln::schema::Kind::Enum(_))
+}

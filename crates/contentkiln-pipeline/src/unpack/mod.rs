@@ -1,0 +1,80 @@
+//! XNB files to editable files and back, losing nothing.
+//!
+//! Every unpacked asset is packed again in memory before it is written. If that does not give the
+//! same payload, it is kept raw instead, so no fault in an editable form can cost anyone data.
+
+mod batch;
+mod foreign;
+mod forms;
+mod info;
+mod json;
+mod packing;
+mod parts;
+mod side;
+mod unpacking;
+
+use std::path::PathBuf;
+
+use contentkiln::xnb::Compression;
+
+pub use info::describe;
+pub use json::write::document as to_json;
+
+/// How to unpack, for [`Pipeline::unpack`](crate::Pipeline::unpack).
+///
+/// ```no_run
+/// use contentkiln_pipeline::{PackOptions, Pipeline, UnpackOptions};
+///
+/// let pipeline = Pipeline::default();
+/// assert!(pipeline.unpack(&["Content".into()], &UnpackOptions::new("edit"), |_| {}).is_success());
+/// assert!(pipeline.pack(&["edit".into()], &PackOptions::new("Modded"), |_| {}).is_success());
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct UnpackOptions {
+    /// Where the editable files go. Nothing is written outside it.
+    pub output_dir: PathBuf,
+    /// Assemblies with the game's own types.
+    pub references: Vec<PathBuf>,
+    /// What game data becomes.
+    pub format: DataFormat,
+    /// Whether to replace files that were edited after an earlier unpack.
+    pub overwrite: bool,
+}
+
+/// What game data is unpacked as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DataFormat {
+    /// JSON.
+    #[default]
+    Json,
+    /// XnaContent XML.
+    Xml,
+}
+
+/// How to pack, for [`Pipeline::pack`](crate::Pipeline::pack).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PackOptions {
+    /// Where the `.xnb` files go. Nothing is written outside it.
+    pub output_dir: PathBuf,
+    /// Assemblies with the game's own types.
+    pub references: Vec<PathBuf>,
+    /// By default each file is packed as it was before it was unpacked.
+    pub compression: Option<Compression>,
+}
+
+impl UnpackOptions {
+    /// The defaults, with this output folder.
+    pub fn new(output_dir: impl Into<PathBuf>) -> Self {
+        Self { output_dir: output_dir.into(), references: Vec::new(), format: DataFormat::Json, overwrite: false }
+    }
+}
+
+impl PackOptions {
+    /// The defaults, with this output folder.
+    pub fn new(output_dir: impl Into<PathBuf>) -> Self {
+        Self { output_dir: output_dir.into(), references: Vec::new(), compression: None }
+    }
+}

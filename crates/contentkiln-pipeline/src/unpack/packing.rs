@@ -1,0 +1,132 @@
+//! From editable files back to `.xnb` ones.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use contentkiln::schema::Schema;
+use contentkiln::xnb::{Compression, Target};
+
+use super::batch::{Batch, Input, slashed, with_suffix};
+use super::forms::Packer;
+use super::parts::Parts;
+use super::side::{self, SideFile};
+use super::{PackOptions, foreign};
+use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
+
+/// Songs and videos bring these along themselves.
+const MEDIA: &[&str] = &["m4a", "mp3", "mp4", "ogg", "ogv", "wma", "wmv"];
+
+/// What says how an asset is packed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guide {
+    SideFile,
+    /// The JSON that xnbcli writes.
+    Xnbcli,
+    /// A picture or a sound with nothing beside it.
+    Defaults,
+}
+
+impl Pipeline {
+    /// Packs what [`Pipeline::unpack`] or xnbcli unpacked, and lone PNG and WAV files. Naming any one
+    /// of an asset's files packs it. `listener` is called from the worker threads as files end.
+    pub fn pack(&self, paths: &[PathBuf], options: &PackOptions, listener: impl Fn(Progress) + Sync) -> Report {
+        let work = |batch: &Batch, input: &Input, guide, warnings: &mut Vec<_>| {
+            pack_asset(batch, input, guide, options, warnings)
+        };
+        Batch::run(self, (paths, &options.output_dir, &options.references), assets_among, work, listener)
+    }
+}
+
+/// One task for each asset, whose input is the file that guides it.
+fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Input, Guide)> {
+    let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
+    for input in inputs {
+        match guide_of(&input.path) {
+            Ok((path, guide)) if seen.insert(path.clone()) => {
+                let name = input.name.with_file_name(path.file_name().unwrap_or_default());
+                tasks.push((Input { path, name, ..input }, guide));
+            }
+            Ok(_) => {}
+            Err(_) if !input.is_named && MEDIA.contains(&files::extension(&input.path).as_str()) => {}
+            Err(error) if input.is_named => problems.push(error.in_file(input.path)),
+            Err(error) => problems.push(error.into_warning().in_file(input.path)),
+        }
+    }
+    if tasks.is_empty() && !problems.iter().any(Diagnostic::is_error) {
+        problems.push(Diagnostic::error("there is nothing to pack"));
+    }
+    tasks
+}
+
+fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
+    if !path.is_file() {
+        return Err(Diagnostic::error("there is no such file"));
+    }
+    if path.to_string_lossy().ends_with(side::SUFFIX) {
+        return Ok((path.to_owned(), Guide::SideFile));
+    }
+    let stem = path.with_extension("");
+    let is_mip = files::extension(&stem).strip_prefix("mip").is_some_and(|level| level.parse::<u8>().is_ok());
+    let owners = [Some(stem.clone()), is_mip.then(|| stem.with_extension(""))];
+    if let Some(side) =
+        owners.into_iter().flatten().map(|stem| with_suffix(&stem, side::SUFFIX)).find(|side| side.is_file())
+    {
+        return Ok((side, Guide::SideFile));
+    }
+    let json = with_suffix(&stem, ".json");
+    match files::extension(path).as_str() {
+        _ if foreign::is_xnbcli(&json) => Ok((json, Guide::Xnbcli)),
+        "png" | "wav" => Ok((path.to_owned(), Guide::Defaults)),
+        _ => {
+            let side = files::shown(&with_suffix(&stem, side::SUFFIX));
+            Err(Diagnostic::error(format!("this is not packed, since {side} is missing"))
+                .with_hint("unpack the original .xnb to get it; only PNG and WAV files pack without one"))
+        }
+    }
+}
+
+fn pack_asset(
+    batch: &Batch,
+    input: &Input,
+    guide: Guide,
+    options: &PackOptions,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String> {
+    let stem_of = |path: &Path| match guide {
+        Guide::SideFile => path.with_extension("").with_extension(""),
+        _ => path.with_extension(""),
+    };
+    let (schema, parts) = (Schema::new(&batch.registry), Parts::on_disk(&stem_of(&input.path)));
+    let packer = |mut target: Target, readers| {
+        target.compression = options.compression.unwrap_or(target.compression);
+        let is_brotli = target.compression == Compression::Brotli && options.compression.is_none();
+        target.compression = if is_brotli { Compression::Lz4 } else { target.compression };
+        let mut packer = Packer::new(&parts, &schema, target, readers);
+        packer.warnings.extend(
+            is_brotli.then(|| Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too")),
+        );
+        packer
+    };
+    let (file, mut packer) = match guide {
+        Guide::SideFile => {
+            let side = SideFile::read(&input.path)?;
+            let mut packer = packer(side.target()?, Some(side.readers()));
+            (side.asset.pack(&mut packer)?, packer)
+        }
+        Guide::Xnbcli => {
+            let unpacked = foreign::Xnbcli::read(&parts)?;
+            let mut packer = packer(unpacked.target(), Some(unpacked.readers()));
+            (unpacked.pack(&mut packer)?, packer)
+        }
+        Guide::Defaults => {
+            let mut packer = packer(foreign::default_target(), None);
+            (foreign::pack_lone(&files::extension(&input.path), &mut packer)?, packer)
+        }
+    };
+    warnings.append(&mut packer.warnings);
+    let name = with_suffix(&stem_of(&input.name), ".xnb");
+    packer.media.map_or(Ok(()), |media| batch.copy_media(input, &media, warnings))?;
+    // This may be a game's only copy, so it is synced before it replaces the old one.
+    files::replace(&batch.claim(&name, &input.path)?, |out| file.write_to(&mut *out).and_then(|()| out.sync_all()))?;
+    Ok(slashed(&name))
+}

@@ -1,0 +1,90 @@
+//! The editable files of one asset, in memory or on disk.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::batch::with_suffix;
+use crate::texture::{Bitmap, TextureContent};
+use crate::{Diagnostic, Result, files};
+
+pub(super) enum Part {
+    Bytes(Vec<u8>),
+    Picture(Bitmap),
+}
+
+impl Part {
+    pub(super) fn into_bytes(self) -> Result<Vec<u8>> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes),
+            Self::Picture(picture) => png(&picture),
+        }
+    }
+}
+
+fn png(picture: &Bitmap) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(picture.pixels().as_flattened())?;
+    writer.finish()?;
+    Ok(file)
+}
+
+/// Each file is known by what follows the asset's name, such as `.mip1.png`.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub(super) held: Vec<(String, Part)>,
+    /// The asset's path with no extension, if the files are on disk.
+    stem: Option<PathBuf>,
+}
+
+impl Parts {
+    pub(super) fn on_disk(stem: &Path) -> Self {
+        Self { held: Vec::new(), stem: Some(stem.to_owned()) }
+    }
+
+    pub(super) fn add(&mut self, suffix: &str, part: Part) {
+        self.held.push((suffix.to_owned(), part));
+    }
+
+    /// Paint programs on Windows like to save `.PNG`.
+    fn path(&self, suffix: &str) -> PathBuf {
+        let path = with_suffix(self.stem.as_deref().unwrap_or(Path::new("")), suffix);
+        if self.stem.is_none() || path.is_file() {
+            return path;
+        }
+        files::Finder::default().find(path.parent().unwrap_or(&path), &path).unwrap_or(path)
+    }
+
+    fn held(&self, suffix: &str) -> Option<&Part> {
+        self.held.iter().find(|(own, _)| own == suffix).map(|(_, part)| part)
+    }
+
+    pub(super) fn has(&self, suffix: &str) -> bool {
+        self.held(suffix).is_some() || self.stem.is_some() && self.path(suffix).is_file()
+    }
+
+    /// Runs `read` on a file's bytes, and names the file in any error.
+    pub(super) fn read<T>(&self, suffix: &str, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        let path = self.path(suffix);
+        let bytes = match self.held(suffix) {
+            Some(Part::Bytes(bytes)) => Cow::Borrowed(bytes),
+            _ if self.has(suffix) => Cow::Owned(files::read(&path)?),
+            _ => return Err(Diagnostic::error(format!("{} is missing", files::shown(&path)))),
+        };
+        read(&bytes).map_err(|error| error.in_file(path))
+    }
+
+    pub(super) fn read_text<T>(&self, suffix: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        self.read(suffix, |bytes| read(&contentkiln::text::decode(bytes)?))
+    }
+
+    pub(super) fn picture(&self, suffix: &str) -> Result<Cow<'_, Bitmap>> {
+        match self.held(suffix) {
+            Some(Part::Picture(picture)) => Ok(Cow::Borrowed(picture)),
+            _ => self.read(suffix, |file| Ok(Cow::Owned(TextureContent::decode(file)?.into_bitmap()?))),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `NAME.kiln.json`, which holds what the editable files cannot. It is a stored format: every later
+//! release must read what this one writes.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use contentkiln::xnb::{MAX_PAYLOAD, Platform, ReaderEntry, Target};
+use serde::{Deserialize, Serialize};
+
+use super::forms::Form;
+use super::json;
+use crate::{Diagnostic, Result, files};
+
+pub(super) const SUFFIX: &str = ".kiln.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SideFile {
+    format_version: u32,
+    /// A name, or the header's letter if it has none.
+    platform: String,
+    xnb_version: u8,
+    profile: String,
+    compression: String,
+    pub(super) asset: Form,
+    /// Each file as it was unpacked, by its suffix, to tell whether unpacking again would lose an edit.
+    pub(super) files: BTreeMap<String, String>,
+    readers: Vec<StoredReader>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredReader {
+    name: String,
+    version: i32,
+}
+
+impl SideFile {
+    pub(super) fn new(target: &Target, readers: Vec<ReaderEntry>, asset: Form) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            platform: target.platform.to_string(),
+            xnb_version: target.version,
+            profile: target.profile.to_string(),
+            compression: target.compression.to_string(),
+            asset,
+            files: BTreeMap::new(),
+            readers: readers
+                .into_iter()
+                .map(|entry| StoredReader { name: entry.name, version: entry.version })
+                .collect(),
+        }
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+        let text = files::read_text(path)?;
+        let read = json::parse(&text).and_then(|Versioned { format_version }| match format_version {
+            FORMAT_VERSION => json::parse(&text),
+            _ => Err(Diagnostic::error(format!("side files of format {format_version} are not known to this version"))
+                .with_hint("pack it with a newer kiln")),
+        });
+        read.map_err(|error| error.in_file(path))
+    }
+
+    pub(super) fn target(&self) -> Result<Target> {
+        let mut letters = self.platform.chars().map(u8::try_from);
+        let mut target = Target::default();
+        target.platform = match (letters.next(), letters.next()) {
+            (Some(Ok(letter)), None) => Platform::from_letter(letter),
+            _ => self.platform.parse()?,
+        };
+        (target.profile, target.compression) = (self.profile.parse()?, self.compression.parse()?);
+        target.version = self.xnb_version;
+        Ok(target)
+    }
+
+    pub(super) fn readers(&self) -> Vec<ReaderEntry> {
+        self.readers.iter().map(|reader| ReaderEntry::new(&reader.name, reader.version)).collect()
+    }
+}
+
+/// Tells whether something was edited.
+pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    pieces.iter().for_each(|piece| _ = hasher.update(piece));
+    hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// Bytes inside a side file: zlib, then Base64.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Kept(String);
+
+impl Kept {
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        Self(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 2)))
+    }
+
+    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
+        let packed = BASE64_STANDARD.decode(&self.0).ok();
+        let bytes = packed
+            .and_then(|packed| miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_PAYLOAD / 4).ok());
+        bytes.ok_or_else(|| {
+            Diagnostic::error("the data in the side file is damaged").with_hint("unpack the asset again")
+        })
+    }
+}
