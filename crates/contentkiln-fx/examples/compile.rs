@@ -1,0 +1,25 @@
+//! Compiles one effect to a file that `new Effect(device, bytes)` loads: `compile IN.fx OUT.mgfxo [DEFINES]`.
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+use contentkiln_fx::{Options, Source, compile};
+
+fn read(path: &Path) -> Result<Source, String> {
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    Ok(Source::new(path, contentkiln::text::decode(&bytes).map_err(|error| error.to_string())?))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let [input, output, defines @ ..] = &arguments[..] else {
+        return Err("usage: compile IN.fx OUT.mgfxo [DEFINES]".into());
+    };
+    let mut options = Options::default();
+    options.defines = defines.join(";");
+    let mut includes = |name: &str, from: &Path| read(&from.with_file_name(name));
+    let compiled = compile(read(input.as_ref())?, &options, &mut includes);
+    compiled.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
+    Ok(fs::write(output, compiled.effect.ok_or("the effect has errors")?)?)
+}

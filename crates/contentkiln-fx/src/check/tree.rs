@@ -1,0 +1,197 @@
+//! A checked effect: names are resolved, overloads chosen and conversions spelled out.
+
+use super::intrinsics::Intrinsic;
+use crate::diagnostic::Span;
+use crate::ir::Stage;
+use crate::states::{PassStates, SamplerState};
+use crate::syntax::ast::{BinaryOp, Modifiers, Name, Register, UnaryOp};
+use crate::types::{Dimension, Type};
+
+#[derive(Default)]
+pub(crate) struct Program {
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    /// In the order in which passes first use them, the pixel shader of each pass first.
+    pub entries: Vec<Entry>,
+    pub techniques: Vec<Technique>,
+    /// Components for temporaries of the expressions outside functions.
+    pub frame_size: usize,
+}
+
+pub(crate) struct Global {
+    pub name: Name,
+    pub ty: Type,
+    /// Whether the game sets it. Its initializer is then only a default.
+    pub is_uniform: bool,
+    pub initializer: Option<Expr>,
+    pub registers: Vec<Register>,
+    /// For a sampler, the texture and the state that it names.
+    pub texture: Option<Name>,
+    pub state: Option<SamplerState>,
+}
+
+pub(crate) struct Function {
+    pub name: Name,
+    /// The result lies first in the frame, then the parameters, then the locals.
+    pub result: Type,
+    pub semantic: Option<Name>,
+    pub parameters: Vec<Parameter>,
+    pub frame_size: usize,
+    pub body: Option<Vec<Statement>>,
+}
+
+pub(crate) struct Parameter {
+    pub name: Name,
+    pub ty: Type,
+    pub modifiers: Modifiers,
+    pub semantic: Option<Name>,
+    pub default: Option<Expr>,
+}
+
+impl Parameter {
+    pub(crate) fn is_in(&self) -> bool {
+        self.modifiers.is_in || !self.modifiers.is_out
+    }
+}
+
+/// A function as a pass compiles it.
+pub(crate) struct Entry {
+    pub stage: Stage,
+    pub profile: Name,
+    pub function: usize,
+    /// For each parameter, its value if it is uniform.
+    pub arguments: Vec<Option<Expr>>,
+}
+
+pub(crate) struct Technique {
+    pub name: Name,
+    pub passes: Vec<Pass>,
+}
+
+pub(crate) struct Pass {
+    pub name: Name,
+    /// Indices of entries.
+    pub vertex_shader: Option<usize>,
+    pub pixel_shader: Option<usize>,
+    pub states: PassStates,
+}
+
+pub(crate) enum Statement {
+    Expr(Expr),
+    Block(Vec<Statement>),
+    If(Expr, Vec<Statement>, Vec<Statement>),
+    Loop(Box<Loop>),
+    Switch(Expr, Vec<Case>),
+    /// The result has been stored by then.
+    Return,
+    Break,
+    Continue,
+    Discard(Span),
+}
+
+pub(crate) struct Loop {
+    pub condition: Expr,
+    pub step: Option<Expr>,
+    pub body: Vec<Statement>,
+    pub tests_first: bool,
+    pub asks_to_unroll: bool,
+}
+
+pub(crate) struct Case {
+    pub label: Option<f32>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) enum ExprKind {
+    /// This number in every component.
+    Constant(f64),
+    /// At an offset in the function's frame.
+    Local {
+        offset: usize,
+        is_const: bool,
+    },
+    Global {
+        index: usize,
+        is_const: bool,
+    },
+    /// Some components of a value: a member, a swizzle, a truncation or a broadcast.
+    Pick(Box<Expr>, Vec<usize>),
+    Index(Box<[Expr; 2]>),
+    /// The same components as other kinds of scalar.
+    Convert(Box<Expr>),
+    /// The components of several values in a row.
+    Join(Vec<Expr>),
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<[Expr; 2]>),
+    Conditional(Box<[Expr; 3]>),
+    Assign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+        yields_old_value: bool,
+    },
+    /// What the enclosing assignment or [`Argument::Reference`] is working on.
+    Current,
+    /// The last gives the value.
+    Sequence(Vec<Expr>),
+    Call(usize, Vec<Argument>),
+    Intrinsic(Intrinsic, Vec<Expr>),
+    Sample(Box<Sample>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Argument {
+    Value(Expr),
+    /// For `out` and `inout`. Each direction is a conversion of [`ExprKind::Current`].
+    Reference {
+        target: Expr,
+        inward: Option<Expr>,
+        outward: Expr,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Sample {
+    pub sampler: Expr,
+    /// For `texture.Sample(…)`.
+    pub texture: Option<Expr>,
+    pub dimension: Dimension,
+    pub mode: SampleMode,
+    /// Their components start with the coordinates and end with the divisor, bias, level or gradients.
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SampleMode {
+    Plain,
+    Projected,
+    Biased,
+    Level,
+    Gradients,
+}
+
+impl Expr {
+    pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind, ty, span }
+    }
+
+    pub(super) fn pick(self, components: Vec<usize>, ty: Type) -> Self {
+        Self { span: self.span, kind: ExprKind::Pick(Box::new(self), components), ty }
+    }
+
+    pub(super) fn assigned(self, value: Self) -> Self {
+        let (ty, span) = (self.ty.clone(), self.span);
+        Self::new(
+            ExprKind::Assign { target: Box::new(self), value: Box::new(value), yields_old_value: false },
+            ty,
+            span,
+        )
+    }
+}

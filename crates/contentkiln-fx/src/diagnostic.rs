@@ -1,0 +1,159 @@
+//! Positions in source files, and the errors and warnings that point at them.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use contentkiln::text;
+
+use crate::Source;
+
+/// More than this many are noise: the first ones cause the rest.
+const MAX_ERRORS: usize = 50;
+
+/// An error or a warning about a place in an effect or in a file that it includes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether this stopped the compilation. If not, it is a warning.
+    pub is_error: bool,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+    /// The file, as its [`Source`] names it.
+    pub path: PathBuf,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// The text of that line.
+    pub excerpt: String,
+    /// The macro and the `#include` lines through which the place was reached.
+    pub notes: Vec<String>,
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let severity = if self.is_error { "error" } else { "warning" };
+        write!(f, "{}:{}:{}: {severity}: {}", self.path.display(), self.line, self.column, self.message)?;
+        write!(f, "\n    {}", text::clip(self.excerpt.trim()))?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
+    }
+}
+
+/// Where a token starts. A token from the body of a macro is placed where the macro was used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub file: u32,
+    pub offset: u32,
+    /// The index of the macro definition that the token came from.
+    pub from_macro: Option<u32>,
+}
+
+impl Span {
+    pub(crate) fn problem(self, message: impl Into<String>) -> Problem {
+        Problem { span: self, message: message.into(), hint: None }
+    }
+}
+
+/// A fault on its way to the [`Report`].
+#[derive(Debug)]
+pub(crate) struct Problem {
+    span: Span,
+    message: String,
+    hint: Option<String>,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Problem>;
+
+impl Problem {
+    /// The consequence of a fault that the report has already.
+    pub(crate) fn already_reported() -> Self {
+        Span::default().problem("")
+    }
+
+    pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    pub(crate) fn suggesting<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
+        Self { hint: text::did_you_mean(typed, known).or(self.hint), ..self }
+    }
+}
+
+/// The files read so far, and what was found wrong in them.
+#[derive(Default)]
+pub(crate) struct Report {
+    /// Each with the `#include` that brought it in.
+    files: Vec<(Source, Option<Span>)>,
+    macros: Vec<(Arc<str>, Span)>,
+    errors: usize,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub(crate) fn add_file(&mut self, source: Source, included_at: Option<Span>) -> u32 {
+        self.files.push((source, included_at));
+        self.files.len() as u32 - 1
+    }
+
+    pub(crate) fn file(&self, file: u32) -> &Source {
+        &self.files[file as usize].0
+    }
+
+    pub(crate) fn add_macro(&mut self, name: Arc<str>, defined_at: Span) -> u32 {
+        self.macros.push((name, defined_at));
+        self.macros.len() as u32 - 1
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub(crate) fn error(&mut self, problem: Problem) {
+        self.errors += 1;
+        if self.errors <= MAX_ERRORS && !problem.message.is_empty() {
+            self.add(problem, true);
+        }
+    }
+
+    pub(crate) fn warn(&mut self, problem: Problem) {
+        if self.diagnostics.len() < 4 * MAX_ERRORS {
+            self.add(problem, false);
+        }
+    }
+
+    /// Takes the error, if there is one, so that the caller can go on and find more.
+    pub(crate) fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|problem| self.error(problem)).ok()
+    }
+
+    fn add(&mut self, Problem { span, message, hint }: Problem, is_error: bool) {
+        let (source, mut included_at) = (self.file(span.file), self.files[span.file as usize].1);
+        let (line, column) = text::line_and_column(&source.text, span.offset as usize);
+        let mut notes = Vec::new();
+        if let Some(index) = span.from_macro {
+            let (name, defined_at) = &self.macros[index as usize];
+            notes.push(format!("in the macro `{name}`, defined at {}", self.describe(*defined_at)));
+        }
+        while let Some(at) = included_at {
+            notes.push(format!("included from {}", self.describe(at)));
+            included_at = self.files[at.file as usize].1;
+        }
+        notes.dedup();
+        let excerpt = text::lines(&source.text).nth(line - 1).unwrap_or_default().to_owned();
+        let path = source.path.clone();
+        let diagnostic = Diagnostic { is_error, message, hint, path, line, column, excerpt, notes };
+        // A function is compiled once for each shader that calls it.
+        if !self.diagnostics.contains(&diagnostic) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn describe(&self, span: Span) -> String {
+        let source = self.file(span.file);
+        format!("{}:{}", source.file_name(), text::line_and_column(&source.text, span.offset as usize).0)
+    }
+}

@@ -1,0 +1,83 @@
+//! Lanes as GLSL expressions. A variable holds only those components of its value that are in use.
+
+use super::Writer;
+use crate::ir::{Lane, Op, ValueId};
+
+/// The variable that a lane lies in.
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Constant,
+    Register(usize),
+    Value(ValueId),
+}
+
+pub(super) fn float_type(width: usize) -> &'static str {
+    ["float", "vec2", "vec3", "vec4"][width - 1]
+}
+
+/// GLSL has no way to write infinity or "not a number".
+fn number(value: f32) -> String {
+    let finite = if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) };
+    if finite.is_sign_negative() { format!("({finite:?})") } else { format!("{finite:?}") }
+}
+
+impl Writer<'_> {
+    pub(super) fn width(&self, id: ValueId) -> usize {
+        self.live.mask(id).count_ones() as usize
+    }
+
+    fn home(&self, lane: Lane) -> (Home, usize) {
+        match lane {
+            Lane::Constant(_) | Lane::Object(_) => (Home::Constant, 0),
+            Lane::Uniform { global, component } => {
+                let (register, position) = self.layout.uniform(global as usize).locate(component as usize);
+                (Home::Register(register), position)
+            }
+            Lane::Value { id, component } => {
+                (Home::Value(id), (self.live.mask(id) & ((1 << component) - 1)).count_ones() as usize)
+            }
+        }
+    }
+
+    /// A `float` or a vector, which needs no parentheses around it.
+    pub(super) fn vector(&self, lanes: &[Lane]) -> String {
+        let is_scalar = |home| matches!(home, Home::Constant) || matches!(home, Home::Value(id) if self.width(id) == 1);
+        let together = |a: &Lane, b: &Lane| self.home(*a).0 == self.home(*b).0 && !is_scalar(self.home(*a).0);
+        let mut parts: Vec<String> = lanes.chunk_by(together).map(|run| self.swizzle(run)).collect();
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        let is_broadcast = lanes.iter().all(|lane| *lane == lanes[0]);
+        format!("{}({})", float_type(lanes.len()), if is_broadcast { parts.remove(0) } else { parts.join(", ") })
+    }
+
+    /// Lanes that share a home.
+    fn swizzle(&self, lanes: &[Lane]) -> String {
+        let (name, width) = match self.home(lanes[0]).0 {
+            Home::Constant => return number(lanes[0].constant().unwrap_or(0.0)),
+            Home::Register(register) => (format!("{}[{register}]", self.layout.buffer_name()), 4),
+            Home::Value(id) => match self.shader.values[id as usize].op {
+                Op::Input(input) => (self.interface.inputs[&input].clone(), 4),
+                op if op.is_test() => (format!("float(t{id})"), 1),
+                _ => (format!("t{id}"), self.width(id)),
+            },
+        };
+        let letters: String = lanes.iter().map(|lane| ['x', 'y', 'z', 'w'][self.home(*lane).1]).collect();
+        if letters == "xyzw"[..width] { name } else { format!("{name}.{letters}") }
+    }
+
+    /// A `bool`, which needs no parentheses around it.
+    pub(super) fn condition(&self, lane: Lane) -> String {
+        match lane {
+            Lane::Value { id, .. } if self.shader.values[id as usize].op.is_test() => format!("t{id}"),
+            _ => format!("bool({})", self.vector(&[lane])),
+        }
+    }
+
+    /// The lanes of an operand that the value's components in use depend on.
+    pub(super) fn operand(&self, id: ValueId, position: usize) -> Vec<Lane> {
+        let (value, mask) = (&self.shader.values[id as usize], self.live.mask(id));
+        let lanes = value.operands[position].iter().enumerate();
+        lanes.filter(|(at, _)| !value.op.is_componentwise() || mask & 1 << at != 0).map(|(_, lane)| *lane).collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! Adds operations to a shader, and computes at once whatever is constant.
+
+use super::{Lane, Op, Step, Value, ValueId};
+
+#[derive(Default)]
+pub(crate) struct Builder {
+    pub values: Vec<Value>,
+    /// The block being written.
+    pub steps: Vec<Step>,
+}
+
+impl Builder {
+    /// A value that the caller places in a step.
+    pub(crate) fn add_value(&mut self, op: Op, width: usize, operands: Vec<Vec<Lane>>) -> ValueId {
+        let may_be_uniform = !matches!(op, Op::Input(_) | Op::Carried);
+        let is_uniform = may_be_uniform && operands.iter().flatten().all(|lane| self.is_uniform(*lane));
+        self.values.push(Value { op, width, operands, is_uniform });
+        self.values.len() as ValueId - 1
+    }
+
+    pub(crate) fn define(&mut self, op: Op, width: usize, operands: Vec<Vec<Lane>>) -> Vec<Lane> {
+        let id = self.add_value(op, width, operands);
+        self.steps.push(Step::Define(id));
+        (0..width as u8).map(|component| Lane::Value { id, component }).collect()
+    }
+
+    pub(crate) fn is_uniform(&self, lane: Lane) -> bool {
+        self.source(lane).is_none_or(|value| value.is_uniform)
+    }
+
+    fn source(&self, lane: Lane) -> Option<&Value> {
+        if let Lane::Value { id, .. } = lane { Some(&self.values[id as usize]) } else { None }
+    }
+
+    /// A lane as the product of another and a constant, which may be 1.
+    pub(crate) fn constant_factor(&self, lane: Lane) -> (Lane, f32) {
+        if let (Lane::Value { component, .. }, Some(Value { op: Op::Multiply, operands, .. })) =
+            (lane, self.source(lane))
+            && let [Lane::Constant(factor), other] | [other, Lane::Constant(factor)] =
+                [0, 1].map(|side| operands[side][usize::from(component)])
+        {
+            return (other, factor);
+        }
+        (lane, 1.0)
+    }
+
+    /// Applies a componentwise operation to lists of any length. An operand of one lane serves all components.
+    pub(crate) fn map<const N: usize>(&mut self, op: Op, operands: [&[Lane]; N]) -> Vec<Lane> {
+        let length = operands.iter().map(|operand| operand.len()).max().unwrap_or(0);
+        let at = |position: usize| operands.map(|operand| operand[position.min(operand.len() - 1)]);
+        let mut result = vec![Lane::ZERO; length];
+        let mut pending = Vec::new();
+        for (position, lane) in result.iter_mut().enumerate() {
+            match self.simplify(op, &at(position)) {
+                Some(simple) => *lane = simple,
+                None => pending.push(position),
+            }
+        }
+        let may_share = |a: &usize, b: &usize| !op.is_test() && (op != Op::Select || at(*a)[0] == at(*b)[0]);
+        for group in pending.chunk_by(may_share).flat_map(|run| run.chunks(4)) {
+            let gathered = (0..N).map(|operand| group.iter().map(|&position| at(position)[operand]).collect());
+            for (&position, lane) in group.iter().zip(self.define(op, group.len(), gathered.collect())) {
+                result[position] = lane;
+            }
+        }
+        result
+    }
+
+    pub(crate) fn scalar<const N: usize>(&mut self, op: Op, operands: [Lane; N]) -> Lane {
+        self.simplify(op, &operands).unwrap_or_else(|| self.define(op, 1, operands.map(|lane| vec![lane]).into())[0])
+    }
+
+    pub(crate) fn dot(&mut self, a: &[Lane], b: &[Lane]) -> Lane {
+        let terms = a.iter().zip(b).filter(|(a, b)| **a != Lane::ZERO && **b != Lane::ZERO);
+        let (a, b): (Vec<Lane>, Vec<Lane>) = terms.unzip();
+        let constant: Option<f32> = a.iter().zip(&b).map(|(a, b)| Some(a.constant()? * b.constant()?)).sum();
+        match constant {
+            Some(sum) => Lane::Constant(sum + 0.0),
+            None if a.len() == 1 => self.scalar(Op::Multiply, [a[0], b[0]]),
+            None => self.define(Op::Dot, 1, vec![a, b])[0],
+        }
+    }
+
+    /// The result, if it takes no operation. Like Microsoft's compiler, this holds that `x * 0` is 0.
+    pub(crate) fn simplify(&self, op: Op, operands: &[Lane]) -> Option<Lane> {
+        use Lane::Constant;
+        let is_test = |lane| self.source(lane).is_some_and(|value| value.op.is_test());
+        Some(match (op, operands) {
+            (Op::Select, &[Constant(condition), a, b]) => [b, a][usize::from(condition != 0.0)],
+            (Op::Select, &[_, a, b]) if a == b => a,
+            (Op::Select, &[condition, a, Lane::ZERO]) if a == Lane::ONE || a == condition => condition,
+            (Op::Select, &[condition, a, Lane::ONE]) if a == condition => Lane::ONE,
+            (Op::Multiply | Op::And, &[Lane::ZERO, _] | &[_, Lane::ZERO]) => Lane::ZERO,
+            (Op::Or, &[Lane::ONE, _] | &[_, Lane::ONE]) => Lane::ONE,
+            (Op::Multiply | Op::And, &[Lane::ONE, other] | &[other, Lane::ONE])
+            | (Op::Add | Op::Or, &[Lane::ZERO, other] | &[other, Lane::ZERO])
+            | (Op::Subtract, &[other, Lane::ZERO])
+            | (Op::Divide, &[other, Lane::ONE]) => other,
+            (Op::NotEqual, &[test, Lane::ZERO]) if is_test(test) => test,
+            _ => {
+                let mut numbers = [0.0; 3];
+                for (number, lane) in numbers.iter_mut().zip(operands) {
+                    *number = lane.constant()?.into();
+                }
+                Constant(evaluate(op, numbers)? as f32)
+            }
+        })
+    }
+}
+
+/// In double precision, so that rounding to a float hides the differences between systems' maths libraries.
+fn evaluate(op: Op, [a, b, c]: [f64; 3]) -> Option<f64> {
+    Some(match op {
+        Op::Add => a + b,
+        Op::Subtract => a - b,
+        Op::Multiply => a * b,
+        Op::Divide => a / b,
+        Op::Negate => -a,
+        Op::Min => a.min(b),
+        Op::Max => a.max(b),
+        Op::Clamp => a.max(b).min(c),
+        Op::Abs => a.abs(),
+        Op::Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
+        Op::Floor => a.floor(),
+        Op::Ceil => a.ceil(),
+        Op::Fract => a - a.floor(),
+        Op::Sqrt => a.sqrt(),
+        Op::InverseSqrt => a.sqrt().recip(),
+        Op::Exp2 => a.exp2(),
+        Op::Log2 => a.log2(),
+        Op::Pow => a.powf(b),
+        Op::Sin => a.sin(),
+        Op::Cos => a.cos(),
+        Op::Asin => a.asin(),
+        Op::Acos => a.acos(),
+        Op::Atan => a.atan(),
+        Op::Atan2 => a.atan2(b),
+        Op::Ddx | Op::Ddy => 0.0,
+        Op::Less => f64::from(a < b),
+        Op::LessEqual => f64::from(a <= b),
+        Op::Equal => f64::from(a == b),
+        Op::NotEqual => f64::from(a != b),
+        Op::Not => f64::from(a == 0.0),
+        _ => return None,
+    })
+}

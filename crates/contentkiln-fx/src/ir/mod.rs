@@ -1,0 +1,196 @@
+//! The intermediate form: one shader, with every call inlined, as operations on up to four floats.
+//!
+//! Like Direct3D 9 it has no integers, structs or matrices. Each value is defined once and nothing has a side
+//! effect, so whatever no output depends on can be left out. That decides which parameters an effect has.
+
+mod builder;
+mod liveness;
+
+pub(crate) use builder::Builder;
+pub(crate) use liveness::Liveness;
+
+use crate::diagnostic::Span;
+use crate::types::Dimension;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Vertex,
+    Pixel,
+}
+
+impl Stage {
+    pub(crate) fn prefix(self) -> &'static str {
+        if self == Self::Vertex { "vs" } else { "ps" }
+    }
+}
+
+pub(crate) struct Shader {
+    pub stage: Stage,
+    pub values: Vec<Value>,
+    pub body: Vec<Step>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<(Port, [Lane; 4])>,
+    pub textures: Vec<TextureUse>,
+    /// Whether the pixel is dropped.
+    pub discards: Lane,
+}
+
+/// One number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lane {
+    Constant(f32),
+    /// A component of a global that the game sets.
+    Uniform {
+        global: u32,
+        component: u32,
+    },
+    Value {
+        id: ValueId,
+        component: u8,
+    },
+    /// A global sampler or texture. It is passed around while lowering, and is never an operand.
+    Object(u32),
+}
+
+impl Lane {
+    pub(crate) const ZERO: Self = Self::Constant(0.0);
+    pub(crate) const ONE: Self = Self::Constant(1.0);
+
+    pub(crate) fn constant(self) -> Option<f32> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+}
+
+pub(crate) type ValueId = u32;
+
+pub(crate) struct Value {
+    pub op: Op,
+    pub width: usize,
+    pub operands: Vec<Vec<Lane>>,
+    /// Whether it is known to be the same for all vertices or pixels.
+    pub is_uniform: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Negate,
+    Min,
+    Max,
+    Clamp,
+    Abs,
+    Sign,
+    Floor,
+    Ceil,
+    Fract,
+    Sqrt,
+    InverseSqrt,
+    Exp2,
+    Log2,
+    Pow,
+    Sin,
+    Cos,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Ddx,
+    Ddy,
+    Less,
+    LessEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+    Not,
+    /// Of a condition that is the same in all components, and two values.
+    Select,
+    /// The value that the first or the second arm of a [`Step::Branch`] left. Operands as for `Select`.
+    Merge,
+    /// A variable of a [`Step::Loop`]: its exit condition, its first value and its next.
+    Carried,
+    Dot,
+    /// An index into [`Shader::inputs`].
+    Input(usize),
+    /// A vector, or a column of a matrix, in a uniform array, at the index that the operand gives.
+    Element {
+        global: u32,
+        column: usize,
+    },
+    /// With an index into [`Shader::textures`].
+    Sample(usize, Level),
+}
+
+/// How a mipmap is chosen, and so which operands follow the coordinates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Automatic,
+    Biased,
+    Explicit,
+    Gradients,
+}
+
+impl Op {
+    /// Whether the result is one truth value. As a number it is 0 or 1.
+    pub(crate) fn is_test(self) -> bool {
+        matches!(self, Self::Less | Self::LessEqual | Self::Equal | Self::NotEqual | Self::And | Self::Or | Self::Not)
+    }
+
+    /// Whether each component depends only on the same component of each operand.
+    pub(crate) fn is_componentwise(self) -> bool {
+        !matches!(self, Self::Dot | Self::Input(_) | Self::Element { .. } | Self::Sample(..))
+    }
+
+    /// Whether it looks at neighbouring pixels, which must then have taken the same branch.
+    pub(crate) fn needs_neighbours(self) -> bool {
+        matches!(self, Self::Ddx | Self::Ddy | Self::Sample(_, Level::Automatic | Level::Biased))
+    }
+}
+
+pub(crate) enum Step {
+    Define(ValueId),
+    Branch {
+        condition: Lane,
+        arms: [Vec<Step>; 2],
+        merges: Vec<ValueId>,
+    },
+    /// Runs the body, gives the carried values their next values, and repeats unless `exit` holds.
+    Loop {
+        carried: Vec<ValueId>,
+        body: Vec<Step>,
+        exit: Lane,
+    },
+}
+
+/// An input or an output, known by its semantic: `TEXCOORD` and 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Port {
+    /// In capitals, and empty if the source gives none.
+    pub usage: String,
+    pub index: u32,
+    pub span: Span,
+}
+
+impl Port {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.usage == other.usage && self.index == other.index
+    }
+}
+
+impl std::fmt::Display for Port {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}{}", self.usage, self.index)
+    }
+}
+
+/// A pair of globals through which a texture is read.
+#[derive(Clone, Copy)]
+pub(crate) struct TextureUse {
+    pub sampler: usize,
+    pub texture: Option<usize>,
+    pub dimension: Dimension,
+    pub span: Span,
+}

@@ -1,0 +1,144 @@
+//! Compiles HLSL effects (`.fx`) to MonoGame's MGFX format for OpenGL, without Wine or any other compiler.
+//!
+//! ```
+//! use contentkiln_fx::{Options, Source, compile};
+//!
+//! let text = "
+//!     #include \"tint.fxh\"
+//!     float4 Main(float4 color : COLOR0) : COLOR0 { return color * Tint; }
+//!     technique Tinted { pass { PixelShader = compile ps_3_0 Main(); } }";
+//! let mut includes = |name: &str, _: &std::path::Path| Ok(Source::new(name, "float4 Tint;"));
+//!
+//! let output = compile(Source::new("tinted.fx", text), &Options::default(), &mut includes);
+//! assert!(output.diagnostics.is_empty());
+//! assert!(output.effect.is_some_and(|effect| effect.starts_with(b"MGFX")));
+//! ```
+//!
+//! The stages are `preprocess`, `syntax`, `check`, `lower` to the form in `ir`, and then `layout`, `glsl` and
+//! `mgfx`, which alone know about OpenGL. The crate reads no files.
+
+mod check;
+mod diagnostic;
+mod glsl;
+mod ir;
+mod layout;
+mod lower;
+mod mgfx;
+mod preprocess;
+mod states;
+mod syntax;
+mod types;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+pub use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Report, Span};
+use crate::syntax::token::Token;
+
+/// Holds the deepest nesting that the stages allow, even in a debug build. Only what is used is ever mapped.
+const STACK_SIZE: usize = 64 << 20;
+
+/// The text of an effect or of an included file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source {
+    /// Names the file in messages and to [`Includes`]. The same file should always get the same path.
+    pub path: PathBuf,
+    /// The decoded text.
+    pub text: String,
+}
+
+impl Source {
+    /// A file that has been read.
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), text: text.into() }
+    }
+
+    fn file_name(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+}
+
+/// Finds the files that `#include` names. Closures with the signature of [`read`](Self::read) implement it.
+pub trait Includes {
+    /// Reads `name`, which has forward slashes and stands in the file `from`, or says why it cannot.
+    fn read(&mut self, name: &str, from: &Path) -> Result<Source, String>;
+}
+
+impl<F: FnMut(&str, &Path) -> Result<Source, String>> Includes for F {
+    fn read(&mut self, name: &str, from: &Path) -> Result<Source, String> {
+        self(name, from)
+    }
+}
+
+/// How to compile. The default gives what MGCB gives for DesktopGL.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where the effect will run.
+    pub target: Target,
+    /// The version of the format.
+    pub version: Version,
+    /// Macros, as in `FAST;LIGHTS=4`. One without a value is 1.
+    pub defines: String,
+    /// Defines `DEBUG`.
+    pub debug: bool,
+    /// Starts parameters at the values that the source gives them. MGCB starts them at zero.
+    pub keep_default_values: bool,
+    /// Names the parameter of `Texture.Sample(Sampler, …)` `Texture` and keeps the sampler's states.
+    /// MGCB names it `Sampler+Texture` and drops them.
+    pub plain_texture_names: bool,
+}
+
+/// A graphics API. An effect that compiles for both has the same bytes for both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// Desktop OpenGL.
+    #[default]
+    OpenGl,
+    /// Android, iOS and the web, which lack volume textures, depth output and further render targets.
+    OpenGlEs,
+}
+
+/// A version of MGFX.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Version {
+    /// Read by MonoGame 3.8.1 and later.
+    #[default]
+    Ten = 10,
+    /// Adds the file and function of each shader, for the runtime's error messages.
+    Eleven = 11,
+}
+
+/// What [`compile`] gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The bytes that MonoGame's `Effect` takes, or `None` if there are errors.
+    pub effect: Option<Vec<u8>>,
+    /// Errors and warnings, in the order in which they were found.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Compiles an effect. Each stage reports all that it finds, and the next runs only if there was no error.
+pub fn compile(source: Source, options: &Options, includes: &mut dyn Includes) -> Output {
+    let mut report = Report::default();
+    let tokens = preprocess::preprocess(source, options, includes, &mut report);
+    let translated = thread::scope(|scope| {
+        let with_stack = thread::Builder::new().stack_size(STACK_SIZE);
+        let running = with_stack.spawn_scoped(scope, || translate(tokens, options, &mut report));
+        running.map(|running| running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let translated = translated.map_err(|error| Span::default().problem(format!("cannot start a thread: {error}")));
+    Output { effect: report.recover(translated).flatten(), diagnostics: report.diagnostics }
+}
+
+fn translate(tokens: Vec<Token>, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
+    let items = (!report.has_errors()).then(|| syntax::parse(tokens, report))?;
+    let program = (!report.has_errors()).then(|| check::check(&items, report))?;
+    (!report.has_errors()).then(|| mgfx::build(&program, options, report))?
+}

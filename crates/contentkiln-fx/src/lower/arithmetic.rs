@@ -1,0 +1,107 @@
+//! Operators and conversions, with whole numbers and truth values kept in floats.
+
+use super::Lowering;
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Lane, Op};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::types::{Scalar, Type};
+
+impl Lowering<'_> {
+    pub(super) fn convert(&mut self, lanes: Vec<Lane>, from: &Type, to: &Type) -> Vec<Lane> {
+        let kinds: Vec<_> = from.scalars().into_iter().flatten().zip(to.scalars().into_iter().flatten()).collect();
+        let mut converted = Vec::with_capacity(lanes.len());
+        for run in kinds.chunk_by(PartialEq::eq) {
+            let part = &lanes[converted.len()..][..run.len()];
+            match run[0] {
+                (Scalar::Int | Scalar::Float, Scalar::Bool) => converted.extend(self.with(Op::NotEqual, part, 0.0)),
+                (Scalar::Float, Scalar::Int) => converted.extend(self.truncate(part)),
+                _ => converted.extend(part),
+            }
+        }
+        converted
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, a: &[Lane], span: Span) -> Result<Vec<Lane>> {
+        match op {
+            UnaryOp::Negate => Ok(self.one(Op::Negate, a)),
+            UnaryOp::Not => Ok(self.one(Op::Not, a)),
+            UnaryOp::Complement => on_constants(BinaryOp::BitXor, a, &vec![Lane::Constant(-1.0); a.len()], span),
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, a: &[Lane], b: &[Lane], ty: &Type, span: Span) -> Result<Vec<Lane>> {
+        let is = |kind| matches!(ty, Type::Numeric(scalar, _) if *scalar == kind);
+        Ok(match op {
+            BinaryOp::Add => self.two(Op::Add, a, b),
+            BinaryOp::Subtract => self.two(Op::Subtract, a, b),
+            BinaryOp::Multiply => self.two(Op::Multiply, a, b),
+            BinaryOp::Divide if is(Scalar::Int) => self.whole_quotient(a, b),
+            BinaryOp::Divide => self.two(Op::Divide, a, b),
+            BinaryOp::Remainder if is(Scalar::Int) => {
+                let quotient = self.whole_quotient(a, b);
+                let whole = self.two(Op::Multiply, &quotient, b);
+                self.two(Op::Subtract, a, &whole)
+            }
+            BinaryOp::Remainder => self.remainder(a, b),
+            BinaryOp::Less => self.two(Op::Less, a, b),
+            BinaryOp::LessEqual => self.two(Op::LessEqual, a, b),
+            BinaryOp::Greater => self.two(Op::Less, b, a),
+            BinaryOp::GreaterEqual => self.two(Op::LessEqual, b, a),
+            BinaryOp::Equal => self.two(Op::Equal, a, b),
+            BinaryOp::NotEqual => self.two(Op::NotEqual, a, b),
+            BinaryOp::And | BinaryOp::BitAnd if is(Scalar::Bool) => self.two(Op::And, a, b),
+            BinaryOp::Or | BinaryOp::BitOr if is(Scalar::Bool) => self.two(Op::Or, a, b),
+            BinaryOp::BitXor if is(Scalar::Bool) => self.two(Op::NotEqual, a, b),
+            _ => on_constants(op, a, b, span)?,
+        })
+    }
+
+    pub(super) fn one(&mut self, op: Op, a: &[Lane]) -> Vec<Lane> {
+        self.builder.map(op, [a])
+    }
+
+    pub(super) fn two(&mut self, op: Op, a: &[Lane], b: &[Lane]) -> Vec<Lane> {
+        self.builder.map(op, [a, b])
+    }
+
+    pub(super) fn with(&mut self, op: Op, a: &[Lane], constant: f32) -> Vec<Lane> {
+        self.builder.map(op, [a, &[Lane::Constant(constant)]])
+    }
+
+    /// Applies `op` to the magnitude and keeps the sign.
+    fn on_magnitude(&mut self, op: Op, a: &[Lane], sign_of: &[Lane]) -> Vec<Lane> {
+        let (magnitude, sign) = (self.one(Op::Abs, a), self.one(Op::Sign, sign_of));
+        let changed = self.one(op, &magnitude);
+        self.two(Op::Multiply, &sign, &changed)
+    }
+
+    pub(super) fn truncate(&mut self, a: &[Lane]) -> Vec<Lane> {
+        self.on_magnitude(Op::Floor, a, a)
+    }
+
+    /// Graphics cards divide by multiplying with a reciprocal, so 6 / 3 may fall short of 2. Half a unit
+    /// more cannot change a whole quotient, and prevents that.
+    fn whole_quotient(&mut self, a: &[Lane], b: &[Lane]) -> Vec<Lane> {
+        let sign = self.one(Op::Sign, a);
+        let half = self.with(Op::Multiply, &sign, 0.5);
+        let raised = self.two(Op::Add, a, &half);
+        let quotient = self.two(Op::Divide, &raised, b);
+        self.truncate(&quotient)
+    }
+
+    /// `fmod`, in the steps of Microsoft's compiler, so that it rounds alike.
+    pub(super) fn remainder(&mut self, a: &[Lane], b: &[Lane]) -> Vec<Lane> {
+        let quotient = self.two(Op::Divide, a, b);
+        let fraction = self.on_magnitude(Op::Fract, &quotient, &quotient);
+        self.two(Op::Multiply, &fraction, b)
+    }
+}
+
+fn on_constants(op: BinaryOp, a: &[Lane], b: &[Lane], span: Span) -> Result<Vec<Lane>> {
+    let whole = |lane: &Lane| lane.constant().map(|value| value as i64);
+    let each = a.iter().zip(b).map(|(a, b)| Some(Lane::Constant(op.on_integers(whole(a)?, whole(b)?)? as f32)));
+    each.collect::<Option<_>>().ok_or_else(|| {
+        let problem = span.problem("operations on bits need shader model 4, unless they are on constants");
+        problem.hint("use `*`, `/` and `%` with powers of two")
+    })
+}

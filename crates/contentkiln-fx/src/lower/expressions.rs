@@ -1,0 +1,258 @@
+//! Values, places and calls.
+
+use super::{Lowering, RETURNED};
+use crate::check::tree::{Argument, Expr, ExprKind, Sample, SampleMode};
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Lane, Level, Op, Stage, TextureUse};
+use crate::types::{Dimension, Shape, Type};
+
+/// Slots of the memory, each choice with the condition under which it is meant. An index that is not
+/// constant gives several.
+type Place = Vec<(Lane, Vec<usize>)>;
+
+impl Lowering<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Result<Vec<Lane>> {
+        self.spend(expr.ty.size())?;
+        self.nested(|lowering| lowering.compute(expr))
+    }
+
+    pub(super) fn test(&mut self, condition: &Expr) -> Result<Lane> {
+        Ok(self.value(condition)?[0])
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Vec<Lane>>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Result<Vec<Lane>> {
+        let size = expr.ty.size();
+        Ok(match &expr.kind {
+            ExprKind::Constant(value) => vec![Lane::Constant(*value as f32); size],
+            ExprKind::Local { offset, .. } => self.memory[self.frame + offset..][..size].to_vec(),
+            ExprKind::Global { index, .. } => self.memory[self.globals[*index]..][..size].to_vec(),
+            ExprKind::Current => self.current.clone(),
+            ExprKind::Pick(base, components) => {
+                let base = self.value(base)?;
+                components.iter().map(|&component| base[component]).collect()
+            }
+            ExprKind::Index(parts) => self.element(&parts[0], &parts[1], &expr.ty)?,
+            ExprKind::Convert(operand) => {
+                let lanes = self.value(operand)?;
+                self.convert(lanes, &operand.ty, &expr.ty)
+            }
+            ExprKind::Join(parts) => self.values(parts)?.concat(),
+            ExprKind::Sequence(parts) => self.values(parts)?.pop().unwrap_or_default(),
+            ExprKind::Unary(op, operand) => {
+                let lanes = self.value(operand)?;
+                self.unary(*op, &lanes, expr.span)?
+            }
+            // These shader models evaluate both sides of `&&`, `||` and `?:`.
+            ExprKind::Binary(op, operands) => {
+                let (a, b) = (self.value(&operands[0])?, self.value(&operands[1])?);
+                self.binary(*op, &a, &b, &operands[0].ty, expr.span)?
+            }
+            ExprKind::Conditional(parts) => match &self.values(&parts[..])?[..] {
+                [condition, a, b] if size > 0 => self.builder.map(Op::Select, [condition, a, b]),
+                _ => Vec::new(),
+            },
+            ExprKind::Assign { target, value, yields_old_value } => {
+                let place = self.place(target)?;
+                let old = self.load(&place);
+                let new = self.with_current(old.clone(), value)?;
+                self.store(&place, &new);
+                if *yields_old_value { old } else { new }
+            }
+            ExprKind::Call(function, arguments) => self.call(*function, arguments, expr.span)?,
+            ExprKind::Intrinsic(intrinsic, arguments) => {
+                let lanes = self.values(arguments)?;
+                self.intrinsic(*intrinsic, arguments, &lanes, expr.span)?
+            }
+            ExprKind::Sample(sample) => self.sample(sample, expr.span)?,
+        })
+    }
+
+    fn with_current(&mut self, current: Vec<Lane>, expr: &Expr) -> Result<Vec<Lane>> {
+        let outer = std::mem::replace(&mut self.current, current);
+        let result = self.value(expr);
+        self.current = outer;
+        result
+    }
+
+    fn element(&mut self, base: &Expr, index: &Expr, element: &Type) -> Result<Vec<Lane>> {
+        let (lanes, index, size) = (self.value(base)?, self.test(index)?, element.size());
+        if let Some(at) = constant_index(index, lanes.len() / size) {
+            return Ok(lanes[at * size..][..size].to_vec());
+        }
+        if let (Some(global), Type::Numeric(_, shape)) = (self.addressable_array(&lanes, &base.ty), element) {
+            let (rows, columns) = if let Shape::Matrix(rows, columns) = *shape { (rows, columns) } else { (size, 1) };
+            let read = |column| self.builder.define(Op::Element { global, column }, rows, vec![vec![index]]);
+            let read: Vec<_> = (0..columns).map(read).collect();
+            return Ok((0..size).map(|at| read[at % columns][at / columns]).collect());
+        }
+        let mut chosen = lanes[..size].to_vec();
+        for (at, candidate) in lanes.chunks(size).enumerate().skip(1) {
+            let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f32)]);
+            chosen = self.builder.map(Op::Select, [&[is_meant], candidate, &chosen]);
+        }
+        Ok(chosen)
+    }
+
+    /// Only a vertex shader is sure to have computed addresses, and only into its uniforms.
+    fn addressable_array(&self, lanes: &[Lane], ty: &Type) -> Option<u32> {
+        let (Stage::Vertex, Lane::Uniform { global, .. }, Type::Array(..)) = (self.stage, lanes[0], ty) else {
+            return None;
+        };
+        let is_whole = (0..).zip(lanes).all(|(component, lane)| *lane == Lane::Uniform { global, component });
+        (is_whole && self.program.globals[global as usize].ty == *ty).then_some(global)
+    }
+
+    fn place(&mut self, expr: &Expr) -> Result<Place> {
+        let size = expr.ty.size();
+        let whole = |start: usize| vec![(Lane::ONE, (start..start + size).collect())];
+        let place: Place = match &expr.kind {
+            ExprKind::Local { offset, .. } => whole(self.frame + offset),
+            ExprKind::Global { index, .. } => whole(self.globals[*index]),
+            ExprKind::Pick(base, components) => {
+                let pick = |slots: Vec<usize>| components.iter().map(|&component| slots[component]).collect();
+                self.place(base)?.into_iter().map(|(condition, slots)| (condition, pick(slots))).collect()
+            }
+            ExprKind::Index(parts) => {
+                let (base, index, mut place) = (self.place(&parts[0])?, self.test(&parts[1])?, Vec::new());
+                for (condition, slots) in base {
+                    if let Some(at) = constant_index(index, slots.len() / size) {
+                        place.push((condition, slots[at * size..][..size].to_vec()));
+                        continue;
+                    }
+                    for (at, element) in slots.chunks(size).enumerate() {
+                        let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f32)]);
+                        place.push((self.builder.scalar(Op::And, [condition, is_meant]), element.to_vec()));
+                    }
+                }
+                place
+            }
+            _ => return Err(expr.span.problem("this cannot be assigned to")),
+        };
+        self.spend(size * place.len()).map(|()| place)
+    }
+
+    fn read(&self, slots: &[usize]) -> Vec<Lane> {
+        slots.iter().map(|&slot| self.memory[slot]).collect()
+    }
+
+    fn load(&mut self, place: &Place) -> Vec<Lane> {
+        place[1..].iter().fold(self.read(&place[0].1), |chosen, (condition, slots)| {
+            let candidate = self.read(slots);
+            self.builder.map(Op::Select, [&[*condition], &candidate, &chosen])
+        })
+    }
+
+    fn store(&mut self, place: &Place, lanes: &[Lane]) {
+        for (condition, slots) in place.iter().filter(|(_, slots)| !slots.is_empty()) {
+            let old = self.read(slots);
+            for (&slot, lane) in slots.iter().zip(self.builder.map(Op::Select, [&[*condition], lanes, &old])) {
+                self.memory[slot] = lane;
+            }
+        }
+    }
+
+    fn call(&mut self, function: usize, arguments: &[Argument], span: Span) -> Result<Vec<Lane>> {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for (position, argument) in arguments.iter().enumerate() {
+            inputs.push(match argument {
+                Argument::Value(value) => self.value(value)?,
+                Argument::Reference { target, inward, outward } => {
+                    let place = self.place(target)?;
+                    let old = self.load(&place);
+                    outputs.push((position, place, outward));
+                    inward.as_ref().map(|inward| self.with_current(old, inward)).transpose()?.unwrap_or_default()
+                }
+            });
+        }
+        let (result, parameters) = self.inline(function, &inputs, span)?;
+        for (position, place, outward) in outputs {
+            let lanes = self.with_current(parameters[position].clone(), outward)?;
+            self.store(&place, &lanes);
+        }
+        Ok(result)
+    }
+
+    /// Runs a function. Gives its result and the last values of its parameters.
+    pub(super) fn inline(
+        &mut self,
+        index: usize,
+        inputs: &[Vec<Lane>],
+        span: Span,
+    ) -> Result<(Vec<Lane>, Vec<Vec<Lane>>)> {
+        let function = &self.program.functions[index];
+        let name = &function.name;
+        let body = function.body.as_ref().ok_or_else(|| span.problem(format!("`{name}` has no body")))?;
+        if self.calls.contains(&index) {
+            return Err(span.problem(format!("`{name}` calls itself, which a shader cannot do")));
+        }
+        self.spend(function.frame_size)?;
+        let frame = self.memory.len();
+        self.memory.resize(frame + function.frame_size, Lane::ZERO);
+        let mut slots = vec![frame + function.result.size()];
+        for (position, (parameter, input)) in function.parameters.iter().zip(inputs).enumerate() {
+            self.memory[slots[position]..][..input.len()].copy_from_slice(input);
+            slots.push(slots[position] + parameter.ty.size());
+        }
+
+        let outer = std::mem::replace(&mut self.frame, frame);
+        self.calls.push(index);
+        self.block(body)?;
+        self.calls.pop();
+        self.frame = outer;
+        self.memory[RETURNED] = Lane::ZERO;
+
+        let result = self.memory[frame..slots[0]].to_vec();
+        let parameters = slots.windows(2).map(|ends| self.memory[ends[0]..ends[1]].to_vec()).collect();
+        self.memory.truncate(frame);
+        Ok((result, parameters))
+    }
+
+    fn object(&mut self, expr: &Expr) -> Result<usize> {
+        match self.test(expr)? {
+            Lane::Object(global) if self.program.globals[global as usize].ty.depth() == 0 => Ok(global as usize),
+            Lane::Object(_) => Err(expr.span.problem("MonoGame has no samplers or textures in arrays or structs")),
+            _ => Err(expr.span.problem(format!("which {} this is must be known when compiling", expr.ty))),
+        }
+    }
+
+    fn sample(&mut self, sample: &Sample, span: Span) -> Result<Vec<Lane>> {
+        let sampler = self.object(&sample.sampler)?;
+        let texture = sample.texture.as_ref().map(|texture| self.object(texture)).transpose()?;
+        let lanes = self.values(&sample.arguments)?.concat();
+        // A line is a flat texture one pixel high.
+        let dimension = if sample.dimension == Dimension::Line { Dimension::Flat } else { sample.dimension };
+        let count = sample.dimension.coordinates();
+        let vector =
+            |nth: usize| (0..dimension.coordinates()).map(|at| lanes[nth * count + at % count]).collect::<Vec<_>>();
+        let last = lanes[lanes.len() - 1..].to_vec();
+        let (mut level, mut operands) = match sample.mode {
+            SampleMode::Plain => (Level::Automatic, vec![vector(0)]),
+            SampleMode::Projected => (Level::Automatic, vec![self.builder.map(Op::Divide, [&vector(0), &last])]),
+            SampleMode::Biased => (Level::Biased, vec![vector(0), last]),
+            SampleMode::Level => (Level::Explicit, vec![vector(0), last]),
+            SampleMode::Gradients => {
+                self.require_pixel_shader("read a texture with gradients", span)?;
+                (Level::Gradients, vec![vector(0), vector(1), vector(2)])
+            }
+        };
+        if self.stage == Stage::Vertex {
+            level = Level::Explicit;
+            operands.resize(2, vec![Lane::ZERO]);
+        }
+        let is_same = |used: &TextureUse| (used.sampler, used.texture, used.dimension) == (sampler, texture, dimension);
+        let index = self.textures.iter().position(is_same).unwrap_or_else(|| {
+            self.textures.push(TextureUse { sampler, texture, dimension, span });
+            self.textures.len() - 1
+        });
+        Ok(self.builder.define(Op::Sample(index, level), 4, operands))
+    }
+}
+
+/// An index out of range is clamped: unrolling meets such indices in branches that are never taken.
+fn constant_index(index: Lane, length: usize) -> Option<usize> {
+    index.constant().map(|at| (at as usize).min(length - 1))
+}

@@ -1,0 +1,144 @@
+//! A shader's inputs and outputs: parameters and members, taken apart into vectors by their semantics.
+
+use super::{DISCARDED, Lowering};
+use crate::check::tree::{Entry, Program};
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Lane, Op, Port, Shader, Stage};
+use crate::syntax::ast::Name;
+use crate::types::{Scalar, Shape, Type};
+
+pub(crate) fn lower(program: &Program, entry: &Entry, work_left: &mut usize) -> Result<Shader> {
+    let (function, stage) = (&program.functions[entry.function], entry.stage);
+    let mut lowering = Lowering::new(program, stage, function.name.span, work_left)?;
+    let (mut inputs, mut arguments) = (Vec::new(), Vec::new());
+    for (parameter, uniform) in function.parameters.iter().zip(&entry.arguments) {
+        arguments.push(match uniform {
+            Some(value) => lowering.value(value)?,
+            None if parameter.is_in() => {
+                let slots =
+                    Slots::of(&parameter.name, &parameter.ty, &parameter.semantic, parameter.modifiers.is_row_major)?;
+                lowering.read_inputs(slots, &mut inputs)
+            }
+            None => Vec::new(),
+        });
+    }
+
+    let (result, parameters) = lowering.inline(entry.function, &arguments, entry.profile.span)?;
+
+    let mut outputs = Vec::new();
+    Slots::of(&function.name, &function.result, &function.semantic, false)?.write(&result, &mut outputs)?;
+    for (parameter, lanes) in function.parameters.iter().zip(parameters).filter(|(one, _)| one.modifiers.is_out) {
+        let slots = Slots::of(&parameter.name, &parameter.ty, &parameter.semantic, parameter.modifiers.is_row_major)?;
+        slots.write(&lanes, &mut outputs)?;
+    }
+    let required = if stage == Stage::Vertex { "POSITION" } else { "COLOR" };
+    if !outputs.iter().any(|(port, _)| port.usage == required && port.index == 0) {
+        return Err(function
+            .name
+            .span
+            .problem(format!("`{}` has no output with the semantic `{required}`", function.name)));
+    }
+    let Lowering { builder, textures, memory, .. } = lowering;
+    let discards = memory[DISCARDED];
+    Ok(Shader { stage, values: builder.values, body: builder.steps, inputs, outputs, textures, discards })
+}
+
+impl Lowering<'_> {
+    fn read_inputs(&mut self, slots: Slots, inputs: &mut Vec<Port>) -> Vec<Lane> {
+        let mut lanes = vec![Lane::ZERO; slots.size];
+        for Slot { mut port, scalar, components } in slots.all {
+            if port.usage == "SV_POSITION" {
+                port.usage = if self.stage == Stage::Pixel { "VPOS" } else { "POSITION" }.into();
+            }
+            let mut read = self.builder.define(Op::Input(inputs.len()), 4, Vec::new());
+            if scalar == Scalar::Bool {
+                read = self.two(Op::Less, &[Lane::ZERO], &read);
+            }
+            components.into_iter().zip(read).for_each(|(component, lane)| lanes[component] = lane);
+            inputs.push(port);
+        }
+        lanes
+    }
+}
+
+/// One vector of a parameter or a result.
+struct Slot {
+    port: Port,
+    scalar: Scalar,
+    components: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Slots {
+    all: Vec<Slot>,
+    size: usize,
+}
+
+impl Slots {
+    fn of(name: &Name, ty: &Type, semantic: &Option<Name>, is_row_major: bool) -> Result<Self> {
+        let mut slots = Self::default();
+        slots.add(ty, &mut port(semantic, name.span), is_row_major)?;
+        Ok(slots)
+    }
+
+    /// `next` counts up through arrays and matrices, and through a struct that has a semantic as a whole.
+    fn add(&mut self, ty: &Type, next: &mut Port, is_row_major: bool) -> Result<()> {
+        match ty {
+            Type::Void => {}
+            Type::Numeric(scalar, shape) => {
+                let (rows, columns) = shape.rows_and_columns();
+                let by_columns = matches!(shape, Shape::Matrix(..)) && !is_row_major;
+                for line in 0..if by_columns { columns } else { rows } {
+                    let is_in_line = |at: &usize| line == if by_columns { at % columns } else { at / columns };
+                    let components = (0..shape.size()).filter(is_in_line).map(|at| self.size + at).collect();
+                    self.all.push(Slot { port: next.clone(), scalar: *scalar, components });
+                    next.index += 1;
+                }
+                self.size += shape.size();
+            }
+            Type::Array(element, length) => (0..*length).try_for_each(|_| self.add(element, next, is_row_major))?,
+            Type::Struct(definition) => {
+                for member in &definition.members {
+                    let mut own = port(&member.semantic, member.name.span);
+                    self.add(&member.ty, if next.usage.is_empty() { &mut own } else { next }, member.is_row_major)?;
+                }
+            }
+            other => return Err(next.span.problem(format!("a {other} cannot be an input or an output of a shader"))),
+        }
+        Ok(())
+    }
+
+    fn write(self, lanes: &[Lane], outputs: &mut Vec<(Port, [Lane; 4])>) -> Result<()> {
+        for Slot { mut port, components, .. } in self.all {
+            if port.usage == "SV_POSITION" {
+                port.usage = "POSITION".into();
+            }
+            if port.usage.is_empty() {
+                return Err(port.span.problem("this output needs a semantic").hint("add one such as `: COLOR0`"));
+            }
+            if outputs.iter().any(|(other, _)| other.is_same(&port)) {
+                return Err(port.span.problem(format!("two outputs have the semantic `{port}`")));
+            }
+            let mut vector = [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE];
+            vector.iter_mut().zip(components).for_each(|(lane, component)| *lane = lanes[component]);
+            outputs.push((port, vector));
+        }
+        Ok(())
+    }
+}
+
+fn port(semantic: &Option<Name>, otherwise: Span) -> Port {
+    let Some(semantic) = semantic else { return Port { usage: String::new(), index: 0, span: otherwise } };
+    let text = semantic.text.to_ascii_uppercase();
+    let usage = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let digits = &text[usage.len()..];
+    let index = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u16::MAX).into() };
+    let (usage, index) = match usage {
+        "SV_TARGET" | "DIFFUSE" => ("COLOR", index),
+        "SPECULAR" => ("COLOR", 1),
+        "SV_DEPTH" => ("DEPTH", index),
+        "SV_ISFRONTFACE" => ("VFACE", index),
+        other => (other, index),
+    };
+    Port { usage: usage.into(), index, span: semantic.span }
+}

@@ -1,0 +1,305 @@
+//! HLSL's intrinsic functions in terms of the few operations of the intermediate form.
+
+use std::f32::consts::{LN_2, LOG2_E, LOG10_2, PI, TAU};
+
+use super::{DISCARDED, Lowering};
+use crate::check::intrinsics::Intrinsic;
+use crate::check::tree::Expr;
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Lane, Op};
+use crate::types::{Shape, Type};
+
+fn shape(expr: &Expr) -> Shape {
+    if let Type::Numeric(_, shape) = expr.ty { shape } else { Shape::Scalar }
+}
+
+fn column(matrix: &[Lane], columns: usize, index: usize) -> Vec<Lane> {
+    matrix[index..].iter().step_by(columns).copied().collect()
+}
+
+/// A small number stays as it is, since it would lose more than its last digit.
+fn six_decimals(value: f32) -> f32 {
+    if value.abs() < 0.1 { value } else { ((f64::from(value) * 1e6).round() / 1e6) as f32 }
+}
+
+impl Lowering<'_> {
+    pub(super) fn intrinsic(
+        &mut self,
+        which: Intrinsic,
+        written: &[Expr],
+        lanes: &[Vec<Lane>],
+        span: Span,
+    ) -> Result<Vec<Lane>> {
+        use Intrinsic::*;
+        let [a, b, c] = [0, 1, 2].map(|position| lanes.get(position).map_or(&[][..], Vec::as_slice));
+        if matches!(which, Ddx | Ddy | Fwidth) {
+            self.require_pixel_shader("take derivatives", span)?;
+        }
+        Ok(match which {
+            Abs => self.one(Op::Abs, a),
+            Acos => self.one(Op::Acos, a),
+            Asin => self.one(Op::Asin, a),
+            Atan => self.one(Op::Atan, a),
+            Atan2 => self.two(Op::Atan2, a, b),
+            Ceil => self.one(Op::Ceil, a),
+            Clamp => {
+                // GLSL's `clamp` is undefined where the bounds cross.
+                let raised = self.two(Op::Max, a, b);
+                self.two(Op::Min, &raised, c)
+            }
+            Ddx => self.one(Op::Ddx, a),
+            Ddy => self.one(Op::Ddy, a),
+            Exp2 => self.one(Op::Exp2, a),
+            Floor => self.one(Op::Floor, a),
+            Frac => self.one(Op::Fract, a),
+            Log2 => self.one(Op::Log2, a),
+            Max => self.two(Op::Max, a, b),
+            Min => self.two(Op::Min, a, b),
+            Rsqrt => self.one(Op::InverseSqrt, a),
+            Sign => self.one(Op::Sign, a),
+            Sqrt => self.one(Op::Sqrt, a),
+            Rcp => self.two(Op::Divide, &[Lane::ONE], a),
+            Step => self.two(Op::LessEqual, a, b),
+            Degrees => self.with(Op::Multiply, a, 180.0 / PI),
+            Radians => self.with(Op::Multiply, a, PI / 180.0),
+            Saturate => self.saturate(a),
+            Trunc => self.truncate(a),
+            Fmod => self.remainder(a, b),
+            Pow => self.power(a, b),
+            Mad => self.multiply_add(a, b, c),
+            Exp => self.exp(a, 1.0),
+            Sin | SinCos => self.periodic(Op::Sin, a),
+            Cos => self.periodic(Op::Cos, a),
+            All => vec![self.fold(Op::And, a)],
+            Any => vec![self.fold(Op::Or, a)],
+            Dot => vec![self.builder.dot(a, b)],
+            Length => self.length(a),
+            Mul => self.product(a, shape(&written[0]), b, shape(&written[1])),
+            Determinant => vec![self.determinant(a)],
+            Transpose => {
+                let (_, columns) = shape(&written[0]).rows_and_columns();
+                (0..columns).flat_map(|index| column(a, columns, index)).collect()
+            }
+            Clip => {
+                self.require_pixel_shader("`clip`", span)?;
+                let mut reasons = self.with(Op::Less, a, 0.0);
+                reasons.push(self.memory[DISCARDED]);
+                self.memory[DISCARDED] = self.fold(Op::Or, &reasons);
+                Vec::new()
+            }
+            Cross | Distance | Dst | FaceForward | Lit | Normalize | Reflect | Refract => self.geometry(which, a, b, c),
+            _ => self.composite(which, a, b, c),
+        })
+    }
+
+    fn composite(&mut self, which: Intrinsic, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
+        use Intrinsic::*;
+        match which {
+            Lerp => {
+                let difference = self.two(Op::Subtract, b, a);
+                self.multiply_add(c, &difference, a)
+            }
+            SmoothStep => {
+                let (above, range) = (self.two(Op::Subtract, c, a), self.two(Op::Subtract, b, a));
+                let share = self.two(Op::Divide, &above, &range);
+                let t = self.saturate(&share);
+                let (square, slope) = (self.two(Op::Multiply, &t, &t), self.scale_and_shift(&t, -2.0, 3.0));
+                self.two(Op::Multiply, &square, &slope)
+            }
+            Round => {
+                let raised = self.with(Op::Add, a, 0.5);
+                self.one(Op::Floor, &raised)
+            }
+            Log | Log10 => {
+                let binary = self.one(Op::Log2, a);
+                self.with(Op::Multiply, &binary, if which == Log { LN_2 } else { LOG10_2 })
+            }
+            Tan => {
+                let (sine, cosine) = (self.periodic(Op::Sin, a), self.periodic(Op::Cos, a));
+                self.two(Op::Divide, &sine, &cosine)
+            }
+            Sinh | Cosh => {
+                let (rising, falling) = (self.exp(a, 1.0), self.exp(a, -1.0));
+                let both = self.two(if which == Sinh { Op::Subtract } else { Op::Add }, &rising, &falling);
+                self.with(Op::Multiply, &both, 0.5)
+            }
+            Tanh => {
+                let rising = self.exp(a, 2.0);
+                let sum = self.with(Op::Add, &rising, 1.0);
+                let inverse = self.two(Op::Divide, &[Lane::ONE], &sum);
+                self.scale_and_shift(&inverse, -2.0, 1.0)
+            }
+            Fwidth => {
+                let [across, down] =
+                    [Op::Ddx, Op::Ddy].map(|op| self.one(op, a)).map(|slope| self.one(Op::Abs, &slope));
+                self.two(Op::Add, &across, &down)
+            }
+            Ldexp => {
+                let factor = self.one(Op::Exp2, b);
+                self.two(Op::Multiply, a, &factor)
+            }
+            Modf => {
+                let whole = self.truncate(a);
+                self.two(Op::Subtract, a, &whole)
+            }
+            Frexp if b.is_empty() => {
+                let (magnitude, is_zero) = (self.one(Op::Abs, a), self.with(Op::Equal, a, 0.0));
+                let logarithm = self.one(Op::Log2, &magnitude);
+                let below = self.one(Op::Floor, &logarithm);
+                let exponent = self.with(Op::Add, &below, 1.0);
+                self.builder.map(Op::Select, [&is_zero, &[Lane::ZERO], &exponent])
+            }
+            Frexp => {
+                let factor = self.one(Op::Exp2, b);
+                self.two(Op::Divide, a, &factor)
+            }
+            ColorToBytes => {
+                let scaled = self.with(Op::Multiply, &[a[2], a[1], a[0], a[3]], 255.002);
+                self.one(Op::Floor, &scaled)
+            }
+            IsNan => self.two(Op::NotEqual, a, a),
+            _ => {
+                let (magnitude, largest) = (self.one(Op::Abs, a), [Lane::Constant(f32::MAX)]);
+                match which {
+                    IsInf => self.two(Op::Less, &largest, &magnitude),
+                    _ => self.two(Op::LessEqual, &magnitude, &largest),
+                }
+            }
+        }
+    }
+
+    fn geometry(&mut self, which: Intrinsic, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
+        use Intrinsic::*;
+        match which {
+            Cross => {
+                let forward = self.two(Op::Multiply, &[a[1], a[2], a[0]], &[b[2], b[0], b[1]]);
+                let backward = self.two(Op::Multiply, &[a[2], a[0], a[1]], &[b[1], b[2], b[0]]);
+                self.two(Op::Subtract, &forward, &backward)
+            }
+            Distance => {
+                let difference = self.two(Op::Subtract, a, b);
+                self.length(&difference)
+            }
+            Dst => vec![Lane::ONE, self.builder.scalar(Op::Multiply, [a[1], b[1]]), a[2], b[3]],
+            FaceForward => {
+                let (along, reversed) = (self.builder.dot(b, c), self.one(Op::Negate, a));
+                let faces = self.with(Op::Less, &[along], 0.0);
+                self.builder.map(Op::Select, [&faces, a, &reversed])
+            }
+            Lit => {
+                let (diffuse, highlight) = (self.with(Op::Max, a, 0.0), self.power(b, c));
+                let are_lit = self.two(Op::Less, &[Lane::ZERO], &[a[0], b[0]]);
+                let is_lit = self.fold(Op::And, &are_lit);
+                vec![
+                    Lane::ONE,
+                    diffuse[0],
+                    self.builder.scalar(Op::Select, [is_lit, highlight[0], Lane::ZERO]),
+                    Lane::ONE,
+                ]
+            }
+            Normalize => {
+                let square = self.builder.dot(a, a);
+                let factor = self.one(Op::InverseSqrt, &[square]);
+                self.two(Op::Multiply, a, &factor)
+            }
+            Reflect => {
+                let along = self.builder.dot(a, b);
+                let twice = self.with(Op::Multiply, &[along], -2.0);
+                self.multiply_add(b, &twice, a)
+            }
+            _ => self.refract(a, b, c),
+        }
+    }
+
+    fn refract(&mut self, ray: &[Lane], normal: &[Lane], ratio: &[Lane]) -> Vec<Lane> {
+        let cosine = [self.builder.dot(ray, normal)];
+        let minus_sine_squared = self.multiply_add(&cosine, &cosine, &[Lane::Constant(-1.0)]);
+        let ratio_squared = self.two(Op::Multiply, ratio, ratio);
+        let new_cosine_squared = self.multiply_add(&ratio_squared, &minus_sine_squared, &[Lane::ONE]);
+        let new_cosine = self.one(Op::Sqrt, &new_cosine_squared);
+        let bend = self.multiply_add(ratio, &cosine, &new_cosine);
+        let (along, across) = (self.two(Op::Multiply, ray, ratio), self.two(Op::Multiply, normal, &bend));
+        let refracted = self.two(Op::Subtract, &along, &across);
+        let is_reflected = self.with(Op::Less, &new_cosine_squared, 0.0);
+        self.builder.map(Op::Select, [&is_reflected, &[Lane::ZERO], &refracted])
+    }
+
+    pub(super) fn fold(&mut self, op: Op, lanes: &[Lane]) -> Lane {
+        lanes.iter().copied().reduce(|a, b| self.builder.scalar(op, [a, b])).unwrap_or(Lane::ZERO)
+    }
+
+    fn multiply_add(&mut self, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
+        let product = self.two(Op::Multiply, a, b);
+        self.two(Op::Add, &product, c)
+    }
+
+    fn scale_and_shift(&mut self, a: &[Lane], scale: f32, shift: f32) -> Vec<Lane> {
+        self.multiply_add(a, &[Lane::Constant(scale)], &[Lane::Constant(shift)])
+    }
+
+    fn saturate(&mut self, a: &[Lane]) -> Vec<Lane> {
+        self.builder.map(Op::Clamp, [a, &[Lane::ZERO], &[Lane::ONE]])
+    }
+
+    fn length(&mut self, a: &[Lane]) -> Vec<Lane> {
+        let square = self.builder.dot(a, a);
+        self.one(Op::Sqrt, &[square])
+    }
+
+    fn exp(&mut self, a: &[Lane], rate: f32) -> Vec<Lane> {
+        let scaled = self.with(Op::Multiply, a, rate * LOG2_E);
+        self.one(Op::Exp2, &scaled)
+    }
+
+    /// Direct3D takes the magnitude of the base, but its compiler multiplies small whole powers out.
+    fn power(&mut self, base: &[Lane], exponent: &[Lane]) -> Vec<Lane> {
+        let shared = exponent[0].constant().filter(|_| exponent.iter().all(|lane| *lane == exponent[0]));
+        if let Some(count) = shared.filter(|count| count.fract() == 0.0 && (0.0..=8.0).contains(count)) {
+            return (0..count as u8).fold(vec![Lane::ONE; base.len()], |power, _| self.two(Op::Multiply, &power, base));
+        }
+        let magnitude = self.one(Op::Abs, base);
+        self.two(Op::Pow, &magnitude, exponent)
+    }
+
+    /// Brings the angle into one period in the steps of Microsoft's compiler, and with the six decimals that
+    /// `mgfxc` prints. The common noise `frac(sin(x) * 43758.5453)` is made of exactly these rounding errors.
+    fn periodic(&mut self, op: Op, angle: &[Lane]) -> Vec<Lane> {
+        if angle.iter().all(|lane| lane.constant().is_some()) {
+            return self.one(op, angle);
+        }
+        let per_turn = |lane: &Lane| {
+            let (variable, factor) = self.builder.constant_factor(*lane);
+            (variable, Lane::Constant(six_decimals(factor * TAU.recip())))
+        };
+        let (variables, factors): (Vec<_>, Vec<_>) = angle.iter().map(per_turn).unzip();
+        let turns = self.multiply_add(&variables, &factors, &[Lane::Constant(0.5)]);
+        let fraction = self.one(Op::Fract, &turns);
+        let reduced = self.scale_and_shift(&fraction, six_decimals(TAU), six_decimals(-PI));
+        self.one(op, &reduced)
+    }
+
+    fn product(&mut self, a: &[Lane], left: Shape, b: &[Lane], right: Shape) -> Vec<Lane> {
+        if left == Shape::Scalar || right == Shape::Scalar {
+            return self.two(Op::Multiply, a, b);
+        }
+        let (_, inner) = left.rows_and_columns();
+        let columns: Vec<_> = (0..b.len() / inner).map(|index| column(b, b.len() / inner, index)).collect();
+        let pairs = a.chunks(inner).flat_map(|row| columns.iter().map(move |column| (row, column)));
+        pairs.map(|(row, column)| self.builder.dot(row, column)).collect()
+    }
+
+    /// By cofactors along the first row.
+    fn determinant(&mut self, matrix: &[Lane]) -> Lane {
+        let size = matrix.len().isqrt();
+        if size == 1 {
+            return matrix[0];
+        }
+        let cofactor = |skipped: usize| {
+            let minor: Vec<_> = (size..matrix.len()).filter(|at| at % size != skipped).map(|at| matrix[at]).collect();
+            let minor = self.determinant(&minor);
+            if skipped.is_multiple_of(2) { minor } else { self.builder.scalar(Op::Negate, [minor]) }
+        };
+        let cofactors: Vec<_> = (0..size).map(cofactor).collect();
+        self.builder.dot(&matrix[..size], &cofactors)
+    }
+}

@@ -1,0 +1,116 @@
+//! From the checked tree to the intermediate form.
+//!
+//! The shader is run at compile time on [`Lane`]s instead of numbers. Variables are slots in a memory of lanes,
+//! so swizzles, structs and calls leave nothing behind but the arithmetic that they lead to.
+
+mod arithmetic;
+mod expressions;
+mod flow;
+mod interface;
+mod intrinsics;
+mod loops;
+
+use crate::check::tree::{Expr, Program};
+use crate::diagnostic::{Result, Span};
+use crate::ir::{Builder, Lane, Stage, TextureUse};
+
+pub(crate) use interface::lower;
+
+// The first slots of the memory say what has been skipped. Each holds a truth value.
+const RETURNED: usize = 0;
+const BROKE: usize = 1;
+const CONTINUED: usize = 2;
+const DISCARDED: usize = 3;
+const FLAGS: usize = 4;
+
+const MAX_VALUES: usize = 200_000;
+const MAX_DEPTH: usize = 2000;
+/// In lanes handled, by all shaders of an effect together.
+pub(crate) const MAX_WORK: usize = 100_000_000;
+/// What a statement or an expression costs, in the same unit.
+const STEP_WORK: usize = 16;
+
+struct Lowering<'a> {
+    program: &'a Program,
+    stage: Stage,
+    builder: Builder,
+    memory: Vec<Lane>,
+    /// Where each global, and the frame of the running function, start in the memory.
+    globals: Vec<usize>,
+    frame: usize,
+    /// The functions being inlined.
+    calls: Vec<usize>,
+    /// What `ExprKind::Current` stands for.
+    current: Vec<Lane>,
+    textures: Vec<TextureUse>,
+    /// Where faults of the whole shader are reported.
+    entry: Span,
+    depth: usize,
+    work_left: &'a mut usize,
+}
+
+impl<'a> Lowering<'a> {
+    /// Lays out the globals and runs the initializers of those that the game does not set.
+    fn new(program: &'a Program, stage: Stage, entry: Span, work_left: &'a mut usize) -> Result<Self> {
+        let mut lowering = Self {
+            program,
+            stage,
+            builder: Builder::default(),
+            memory: vec![Lane::ZERO; FLAGS + program.frame_size],
+            globals: Vec::new(),
+            frame: FLAGS,
+            calls: Vec::new(),
+            current: Vec::new(),
+            textures: Vec::new(),
+            entry,
+            depth: 0,
+            work_left,
+        };
+        for (global, declared) in (0..).zip(&program.globals) {
+            lowering.globals.push(lowering.memory.len());
+            let is_numeric = declared.ty.scalars().is_some();
+            lowering.memory.extend((0..declared.ty.size() as u32).map(|component| match declared.is_uniform {
+                _ if !is_numeric => Lane::Object(global),
+                true => Lane::Uniform { global, component },
+                false => Lane::ZERO,
+            }));
+        }
+        lowering.spend(lowering.memory.len())?;
+        for (index, declared) in program.globals.iter().enumerate().filter(|(_, declared)| !declared.is_uniform) {
+            if let Some(initializer) = &declared.initializer {
+                let lanes = lowering.value(initializer)?;
+                lowering.memory[lowering.globals[index]..][..lanes.len()].copy_from_slice(&lanes);
+            }
+        }
+        Ok(lowering)
+    }
+
+    fn spend(&mut self, work: usize) -> Result<()> {
+        *self.work_left = self.work_left.saturating_sub(work);
+        if *self.work_left == 0 || self.builder.values.len() > MAX_VALUES {
+            return Err(self.entry.problem("this shader is too large once its calls and loops are spelled out"));
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.spend(STEP_WORK)?;
+        if self.depth == MAX_DEPTH {
+            return Err(self.entry.problem("this shader is nested too deeply once its calls are spelled out"));
+        }
+        self.depth += 1;
+        let result = lower(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn require_pixel_shader(&self, what: &str, span: Span) -> Result<()> {
+        if self.stage == Stage::Pixel { Ok(()) } else { Err(span.problem(format!("a vertex shader cannot {what}"))) }
+    }
+}
+
+/// The numbers that a parameter's initializer comes to, or `None` if they depend on other parameters.
+pub(crate) fn default_value(program: &Program, initializer: &Expr, work_left: &mut usize) -> Result<Option<Vec<f32>>> {
+    let lanes = Lowering::new(program, Stage::Pixel, initializer.span, work_left)?.value(initializer)?;
+    Ok(lanes.into_iter().map(Lane::constant).collect())
+}

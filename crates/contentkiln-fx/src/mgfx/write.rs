@@ -1,0 +1,197 @@
+//! The bytes of MGFX 10 and 11, in the order in which MonoGame reads them.
+
+use super::CompiledShader;
+use super::parameters::{Bindings, Parameters};
+use crate::Version;
+use crate::check::tree::{Pass, Program};
+use crate::diagnostic::Report;
+use crate::ir::Stage;
+use crate::layout::Uniform;
+use crate::states::{Blend, DepthStencil, Rasterizer, SamplerState};
+use crate::types::{Dimension, Shape};
+
+const MAGIC: &[u8] = b"MGFX";
+const OPENGL_PROFILE: u8 = 0;
+const REGISTER_BYTES: usize = 16;
+const OBJECT_CLASS: u8 = 3;
+const NO_ANNOTATIONS: usize = 0;
+
+pub(super) fn effect(
+    program: &Program,
+    shaders: &[CompiledShader],
+    parameters: &Parameters,
+    version: Version,
+    report: &Report,
+) -> Vec<u8> {
+    let mut out = Output::default();
+    out.count(parameters.buffers.len());
+    for layout in &parameters.buffers {
+        out.text(layout.buffer_name()).offset(layout.registers).count(layout.uniforms.len());
+        for uniform in &layout.uniforms {
+            out.index(parameters.position(uniform)).offset(uniform.register);
+        }
+    }
+
+    out.count(shaders.len());
+    for ((entry, shader), bindings) in program.entries.iter().zip(shaders).zip(&parameters.shaders) {
+        out.flag(entry.stage == Stage::Vertex);
+        if version == Version::Eleven {
+            out.text(&report.file(0).file_name()).text(&program.functions[entry.function].name.text);
+        }
+        out.shader(shader, bindings);
+    }
+
+    out.count(parameters.numbers.len() + parameters.textures.len());
+    for (uniform, value) in &parameters.numbers {
+        out.numbers(&program.globals[uniform.global].name.text, uniform, value);
+    }
+    for (name, dimension) in &parameters.textures {
+        let kind = match dimension {
+            Dimension::Line | Dimension::Flat => 7,
+            Dimension::Volume => 8,
+            Dimension::Cube => 9,
+        };
+        out.parameter(OBJECT_CLASS, kind, name, [0, 0]).count(0).count(0);
+    }
+
+    out.count(program.techniques.len());
+    for technique in &program.techniques {
+        out.text(&technique.name.text).count(NO_ANNOTATIONS).count(technique.passes.len());
+        technique.passes.iter().for_each(|pass| out.pass(pass));
+    }
+    [MAGIC, &[version as u8, OPENGL_PROFILE], &key(&out.0).to_le_bytes(), &out.0, MAGIC].concat()
+}
+
+/// The runtime keeps one copy of each effect, and tells them apart by this alone. It is FNV-1a.
+fn key(body: &[u8]) -> u32 {
+    body.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+#[derive(Default)]
+struct Output(Vec<u8>);
+
+impl Output {
+    fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        self.0.extend_from_slice(bytes);
+        self
+    }
+
+    fn flag(&mut self, flag: bool) -> &mut Self {
+        self.bytes(&[flag.into()])
+    }
+
+    fn int(&mut self, value: i32) -> &mut Self {
+        self.bytes(&value.to_le_bytes())
+    }
+
+    fn float(&mut self, value: f32) -> &mut Self {
+        self.bytes(&value.to_le_bytes())
+    }
+
+    fn count(&mut self, count: usize) -> &mut Self {
+        self.int(count as i32)
+    }
+
+    fn index(&mut self, index: Option<usize>) -> &mut Self {
+        self.int(index.map_or(-1, |index| index as i32))
+    }
+
+    fn offset(&mut self, registers: usize) -> &mut Self {
+        self.bytes(&((registers * REGISTER_BYTES) as u16).to_le_bytes())
+    }
+
+    /// As .NET writes it: the length seven bits at a time, then UTF-8.
+    fn text(&mut self, text: &str) -> &mut Self {
+        let mut length = text.len();
+        while length >= 0x80 {
+            self.0.push(length as u8 | 0x80);
+            length >>= 7;
+        }
+        self.bytes(&[length as u8]).bytes(text.as_bytes())
+    }
+
+    fn optional<T>(&mut self, value: Option<&T>, write: fn(&mut Self, &T)) {
+        self.flag(value.is_some());
+        value.into_iter().for_each(|value| write(self, value));
+    }
+
+    fn shader(&mut self, CompiledShader { layout, code, attributes }: &CompiledShader, bindings: &Bindings) {
+        self.count(code.len()).bytes(code.as_bytes()).bytes(&[layout.samplers.len() as u8]);
+        for (sampler, (parameter, state)) in layout.samplers.iter().zip(&bindings.samplers) {
+            let kind = match sampler.used.dimension {
+                Dimension::Line | Dimension::Flat => 0,
+                Dimension::Cube => 1,
+                Dimension::Volume => 2,
+            };
+            self.bytes(&[kind, sampler.slot as u8, sampler.slot as u8]).optional(*state, Self::sampler_state);
+            self.text(&sampler.name).bytes(&[*parameter as u8]);
+        }
+        self.optional(bindings.buffer.as_ref(), |out, buffer| _ = out.bytes(&[*buffer as u8]));
+        self.bytes(&[attributes.len() as u8]);
+        for attribute in attributes {
+            // The runtime asks OpenGL for the location, which follows as two bytes.
+            self.text(&attribute.name).bytes(&[attribute.usage, attribute.index, 0, 0]);
+        }
+    }
+
+    fn sampler_state(&mut self, state: &SamplerState) {
+        let (max_level, bias) = state.mipmaps();
+        self.bytes(&state.addresses).bytes(&state.border).bytes(&[state.filter()]);
+        self.int(state.max_anisotropy).int(max_level).float(bias);
+    }
+
+    /// What comes before a parameter's elements and members. `mgfxc` keeps no semantics on OpenGL.
+    fn parameter(&mut self, class: u8, kind: u8, name: &str, rows_and_columns: [u8; 2]) -> &mut Self {
+        self.bytes(&[class, kind]).text(name).text("").count(NO_ANNOTATIONS).bytes(&rows_and_columns)
+    }
+
+    fn numbers(&mut self, name: &str, uniform: &Uniform, value: &[f32]) {
+        let class = match uniform.shape {
+            Shape::Scalar => 0,
+            Shape::Vector(_) => 1,
+            Shape::Matrix(..) => 2,
+        };
+        let (rows, declared_columns) = uniform.shape.rows_and_columns();
+        self.parameter(class, 1 + uniform.scalar as u8, name, [rows as u8, uniform.columns as u8]);
+        if value.len() > uniform.shape.size() {
+            self.count(uniform.length);
+            value.chunks(uniform.shape.size()).for_each(|element| self.numbers("", uniform, element));
+            self.count(0);
+        } else {
+            self.count(0).count(0);
+            for column in 0..uniform.columns {
+                (0..rows).for_each(|row| _ = self.float(value[row * declared_columns + column]));
+            }
+        }
+    }
+
+    fn pass(&mut self, pass: &Pass) {
+        self.text(&pass.name.text).count(NO_ANNOTATIONS).index(pass.vertex_shader).index(pass.pixel_shader);
+        self.optional(pass.states.blend.as_ref(), Self::blend);
+        self.optional(pass.states.depth_stencil.as_ref(), Self::depth_stencil);
+        self.optional(pass.states.rasterizer.as_ref(), Self::rasterizer);
+    }
+
+    fn blend(&mut self, state: &Blend) {
+        const WHITE: [u8; 4] = [255; 4];
+        const ADD: u8 = 0;
+        const OTHER_TARGETS: [u8; 3] = [15; 3];
+        self.bytes(&[state.alpha_operation, Blend::for_alpha(state.destination), Blend::for_alpha(state.source)]);
+        self.bytes(&WHITE).bytes(&[ADD, state.destination, state.source, state.channels]);
+        self.bytes(&OTHER_TARGETS).int(i32::MAX);
+    }
+
+    fn depth_stencil(&mut self, state: &DepthStencil) {
+        const BACK_FACES: [u8; 4] = [0; 4];
+        const IS_TWO_SIDED: bool = false;
+        self.bytes(&BACK_FACES).flag(state.tests_depth).bytes(&[state.depth_comparison]).flag(state.writes_depth);
+        self.int(state.reference).bytes(&[state.on_depth_fail]).flag(state.tests_stencil);
+        self.bytes(&[state.on_fail, state.stencil_comparison]).int(state.mask);
+        self.bytes(&[state.on_pass]).int(state.write_mask).flag(IS_TWO_SIDED);
+    }
+
+    fn rasterizer(&mut self, state: &Rasterizer) {
+        self.bytes(&[state.cull_mode]).float(state.depth_bias).bytes(&[state.fill_mode]);
+        self.flag(state.multisamples).flag(state.scissors).float(state.slope_bias);
+    }
+}

@@ -1,0 +1,61 @@
+//! Techniques, passes and lists of states.
+
+use super::ast::{Expr, ExprKind, Name, Pass, State, StateValue, Technique};
+use super::parser::Parser;
+use super::token::Kind;
+use crate::diagnostic::{Result, Span};
+
+impl Parser<'_> {
+    pub(super) fn technique(&mut self, span: Span) -> Result<Technique> {
+        let name = self.heading(span)?;
+        let mut passes = Vec::new();
+        self.braced(|parser| {
+            let span = parser.peek().span;
+            if !parser.eat_any_case("pass") {
+                return Err(parser.expected("`pass`"));
+            }
+            passes.push(Pass { name: parser.heading(span)?, states: parser.states()? });
+            Ok(())
+        })?;
+        Ok(Technique { name, passes })
+    }
+
+    fn heading(&mut self, span: Span) -> Result<Name> {
+        let name = if self.peek().kind == Kind::Word { self.advance() } else { Name { text: "".into(), span } };
+        self.annotations()?;
+        Ok(name)
+    }
+
+    pub(super) fn states(&mut self) -> Result<Vec<State>> {
+        let mut states = Vec::new();
+        self.braced(|parser| {
+            states.push(parser.state()?);
+            if parser.peek().is("}") { Ok(()) } else { parser.semicolon() }
+        })?;
+        Ok(states)
+    }
+
+    fn state(&mut self) -> Result<State> {
+        let name = self.name("the name of a state")?;
+        if self.peek().is("(") || self.peek().is("[") {
+            let problem = name.span.problem(format!("MonoGame's effects cannot set `{name}` in this form"));
+            return Err(problem.hint("write `State = value;`, such as `PixelShader = compile ps_3_0 Main();`"));
+        }
+        self.expect("=")?;
+        let value = if self.eat_any_case("compile") {
+            let profile = self.name("a profile such as `ps_3_0`")?;
+            let function = self.name("the name of a function")?;
+            self.expect("(")?;
+            StateValue::Compile { profile, function, arguments: self.list(")", Self::assignment)? }
+        } else if self.peek().is("asm") {
+            return Err(self.peek().span.problem("shaders in assembly language are not supported"));
+        } else if self.eat("<") {
+            let variable = self.name("a name")?;
+            self.expect(">")?;
+            StateValue::Expr(Expr { span: variable.span, kind: ExprKind::Name(variable) })
+        } else {
+            StateValue::Expr(self.assignment()?)
+        };
+        Ok(State { name, value })
+    }
+}

@@ -1,0 +1,119 @@
+//! The lexer. It accepts any text, because `#if 0` may hide any text.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Result, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Word,
+    Number,
+    String,
+    Symbol,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    pub kind: Kind,
+    pub text: Arc<str>,
+    pub span: Span,
+    pub starts_line: bool,
+    pub follows_space: bool,
+    /// Set on the name of a macro that was met inside that macro.
+    pub never_expands: bool,
+}
+
+impl Token {
+    pub(crate) fn new(kind: Kind, text: &str, span: Span) -> Self {
+        Self { kind, text: text.into(), span, starts_line: false, follows_space: false, never_expands: false }
+    }
+
+    pub(crate) fn is(&self, text: &str) -> bool {
+        *self.text == *text
+    }
+}
+
+const LONG_SYMBOLS: [&str; 22] = [
+    "<<=", ">>=", "...", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "==", "!=", "<=", ">=", "&&",
+    "||", "<<", ">>", "##",
+];
+
+pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
+    let mut tokens = Vec::with_capacity(text.len() / 6);
+    let (mut rest, mut starts_line, mut follows_space) = (text, true, false);
+    while let Some(first) = rest.chars().next() {
+        let span = Span { file, offset: (text.len() - rest.len()) as u32, from_macro: None };
+        let blank = match first {
+            '\n' | '\r' => {
+                starts_line = true;
+                1
+            }
+            '\\' => continuation(rest),
+            '/' if rest.starts_with("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            '/' if rest.starts_with("/*") => {
+                4 + rest[2..].find("*/").ok_or_else(|| span.problem("this comment has no `*/`"))?
+            }
+            // Marks and spaces that editors and web pages leave behind.
+            _ if first.is_whitespace() || matches!(first, '\u{FEFF}' | '\u{200B}' | '\u{1A}') => first.len_utf8(),
+            _ => 0,
+        };
+        if blank > 0 {
+            (rest, follows_space) = (&rest[blank..], true);
+            continue;
+        }
+        let (kind, length) = measure(rest, first);
+        tokens.push(Token { starts_line, follows_space, ..Token::new(kind, &rest[..length], span) });
+        (rest, starts_line, follows_space) = (&rest[length..], false, false);
+    }
+    Ok(tokens)
+}
+
+/// The length of a backslash and the line end after it, or 0.
+fn continuation(text: &str) -> usize {
+    let after = text[1..].trim_start_matches([' ', '\t']);
+    let next_line = ["\r\n", "\n", "\r"].iter().find_map(|end| after.strip_prefix(end));
+    next_line.map_or(0, |next_line| text.len() - next_line.len())
+}
+
+fn measure(text: &str, first: char) -> (Kind, usize) {
+    let bytes = text.as_bytes();
+    match bytes {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Kind::Word, word_end(bytes, 0)),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_end(bytes)),
+        [b'"', ..] => string_end(bytes).map_or((Kind::Symbol, 1), |end| (Kind::String, end)),
+        _ => {
+            let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
+            (Kind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
+        }
+    }
+}
+
+fn word_end(bytes: &[u8], from: usize) -> usize {
+    from + bytes[from..].iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+}
+
+fn number_end(bytes: &[u8]) -> usize {
+    let digits_end = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut end = digits_end(0);
+    // The dot in `1.xxx` starts a swizzle.
+    if bytes.get(end) == Some(&b'.') && !matches!(bytes.get(end + 1), Some(b'x' | b'r')) {
+        end = digits_end(end + 1);
+    }
+    if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = bytes[end..] {
+        end += 2;
+    }
+    word_end(bytes, end)
+}
+
+fn string_end(bytes: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match bytes[at..] {
+            [] | [b'\n' | b'\r', ..] => return None,
+            [b'"', ..] => return Some(at + 1),
+            [b'\\', b'"' | b'\\', ..] => at += 2,
+            _ => at += 1,
+        }
+    }
+}

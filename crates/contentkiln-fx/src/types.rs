@@ -1,0 +1,211 @@
+//! HLSL's types. Every value is a flat list of components; a type says how to read that list.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::syntax::ast::Name;
+
+/// In the order in which arithmetic promotes them. `half` and `double` are `Float`, `uint` is `Int`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Scalar {
+    Bool,
+    Int,
+    Float,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Scalar,
+    Vector(usize),
+    /// Rows and columns. The components are listed row by row.
+    Matrix(usize, usize),
+}
+
+impl Shape {
+    pub(crate) fn of_length(length: usize) -> Self {
+        if length == 1 { Self::Scalar } else { Self::Vector(length) }
+    }
+
+    pub(crate) fn rows_and_columns(self) -> (usize, usize) {
+        match self {
+            Self::Scalar => (1, 1),
+            Self::Vector(length) => (1, length),
+            Self::Matrix(rows, columns) => (rows, columns),
+        }
+    }
+
+    pub(crate) fn size(self) -> usize {
+        let (rows, columns) = self.rows_and_columns();
+        rows * columns
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dimension {
+    Line,
+    Flat,
+    Volume,
+    Cube,
+}
+
+impl Dimension {
+    pub(crate) fn coordinates(self) -> usize {
+        match self {
+            Self::Line => 1,
+            Self::Flat => 2,
+            Self::Volume | Self::Cube => 3,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Type {
+    Void,
+    Numeric(Scalar, Shape),
+    Array(Rc<Type>, usize),
+    Struct(Rc<Struct>),
+    Sampler,
+    Texture(Dimension),
+    String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Struct {
+    pub name: Name,
+    pub members: Vec<Member>,
+    pub size: usize,
+}
+
+impl PartialEq for Struct {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: Name,
+    pub ty: Type,
+    pub semantic: Option<Name>,
+    pub is_row_major: bool,
+}
+
+const SCALAR_NAMES: [(&str, Scalar); 12] = [
+    ("float", Scalar::Float),
+    ("half", Scalar::Float),
+    ("double", Scalar::Float),
+    ("min16float", Scalar::Float),
+    ("min10float", Scalar::Float),
+    ("int", Scalar::Int),
+    ("uint", Scalar::Int),
+    ("dword", Scalar::Int),
+    ("min16int", Scalar::Int),
+    ("min12int", Scalar::Int),
+    ("min16uint", Scalar::Int),
+    ("bool", Scalar::Bool),
+];
+
+impl Type {
+    pub(crate) const FLOAT: Self = Self::Numeric(Scalar::Float, Shape::Scalar);
+    pub(crate) const INT: Self = Self::Numeric(Scalar::Int, Shape::Scalar);
+    pub(crate) const BOOL: Self = Self::Numeric(Scalar::Bool, Shape::Scalar);
+
+    pub(crate) fn floats(length: usize) -> Self {
+        Self::Numeric(Scalar::Float, Shape::of_length(length))
+    }
+
+    pub(crate) fn built_in(name: &str) -> Option<Self> {
+        if let Some((size, scalar)) =
+            SCALAR_NAMES.iter().find_map(|(base, kind)| name.strip_prefix(base).zip(Some(kind)))
+        {
+            let count = |digit: u8| usize::from(digit - b'0');
+            let shape = match *size.as_bytes() {
+                [] => Shape::Scalar,
+                [length @ b'1'..=b'4'] => Shape::Vector(count(length)),
+                [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => Shape::Matrix(count(rows), count(columns)),
+                _ => return None,
+            };
+            return Some(Self::Numeric(*scalar, shape));
+        }
+        Some(match name {
+            "void" => Self::Void,
+            "vector" | "Vector" | "VECTOR" => Self::floats(4),
+            "matrix" | "Matrix" | "MATRIX" => Self::Numeric(Scalar::Float, Shape::Matrix(4, 4)),
+            "FLOAT" => Self::FLOAT,
+            "DWORD" => Self::INT,
+            _ => match &*name.to_ascii_lowercase() {
+                "sampler" | "sampler1d" | "sampler2d" | "sampler3d" | "samplercube" | "samplerstate" => Self::Sampler,
+                "texture1d" => Self::Texture(Dimension::Line),
+                "texture" | "texture2d" => Self::Texture(Dimension::Flat),
+                "texture3d" => Self::Texture(Dimension::Volume),
+                "texturecube" => Self::Texture(Dimension::Cube),
+                "string" => Self::String,
+                _ => return None,
+            },
+        })
+    }
+
+    /// The number of components. A sampler or a texture is one.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Void | Self::String => 0,
+            Self::Numeric(_, shape) => shape.size(),
+            Self::Array(element, length) => element.size().saturating_mul(*length),
+            Self::Struct(definition) => definition.size,
+            Self::Sampler | Self::Texture(_) => 1,
+        }
+    }
+
+    /// The kind of each component, or `None` if any is not a number.
+    pub(crate) fn scalars(&self) -> Option<Vec<Scalar>> {
+        match self {
+            Self::Numeric(scalar, shape) => Some(vec![*scalar; shape.size()]),
+            Self::Array(element, length) => Some(element.scalars()?.repeat(*length)),
+            Self::Struct(definition) => {
+                let members = definition.members.iter().map(|member| member.ty.scalars());
+                Some(members.collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => None,
+        }
+    }
+
+    /// What is left without any array brackets.
+    pub(crate) fn innermost(&self) -> &Self {
+        match self {
+            Self::Array(element, _) => element.innermost(),
+            other => other,
+        }
+    }
+
+    /// How many arrays and structs lie within each other.
+    pub(crate) fn depth(&self) -> usize {
+        match self {
+            Self::Array(element, _) => 1 + element.depth(),
+            Self::Struct(definition) => {
+                1 + definition.members.iter().map(|member| member.ty.depth()).max().unwrap_or(0)
+            }
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Numeric(scalar, shape) => {
+                f.write_str(["bool", "int", "float"][*scalar as usize])?;
+                match shape {
+                    Shape::Scalar => Ok(()),
+                    Shape::Vector(length) => write!(f, "{length}"),
+                    Shape::Matrix(rows, columns) => write!(f, "{rows}x{columns}"),
+                }
+            }
+            Self::Array(element, length) => write!(f, "{element}[{length}]"),
+            Self::Struct(definition) => write!(f, "{}", definition.name),
+            Self::Void => f.write_str("void"),
+            Self::Sampler => f.write_str("sampler"),
+            Self::Texture(_) => f.write_str("texture"),
+            Self::String => f.write_str("string"),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Faulty effects: each gets its cause and its place, and none a panic or a hang.
+
+use contentkiln_fx::{Options, Output, Target};
+
+use crate::{compile_files, compile_text, with_technique};
+
+fn errors(output: &Output) -> Vec<(usize, usize, &str)> {
+    assert_eq!(output.effect.is_none(), output.diagnostics.iter().any(|it| it.is_error));
+    output.diagnostics.iter().filter(|it| it.is_error).map(|it| (it.line, it.column, &*it.message)).collect()
+}
+
+/// `marked` is one line, with `§` before the place of its only error.
+#[track_caller]
+fn assert_refused(marked: &str, options: &Options, cause: &str) {
+    let text = marked.replace('§', "");
+    let text = if text.contains("technique") { text } else { with_technique(&text) };
+    let output = compile_files(&[("test.fx", &text)], options);
+    let column = marked.find('§').unwrap() + 1;
+    let found = errors(&output);
+    assert!(matches!(found[..], [(1, at, message)] if at == column && message.contains(cause)), "{marked}\n{found:?}");
+}
+
+#[test]
+fn faults_in_a_function() {
+    for (body, cause) in [
+        ("return §colour;", "`colour` is not declared"),
+        ("return §float4(1, 2, 3);", "takes 4 numbers, but 3"),
+        ("return §at;", "cannot convert `float2` to `float4`"),
+        ("return at.§z;", "`float2` has no member `z`"),
+        ("§at.xx = 1; return 0;", "names a component twice"),
+        ("const float c = 1; §c = 2; return c;", "is `const`"),
+        ("float a[2]; return a[§2];", "has no element 2"),
+        ("float a[§at.x]; return a[0];", "must be a constant"),
+        ("float x; int §x; return 0;", "declared twice"),
+        ("if (§at) discard; return 0;", "single value"),
+        ("§break; return 0;", "not inside a loop"),
+        ("return §lerp(1, 2);", "takes 3 arguments, not 2"),
+        ("return (int)at.x §& 1;", "operations on bits"),
+        ("return §asuint(at.x);", "needs shader model 4"),
+        ("return T.§Load(0);", "no method `Load`"),
+        ("return tex2D(at.x > 0 §? S : S2, at);", "must be known when compiling"),
+        ("return tex2D(S, at) + §texCUBE(S, 1);", "two kinds of texture"),
+        ("return §12abc;", "is not a number"),
+        ("return 1 + §;", "expected a value"),
+    ] {
+        let text = format!("Texture2D T; sampler S, S2; float4 Main(float2 at : TEXCOORD0) : COLOR {{ {body} }}");
+        assert_refused(&text, &Options::default(), cause);
+    }
+}
+
+#[test]
+fn faults_in_an_effect() {
+    let main = "float4 Main() : COLOR { return 0; }";
+    let both = "technique { pass { VertexShader = compile vs_3_0 V(); PixelShader = compile ps_3_0 Main(); } }";
+    for (text, cause) in [
+        ("float4 §Main(float x : TEXCOORD) : COLOR { if (x) return 0; }".into(), "can end without returning"),
+        ("float4 Main() : COLOR { return §Main(); }".into(), "calls itself"),
+        ("float4 §Main() { return 0; }".into(), "output needs a semantic"),
+        ("float4 Main(float4 p : §POSITION) : COLOR { return p; }".into(), "cannot read `POSITION`"),
+        ("struct L { float a; }; L §Light; float4 Main() : COLOR { return Light.a; }".into(), "is a struct"),
+        ("float4 §Many[225]; float4 Main() : COLOR { return Many[224]; }".into(), "224 vectors"),
+        (format!("§Texture2DArray Pages; {main}"), "needs shader model 4"),
+        (format!("§{main} // technique"), "no technique"),
+        (format!("{main} technique {{ pass {{ PixelShader = compile §vs_2_0 Main(); }} }}"), "not a profile"),
+        (format!("{main} technique {{ pass {{ PixelShader = compile ps_2_0 Main(§1); }} }}"), "no `uniform` parameter"),
+        (format!("{main} technique {{ pass {{ §FogEnable = true; }} }}"), "no state `FogEnable`"),
+        (format!("{main} technique {{ pass {{ CullMode = §Back; }} }}"), "None, CW, CCW"),
+        (
+            format!("float4 V(float4 p : POSITION) : POSITION {{ return §ddx(p); }} {main} {both}"),
+            "cannot take derivatives",
+        ),
+        (
+            format!(
+                "float4 V() : POSITION {{ return 0; }} float4 Main(float4 c : §COLOR) : COLOR {{ return c; }} {both}"
+            ),
+            "does not write",
+        ),
+        ("#§error Needs a GPU".into(), "#error Needs a GPU"),
+        ("#§if 1".into(), "no `#endif`"),
+        ("#include §\"gone.fxh\"".into(), "cannot include `gone.fxh`: not found"),
+        ("float x; §/* open".into(), "has no `*/`"),
+    ] {
+        let text: String = text;
+        assert_refused(&text, &Options::default(), cause);
+    }
+}
+
+#[test]
+fn what_opengl_es_lacks() {
+    let mut options = Options::default();
+    options.target = Target::OpenGlEs;
+    assert_refused("sampler S; float4 Main() : COLOR { return §tex3D(S, 0); }", &options, "no volume textures");
+    assert_refused("float4 Main(out float d : §DEPTH) : COLOR { d = 0; return 0; }", &options, "cannot write depth");
+    assert_refused("float4 Main(out float4 c : §COLOR1) : COLOR { c = 0; return 0; }", &options, "one render target");
+}
+
+#[test]
+fn one_run_finds_several_and_no_echoes() {
+    let syntax =
+        compile_text("float a = ;\nfloat4 Main() : COLOR {\n  float b = 1\n  b = (2;\n  return b;\n}\nfloat c[;");
+    assert_eq!(errors(&syntax).iter().map(|error| error.0).collect::<Vec<_>>(), [1, 3, 4, 7]);
+
+    let types =
+        compile_text(&with_technique("flaot a;\nfloat4 Main() : COLOR {\n  float b = x + a;\n  return lerpp(b);\n}"));
+    assert_eq!(errors(&types).iter().map(|error| error.0).collect::<Vec<_>>(), [1, 3, 4]);
+    assert_eq!(types.diagnostics[2].hint.as_deref(), Some("did you mean `lerp`?"));
+}
+
+#[test]
+fn an_error_is_traced_through_includes_and_macros() {
+    let files = [
+        ("main.fx", "#define GLOW(x) (x * Strenght)\n\n#include \"glow.fxh\""),
+        ("glow.fxh", "float Strength;\r\nfloat Glow() { return GLOW(2); }\r\n"),
+    ];
+    let expected = "glow.fxh:2:23: error: `Strenght` is not declared
+    float Glow() { return GLOW(2); }
+  note: in the macro `GLOW`, defined at main.fx:1
+  note: included from main.fx:3
+  hint: did you mean `Strength`?";
+    assert_eq!(compile_files(&files, &Options::default()).diagnostics[0].to_string(), expected);
+}
+
+#[test]
+fn runaway_inputs_meet_a_limit() {
+    let returning = |value: String| format!("float x; float4 Main() : COLOR {{ return {value}; }}");
+    let chain = |link: &dyn Fn(usize) -> String, count| (1..=count).map(link).collect::<String>();
+    for (text, cause) in [
+        (returning("(".repeat(50_000)), "nested too deeply"),
+        (returning("-x+".repeat(50_000) + "x"), "nested too deeply"),
+        (returning("x".to_owned() + &".x".repeat(50_000)), "nested too deeply"),
+        (format!("void F() {}", "{".repeat(50_000)), "nested too deeply"),
+        (format!("#if {}\n#endif", "(!".repeat(50_000)), "nested too deeply"),
+        ("#include \"test.fx\"".into(), "nested more than 32"),
+        (format!("#define F(x) x\n{}1{}", "F(".repeat(500), ")".repeat(500)), "nested more than 100"),
+        (chain(&|n| format!("#define M{n} M{0} M{0}\n", n - 1), 40) + "M40", "macros expand to more"),
+        ("float a[100000][100000];".into(), "must hold from 1 to"),
+        (
+            "struct S0 { float a; };".to_owned() + &chain(&|n| format!("struct S{n} {{ S{} a; }};", n - 1), 50),
+            "nested more than 32",
+        ),
+        (
+            format!(
+                "float F0(float x) {{ return x * x; }} {} {}",
+                chain(&|n| format!("float F{n}(float x) {{ return F{0}(F{0}(x)); }}", n - 1), 40),
+                returning("F40(x)".into())
+            ),
+            "too large",
+        ),
+        (
+            format!(
+                "float F0() {{ return 1; }} {} {}",
+                chain(&|n| format!("float F{n}() {{ return F{}(); }}", n - 1), 3000),
+                returning("F3000()".into())
+            ),
+            "nested too deeply",
+        ),
+    ] {
+        let output = compile_text(&with_technique(&text));
+        assert!(errors(&output)[0].2.contains(cause), "{cause}: {:?}", errors(&output)[0]);
+    }
+}
+
+#[test]
+fn damage_anywhere_gives_an_effect_or_an_error() {
+    let text = include_str!("sprite.fx");
+    let mut refused = 0;
+    for at in (0..text.len()).step_by(5) {
+        for damaged in [text[..at].to_owned(), format!("{}{}", &text[..at], &text[at + 1..])] {
+            refused += usize::from(!errors(&compile_text(&damaged)).is_empty());
+        }
+    }
+    assert!(refused > text.len() / 5);
+}

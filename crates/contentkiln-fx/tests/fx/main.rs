@@ -1,0 +1,97 @@
+//! The compiler as its users meet it: text goes in, and the result is read as MonoGame reads it, checked by
+//! glslang and drawn by Mesa. On Debian those are `glslang-tools`, `libegl1` and `libgl1-mesa-dri`.
+
+mod control_flow;
+mod drawing;
+mod errors;
+mod expressions;
+mod format;
+mod opengl;
+mod preprocessor;
+mod reader;
+
+use std::path::Path;
+use std::process::Command;
+
+use contentkiln_fx::{Diagnostic, Options, Output, Source, compile};
+
+use crate::opengl::{Picture, Scene};
+use crate::reader::Effect;
+
+/// Compiles the first of `files`, which may include the others.
+fn compile_files(files: &[(&str, &str)], options: &Options) -> Output {
+    let mut includes = |name: &str, _: &Path| {
+        let found = files.iter().find(|(path, _)| *path == name);
+        found.map(|(path, text)| Source::new(path, *text)).ok_or_else(|| "not found".to_owned())
+    };
+    compile(Source::new(files[0].0, files[0].1), options, &mut includes)
+}
+
+fn compile_text(text: &str) -> Output {
+    compile_files(&[("test.fx", text)], &Options::default())
+}
+
+/// The effect of a compilation that must succeed, with GLSL that is valid for both kinds of OpenGL.
+#[track_caller]
+fn loaded(output: Output) -> Effect {
+    let effect = read(output);
+    validate(&effect, &[110, 100]);
+    effect
+}
+
+#[track_caller]
+fn read(output: Output) -> Effect {
+    let messages: Vec<_> = output.diagnostics.iter().map(Diagnostic::to_string).collect();
+    Effect::read(&output.effect.unwrap_or_else(|| panic!("{}", messages.join("\n"))))
+}
+
+#[track_caller]
+fn effect(text: &str) -> Effect {
+    loaded(compile_text(text))
+}
+
+#[track_caller]
+fn validate(effect: &Effect, versions: &[u32]) {
+    if !test_support::has_program("glslangValidator") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new("glslangValidator");
+    for (index, shader) in effect.shaders.iter().enumerate() {
+        for version in versions {
+            let name = format!("{index}-{version}.{}", if shader.is_vertex { "vert" } else { "frag" });
+            test_support::write(folder.path().join(&name), format!("#version {version}\n{}", shader.code));
+            command.arg(name);
+        }
+    }
+    let result = command.current_dir(&folder).output().unwrap();
+    assert!(result.status.success(), "{}", String::from_utf8_lossy(&result.stdout));
+}
+
+/// Adds a technique that compiles `Main` as its pixel shader.
+fn with_technique(text: &str) -> String {
+    format!("{text}\ntechnique T {{ pass P {{ PixelShader = compile ps_3_0 Main(); }} }}")
+}
+
+#[track_caller]
+fn assert_close(actual: [f32; 4], expected: [f32; 4], what: &str) {
+    let is_close = actual.iter().zip(expected).all(|(a, b)| (a - b).abs() <= 0.001 * b.abs().max(1.0));
+    assert!(is_close, "{what}: drew {actual:?}, expected {expected:?}");
+}
+
+/// Checks each pixel against a function of the texture coordinates of its centre.
+#[track_caller]
+fn assert_picture(picture: &Picture, what: &str, expected: impl Fn(f32, f32) -> [f32; 4]) {
+    for (index, pixel) in picture.iter().enumerate() {
+        let [u, v] = [index % opengl::SIZE, index / opengl::SIZE].map(|at| (at as f32 + 0.5) / opengl::SIZE as f32);
+        assert_close(*pixel, expected(u, v), &format!("{what} at ({u}, {v})"));
+    }
+}
+
+/// Draws an effect whose pixel shader is `Main`.
+#[track_caller]
+fn assert_draws(text: &str, scene: &Scene, expected: impl Fn(f32, f32) -> [f32; 4]) {
+    if let Some(pictures) = opengl::draw(&effect(&with_technique(text)), scene) {
+        assert_picture(&pictures[0], text, expected);
+    }
+}
