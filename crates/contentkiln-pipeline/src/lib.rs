@@ -19,6 +19,7 @@ mod build;
 mod cargo;
 mod data;
 mod diagnostic;
+mod effect;
 mod extend;
 #[doc(hidden)]
 pub mod files;
@@ -49,4 +50,5 @@ fn add_stock(pipeline: &mut Pipeline) {
     model::register(pipeline);
     level::register(pipeline);
     terrain::register(pipeline);
+    effect::register(pipeline);
 }

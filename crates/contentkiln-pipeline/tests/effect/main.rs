@@ -1,0 +1,156 @@
+//! Effects, built as a project builds them.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use contentkiln::assets::{Effect, EffectFormat};
+use contentkiln::xnb::{self, Runtime};
+use contentkiln_pipeline::{Diagnostic, Options, Outcome, Pipeline, Project, Report};
+use tempfile::TempDir;
+
+const WHITE: &str = "float4 PS():COLOR0{return 1;} technique T{pass P{PixelShader=compile ps_3_0 PS();}}";
+
+/// A project whose one item is `a.fx`.
+struct Scratch {
+    folder: TempDir,
+    options: Options,
+}
+
+impl Scratch {
+    fn new(effect: impl AsRef<[u8]>) -> Self {
+        let scratch = Self { folder: tempfile::tempdir().unwrap(), options: Options::default() };
+        scratch.write("a.fx", effect);
+        scratch
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.folder.path().join(name);
+        test_support::write(&path, contents);
+        path
+    }
+
+    fn build(&self, lines: &str) -> Report {
+        let text = format!("/outputDir:bin\n/intermediateDir:obj\n/platform:DesktopGL\n{lines}\n/build:a.fx\n");
+        Pipeline::default().build(&Project::open(self.write("Content.mgcb", text)).unwrap(), &self.options)
+    }
+
+    #[track_caller]
+    fn effect(&self, lines: &str) -> Effect {
+        let report = self.build(lines);
+        assert_eq!(report.diagnostics().map(Diagnostic::to_string).collect::<Vec<_>>(), [""; 0]);
+        xnb::from_bytes(&test_support::read(self.folder.path().join("bin/a.xnb"))).unwrap()
+    }
+
+    #[track_caller]
+    fn error(&self, lines: &str) -> Diagnostic {
+        self.build(lines).diagnostics().find(|it| it.is_error()).expect("the build fails").clone()
+    }
+}
+
+fn contains(effect: &Effect, text: &str) -> bool {
+    effect.code.windows(text.len()).any(|window| window == text.as_bytes())
+}
+
+#[test]
+fn an_effect_builds_with_no_other_program() {
+    let scratch = Scratch::new(WHITE);
+    let effect = scratch.effect("/importer:EffectImporter\n/processor:EffectProcessor\n/processorParam:DebugMode=Auto");
+    assert!(contains(&effect, "gl_FragColor = vec4(1.0);"));
+    assert_eq!(scratch.effect("/platform:Android"), effect);
+    assert_eq!(scratch.effect("/platform:iOS"), effect);
+}
+
+#[test]
+fn a_changed_include_rebuilds_the_effect_even_with_an_old_date() {
+    let scratch = Scratch::new(format!("#include \"LIB\\B.fxh\"\n{}", WHITE.replace("return 1", "return SHADE")));
+    scratch.write("lib/b.fxh", "#include \"shade.fxh\"");
+    scratch.write("shade.fxh", "#define SHADE 0.25");
+    assert!(contains(&scratch.effect(""), "0.25"));
+    assert_eq!(scratch.build("").items[0].outcome, Outcome::Current);
+
+    let changed = scratch.write("shade.fxh", "#define SHADE 0.75");
+    File::options().write(true).open(changed).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    assert!(contains(&scratch.effect(""), "0.75"));
+
+    scratch.write("lib/shade.fxh", "#define SHADE 0.125");
+    assert!(contains(&scratch.effect(""), "0.125"), "a nearer file of that name takes over");
+}
+
+#[test]
+fn the_format_is_named_and_its_version_can_be_chosen() {
+    let scratch = Scratch::new(WHITE);
+    assert_eq!(scratch.effect("").format().to_string(), "MGFX 10 for OpenGL");
+    let newer = scratch.effect("/processorParam:MgfxVersion=11");
+    assert_eq!(newer.format(), EffectFormat::Mgfx { version: 11, profile: 0 });
+    assert_eq!(scratch.error("/processorParam:MgfxVersion=9").message(), "MgfxVersion cannot be 9");
+}
+
+#[test]
+fn other_targets_are_refused_by_name_and_left_to_mgcb() {
+    let mut scratch = Scratch::new(WHITE);
+    for (runtime, platform, name) in [
+        (Runtime::MonoGame, "Windows", "DirectX"),
+        (Runtime::MonoGame, "DesktopVK", "Vulkan"),
+        (Runtime::MonoGame, "Switch", "Switch"),
+        (Runtime::Fna, "DesktopGL", "FNA"),
+        (Runtime::Xna, "Windows", "XNA"),
+    ] {
+        scratch.options.runtime = Some(runtime);
+        let error = scratch.error(&format!("/platform:{platform}"));
+        assert!(error.message().contains(name) && error.needs_mgcb(), "{error}");
+        assert!(error.hint().unwrap().contains("--fallback-mgcb"));
+    }
+}
+
+#[test]
+fn parameters_reach_the_compiler() {
+    let scratch = Scratch::new(
+        "Texture2D Map; SamplerState Smooth; float Gain = 2;
+        float4 PS() : COLOR { return Map.Sample(Smooth, Gain) * (DEBUG + A + B); }
+        technique { pass { PixelShader = compile ps_3_0 PS(); } }",
+    );
+    let parameters = ["DebugMode=Debug", "Defines=A;B", "KeepDefaultValues=True", "PlainTextureNames=True"];
+    let effect = scratch.effect(&parameters.map(|parameter| format!("/processorParam:{parameter}\n")).concat());
+    assert!(contains(&effect, "* 3.0") && contains(&effect, "\u{3}Map"));
+}
+
+#[test]
+fn errors_point_into_the_included_file() {
+    let scratch = Scratch::new(format!("#include \"b.fxh\"\n{WHITE}"));
+    assert!(scratch.error("").message().starts_with("cannot include `b.fxh`"));
+
+    scratch.write("b.fxh", "float One() { return x; }\nfloat Two() { return y; }");
+    let report = scratch.build("");
+    let errors: Vec<_> = report.diagnostics().map(Diagnostic::to_string).collect();
+    assert_eq!(errors.len(), 2);
+    assert!(errors[1].contains("b.fxh(2,22): error: `y` is not declared (included from a.fx:1)"), "{errors:?}");
+    assert!(!report.diagnostics().any(Diagnostic::needs_mgcb));
+}
+
+#[test]
+fn any_encoding_gives_the_same_effect() {
+    let text = format!("// Résumé\r\n{WHITE}");
+    let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let ansi: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
+    for bytes in [utf16, ansi] {
+        assert_eq!(Scratch::new(bytes).effect(""), Scratch::new(WHITE).effect(""));
+    }
+}
+
+#[test]
+fn the_formats_of_other_compilers_are_named() {
+    for (start, name) in [
+        (&b"MGFX\x03\x01"[..], "MGFX 3 for DirectX"),
+        (b"MGFX\x0B\x02", "MGFX 11 for DirectX 12"),
+        (b"MGFX\x0A\x50", "MGFX 10 for Vulkan"),
+        (b"KNIF\x0B\x00", "KNIFX 11"),
+        (b"\x01\x09\xFF\xFE", "Direct3D 9 (XNA 3, FNA)"),
+        (b"\xFE\xFF\x09\x01", "Direct3D 9 (XNA 3, FNA)"),
+        (b"\xCF\x0B\xF0\xBC", "Direct3D 9 (XNA 4.0)"),
+        (b"\xBC\xF0\x0B\xCF", "Direct3D 9 (XNA 4.0)"),
+        (b"MGFX", "unknown"),
+    ] {
+        assert_eq!(Effect { code: start.to_vec().into() }.format().to_string(), name);
+    }
+}
