@@ -17,6 +17,13 @@ pub struct Color {
 }
 
 impl Color {
+    /// One of XNA's named colours, such as `CornflowerBlue`, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let mut known = include_str!("colors.txt").split_whitespace().filter_map(|entry| entry.split_once('='));
+        let (_, argb) = known.find(|(own, _)| own.eq_ignore_ascii_case(name))?;
+        u32::from_str_radix(argb, 16).ok().map(Self::from_argb)
+    }
+
     /// Opaque white, which leaves a texture's colours as they are.
     pub const WHITE: Self = Self::new(255, 255, 255, 255);
     /// Opaque black.

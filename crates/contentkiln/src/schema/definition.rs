@@ -94,6 +94,8 @@ pub struct Class {
     pub interfaces: Vec<TypeRef>,
     /// Whether only its subclasses have values.
     pub is_abstract: bool,
+    /// If it is a collection, an element name that its items may have besides the usual one.
+    pub item_name: Option<String>,
     /// Its own members, in the order in which they are stored.
     pub members: Vec<Member>,
 }

@@ -2,6 +2,7 @@
 
 use super::{Kind, Primitive, Schema, TypeName, TypeRef};
 use crate::text::clip;
+use crate::text::did_you_mean;
 use crate::{Error, Result};
 
 /// Somewhere to look up types that are not Rust's, such as a game's assemblies.
@@ -116,9 +117,11 @@ impl Schema {
         let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
         let path = name.plain_path();
         let error = Error::unsupported(format!("unknown type `{}`", clip(&path)));
-        match known.iter().find(|known| last_part(known) == last_part(&path)) {
-            Some(elsewhere) => error.with_hint(format!("did you mean `{elsewhere}`?")),
-            None => error.suggesting(&path, &known),
+        // A long namespace in common would make any two names look alike, so it does not count.
+        let near = known.iter().filter(|known| did_you_mean(&last_part(&path), [last_part(known)]).is_some());
+        match near.min_by_key(|known| strsim::osa_distance(&path, known)) {
+            Some(nearest) => error.with_hint(format!("did you mean `{nearest}`?")),
+            None => error,
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::cursor::Element;
 use super::read::{ITEM, Parser, packed};
-use crate::schema::{Kind, Member, TypeRef, Value};
+use crate::schema::{Class, Kind, Member, TypeRef, Value};
 use crate::text::clip;
 use crate::{Error, Result};
 
@@ -17,6 +17,10 @@ pub(super) fn item_name<'m>(member: &'m Member, owners: &'m str) -> &'m str {
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn object(&mut self, class: TypeRef, items: &str, owns_element: bool) -> Result<Value> {
+        let items = match self.schema.kind(class) {
+            Kind::Class(Class { item_name: Some(own), .. }) if self.cursor.peek()? == Some(own) => own,
+            _ => items,
+        };
         let members = self.schema.members(class);
         let mut values = Vec::with_capacity(members.len());
         let mut is_complete = true;

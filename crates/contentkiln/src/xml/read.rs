@@ -216,6 +216,7 @@ impl<'a> Parser<'a, '_> {
             _ if schema.is_named(declared, name) => Ok(declared),
             _ => match schema.resolve(name) {
                 Ok(ty) if schema.is_assignable(ty, declared) => Ok(ty),
+                Ok(_) => Err(misfit()),
                 Err(unknown) if self.options.root.is_none() => Err(unknown),
                 _ => Err(misfit().suggesting(&name.to_string(), [schema.name(declared).to_string()])),
             },

@@ -184,9 +184,9 @@ fn integer(primitive: Primitive, word: &str) -> Result<i64> {
 
 #[inline]
 fn color(word: &str) -> Result<Color> {
-    u32::from_str_radix(word, 16).map(Color::from_argb).map_err(|_| {
+    u32::from_str_radix(word, 16).ok().map(Color::from_argb).or_else(|| Color::from_name(word)).ok_or_else(|| {
         Error::new(format!("expected a colour, found `{}`", clip(word)))
-            .with_hint("write eight hex digits, AARRGGBB, such as FFFF0000 for red")
+            .with_hint("write eight hex digits, AARRGGBB, such as FFFF0000, or one of XNA's names, such as Red")
     })
 }
 

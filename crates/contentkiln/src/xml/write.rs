@@ -174,6 +174,9 @@ impl<'s> Printer<'s> {
 
     fn content(&mut self, ty: TypeRef, value: &Value, items: &str) -> Result<()> {
         match (self.schema.kind(ty), value) {
+            // MonoGame reads these only from an empty element, as zero.
+            (Kind::Primitive(primitive @ (Primitive::Decimal | Primitive::DateTime)), _)
+                if *value == primitive.zero() => {}
             (Kind::Primitive(primitive), _) => self.text(&format_primitive(*primitive, value)?),
             (Kind::Enum(named), Value::Int(number)) => self.text(&format_enum(named, *number)),
             (Kind::Class(_), Value::Object(values)) => {
