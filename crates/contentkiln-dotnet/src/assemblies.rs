@@ -32,7 +32,7 @@ pub struct Assemblies {
     /// The files beside those asked for that should have been assemblies, by assembly name.
     unreadable: Vec<(String, Error)>,
     /// The types that have a hand-written writer or XML serializer, each with that class.
-    hand_written: Vec<(ClassId, Type)>,
+    hand_written: Vec<(Type, Type)>,
 }
 
 impl Assemblies {
@@ -98,7 +98,7 @@ impl Assemblies {
         self.position(name.assembly.as_deref()?.split(',').next()?)
     }
 
-    fn find_hand_written(&self) -> Vec<(ClassId, Type)> {
+    fn find_hand_written(&self) -> Vec<(Type, Type)> {
         let roles = [
             ("ContentTypeWriterAttribute", ".ContentTypeWriter`1"),
             ("ContentTypeSerializerAttribute", ".ContentTypeSerializer`1"),
@@ -111,7 +111,7 @@ impl Assemblies {
                     let class = Type::named(path.clone(), Origin::Game(ClassId { assembly: index, row }), false);
                     let root = self.lineage(&class).unwrap_or_default().pop();
                     let root = root.filter(|root| root.library_path().ends_with(base));
-                    found.extend(root.and_then(|root| root.arguments().first()?.class_id()).zip(Some(class)));
+                    found.extend(root.and_then(|root| root.arguments().first().cloned()).zip(Some(class)));
                 }
             }
         }
@@ -120,17 +120,19 @@ impl Assemblies {
 
     /// The class whose code writes `ty`, if it has one.
     pub(crate) fn hand_written(&self, ty: &Type) -> Option<&Type> {
-        let id = ty.class_id()?;
-        self.hand_written.iter().find(|(target, _)| *target == id).map(|(_, class)| class)
+        let is_open = |target: &Type| matches!(target.arguments().first(), Some(Type::ClassParameter(_)));
+        let fits =
+            |target: &Type| target == ty || is_open(target) && target.with_arguments(ty.arguments().to_vec()) == *ty;
+        self.hand_written.iter().find(|(target, _)| fits(target)).map(|(_, class)| class)
     }
 
-    pub(crate) fn reader(&self, id: ClassId) -> Reader<'_> {
-        Reader::new(&self.loaded, id.assembly)
+    pub(crate) fn reader(&self, assembly: usize) -> Reader<'_> {
+        Reader::new(&self.loaded, assembly)
     }
 
     /// The definition of one of the game's types, and nothing for any other.
     pub(crate) fn class(&self, ty: &Type) -> Result<Option<&Class>> {
-        ty.class_id().map(|id| self.reader(id).class(id.row)).transpose()
+        ty.class_id().map(|id| self.reader(id.assembly).class(id.row)).transpose()
     }
 
     /// The type, then its base class, and so on, up to the first that is not the game's.

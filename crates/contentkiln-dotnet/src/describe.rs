@@ -5,11 +5,11 @@ use std::cell::Cell;
 use contentkiln::schema::{self, Enum, Kind, Member, Primitive, Schema, TypeDef, TypeName, TypeRef};
 use contentkiln::{Error, Result};
 
-use crate::Assemblies;
 use crate::library::{self, COLLECTION, DICTIONARY, EXTERNAL, HASH_SET, LIST, NULLABLE, OBJECT};
 use crate::members::{Access, Chosen};
 use crate::metadata::{Category, Class};
 use crate::types::{Origin, Type};
+use crate::{Assemblies, OR_USE_MGCB};
 
 /// The longest chain of types, each first met as a member of the one before.
 const MAX_CHAIN: usize = 200;
@@ -43,7 +43,7 @@ impl<'a> Describer<'a> {
             let name = TypeName::new(format!("{ty}<…>"), None);
             return self.schema.define(name, || unsupported("its generic arguments nest without end".to_owned()));
         }
-        self.built_in(ty).unwrap_or_else(|| {
+        self.built_in(ty).filter(|_| self.assemblies.hand_written(ty).is_none()).unwrap_or_else(|| {
             self.schema.define(self.name(ty), || {
                 self.depth.set(self.depth.get() + 1);
                 self.count.set(self.count.get() + 1);
@@ -105,6 +105,7 @@ impl<'a> Describer<'a> {
         }
         let related = |other: &Type| self.describe(&other.substitute(ty.generics()));
         let mut described = schema::Class::default();
+        described.item_name.clone_from(&class.attributes.item_name);
         described.is_abstract = class.is_abstract;
         described.base = class.base.as_ref().map(related);
         described.interfaces = class.interfaces.iter().map(related).collect();
@@ -121,14 +122,15 @@ impl<'a> Describer<'a> {
     fn check_supported(&self, ty: &Type) -> Result<()> {
         let reason = match ty {
             _ if let Some(class) = self.assemblies.hand_written(ty) => {
-                format!("`{class}` stores it with hand-written code, which needs .NET; build it with --fallback-mgcb")
+                format!("`{class}` stores it with hand-written code, which needs .NET; {OR_USE_MGCB}")
             }
             Type::Named(named) => match &named.origin {
                 Origin::Missing(assembly) => self.assemblies.why_missing(assembly),
                 Origin::Library if !is_described_here(&named.path) => {
-                    "it is not one of the .NET and XNA types that content can hold; mark members of this type \
-                     [ContentSerializerIgnore]"
-                        .to_owned()
+                    format!(
+                        "it is not one of the .NET and XNA types that are known here; mark members of this type \
+                     [ContentSerializerIgnore], or {OR_USE_MGCB}"
+                    )
                 }
                 _ => return Ok(()),
             },
@@ -189,13 +191,10 @@ fn unsupported(reason: String) -> TypeDef {
 
 fn enumeration(class: &Class) -> Result<Enum> {
     let underlying = class.fields.first().and_then(|field| library::primitive(field.ty.library_path()));
-    let (underlying, (size, is_signed)) = underlying
+    let (underlying, (_, is_signed)) = underlying
         .and_then(|primitive| Some((primitive, primitive.integer_layout()?)))
         .ok_or_else(|| Error::new("it is an enum of something other than whole numbers"))?;
-    let number = |bytes: &[u8]| {
-        let is_negative = is_signed && bytes.last().is_some_and(|&top| top >= 0x80);
-        bytes.iter().take(size).rev().fold(-i64::from(is_negative), |number, &byte| number << 8 | i64::from(byte))
-    };
+    let number = |bytes: &[u8]| library::little_endian(bytes, is_signed);
     let variants =
         class.statics.iter().filter_map(|field| Some((field.name.clone(), number(field.constant.as_ref()?))));
     let mut described = Enum::new(underlying, variants.collect());

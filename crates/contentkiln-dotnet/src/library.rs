@@ -57,6 +57,7 @@ pub(crate) fn is_struct(path: &str) -> bool {
         Some(primitive) => primitive != Primitive::String,
         None => {
             path == NULLABLE
+                || path.ends_with("InterpolatedStringHandler")
                 || is_reflected_struct(path)
                 || matches!(path.strip_prefix(XNA), Some("BoundingBox" | "BoundingSphere" | "Ray"))
         }
@@ -103,4 +104,10 @@ pub(crate) fn fields(ty: &Type) -> Vec<(&'static str, Type)> {
         ],
         _ => Vec::new(),
     }
+}
+
+/// An integer of up to eight bytes.
+pub(crate) fn little_endian(bytes: &[u8], is_signed: bool) -> i64 {
+    let is_negative = is_signed && bytes.last().is_some_and(|&top| top >= 0x80);
+    bytes.iter().rev().fold(-i64::from(is_negative), |number, &byte| number << 8 | i64::from(byte))
 }

@@ -24,15 +24,20 @@ pub(crate) struct Chosen {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Access {
-    /// An index into the class's fields.
-    Field(usize),
+    Field,
     /// Indexes into the class's methods.
-    Property { getter: Option<usize>, setter: Option<usize> },
+    Property {
+        getter: Option<usize>,
+        setter: Option<usize>,
+    },
     /// The items of a class that is a collection.
     Items,
 }
 
 impl Chosen {
+    pub(crate) const ITEMS_ARE_LOST: &str =
+        "MonoGame stores the items of lists, dictionaries and arrays, and of no other collection";
+
     /// The items of a collection that is neither a list nor a dictionary.
     pub(crate) fn items(item: Type) -> Self {
         Self {
@@ -42,7 +47,7 @@ impl Chosen {
             access: Access::Items,
             in_xml: true,
             in_xnb: false,
-            loss: Some("MonoGame stores the items of lists, dictionaries and arrays, and of no other collection"),
+            loss: Some(Self::ITEMS_ARE_LOST),
         }
     }
 }
@@ -54,7 +59,7 @@ impl Assemblies {
         for property in class.properties.iter().filter(|property| !property.is_indexer) {
             members.extend(self.choose_property(ty, class, property)?);
         }
-        members.extend(class.fields.iter().enumerate().filter_map(|(index, field)| choose_field(ty, index, field)));
+        members.extend(class.fields.iter().filter_map(|field| choose_field(ty, field)));
         members.extend(self.own_item_type(ty, class)?.map(Chosen::items));
         Ok(members)
     }
@@ -130,14 +135,14 @@ impl Assemblies {
     }
 }
 
-fn choose_field(owner: &Type, index: usize, field: &Field) -> Option<Chosen> {
+fn choose_field(owner: &Type, field: &Field) -> Option<Chosen> {
     let is_marked = field.attributes.serializer.is_some();
     let in_xnb = is_marked || !field.is_read_only;
     (!field.attributes.is_ignored && (is_marked || field.is_public)).then(|| Chosen {
         name: field.name.clone(),
         ty: field.ty.substitute(owner.generics()),
         format: field.attributes.serializer.clone().unwrap_or_default(),
-        access: Access::Field(index),
+        access: Access::Field,
         in_xml: true,
         in_xnb,
         loss: (!in_xnb).then_some("MonoGame stores a readonly field only if it is marked [ContentSerializer]"),

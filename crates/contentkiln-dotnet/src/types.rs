@@ -160,3 +160,14 @@ pub(crate) struct Signature {
     pub(crate) parameters: Vec<Type>,
     pub(crate) result: Option<Type>,
 }
+
+impl Signature {
+    pub(crate) fn argument_count(&self) -> usize {
+        usize::from(self.has_this) + self.parameters.len()
+    }
+
+    pub(crate) fn substitute(&self, generics: Generics) -> Self {
+        let parameters = self.parameters.iter().map(|parameter| parameter.substitute(generics)).collect();
+        Self { parameters, result: self.result.as_ref().map(|result| result.substitute(generics)), ..*self }
+    }
+}

@@ -77,6 +77,13 @@ pub(crate) struct Method {
 }
 
 impl Method {
+    /// Whether its name fits an override of `owner`'s `name`. An explicit one is `Owner.Name`.
+    pub(crate) fn stands_for(&self, owner: &Type, name: &str) -> bool {
+        let qualifier = self.name.strip_suffix(name).and_then(|start| start.strip_suffix('.'));
+        let names_owner = |qualifier: &str| qualifier.split('<').next() == Some(&owner.to_string().replace('+', "."));
+        self.name == name || self.is_explicit_override && qualifier.is_some_and(names_owner)
+    }
+
     pub(crate) fn is_override(&self) -> bool {
         self.is_virtual && !self.is_new_slot
     }

@@ -2,6 +2,8 @@
 
 mod attributes;
 mod class;
+mod code;
+mod operation;
 mod tokens;
 
 use std::collections::HashMap;
@@ -15,6 +17,7 @@ use contentkiln::{Error, Result};
 
 pub(crate) use attributes::{Attributes, Serializer};
 pub(crate) use class::{Category, Class, Field, Method, Property};
+pub(crate) use operation::{Body, Callee, Comparison, Conversion, FieldRef, Number, Op, Operator, Relation};
 pub(crate) use tokens::Reader;
 
 /// Nested types deeper than this can only come from a table that loops.

@@ -1,0 +1,325 @@
+//! Making objects, and reading and writing through pointers.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use contentkiln::schema::{Kind, Primitive};
+
+use super::slot::{Doubt, Object, Pointer, Root};
+use super::{Machine, Role, Run, Slot, Stop, Target};
+use crate::library::{self, COLLECTION, DICTIONARY, HASH_SET, LIST, NULLABLE};
+use crate::metadata::{Category, FieldRef};
+use crate::types::Type;
+
+const CHANGED_STATIC: &str = "static state that the game's code changes, and so on what else was built before";
+
+/// How the instances of a type are kept.
+pub(super) struct Shape {
+    /// Names and types, those of base classes first.
+    pub(super) fields: Vec<(String, Type)>,
+    role: Role,
+}
+
+impl Machine<'_> {
+    pub(super) fn shape(&mut self, ty: &Type) -> Run<Rc<Shape>> {
+        if let Some(shape) = self.shapes.get(ty) {
+            return Ok(shape.clone());
+        }
+        if ty.size() > Type::MAX_SIZE {
+            return Err(Stop::Exceeded("nests generic arguments without end".to_owned()));
+        }
+        let mut shape = Shape { fields: Vec::new(), role: Role::Plain };
+        for owner in self.assemblies.lineage(ty)?.iter().rev() {
+            if let Some(class) = self.assemblies.class(owner)? {
+                let own = class.fields.iter().map(|field| (field.name.clone(), field.ty.substitute(owner.generics())));
+                shape.fields.extend(own);
+                continue;
+            }
+            shape.fields.extend(library::fields(owner).into_iter().map(|(name, ty)| (name.to_owned(), ty)));
+            shape.role = match owner.library_path() {
+                _ if matches!(owner, Type::Array(..)) => Role::Array,
+                LIST | COLLECTION => Role::List,
+                HASH_SET => Role::Set,
+                DICTIONARY => Role::Map,
+                _ => Role::Plain,
+            };
+        }
+        let shape = Rc::new(shape);
+        self.shapes.insert(ty.clone(), shape.clone());
+        Ok(shape)
+    }
+
+    /// Where the field that `owner` declares is, in `owner` and in its subclasses.
+    pub(crate) fn field_index(&mut self, owner: &Type, name: &str) -> Run<usize> {
+        let index = self.shape(owner)?.fields.iter().rposition(|(field, _)| field == name);
+        index.ok_or_else(|| Stop::unknown(format!("the field `{owner}.{name}`")))
+    }
+
+    pub(crate) fn index_of(&mut self, field: &FieldRef) -> Run<usize> {
+        if let Some(&index) = field.index.get() {
+            return Ok(index);
+        }
+        let index = self.field_index(&field.owner, &field.name)?;
+        Ok(*field.index.get_or_init(|| index))
+    }
+
+    fn is_library_enum(&mut self, ty: &Type) -> bool {
+        let path = ty.library_path();
+        let may_be = !path.is_empty() && ty.arguments().is_empty() && library::primitive(path).is_none();
+        may_be && matches!(self.schema.kind(self.describe(ty)), Kind::Enum(_))
+    }
+
+    pub(crate) fn is_value_type(&mut self, ty: &Type) -> Run<bool> {
+        Ok(self.assemblies.is_value_type(ty)? || self.is_library_enum(ty))
+    }
+
+    /// C#'s `default`.
+    pub(crate) fn zero(&mut self, ty: &Type) -> Run<Slot> {
+        let path = ty.library_path();
+        Ok(match (library::primitive(path), self.assemblies.class(ty)?) {
+            (Some(Primitive::Single), _) => Slot::Single(0.0),
+            (Some(Primitive::Double), _) => Slot::Double(0.0),
+            (Some(Primitive::Decimal), _) => Slot::Decimal(Default::default()),
+            (Some(Primitive::String), _) => Slot::Null,
+            (Some(simple), _) if simple.components().is_empty() => match simple.integer_layout() {
+                Some((8, _)) => Slot::Long(0),
+                _ => Slot::Int(0),
+            },
+            _ if path == NULLABLE || !self.is_value_type(ty)? => Slot::Null,
+            (_, Some(class)) if class.has_explicit_layout => Slot::Unknown(format!("the layout of `{ty}`").into()),
+            (_, Some(class)) if class.category == Category::Enum => {
+                self.zeroed_fields(ty)?.pop().ok_or_else(Stop::irregular)?
+            }
+            (_, class) if class.is_some() || library::is_struct(path) => Slot::Struct(self.zeroed_fields(ty)?.into()),
+            _ if self.is_library_enum(ty) => Slot::Int(0),
+            _ => Slot::Unknown(format!("a `{ty}`").into()),
+        })
+    }
+
+    fn zeroed_fields(&mut self, ty: &Type) -> Run<Vec<Slot>> {
+        let shape = self.shape(ty)?;
+        self.spend(shape.fields.len())?;
+        self.nested(|machine| shape.fields.iter().map(|(_, ty)| machine.zero(ty)).collect())
+    }
+
+    /// An instance of a class, before any constructor has run.
+    pub(crate) fn allocate(&mut self, ty: &Type) -> Run<Slot> {
+        let (role, fields) = (self.shape(ty)?.role, self.zeroed_fields(ty)?);
+        self.add(ty.clone(), role, fields, Vec::new())
+    }
+
+    pub(crate) fn add(&mut self, ty: Type, role: Role, fields: Vec<Slot>, items: Vec<Slot>) -> Run<Slot> {
+        self.spend(size_of::<Object>() / size_of::<Slot>() + items.len())?;
+        let is_static = self.initialising > 0;
+        self.heap.push(Object { ty, role, fields, items, doubt: None, ignores_case: false, lookup: None, is_static });
+        Ok(Slot::Object(self.heap.len() - 1))
+    }
+
+    pub(super) fn new_array(&mut self, ty: &Type, lengths: &[Slot]) -> Run<Slot> {
+        let Type::Array(item, _) = ty else { return Err(Stop::irregular()) };
+        let mut count = 1_usize;
+        for length in lengths {
+            count = count.saturating_mul(length.int()?.try_into().map_err(|_| Stop::thrown("Overflow"))?);
+        }
+        let zero = self.zero(item)?;
+        self.spend(count.saturating_mul(weight(&zero)))?;
+        let array = self.add(ty.clone(), Role::Array, lengths.to_vec(), Vec::new())?;
+        self.heap[array.object()?].items = vec![zero; count];
+        Ok(array)
+    }
+
+    /// The value as an `object`.
+    pub(crate) fn boxed(&mut self, ty: &Type, value: Slot) -> Run<Slot> {
+        match (ty.library_path(), ty.arguments(), value) {
+            (NULLABLE, _, none @ (Slot::Null | Slot::Unknown(_))) => Ok(none),
+            (NULLABLE, [inner], value) => self.boxed(inner, value),
+            (.., value) if self.is_value_type(ty)? => self.add(ty.clone(), Role::Boxed, vec![value], Vec::new()),
+            (.., reference) => Ok(reference),
+        }
+    }
+
+    pub(crate) fn object(&self, slot: &Slot) -> Run<&Object> {
+        Ok(&self.heap[slot.object()?])
+    }
+
+    pub(crate) fn type_of(&self, reference: &Slot) -> Run<Type> {
+        match reference {
+            Slot::Text(_) => Ok(Type::library(library::STRING)),
+            _ => Ok(self.object(reference)?.ty.clone()),
+        }
+    }
+
+    /// What a method of the object gets as `this`: for a boxed value, its address.
+    pub(crate) fn this(&self, reference: &Slot) -> Slot {
+        match *reference {
+            Slot::Object(id) if self.heap[id].role == Role::Boxed => Root::Field(id, 0).pointer(),
+            _ => reference.clone(),
+        }
+    }
+
+    pub(crate) fn unboxed(&self, reference: &Slot) -> Slot {
+        match *reference {
+            Slot::Object(id) if self.heap[id].role == Role::Boxed => self.heap[id].fields[0].clone(),
+            _ => reference.clone(),
+        }
+    }
+
+    pub(crate) fn items(&self, collection: &Slot) -> Run<&[Slot]> {
+        let object = self.object(collection)?;
+        object.doubt.clone().map_or(Ok(&object.items), |doubt| Err(Stop::Unknown(doubt)))
+    }
+
+    pub(crate) fn items_mut(&mut self, collection: &Slot) -> Run<&mut Vec<Slot>> {
+        let object = &mut self.heap[collection.object()?];
+        if object.is_static && self.initialising == 0 && object.doubt.is_none() {
+            object.doubt = Some(CHANGED_STATIC.into());
+            self.has_changed_statics = true;
+        }
+        object.doubt.clone().map_or(Ok(&mut object.items), |doubt| Err(Stop::Unknown(doubt)))
+    }
+
+    pub(super) fn item_address(&self, collection: &Slot, index: &Slot) -> Run<Slot> {
+        let count = self.items(collection)?.len();
+        let index = usize::try_from(index.int()?).ok().filter(|&index| index < count);
+        Ok(Root::Item(collection.object()?, index.ok_or_else(|| Stop::thrown("IndexOutOfRange"))?).pointer())
+    }
+
+    pub(super) fn field_address(&self, owner: &Slot, index: usize) -> Run<Slot> {
+        match owner {
+            Slot::Pointer(pointer) => {
+                let path = pointer.path.iter().copied().chain([index]).collect();
+                Ok(Slot::Pointer(Rc::new(Pointer { root: pointer.root, path })))
+            }
+            _ => Ok(Root::Field(owner.object()?, index).pointer()),
+        }
+    }
+
+    /// A field of an object, of a struct, or of the struct that `owner` points at.
+    pub(crate) fn field(&self, owner: &Slot, index: usize) -> Run<Slot> {
+        let field = match owner {
+            Slot::Object(id) => self.heap[*id].fields.get(index).ok_or_else(Stop::irregular),
+            Slot::Pointer(pointer) => self.follow(pointer).and_then(|value| value.part(index)),
+            _ => owner.part(index),
+        };
+        field.cloned().or_else(Stop::into_slot)
+    }
+
+    pub(crate) fn set_field(&mut self, owner: &Slot, index: usize, value: Slot) -> Run<()> {
+        match owner {
+            Slot::Object(id) => self.write(Root::Field(*id, index), &[], value),
+            _ => self.store(&self.field_address(owner, index)?, value),
+        }
+    }
+
+    fn follow(&self, pointer: &Pointer) -> Run<&Slot> {
+        let root = match pointer.root {
+            Root::Variable(index) => self.variables.get(index),
+            Root::Field(id, index) => self.heap[id].fields.get(index),
+            Root::Item(id, index) => self.items(&Slot::Object(id))?.get(index),
+        };
+        pointer.path.iter().try_fold(root.ok_or_else(Stop::irregular)?, |value, &index| value.part(index))
+    }
+
+    /// What a pointer points at. Any other value is itself.
+    pub(super) fn load(&self, address: &Slot) -> Run<Slot> {
+        match address {
+            Slot::Pointer(pointer) => self.follow(pointer).cloned().or_else(Stop::into_slot),
+            value => Ok(value.clone()),
+        }
+    }
+
+    pub(super) fn store(&mut self, address: &Slot, value: Slot) -> Run<()> {
+        let Slot::Pointer(pointer) = address else { return Err(address.misfit()) };
+        self.write(pointer.root, &pointer.path, value)
+    }
+
+    fn write(&mut self, root: Root, path: &[usize], mut value: Slot) -> Run<()> {
+        self.spend(weight(&value))?;
+        if let Root::Field(id, _) | Root::Item(id, _) = root
+            && self.heap[id].is_static
+            && self.initialising == 0
+        {
+            value = Slot::Unknown(CHANGED_STATIC.into());
+            self.has_changed_statics = true;
+        }
+        let root = match root {
+            Root::Variable(index) => self.variables.get_mut(index),
+            Root::Field(id, index) => self.heap[id].fields.get_mut(index),
+            Root::Item(id, index) => self.heap[id].items.get_mut(index),
+        };
+        let mut place = root.ok_or_else(Stop::irregular)?;
+        for &index in path {
+            place = match place {
+                Slot::Struct(parts) => parts.get_mut(index).ok_or_else(Stop::irregular)?,
+                Slot::Unknown(_) => return Ok(()),
+                _ => return Err(Stop::irregular()),
+            };
+        }
+        *place = value;
+        Ok(())
+    }
+
+    /// The address of a static field, once its class's static constructor has run.
+    pub(super) fn static_address(&mut self, field: &FieldRef) -> Run<Slot> {
+        let Some(class) = self.assemblies.class(&field.owner)? else {
+            let value = self.library_static(field)?;
+            let holder = self.add(field.owner.clone(), Role::Boxed, vec![value], Vec::new())?;
+            return Ok(self.this(&holder));
+        };
+        let index = class.statics.iter().position(|own| own.name == field.name).ok_or_else(Stop::irregular)?;
+        if let Some(&id) = self.statics.get(&field.owner) {
+            return Ok(Root::Field(id, index).pointer());
+        }
+        self.initialising += 1;
+        let holder = self.initialise(&field.owner);
+        self.initialising -= 1;
+        self.kept = self.heap.len();
+        self.field_address(&holder?, index)
+    }
+
+    fn initialise(&mut self, owner: &Type) -> Run<Slot> {
+        let class = self.assemblies.class(owner)?.ok_or_else(Stop::irregular)?;
+        let fields = class.statics.iter().map(|field| self.zero(&field.ty.substitute(owner.generics())));
+        let fields = fields.collect::<Run<_>>()?;
+        let holder = self.add(owner.clone(), Role::Plain, fields, Vec::new())?;
+        self.statics.insert(owner.clone(), holder.object()?);
+        if let Some(method) = class.methods.iter().position(|method| method.name == ".cctor") {
+            match self.run(&Target { owner: owner.clone(), method }, &[], Vec::new()) {
+                Err(Stop::Unknown(doubt)) => self.forget(&holder, &doubt),
+                result => _ = result?,
+            }
+        }
+        Ok(holder)
+    }
+
+    /// The objects that `start` leads to.
+    pub(crate) fn reachable(&self, start: &Slot) -> HashSet<usize> {
+        let (mut pending, mut seen) = (vec![start], HashSet::new());
+        while let Some(slot) = pending.pop() {
+            match slot {
+                Slot::Struct(parts) => pending.extend(parts),
+                Slot::Object(id) if seen.insert(*id) => {
+                    pending.extend(self.heap[*id].fields.iter().chain(&self.heap[*id].items));
+                }
+                _ => {}
+            }
+        }
+        seen
+    }
+
+    /// Makes all that `start` leads to unknown, since code that was not run may have changed it.
+    pub(super) fn forget(&mut self, start: &Slot, doubt: &Doubt) {
+        for id in self.reachable(&self.load(start).unwrap_or(Slot::Null)) {
+            let object = &mut self.heap[id];
+            object.doubt.get_or_insert_with(|| doubt.clone());
+            object.fields.fill(Slot::Unknown(doubt.clone()));
+        }
+        // It fails only if `start` is no pointer, and then there is nothing more to forget.
+        _ = self.store(start, Slot::Unknown(doubt.clone()));
+    }
+}
+
+/// How many slots a copy of the value takes.
+pub(super) fn weight(value: &Slot) -> usize {
+    if let Slot::Struct(parts) = value { 1 + parts.iter().map(weight).sum::<usize>() } else { 1 }
+}
