@@ -179,9 +179,10 @@ impl<'a> Context<'a> {
         self.asking(Fact::FallbackFont).fallback_font.as_deref()
     }
 
-    #[doc(hidden)]
-    pub fn output_dir(&mut self) -> &'a Path {
-        &self.asking(Fact::OutputDir).output_dir
+    /// The output folder in use, and the one that the project names.
+    pub(crate) fn output_dirs(&mut self) -> [&'a Path; 2] {
+        let resolved = self.asking(Fact::OutputDir);
+        [&resolved.output_dir, &resolved.project_output_dir]
     }
 
     pub(crate) fn pipeline(&self) -> &'a Pipeline {

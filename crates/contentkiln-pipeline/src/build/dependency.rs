@@ -156,7 +156,7 @@ impl Session<'_> {
         match fact {
             Fact::Config => self.resolved.config.clone(),
             Fact::FallbackFont => stored(self.resolved.fallback_font.as_slice()),
-            Fact::OutputDir => self.stored_path(&self.resolved.output_dir),
+            Fact::OutputDir => stored(&[self.resolved.output_dir.clone(), self.resolved.project_output_dir.clone()]),
             Fact::References => stored(&self.resolved.references),
         }
     }

@@ -46,6 +46,7 @@ pub(super) struct Resolved {
     pub(super) config: String,
     pub(super) folder: PathBuf,
     pub(super) output_dir: PathBuf,
+    pub(super) project_output_dir: PathBuf,
     pub(super) intermediate_dir: PathBuf,
     pub(super) references: Vec<PathBuf>,
     pub(super) fallback_font: Option<PathBuf>,
@@ -78,6 +79,7 @@ impl Resolved {
             config: project.config.clone(),
             folder: project.folder.clone(),
             output_dir: options.output_dir.as_ref().map_or_else(|| written(&project.output_dir), given),
+            project_output_dir: written(&project.output_dir),
             intermediate_dir: options
                 .intermediate_dir
                 .as_ref()

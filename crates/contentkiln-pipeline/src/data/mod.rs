@@ -1,9 +1,18 @@
 //! Game data written as XnaContent XML.
 
+mod external;
+mod game;
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
 use contentkiln::schema::Schema;
-use contentkiln::{xml, xnb};
+use contentkiln::xml;
+use contentkiln::xnb::{self, Encoded};
 
 use crate::{Context, Diagnostic, Importer, NoSettings, Pipeline, Processor, Result, Xnb};
+use external::Externals;
+use game::Game;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(XmlImporter).add_processor(PassThroughProcessor).add_conversion(build);
@@ -40,11 +49,33 @@ impl Processor for PassThroughProcessor {
 }
 
 fn build(source: XmlSource, context: &mut Context) -> Result<Xnb> {
-    let schema = Schema::new(context.registry());
-    let parsed = xml::decode_dynamic(&source.text, &schema, &xml::ReadOptions::default())?;
+    let game = Game::new(context);
+    let file = encode(&source.text, &game, context).map_err(|error| {
+        let needs_dotnet = contentkiln_dotnet::needs_dotnet(&error);
+        if needs_dotnet { Diagnostic::from(error).needing_mgcb() } else { error.into() }
+    });
+    // A failed item is tracked too, for those who watch its inputs.
+    game.track(context)?;
+    Ok(file?.into())
+}
+
+fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> contentkiln::Result<Encoded> {
+    let schema = Schema::new(context.registry().clone().add_source(game.clone()));
+    let target = context.target();
+    // Made on first use, since only then does the item depend on where the output goes.
+    let externals = LazyCell::new(|| Externals::new(context));
+    let asset_name = |written: &str| externals.asset_name(written);
+    let mut options = xml::ReadOptions::default();
+    options.asset_name = Some(&asset_name);
+    let mut parsed = xml::decode_dynamic(text, &schema, &options).map_err(|error| game.explain(error))?;
+
+    let locate = |error| parsed.source.locate(error);
+    if let Some(assemblies) = game.assemblies_in_use() {
+        let warnings = assemblies.complete(&mut parsed.document, &schema).map_err(locate)?;
+        parsed.warnings.extend(warnings.into_iter().map(locate));
+    }
     for warning in parsed.warnings {
         context.report(Diagnostic::from(warning).into_warning());
     }
-    let file = xnb::encode_dynamic(&parsed.document, &schema, context.target(), None);
-    Ok(file.map_err(|error| parsed.source.locate(error))?.into())
+    xnb::encode_dynamic(&parsed.document, &schema, target, None).map_err(locate)
 }
