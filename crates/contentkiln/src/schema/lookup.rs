@@ -1,8 +1,7 @@
 //! Finding a type by the name that a file gives it.
 
 use super::{Kind, Primitive, Schema, TypeName, TypeRef};
-use crate::text::clip;
-use crate::text::did_you_mean;
+use crate::text::{clip, did_you_mean};
 use crate::{Error, Result};
 
 /// Somewhere to look up types that are not Rust's, such as a game's assemblies.
