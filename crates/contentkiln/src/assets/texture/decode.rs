@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use super::SurfaceFormat;
 use crate::{Error, Result};
 
-type Rgba = [u8; 4];
+pub(super) type Rgba = [u8; 4];
 
 impl SurfaceFormat {
     /// Decodes one image to red, green, blue and alpha bytes, row by row from the top.
     ///
     /// Values are scaled to 0 to 255 and nothing else: premultiplied colour stays premultiplied and sRGB stays
     /// sRGB. Floats are clamped to 0 to 1. Missing colours are 0 and missing alpha is 255.
+    /// ETC, ASTC, PVRTC and ATC need the `mobile-textures` feature.
     pub fn to_rgba8(self, width: u32, height: u32, data: &[u8]) -> Result<Cow<'_, [u8]>> {
         let needed = self.level_bytes(width, height);
         let data = data.get(..needed).ok_or_else(|| {
@@ -41,7 +42,10 @@ impl SurfaceFormat {
             Self::Dxt1 | Self::Dxt1a | Self::Dxt1SRgb => blocks(self, size, data, bcdec_rs::bc1),
             Self::Dxt3 | Self::Dxt3SRgb => blocks(self, size, data, bcdec_rs::bc2),
             Self::Dxt5 | Self::Dxt5SRgb => blocks(self, size, data, bcdec_rs::bc3),
-            _ => return Err(Error::new(format!("{self:?} textures cannot be decoded"))),
+            #[cfg(feature = "mobile-textures")]
+            _ => super::mobile::decode(self, size, data)?,
+            #[cfg(not(feature = "mobile-textures"))]
+            _ => return Err(Error::new(format!("decoding {self:?} needs contentkiln's `mobile-textures` feature"))),
         };
         Ok(Cow::Owned(pixels.into_flattened()))
     }
@@ -52,7 +56,7 @@ fn each<Stored: bytemuck::Pod>(data: &[u8], decode: impl Fn(Stored) -> Rgba) -> 
 }
 
 /// Decodes blocks of 4 by 4 pixels with a function of the block, the output and the bytes in an output row.
-fn blocks(
+pub(super) fn blocks(
     format: SurfaceFormat,
     (width, height): (usize, usize),
     data: &[u8],

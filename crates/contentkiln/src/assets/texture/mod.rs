@@ -2,6 +2,8 @@
 
 mod decode;
 mod format;
+#[cfg(feature = "mobile-textures")]
+mod mobile;
 mod stored;
 
 use std::borrow::Cow;
