@@ -15,10 +15,10 @@ const MAX_PIXELS: u64 = 16_384 * 16_384;
 
 /// Red, green, blue and alpha, row by row from the top: bytes, or floats from 0 to 1.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Bitmap<Channel = u8> {
+pub struct Bitmap<C = u8> {
     width: u32,
     height: u32,
-    pixels: Vec<[Channel; 4]>,
+    pixels: Vec<[C; 4]>,
 }
 
 impl<C> Bitmap<C> {
@@ -127,9 +127,7 @@ impl Bitmap<f32> {
 #[expect(private_bounds, reason = "the method is private too")]
 impl<C: Channel> Bitmap<C> {
     pub(super) fn into_bytes(self) -> Bitmap {
-        // Collects in place when the channels are bytes already.
-        let pixels = self.pixels.into_iter().map(|pixel| each_channel(pixel, C::to_byte)).collect();
-        Bitmap { width: self.width, height: self.height, pixels }
+        Bitmap { width: self.width, height: self.height, pixels: C::into_bytes(self.pixels) }
     }
 }
 

@@ -1,9 +1,14 @@
 //! The two precisions that pixels are worked on in, and MGCB's rounding in each.
 
+use glam::Vec4;
+
 use super::simd::{limited, truncated};
 
 /// A pixel on its way through a filter, with channels from 0 to [`Channel::FULL`].
 pub(super) type Filtered = [f32; 4];
+
+/// Every other byte of a word, which leaves two channels room to be worked on at once.
+const PAIR: u32 = 0x00FF_00FF;
 
 /// `u8` for 8-bit sources, which never pay for more, and `f32` for all others.
 pub(super) trait Channel: bytemuck::Pod + Into<f32> + PartialOrd + Default + Send + Sync {
@@ -13,6 +18,10 @@ pub(super) trait Channel: bytemuck::Pod + Into<f32> + PartialOrd + Default + Sen
     fn from_byte(byte: u8) -> Self;
 
     fn to_byte(self) -> u8;
+
+    fn into_bytes(pixels: Vec<[Self; 4]>) -> Vec<[u8; 4]>;
+
+    fn mean(pixels: [[Self; 4]; 4]) -> Filtered;
 
     fn from_filtered(value: f32) -> Self;
 
@@ -35,6 +44,19 @@ impl Channel for u8 {
         self
     }
 
+    fn into_bytes(pixels: Vec<[u8; 4]>) -> Vec<[u8; 4]> {
+        pixels
+    }
+
+    #[inline(always)]
+    fn mean(pixels: [[u8; 4]; 4]) -> Filtered {
+        let [a, b, c, d] = each_channel(pixels, u32::from_le_bytes);
+        let sum = |shift: u32| (a >> shift & PAIR) + (b >> shift & PAIR) + (c >> shift & PAIR) + (d >> shift & PAIR);
+        let (red_and_blue, green_and_alpha) = (sum(0), sum(8));
+        let sums = [red_and_blue & 0xFFFF, green_and_alpha & 0xFFFF, red_and_blue >> 16, green_and_alpha >> 16];
+        each_channel(sums, |sum| sum as f32 * 0.25)
+    }
+
     #[inline(always)]
     fn from_filtered(value: f32) -> Self {
         /// Keeps a filter's rounding error from turning a flat 255 into 254.
@@ -42,10 +64,9 @@ impl Channel for u8 {
         truncated(limited(value + SLACK, 255.0)) as u8
     }
 
-    /// `c * a / 255` rounded down, on two channels at a time in the halves of a word.
+    /// `c * a / 255` rounded down.
     #[inline(always)]
     fn premultiplied(pixel: [u8; 4]) -> [u8; 4] {
-        const PAIR: u32 = 0x00FF_00FF;
         let word = u32::from_le_bytes(pixel);
         let scaled = |pair: u32| {
             let product = pair * (word >> 24);
@@ -72,6 +93,16 @@ impl Channel for f32 {
     #[inline(always)]
     fn to_byte(self) -> u8 {
         truncated(limited(self * 255.0, 255.0)) as u8
+    }
+
+    fn into_bytes(pixels: Vec<[f32; 4]>) -> Vec<[u8; 4]> {
+        pixels.iter().map(|&pixel| each_channel(pixel, Self::to_byte)).collect()
+    }
+
+    #[inline(always)]
+    fn mean(pixels: [[f32; 4]; 4]) -> Filtered {
+        let [a, b, c, d] = each_channel(pixels, Vec4::from_array);
+        (((a + c) + (b + d)) * 0.25).to_array()
     }
 
     #[inline(always)]

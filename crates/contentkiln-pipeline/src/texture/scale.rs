@@ -1,5 +1,7 @@
 //! Mipmaps and resizing, with MGCB's choice of filters. Colour is not weighted by alpha, as it is not there.
 
+use glam::Vec4;
+
 use super::Bitmap;
 use super::channel::{Channel, Filtered};
 use super::finish::Finish;
@@ -52,10 +54,8 @@ fn halve_repeatedly<C: Channel>(source: &Bitmap<C>, count: u32, finish: Finish) 
 
 #[inline(always)]
 fn average<C: Channel>(upper: &[[C; 4]], lower: &[[C; 4]], out: &mut [Filtered]) {
-    for ((out, [a, b]), [c, d]) in out.iter_mut().zip(upper.as_chunks().0).zip(lower.as_chunks().0) {
-        for channel in 0..4 {
-            out[channel] = ((a[channel].into() + c[channel].into()) + (b[channel].into() + d[channel].into())) * 0.25;
-        }
+    for ((out, &[a, b]), &[c, d]) in out.iter_mut().zip(upper.as_chunks().0).zip(lower.as_chunks().0) {
+        *out = C::mean([a, b, c, d]);
     }
 }
 
@@ -94,13 +94,11 @@ struct Taps {
 impl Taps {
     #[inline(always)]
     fn apply(&self, row: &[Filtered]) -> Filtered {
-        let mut sum = [0.0; 4];
-        for (pixel, weight) in row[self.first..].iter().zip(&self.weights) {
-            for channel in 0..4 {
-                sum[channel] += pixel[channel] * weight;
-            }
+        let mut sum = Vec4::ZERO;
+        for (&pixel, &weight) in row[self.first..].iter().zip(&self.weights) {
+            sum += Vec4::from_array(pixel) * weight;
         }
-        sum
+        sum.to_array()
     }
 }
 

@@ -1,6 +1,9 @@
 //! Images, from their files to the textures that games load.
 
+mod encoding;
+mod files;
 mod golden;
+mod settings;
 
 use std::path::Path;
 
@@ -66,4 +69,20 @@ fn decibels(decoded: &[u8], source: &[u8]) -> f64 {
     assert_eq!(decoded.len(), source.len());
     let squares: f64 = decoded.iter().zip(source).map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2)).sum();
     10.0 * (255.0 * 255.0 * source.len() as f64 / squares).log10()
+}
+
+/// A PNG file of `pixels`.
+fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, pixels.len() as u32 / width);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
+    file
+}
+
+/// Bytes with no pattern, the same for each `seed`.
+fn noise(seed: u64, length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    blake3::Hasher::new().update(&seed.to_le_bytes()).finalize_xof().fill(&mut bytes);
+    bytes
 }

@@ -5,7 +5,7 @@ use contentkiln::{Blob, Result};
 use dds::header::{Header, ParseOptions};
 use dds::{ColorFormat, DataLayout, DataRegion, Format, ImageViewMut, Precision, SurfaceDescriptor};
 
-use super::{unreadable, zeroed};
+use super::{cut_short, unreadable, zeroed};
 use crate::texture::TextureContent;
 use crate::texture::bitmap::pixel_count;
 use crate::texture::scale::level_count;
@@ -61,7 +61,7 @@ fn surface_format(stored: Format) -> (SurfaceFormat, Option<ColorFormat>) {
 
 fn read_surface(data: &[u8], surface: &SurfaceDescriptor, stored: Format, to: Option<ColorFormat>) -> Result<Blob> {
     let range = surface.data_offset() as usize..surface.data_end() as usize;
-    let mut bytes = data.get(range).ok_or_else(|| unreadable("DDS", "the file is cut short"))?;
+    let mut bytes = data.get(range).ok_or_else(|| cut_short("DDS"))?;
     let Some(colour) = to else { return Ok(bytes.to_vec().into()) };
     let mut pixels = zeroed(surface.size().pixels() as usize * usize::from(colour.bytes_per_pixel()))?;
     let view = ImageViewMut::new(&mut pixels, surface.size(), colour).expect("the buffer was sized for this view");

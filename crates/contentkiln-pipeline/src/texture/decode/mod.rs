@@ -19,13 +19,13 @@ pub(super) fn decode(file: &[u8], warn: &mut dyn FnMut(String)) -> Result<Textur
         [0x89, b'P', b'N', b'G', ..] => png::decode(file, warn),
         [b'D', b'D', b'S', b' ', ..] => return dds::decode(file, warn),
         [b'8', b'B', b'P', b'S', ..] => psd::decode(file),
-        [0xFF, 0xD8, ..] => common::decode(file, ImageFormat::Jpeg, "JPEG"),
+        [0xFF, 0xD8, ..] => common::decode_jpeg(file),
         [b'B', b'M', ..] => common::decode_bmp(file),
         [b'G', b'I', b'F', b'8', ..] => common::decode(file, ImageFormat::Gif, "GIF"),
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => common::decode(file, ImageFormat::Tiff, "TIFF"),
         [b'#', b'?', b'R', ..] => common::decode(file, ImageFormat::Hdr, "HDR"),
         [b'P', b'1'..=b'7', b'\t'..=b' ', ..] => common::decode(file, ImageFormat::Pnm, "PNM"),
-        _ if looks_like_tga(file) => common::decode(file, ImageFormat::Tga, "TGA"),
+        _ if looks_like_tga(file) => common::decode_tga(file),
         _ => Err(not_supported(file)),
     };
     flat.map(TextureContent::Flat)
@@ -55,6 +55,7 @@ fn not_supported(file: &[u8]) -> Error {
         (0, b"qoif", "QOI"),
         (0, b"gimp xcf", "GIMP"),
         (0, b"<svg", "SVG"),
+        (0, b"XNB", "XNB"),
     ];
     if file.starts_with(b"version https://git-lfs") {
         return Error::new("the file is a Git LFS pointer, not the image itself").with_hint("run `git lfs pull`");
@@ -70,6 +71,10 @@ fn not_supported(file: &[u8]) -> Error {
 fn unreadable(format: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(format!("the {format} image cannot be read: {}", cause.to_string().trim_end()))
         .with_hint("if it opens in an image editor, save it again from there")
+}
+
+fn cut_short(format: &str) -> Error {
+    unreadable(format, "the file is cut short")
 }
 
 /// A texture being decoded, whose size is within the limits and fits in memory.

@@ -3,7 +3,7 @@
 use contentkiln::Result;
 use contentkiln::assets::{SurfaceFormat, Texture2D};
 
-use super::{Canvas, unreadable};
+use super::{Canvas, cut_short, unreadable};
 
 const RGB_MODE: usize = 3;
 
@@ -49,7 +49,7 @@ struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..count).ok_or_else(|| unreadable("PSD", "the file is cut short"))
+        self.0.split_off(..count).ok_or_else(|| cut_short("PSD"))
     }
 
     fn number(&mut self, bytes: usize) -> Result<usize> {

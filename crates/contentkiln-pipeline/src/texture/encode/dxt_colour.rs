@@ -13,7 +13,7 @@ type Rgb = [Lanes; 3];
 
 /// The largest stored value of red, green and blue.
 const MOST: [f32; 3] = [31.0, 63.0, 31.0];
-/// More rounds gain under a hundredth of a decibel each.
+/// How often the ends are moved.
 const ROUNDS: usize = 3;
 /// Keeps divisions finite in lanes where the answer will not be used.
 const TINY: f32 = 1e-6;

@@ -3,9 +3,10 @@
 //! A block is split into two halves. Each has one colour, which each pixel makes lighter or darker.
 
 use std::array;
+use std::ops::Range;
 
 use super::Block;
-use crate::texture::simd::{Lanes, vectorised};
+use crate::texture::simd::{Lanes, limited, vectorised};
 
 /// The small and the large change of brightness in each table.
 const BRIGHTNESS: [[f32; 2]; 8] =
@@ -86,35 +87,51 @@ struct Half {
 }
 
 impl Half {
-    /// Tries the mean colour, and lighter and darker ones, with every table. Channels go up to `most`.
+    /// Starts from the mean colour and walks while a neighbour fits better. Channels go up to `most`.
     #[inline(always)]
     fn fit(pixels: &[Lanes; 3], most: i32, near: Option<[i32; 3]>) -> Self {
-        let mean = pixels.map(|channel| channel.sum() * (most as f32 / (8.0 * 255.0)));
+        const MOVES: [[i32; 3]; 8] =
+            [[1, 1, 1], [-1, -1, -1], [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+        let allowed = |channel: usize, value: i32| match near {
+            Some(near) => value.clamp(near[channel] - 4, near[channel] + 3).clamp(0, most),
+            None => value.clamp(0, most),
+        };
+        let mean = |channel: usize| (pixels[channel].sum() * (most as f32 / (8.0 * 255.0)) + 0.5) as i32;
         let mut best = Self { error: f32::MAX, ..Self::default() };
-        for shift in [0.0, -0.5, 0.5, -1.25, 1.25] {
-            let colour: [i32; 3] = array::from_fn(|channel| {
-                let value = ((mean[channel] + shift + 0.5) as i32).clamp(0, most);
-                near.map_or(value, |near| value.clamp(near[channel] - 4, near[channel] + 3))
-            });
-            let widened = colour.map(|value| if most == 15 { value * 17 } else { value << 3 | value >> 2 } as f32);
-            for (table, [small, large]) in (0..).zip(BRIGHTNESS) {
-                let (mut least, mut changes) = (Lanes::from(f32::MAX), Lanes::ZERO);
-                for (index, change) in [(0.0, small), (1.0, large), (2.0, -small), (3.0, -large)] {
-                    let mut error = Lanes::ZERO;
-                    for (&channel, base) in pixels.iter().zip(widened) {
-                        let miss = channel - Lanes::from(base + change).max(0.0).min(255.0);
-                        error = error + miss * miss;
-                    }
-                    changes = error.if_below(least, index.into(), changes);
-                    least = least.min(error);
-                }
-                let error = least.sum();
-                if error < best.error {
-                    best = Self { colour, table, changes, error };
-                }
+        best.try_colour(pixels, most, array::from_fn(|channel| allowed(channel, mean(channel))), 0..8);
+        loop {
+            let before = best.error;
+            for step in MOVES {
+                let colour = array::from_fn(|channel| allowed(channel, best.colour[channel] + step[channel]));
+                best.try_colour(pixels, most, colour, best.table.saturating_sub(1)..(best.table + 2).min(8));
+            }
+            if best.error == before {
+                return best;
             }
         }
-        best
+    }
+
+    /// Takes `colour` if it fits better with one of `tables`.
+    #[inline(always)]
+    fn try_colour(&mut self, pixels: &[Lanes; 3], most: i32, colour: [i32; 3], tables: Range<u64>) {
+        let widened = colour.map(|value| if most == 15 { value * 17 } else { value << 3 | value >> 2 } as f32);
+        for table in tables {
+            let [small, large] = BRIGHTNESS[table as usize];
+            let (mut least, mut changes) = (Lanes::from(f32::MAX), Lanes::ZERO);
+            for (index, change) in [(0.0, small), (1.0, large), (2.0, -small), (3.0, -large)] {
+                let mut error = Lanes::ZERO;
+                for (&channel, base) in pixels.iter().zip(widened) {
+                    let miss = channel - limited(base + change, 255.0);
+                    error = error + miss * miss;
+                }
+                changes = error.if_below(least, index.into(), changes);
+                least = least.min(error);
+            }
+            let error = least.sum();
+            if error < self.error {
+                *self = Self { colour, table, changes, error };
+            }
+        }
     }
 }
 
