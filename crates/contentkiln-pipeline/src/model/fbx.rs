@@ -1,58 +1,42 @@
 //! FBX of every version, text or binary, parsed by ufbx.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::{DMat4, DVec3, EulerRot, Mat4, Vec2, Vec3, Vec4};
 use ufbx::{Props, RotationOrder};
 
-use super::scene::{Image, Node, SceneMaterial, Source};
+use super::scene::{Image, Node, Pivoted, Scene, SceneMaterial};
 use super::surface::{Surface, Weights};
 use crate::{Context, Diagnostic, Result};
 
 /// MGCB refuses files before this version, so its quirks need not be kept for them.
 const OLDEST_IN_MGCB: u32 = 7100;
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Source> {
-    let scene = parse(file, false)?;
-    let mut source = Source::default();
-    source.materials = scene.materials.iter().map(|material| self::material(material)).collect();
-    source.materials.push(SceneMaterial { diffuse: Some(Vec3::splat(0.8)), ..SceneMaterial::default() });
-    if !scene.nurbs_surfaces.is_empty() {
+pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
+    let fbx = parse(file, false)?;
+    let mut scene = Scene::default();
+    scene.materials = fbx.materials.iter().map(|material| self::material(material, context)).collect();
+    scene.materials.push(SceneMaterial { diffuse: Some(Vec3::splat(0.8)), ..SceneMaterial::default() });
+    if !fbx.nurbs_surfaces.is_empty() {
         context.report(Diagnostic::warning("NURBS surfaces are left out").with_hint("export them as polygons"));
     }
 
-    let mut order: Vec<&ufbx::Node> = Vec::new();
-    let mut pending = vec![(&*scene.root_node, None, DMat4::IDENTITY)];
-    while let Some((node, parent, undo_geometric)) = pending.pop() {
-        let index = order.len();
-        // XNA has one transform for a node, so the one meant for its mesh alone is undone in its children.
-        let geometric = matrix(&node.geometry_to_node);
-        source.nodes.push(match parent {
-            Some(_) => {
-                let transform = undo_geometric * local_transform(node, scene.metadata.version) * geometric;
-                Node::new(&*node.element.name, parent, transform.as_mat4())
-            }
-            None => Node::new("RootNode", None, axes_and_units(&scene.settings.props)),
-        });
-        if has_pivots(node) {
-            source.pivoted.push(index);
-        }
-        let undo = Some(geometric.inverse()).filter(DMat4::is_finite).unwrap_or(DMat4::IDENTITY);
-        pending.extend(children(node).into_iter().rev().map(|child| (child, Some(index), undo)));
-        order.push(node);
-    }
+    let order = add_nodes(&fbx, &mut scene);
+    // MGCB also fails on a node that has both children and a transform for its mesh alone.
+    let is_too_intricate = |node: &&ufbx::Node| node.has_geometry_transform && !node.children.is_empty();
+    scene.is_beyond_mgcb = fbx.metadata.version < OLDEST_IN_MGCB || order.iter().any(is_too_intricate);
 
     let indices = order.iter().enumerate().map(|(index, node)| (node.element.element_id, index)).collect();
     for (index, node) in order.iter().enumerate() {
         if let Some(mesh) = &node.mesh {
-            let weights = weights(mesh, index, &indices, &mut source);
-            let default_material = source.materials.len() - 1;
+            let weights = weights(mesh, index, &indices, &mut scene);
+            let default_material = scene.materials.len() - 1;
             for surface in surfaces(node, mesh, &weights, default_material) {
-                source.add_surface(index, surface)?;
+                scene.add_surface(index, surface)?;
             }
         }
     }
-    Ok(source)
+    Ok(scene)
 }
 
 /// The content of each texture, which is empty unless it is embedded.
@@ -72,24 +56,45 @@ fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     let text = (!file.starts_with(b"Kaydara")).then(|| contentkiln::text::decode(file)).transpose()?;
-    let scene = ufbx::load_memory(text.as_ref().map_or(file, |text| text.as_bytes()), options).map_err(|error| {
+    let fbx = ufbx::load_memory(text.as_ref().map_or(file, |text| text.as_bytes()), options).map_err(|error| {
         let cause = format!("{} {}", &*error.description, error.info());
         Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim()))
             .with_hint("it may have been cut short while it was copied")
     })?;
-    if scene.nodes.len() <= 1 {
+    if fbx.nodes.len() <= 1 {
         return Err(Diagnostic::error("this is not a readable FBX file: it has no objects"));
     }
-    Ok(scene)
+    Ok(fbx)
 }
 
-/// In the order of the file's connections, which MGCB numbers bones by.
-fn children(node: &ufbx::Node) -> Vec<&ufbx::Node> {
+/// Adds the nodes, and gives them in the same order.
+fn add_nodes<'a>(fbx: &'a ufbx::Scene, scene: &mut Scene) -> Vec<&'a ufbx::Node> {
+    let mut order = Vec::new();
+    let mut pending = vec![(&*fbx.root_node, None, DMat4::IDENTITY)];
+    while let Some((node, parent, undo_geometric)) = pending.pop() {
+        let index = order.len();
+        // XNA has one transform for a node, so the one meant for its mesh alone is undone in its children.
+        let geometric = matrix(&node.geometry_to_node);
+        let transform = (undo_geometric * matrix(&node.node_to_parent) * geometric).as_mat4();
+        scene.nodes.push(match parent {
+            Some(_) => Node::new(&*node.element.name, parent, transform),
+            None => Node::new("RootNode", None, to_xna_axes(&fbx.settings.props)),
+        });
+        scene.pivoted.extend(pivoted(node).map(|transforms| (index, transforms)));
+        let undo = Some(geometric.inverse()).filter(DMat4::is_finite).unwrap_or(DMat4::IDENTITY);
+        pending.extend(children(node).rev().map(|child| (child, Some(index), undo)));
+        order.push(node);
+    }
+    order
+}
+
+/// In the order of the file's connections, which MGCB numbers bones by. ufbx also gives the root
+/// the objects that nothing is connected to, such as a modelling program's own cameras.
+fn children(node: &ufbx::Node) -> impl DoubleEndedIterator<Item = &ufbx::Node> {
     let connections = node.element.connections_dst.iter().enumerate().rev();
     let positions: HashMap<_, _> = connections.map(|(position, link)| (link.src.element_id, position)).collect();
-    let mut children: Vec<_> = node.children.iter().map(|child| &**child).collect();
-    children.sort_by_key(|child| positions.get(&child.element.element_id));
-    children
+    let placed = node.children.iter().filter_map(|child| Some((*positions.get(&child.element.element_id)?, &**child)));
+    placed.collect::<BTreeMap<_, _>>().into_values()
 }
 
 fn number(props: &Props, name: &str) -> Option<f64> {
@@ -109,20 +114,27 @@ fn matrix(m: &ufbx::Matrix) -> DMat4 {
     ])
 }
 
-/// Turns the file's axes into XNA's, and its units into centimetres.
-fn axes_and_units(settings: &Props) -> Mat4 {
+/// The file's unit is ignored, as in MGCB: a length of 1 stays 1.
+fn to_xna_axes(settings: &Props) -> Mat4 {
     let axis = |name: &str, default: f64| {
-        let direction = Vec3::AXES[(number(settings, name).unwrap_or(default) as usize).min(2)];
-        let length = |name: &str| number(settings, name).unwrap_or(1.0) as f32;
-        (direction * length(&format!("{name}Sign")) * length("UnitScaleFactor")).extend(0.0)
+        let direction = Vec4::AXES[(number(settings, name).unwrap_or(default) as usize).min(2)];
+        direction * number(settings, &format!("{name}Sign")).unwrap_or(1.0) as f32
     };
     Mat4::from_cols(axis("CoordAxis", 0.0), axis("UpAxis", 1.0), axis("FrontAxis", 2.0), Vec4::W).transpose()
 }
 
-fn local_transform(node: &ufbx::Node, version: u32) -> DMat4 {
+/// What MGCB makes of a transform that is more than a translation, a rotation and a scale.
+fn pivoted(node: &ufbx::Node) -> Option<Pivoted> {
     let props = &node.element.props;
     let value = |name| vector(props, name).unwrap_or_default();
+    let extras = ["PreRotation", "PostRotation", "RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset"];
+    if !node.has_geometry_transform
+        && extras.into_iter().all(|name| value(name).length_squared() <= f32::EPSILON.into())
+    {
+        return None;
+    }
     let shift = DMat4::from_translation;
+    let scale = |name| DMat4::from_scale(vector(props, name).unwrap_or(DVec3::ONE));
     let turn = |name, order| {
         let [x, y, z] = value(name).to_array().map(f64::to_radians);
         match order {
@@ -134,33 +146,30 @@ fn local_transform(node: &ufbx::Node, version: u32) -> DMat4 {
             RotationOrder::Zyx => DMat4::from_euler(EulerRot::XYZ, x, y, z),
         }
     };
-    // MGCB applies the post-rotation, where the format asks for its inverse.
-    if version < OLDEST_IN_MGCB {
-        return matrix(&node.node_to_parent);
-    }
-    shift(value("Lcl Translation") + value("RotationOffset") + value("RotationPivot"))
-        * turn("PreRotation", RotationOrder::Xyz)
-        * turn("Lcl Rotation", node.rotation_order)
-        * turn("PostRotation", RotationOrder::Xyz)
-        * shift(value("ScalingOffset") + value("ScalingPivot") - value("RotationPivot"))
-        * DMat4::from_scale(vector(props, "Lcl Scaling").unwrap_or(DVec3::ONE))
-        * shift(-value("ScalingPivot"))
+    let steps = [
+        shift(value("Lcl Translation") + value("RotationOffset") + value("RotationPivot")),
+        turn("PreRotation", RotationOrder::Xyz),
+        turn("Lcl Rotation", node.rotation_order),
+        // The format asks for its inverse.
+        turn("PostRotation", RotationOrder::Xyz),
+        shift(value("ScalingOffset") + value("ScalingPivot") - value("RotationPivot")),
+        scale("Lcl Scaling"),
+        shift(value("GeometricTranslation") - value("ScalingPivot")),
+        turn("GeometricRotation", RotationOrder::Xyz),
+        scale("GeometricScaling"),
+    ];
+    Some(Pivoted {
+        in_order: steps.iter().product::<DMat4>().as_mat4(),
+        reversed: steps.iter().rev().product::<DMat4>().as_mat4(),
+    })
 }
 
-/// Whether the transform is more than a translation, a rotation and a scale.
-fn has_pivots(node: &ufbx::Node) -> bool {
-    let extras = ["PreRotation", "PostRotation", "RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset"];
-    let is_set =
-        |name| vector(&node.element.props, name).is_some_and(|value| value.length_squared() > f32::EPSILON.into());
-    node.has_geometry_transform || extras.into_iter().any(is_set)
-}
-
-/// The weights of each of the mesh's points, if it has a skin. Notes the bind pose in `source`.
-fn weights(mesh: &ufbx::Mesh, node: usize, indices: &HashMap<u32, usize>, source: &mut Source) -> Vec<Weights> {
+/// The weights of each of the mesh's points, if it has a skin. Notes the bind pose in `scene`.
+fn weights(mesh: &ufbx::Mesh, node: usize, indices: &HashMap<u32, usize>, scene: &mut Scene) -> Vec<Weights> {
     let mut weights = Vec::new();
     // MGCB takes the transform of the mesh's parent for the mesh's space.
-    let parent = source.nodes[node].parent.filter(|parent| *parent != 0 && !source.pivoted.contains(parent));
-    let mesh_space = parent.map_or(Mat4::IDENTITY, |parent| source.nodes[parent].transform);
+    let parent = scene.nodes[node].parent.filter(|parent| *parent != 0 && !scene.pivoted.contains_key(parent));
+    let mesh_space = parent.map_or(Mat4::IDENTITY, |parent| scene.nodes[parent].transform);
     for cluster in mesh.skin_deformers.iter().take(1).flat_map(|skin| &skin.clusters) {
         let bone = cluster.bone_node.as_ref().and_then(|bone| indices.get(&bone.element.element_id));
         let Some(&bone) = bone.filter(|_| !cluster.vertices.is_empty()) else { continue };
@@ -168,7 +177,7 @@ fn weights(mesh: &ufbx::Mesh, node: usize, indices: &HashMap<u32, usize>, source
         for (&point, &weight) in cluster.vertices.iter().zip(&cluster.weights) {
             weights.get_mut(point as usize).into_iter().for_each(|weights| weights.add(bone, weight as f32));
         }
-        source.inverse_binds.entry(bone).or_insert(matrix(&cluster.bind_to_world).inverse().as_mat4() * mesh_space);
+        scene.inverse_binds.entry(bone).or_insert(matrix(&cluster.bind_to_world).inverse().as_mat4() * mesh_space);
     }
     weights
 }
@@ -206,7 +215,7 @@ fn surfaces(node: &ufbx::Node, mesh: &ufbx::Mesh, weights: &[Weights], default_m
     surfaces
 }
 
-fn material(material: &ufbx::Material) -> SceneMaterial {
+fn material(material: &ufbx::Material, context: &mut Context) -> SceneMaterial {
     let props = &material.element.props;
     let scaled = |color, factor| Some((vector(props, color)? * number(props, factor).unwrap_or(1.0)).as_vec3());
     // For these, MGCB does not look at the defaults that the file's template gives.
@@ -215,9 +224,13 @@ fn material(material: &ufbx::Material) -> SceneMaterial {
     let power = number(props, "ShininessExponent").map(|power| power as f32);
 
     let texture = ["DiffuseColor", "Maya|DiffuseTexture"].into_iter().find_map(|name| material.find_prop_texture(name));
-    let image = |texture: &ufbx::Texture| match [&texture.relative_filename, &texture.absolute_filename] {
-        _ if !texture.content.is_empty() => Some(Image::Embedded(texture.element.typed_id as usize)),
-        paths => paths.into_iter().find(|path| !path.is_empty()).map(|path| Image::File(path.to_string())),
+    let mut image = |texture: &ufbx::Texture| {
+        let path = [&texture.relative_filename, &texture.absolute_filename].into_iter().find(|path| !path.is_empty());
+        // A file that is there wins over the embedded copy, which may be older.
+        let path =
+            path.map(ToString::to_string).filter(|path| texture.content.is_empty() || context.find(path).is_some());
+        path.map(Image::File)
+            .or((!texture.content.is_empty()).then_some(Image::Embedded(texture.element.typed_id as usize)))
     };
     SceneMaterial {
         texture: texture.and_then(|texture| texture.file_textures.iter().find_map(|layer| image(layer))),

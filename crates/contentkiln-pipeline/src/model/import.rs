@@ -1,6 +1,6 @@
 //! The importers. As in MGCB, each reads every format: the names only tell projects' habits apart.
 
-use super::scene::{Scene, Source};
+use super::scene::Scene;
 use super::{gltf, obj, x};
 use crate::{Context, Diagnostic, Importer, Result, files};
 
@@ -16,13 +16,12 @@ macro_rules! importer {
 
             fn import(&self, context: &mut Context) -> Result<Scene> {
                 let file = context.read_source()?;
-                let source = match Format::of(&file, context)? {
+                match Format::of(&file, context)? {
                     Format::Fbx => fbx::read(&file, context),
                     Format::Gltf => gltf::read(&file, context),
                     Format::Obj => obj::read(&file, context),
                     Format::X => x::read(&file, context),
-                };
-                Source::finish(source?, context)
+                }
             }
         }
     };
@@ -71,9 +70,9 @@ use super::fbx;
 
 #[cfg(not(feature = "fbx"))]
 mod fbx {
-    use super::{Context, Diagnostic, Result, Source};
+    use super::{Context, Diagnostic, Result, Scene};
 
-    pub(super) fn read(_: &[u8], _: &mut Context) -> Result<Source> {
+    pub(super) fn read(_: &[u8], _: &mut Context) -> Result<Scene> {
         Err(left_out())
     }
 

@@ -6,25 +6,26 @@ use contentkiln::assets::{
     AlphaTestEffect, BasicEffect, DualTextureEffect, EnvironmentMapEffect, Material, SkinnedEffect, Texture2D,
 };
 use contentkiln::math::{Color, Vector3};
+use contentkiln::text::clip;
 use contentkiln::{External, Objects, Shared};
 
 use super::embedded::ModelImagesImporter;
+use super::job::{Job, fault};
 use super::scene::{Image, SceneMaterial};
-use super::settings::{DefaultEffect, ModelSettings, USE_XNA_COMPATIBLE};
+use super::settings::DefaultEffect;
 use super::surface::Part;
-use crate::{AssetRequest, Context, Diagnostic, Importer, Result};
+use crate::{AssetRequest, Diagnostic, Importer, Result};
 
 /// Makes each effect once, for all parts that use it.
 pub(super) struct Materials<'a> {
     sources: &'a [SceneMaterial],
-    settings: &'a ModelSettings,
     /// By the source's index, and whether the vertices have colours and texture coordinates.
     made: HashMap<(usize, bool, bool), Shared<Material>>,
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(sources: &'a [SceneMaterial], settings: &'a ModelSettings) -> Self {
-        Self { sources, settings, made: HashMap::new() }
+    pub(super) fn new(sources: &'a [SceneMaterial]) -> Self {
+        Self { sources, made: HashMap::new() }
     }
 
     pub(super) fn of(
@@ -32,14 +33,13 @@ impl<'a> Materials<'a> {
         part: &Part,
         mesh: &str,
         objects: &mut Objects,
-        context: &mut Context,
+        job: &mut Job,
     ) -> Result<Shared<Material>> {
-        check_channels(part, mesh, self.settings.default_effect)?;
+        check_channels(part, mesh, job.settings.default_effect)?;
         let source = &self.sources[part.material];
         let image = source.texture.as_ref().filter(|_| !part.vertices.texture_coordinates.is_empty());
         if image.is_none() && source.texture.is_some() {
-            let message = format!("mesh `{mesh}` has no texture coordinates, so its texture is left out");
-            context.report(Diagnostic::warning(message));
+            job.warn(mesh, "the texture is left out, since there are no texture coordinates");
         }
         let has_colors = !part.vertices.colors.is_empty();
         let key = (part.material, has_colors, image.is_some());
@@ -47,43 +47,42 @@ impl<'a> Materials<'a> {
             return Ok(made);
         }
         let mut source = source.clone();
-        if self.settings.xna_compatible {
+        if !job.follows_mgcb {
             source.alpha = source.alpha.or(source.unread_alpha);
             source.specular_power = source.specular_power.or(source.unread_specular_power);
         } else if source.unread_alpha.is_some_and(|alpha| alpha < 1.0) {
-            let message = format!("the opacity of a material of mesh `{mesh}` is ignored, as in MGCB");
-            context.report(Diagnostic::warning(message).with_hint(USE_XNA_COMPATIBLE));
+            job.warn_as_in_mgcb(format_args!("the opacity of a material of `{}` is ignored", clip(mesh)));
         }
-        let texture = image.map(|image| self.build_texture(image, context)).transpose()?.unwrap_or_default();
-        let made = objects.insert(effect(self.settings.default_effect, &source, texture, has_colors));
+        let texture = image.map(|image| build_texture(image, job)).transpose()?.unwrap_or_default();
+        let made = objects.insert(effect(job.settings.default_effect, &source, texture, has_colors));
         self.made.insert(key, made);
         Ok(made)
     }
+}
 
-    fn build_texture(&self, image: &Image, context: &mut Context) -> Result<External<Texture2D>> {
-        let request = match image {
-            Image::Embedded(index) => {
-                AssetRequest::new(context.source()).importer(ModelImagesImporter::NAME).parameter("Image", index)
-            }
-            Image::File(path) => {
-                let file = context.find_moved(path).ok_or_else(|| {
-                    Diagnostic::error(format!("the texture {} was not found", contentkiln::text::clip(path)))
-                        .with_hint("put it beside the model or anywhere in the project")
-                })?;
-                AssetRequest::new(file).importer("TextureImporter")
-            }
-        };
-        let settings = self.settings;
-        let Color { r, g, b, a } = settings.color_key_color;
-        let request = request
-            .parameter("ColorKeyColor", format_args!("{r},{g},{b},{a}"))
-            .parameter("ColorKeyEnabled", settings.color_key_enabled)
-            .parameter("GenerateMipmaps", settings.generate_mipmaps)
-            .parameter("PremultiplyAlpha", settings.premultiply_texture_alpha)
-            .parameter("ResizeToPowerOfTwo", settings.resize_textures_to_power_of_two)
-            .parameter("TextureFormat", format_args!("{:?}", settings.texture_format));
-        context.build_asset(request).map(External::new)
-    }
+fn build_texture(image: &Image, Job { settings, context, .. }: &mut Job) -> Result<External<Texture2D>> {
+    let request = match image {
+        Image::Embedded(index) => {
+            AssetRequest::new(context.source()).importer(ModelImagesImporter::NAME).parameter("Image", index)
+        }
+        Image::File(path) => {
+            let file = context.find_moved(path).ok_or_else(|| {
+                Diagnostic::error(format!("the texture {} was not found", clip(path)))
+                    .with_hint("put it beside the model or anywhere in the project")
+            })?;
+            AssetRequest::new(file).importer("TextureImporter")
+        }
+    };
+
+    let Color { r, g, b, a } = settings.color_key_color;
+    let request = request
+        .parameter("ColorKeyColor", format_args!("{r},{g},{b},{a}"))
+        .parameter("ColorKeyEnabled", settings.color_key_enabled)
+        .parameter("GenerateMipmaps", settings.generate_mipmaps)
+        .parameter("PremultiplyAlpha", settings.premultiply_texture_alpha)
+        .parameter("ResizeToPowerOfTwo", settings.resize_textures_to_power_of_two)
+        .parameter("TextureFormat", format_args!("{:?}", settings.texture_format));
+    context.build_asset(request).map(External::new)
 }
 
 fn check_channels(part: &Part, mesh: &str, effect: DefaultEffect) -> Result<()> {
@@ -91,11 +90,11 @@ fn check_channels(part: &Part, mesh: &str, effect: DefaultEffect) -> Result<()> 
     let lacking = match effect {
         DefaultEffect::BasicEffect => return Ok(()),
         _ if sets == 0 => "texture coordinates",
-        DefaultEffect::DualTextureEffect if sets == 1 => "second set of texture coordinates",
+        DefaultEffect::DualTextureEffect if sets == 1 => "a second set of texture coordinates",
         DefaultEffect::SkinnedEffect if part.vertices.weights.is_empty() => "skin weights",
         _ => return Ok(()),
     };
-    Err(Diagnostic::error(format!("mesh `{mesh}` has no {lacking}, which {effect:?} needs")))
+    Err(fault(mesh, format_args!("{effect:?} needs {lacking}, which the mesh lacks")))
 }
 
 fn effect(kind: DefaultEffect, source: &SceneMaterial, texture: External<Texture2D>, has_colors: bool) -> Material {

@@ -23,13 +23,16 @@
 //! }
 //! ```
 
+mod channels;
 mod embedded;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod frames;
 mod glb;
 mod gltf;
+mod hierarchy;
 mod import;
+mod job;
 mod materials;
 mod obj;
 mod process;

@@ -6,7 +6,7 @@ use std::path::Path;
 use contentkiln::text::{self, clip};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::scene::{Image, Node, SceneMaterial, Source};
+use super::scene::{Image, Node, Scene, SceneMaterial};
 use super::surface::Surface;
 use crate::{Context, Diagnostic, Result};
 
@@ -15,11 +15,11 @@ const HARMLESS: &[&str] =
     &["s", "mg", "vp", "bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj"];
 const FREE_FORM: &[&str] = &["cstype", "curv", "curv2", "surf"];
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Source> {
+pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     let mut reader = ObjReader::default();
     let file_name = context.source().file_name().unwrap_or_default().to_string_lossy();
-    reader.source.nodes.push(Node::new(file_name, None, Mat4::IDENTITY));
-    reader.source.materials.push(plain_material());
+    reader.scene.nodes.push(Node::new(file_name, None, Mat4::IDENTITY));
+    reader.scene.materials.push(plain_material());
     each_statement(&text::decode(file)?, |statement| reader.statement(statement, context))?;
     reader.end_surface()?;
     if reader.positions.is_empty() {
@@ -29,7 +29,7 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Source> {
         let warning = Diagnostic::warning(format!("material `{}` is not defined, so it is plain grey", clip(name)));
         context.report(warning.at_line(*line, 1).suggesting(name, &reader.defined));
     }
-    Ok(reader.source)
+    Ok(reader.scene)
 }
 
 struct Statement<'a> {
@@ -90,7 +90,7 @@ fn each_statement(text: &str, mut take: impl FnMut(Statement) -> Result<()>) -> 
 
 #[derive(Default)]
 struct ObjReader {
-    source: Source,
+    scene: Scene,
     positions: Vec<Vec3>,
     /// Of the first positions, if any has one.
     colors: Vec<Vec4>,
@@ -123,7 +123,7 @@ impl ObjReader {
                 self.end_surface()?;
                 self.node = Some(self.nodes_by_name.get(name).copied().unwrap_or_else(|| self.add_node(name)));
             }
-            "g" if arguments != self.group && !arguments.is_empty() => {
+            "g" if arguments != self.group => {
                 self.end_surface()?;
                 self.node = Some(self.add_node(arguments));
                 self.group = arguments.to_owned();
@@ -208,20 +208,20 @@ impl ObjReader {
         }
         let node = self.node.unwrap_or_else(|| self.add_node("defaultobject"));
         self.node = Some(node);
-        self.source.add_surface(node, surface)
+        self.scene.add_surface(node, surface)
     }
 
     fn add_node(&mut self, name: &str) -> usize {
-        let index = self.source.nodes.len();
-        self.source.nodes.push(Node::new(name, Some(0), Mat4::IDENTITY));
+        let index = self.scene.nodes.len();
+        self.scene.nodes.push(Node::new(name, Some(0), Mat4::IDENTITY));
         self.nodes_by_name.entry(name.to_owned()).or_insert(index);
         index
     }
 
     fn material(&mut self, name: &str, line: usize) -> usize {
         let add = || {
-            self.source.materials.push(plain_material());
-            (self.source.materials.len() - 1, line)
+            self.scene.materials.push(plain_material());
+            (self.scene.materials.len() - 1, line)
         };
         self.materials.entry(name.to_owned()).or_insert_with(add).0
     }
@@ -253,9 +253,10 @@ impl ObjReader {
         each_statement(&context.read_text(file)?, |statement| {
             if statement.keyword == "newmtl" {
                 self.defined.insert(statement.arguments.to_owned());
-                current = Some(self.material(statement.arguments, 0));
+                // A material with no name is that of faces that name none.
+                current = Some(if statement.arguments.is_empty() { 0 } else { self.material(statement.arguments, 0) });
             }
-            let Some(material) = current.map(|index| &mut self.source.materials[index]) else { return Ok(()) };
+            let Some(material) = current.map(|index| &mut self.scene.materials[index]) else { return Ok(()) };
             let color =
                 || statement.numbers(1).map(|(rgb, count)| if count == 1 { Vec3::splat(rgb[0]) } else { rgb.into() });
             let number = || statement.numbers(1).map(|([number], _)| number);

@@ -4,31 +4,34 @@ use std::collections::HashMap;
 
 use glam::{Mat4, Vec3};
 
-use super::skeleton;
-use super::surface::{Part, Surface};
-use crate::{Context, Diagnostic, Result};
+use super::surface::Surface;
+use crate::{Diagnostic, Result};
 
 /// A file can use one mesh many times, so its size alone does not limit the model's.
 const MAX_CORNERS: usize = 1 << 26;
 
-/// An imported model: triangles in a tree of nodes, with their materials and skeleton.
+/// An imported model: polygons in a tree of nodes, with their materials and skin.
+#[derive(Default)]
 pub struct Scene {
     /// Depth first, so the root is first and each parent is before its children.
-    pub(super) nodes: Vec<Node<Part>>,
-    pub(super) materials: Vec<SceneMaterial>,
-}
-
-/// A scene as its file has it.
-#[derive(Default)]
-pub(super) struct Source {
-    /// Depth first. Skin weights refer to these by their index.
+    /// Skin weights and the maps below refer to these by their index.
     pub(super) nodes: Vec<Node<Surface>>,
     pub(super) materials: Vec<SceneMaterial>,
     /// For each node that deforms a mesh, the way from the mesh's space to its own in the bind pose.
     pub(super) inverse_binds: HashMap<usize, Mat4>,
-    /// The nodes that keep their own transform, not the bind pose's, if they are the root of a skeleton.
-    pub(super) pivoted: Vec<usize>,
+    /// The nodes whose transform has more steps than translation, rotation and scale.
+    pub(super) pivoted: HashMap<usize, Pivoted>,
+    /// Whether MGCB makes no usable model of this file, so that no game depends on its faults.
+    pub(super) is_beyond_mgcb: bool,
     corners: usize,
+}
+
+/// The two transforms that MGCB makes of the steps of an FBX node.
+pub(super) struct Pivoted {
+    /// For the root of a skeleton.
+    pub(super) in_order: Mat4,
+    /// For any other node.
+    pub(super) reversed: Mat4,
 }
 
 pub(super) struct Node<Geometry> {
@@ -68,7 +71,7 @@ pub(super) enum Image {
     Embedded(usize),
 }
 
-impl Source {
+impl Scene {
     pub(super) fn add_surface(&mut self, node: usize, surface: Surface) -> Result<()> {
         self.corners += surface.corners.len().max(surface.vertices.positions.len());
         if self.corners > MAX_CORNERS {
@@ -76,22 +79,5 @@ impl Source {
         }
         self.nodes[node].geometry.push(surface);
         Ok(())
-    }
-
-    pub(super) fn finish(self, context: &mut Context) -> Result<Scene> {
-        let mut nodes = Vec::with_capacity(self.nodes.len());
-        for Node { name, parent, transform, geometry } in self.nodes {
-            let in_mesh = |problem: String| format!("in mesh `{}`: {problem}", contentkiln::text::clip(&name));
-            if !transform.is_finite() {
-                return Err(Diagnostic::error(in_mesh("its transform is not finite".to_owned())));
-            }
-            let mut warn = |problem| context.report(Diagnostic::warning(in_mesh(problem)));
-            let geometry = Part::all_of(geometry, &mut warn).map_err(|problem| Diagnostic::error(in_mesh(problem)))?;
-            nodes.push(Node { name, parent, transform, geometry });
-        }
-        if nodes.iter().all(|node| node.geometry.is_empty()) {
-            context.report(Diagnostic::warning("the model has no triangles"));
-        }
-        Ok(Scene { nodes: skeleton::separate(nodes, &self.inverse_binds, &self.pivoted), materials: self.materials })
     }
 }

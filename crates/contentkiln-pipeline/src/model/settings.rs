@@ -37,8 +37,8 @@ pub struct ModelSettings {
     pub swap_winding_order: bool,
     /// How the pixels of textures are stored.
     pub texture_format: TextureFormat,
-    /// Whether to honour what MGCB silently ignores: the two settings above that say so, the opacity
-    /// and shininess of materials in every format, and a mesh on the root node.
+    /// Whether to put right what MGCB gets wrong or ignores, such as FBX pivots and the two settings
+    /// that say so. Files that MGCB cannot build, glTF and old FBX, are always treated this way.
     pub xna_compatible: bool,
 }
 
@@ -79,6 +79,3 @@ pub enum DefaultEffect {
     /// Needs texture coordinates.
     AlphaTestEffect,
 }
-
-/// The advice for whatever is built as MGCB builds it although that loses something.
-pub(super) const USE_XNA_COMPATIBLE: &str = "`/processorParam:XnaCompatible=True` honours it";

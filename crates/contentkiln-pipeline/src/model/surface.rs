@@ -10,6 +10,9 @@ use rayon::prelude::*;
 
 use super::triangulate::triangulate;
 
+/// MGCB drops triangles that are smaller.
+const TINY_AREA: f32 = 1e-6;
+const NOTICEABLE_SHARE: f64 = 1e-4;
 /// Vertices at one position whose other values are this close become one.
 const WELD_DISTANCE: f32 = 1e-5;
 /// Vertices at one position are compared in pairs, so only the latest few are tried.
@@ -69,19 +72,28 @@ pub(super) struct Part {
     pub(super) triangles: Vec<[u32; 3]>,
 }
 
+/// What a mesh loses on its way to triangles.
+#[derive(Default)]
+pub(super) struct Losses {
+    pub(super) lines: usize,
+    pub(super) normals: bool,
+    /// Whether so many tiny triangles went that it may show.
+    pub(super) detail: bool,
+}
+
 impl Part {
     /// The parts of one mesh.
-    pub(super) fn all_of(surfaces: Vec<Surface>, warn: &mut dyn FnMut(String)) -> Result<Vec<Self>, String> {
+    pub(super) fn all_of(surfaces: Vec<Surface>, drops_tiny: bool) -> Result<(Vec<Self>, Losses), String> {
         let lines = surfaces.iter().flat_map(|surface| &surface.polygon_sizes).filter(|&&size| size < 3).count();
-        if lines > 0 {
-            warn(format!("{lines} points or lines are left out, since a model holds only triangles"));
-        }
-        let mut parts = surfaces.into_par_iter().map(Self::triangulated).collect::<Result<Vec<_>, _>>()?;
-        parts.retain(|part| !part.triangles.is_empty());
+        let mut losses = Losses { lines, ..Losses::default() };
+        let mut parts = surfaces.into_iter().map(Self::triangulated).collect::<Result<Vec<_>, _>>()?;
         for part in &mut parts {
-            part.drop_useless_channels(warn);
+            losses.detail |= drops_tiny && part.drop_tiny_triangles() > NOTICEABLE_SHARE;
+            losses.normals |= part.drop_broken_normals();
+            part.drop_unused_texture_coordinates();
         }
-        Ok(merge_alike(parts).into_par_iter().map(Self::welded).collect())
+        parts.retain(|part| !part.triangles.is_empty());
+        Ok((merge_alike(parts).into_par_iter().map(Self::welded).collect(), losses))
     }
 
     fn triangulated(surface: Surface) -> Result<Self, String> {
@@ -105,16 +117,37 @@ impl Part {
         Ok(Self { material, vertices, triangles })
     }
 
-    /// Exporters fill channels that the artist never used with zeros.
-    fn drop_useless_channels(&mut self, warn: &mut dyn FnMut(String)) {
-        let Vertices { normals, texture_coordinates, .. } = &mut self.vertices;
-        let used = || self.triangles.as_flattened().iter().map(|&vertex| vertex as usize);
-        if !normals.is_empty() && used().any(|vertex| normals[vertex] == Vec3::ZERO || !normals[vertex].is_finite()) {
-            warn("its normals are left out, since some are missing or have no direction".to_owned());
+    /// Gives the share of the area that is lost. Heron's formula is the one whose rounding MGCB has.
+    fn drop_tiny_triangles(&mut self) -> f64 {
+        let (mut lost, mut total) = (0.0, f64::MIN_POSITIVE);
+        self.triangles.retain(|triangle| {
+            let [p, q, r] = triangle.map(|vertex| self.vertices.positions[vertex as usize]);
+            let [a, b, c] = [p.distance(q), q.distance(r), r.distance(p)];
+            let half = (a + b + c) / 2.0;
+            let is_tiny = (half * (half - a) * (half - b) * (half - c)).sqrt() < TINY_AREA;
+            let area = f64::from((q - p).cross(r - p).length());
+            total += area;
+            lost += if is_tiny { area } else { 0.0 };
+            !is_tiny
+        });
+        lost / total
+    }
+
+    fn drop_broken_normals(&mut self) -> bool {
+        let normals = &mut self.vertices.normals;
+        let mut used = self.triangles.as_flattened().iter().filter_map(|&vertex| normals.get(vertex as usize));
+        let is_broken = used.any(|&normal| normal == Vec3::ZERO || !normal.is_finite());
+        if is_broken {
             normals.clear();
         }
-        let is_useful = |set: &&Vec<Vec2>| used().all(|at| set[at].is_finite()) && set.iter().any(|&uv| uv != set[0]);
-        texture_coordinates.truncate(texture_coordinates.iter().take_while(is_useful).count());
+        is_broken
+    }
+
+    /// Exporters fill sets that the artist never used with one value.
+    fn drop_unused_texture_coordinates(&mut self) {
+        let sets = &mut self.vertices.texture_coordinates;
+        let is_finite = |set: &[Vec2]| self.triangles.as_flattened().iter().all(|&at| set[at as usize].is_finite());
+        sets.truncate(sets.iter().take_while(|set| is_finite(set) && set.iter().any(|&uv| uv != set[0])).count());
     }
 
     fn append(&mut self, other: Self) {

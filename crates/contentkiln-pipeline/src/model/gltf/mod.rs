@@ -6,30 +6,31 @@ mod json;
 use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Quat, Vec3};
 
 use self::file::{File, data_of, item, path_of};
-use super::scene::{Image, Node, SceneMaterial, Source};
+use super::scene::{Image, Node, Scene, SceneMaterial};
 use super::surface::{Surface, Vertices, Weights};
 use crate::{Context, Diagnostic, Result};
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Source> {
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let file = File::open(bytes, context)?;
     let root = &file.root;
-    let mut source = Source::default();
+    let mut scene = Scene::default();
+    scene.is_beyond_mgcb = true;
     let default_material = json::Material::default();
     let materials = root.materials.iter().chain([&default_material]);
-    source.materials = materials.map(|material| self::material(material, root, context)).collect::<Result<_>>()?;
+    scene.materials = materials.map(|material| self::material(material, root, context)).collect::<Result<_>>()?;
 
-    let places = add_nodes(root, &mut source)?;
+    let places = add_nodes(root, &mut scene)?;
     let mut placed: Vec<_> =
         places.iter().zip(&root.nodes).filter_map(|(place, node)| Some(((*place)?, node))).collect();
     placed.sort_by_key(|&(place, _)| place);
     for (place, node) in placed {
         let Some(mesh) = node.mesh else { continue };
-        let joints = node.skin.map(|skin| joints(&file, skin, &places, &mut source)).transpose()?;
+        let joints = node.skin.map(|skin| joints(&file, skin, &places, &mut scene)).transpose()?;
         for primitive in &item(&root.meshes, mesh, "mesh")?.primitives {
-            source.add_surface(place, surface(&file, primitive, joints.as_deref())?)?;
+            scene.add_surface(place, surface(&file, primitive, joints.as_deref())?)?;
         }
     }
-    Ok(source)
+    Ok(scene)
 }
 
 /// The content of each image, which is empty if it is a file of its own.
@@ -43,14 +44,14 @@ pub(super) fn images(bytes: &[u8], context: &mut Context) -> Result<Vec<Vec<u8>>
 }
 
 /// Adds the default scene's nodes, and gives the place of each of the file's nodes among them.
-fn add_nodes(root: &json::Root, source: &mut Source) -> Result<Vec<Option<usize>>> {
+fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Option<usize>>> {
     let tops = &item(&root.scenes, root.scene, "scene")?.nodes;
     let above = (tops.len() != 1).then_some(0);
-    source.nodes.extend(above.map(|_| Node::new("ROOT", None, Mat4::IDENTITY)));
+    scene.nodes.extend(above.map(|_| Node::new("ROOT", None, Mat4::IDENTITY)));
     let mut places = vec![None; root.nodes.len()];
     let mut pending: Vec<_> = tops.iter().rev().map(|&index| (index, above)).collect();
     while let Some((index, parent)) = pending.pop() {
-        let (node, place) = (item(&root.nodes, index, "node")?, source.nodes.len());
+        let (node, place) = (item(&root.nodes, index, "node")?, scene.nodes.len());
         if places[index].replace(place).is_some() {
             return Err(Diagnostic::error(format!("node {index} is in the scene twice")));
         }
@@ -61,34 +62,43 @@ fn add_nodes(root: &json::Root, source: &mut Source) -> Result<Vec<Option<usize>
             Mat4::from_scale_rotation_translation(scale, rotation, node.translation.into())
         });
         let name = if node.name.is_empty() { format!("nodes[{index}]") } else { node.name.clone() };
-        source.nodes.push(Node::new(name, parent, transform));
+        scene.nodes.push(Node::new(name, parent, transform));
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(place))));
     }
     Ok(places)
 }
 
-/// The place of each joint of a skin. Notes the bind pose in `source`.
-fn joints(file: &File, skin: usize, places: &[Option<usize>], source: &mut Source) -> Result<Vec<usize>> {
+/// The place of each joint of a skin. Notes the bind pose in `scene`.
+fn joints(file: &File, skin: usize, places: &[Option<usize>], scene: &mut Scene) -> Result<Vec<usize>> {
     let skin = item(&file.root.skins, skin, "skin")?;
     let read = |accessor| file.read(accessor, |numbers| DMat4::from_cols_array(&numbers).as_mat4());
     let inverse_binds = skin.inverse_bind_matrices.map(read).transpose()?.unwrap_or_default();
     let place = |(position, &joint): (usize, &usize)| {
         let outside = || Diagnostic::error(format!("node {joint} is a joint, but is not in the scene"));
         let place = item(places, joint, "node")?.ok_or_else(outside)?;
-        source.inverse_binds.entry(place).or_insert(inverse_binds.get(position).copied().unwrap_or_default());
+        scene.inverse_binds.entry(place).or_insert(inverse_binds.get(position).copied().unwrap_or_default());
         Ok(place)
     };
     skin.joints.iter().enumerate().map(place).collect()
 }
 
 fn surface(file: &File, primitive: &json::Primitive, joints: Option<&[usize]>) -> Result<Surface> {
-    let vertices = vertices(file, primitive, joints)?;
-    let count = vertices.positions.len();
-    let indices = match primitive.indices {
-        Some(accessor) if count > 0 => file.read(accessor, |[index]| index as u32)?,
-        _ => (0..count as u32).collect(),
+    let all = vertices(file, primitive, joints)?;
+    let listed = match primitive.indices {
+        Some(accessor) if !all.positions.is_empty() => file.read(accessor, |[index]| index as usize)?,
+        _ => (0..all.positions.len()).collect(),
     };
-    indices.iter().try_for_each(|&index| item(&vertices.positions, index as usize, "vertex").map(drop))?;
+    // Primitives often share one list of vertices, of which each uses a few.
+    let (mut used, mut numbers) = (Vec::new(), vec![None; all.positions.len()]);
+    let renumber = |vertex: usize| {
+        item(&numbers, vertex, "vertex")?;
+        Ok(*numbers[vertex].get_or_insert_with(|| {
+            used.push(vertex);
+            used.len() as u32 - 1
+        }))
+    };
+    let indices = listed.into_iter().map(renumber).collect::<Result<Vec<u32>>>()?;
+    let vertices = all.picked(&used);
     let triples = indices.windows(3).enumerate();
     let (corners, size): (Vec<u32>, u32) = match primitive.mode.unwrap_or(4) {
         0 => (indices.clone(), 1),

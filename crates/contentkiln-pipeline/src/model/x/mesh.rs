@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::object::{Object, Values};
 use super::{MIRROR, mirrored};
-use crate::model::scene::{Image, SceneMaterial, Source};
+use crate::model::scene::{Image, Scene, SceneMaterial};
 use crate::model::surface::{Surface, Vertices, Weights};
 use crate::{Context, Result};
 
@@ -15,26 +15,26 @@ use crate::{Context, Result};
 const MAX_SETS: usize = 8;
 
 pub(super) struct MeshReader {
-    source: Source,
+    scene: Scene,
     nodes_by_name: HashMap<String, usize>,
     materials_by_name: HashMap<String, usize>,
 }
 
 impl MeshReader {
-    pub(super) fn new(source: Source, file: &Object) -> Result<Self> {
-        let nodes_by_name = source.nodes.iter().enumerate().rev().map(|(at, node)| (node.name.clone(), at)).collect();
-        let mut reader = Self { source, nodes_by_name, materials_by_name: HashMap::new() };
+    pub(super) fn new(scene: Scene, file: &Object) -> Result<Self> {
+        let nodes_by_name = scene.nodes.iter().enumerate().rev().map(|(at, node)| (node.name.clone(), at)).collect();
+        let mut reader = Self { scene, nodes_by_name, materials_by_name: HashMap::new() };
         file.all("Material").try_for_each(|material| reader.add_material(material).map(drop))?;
         Ok(reader)
     }
 
     /// A mesh that lists no material uses the first, so there must be one.
-    pub(super) fn finish(mut self) -> Source {
-        if self.source.materials.is_empty() {
+    pub(super) fn finish(mut self) -> Scene {
+        if self.scene.materials.is_empty() {
             let (diffuse, specular) = (Some(Vec3::splat(0.5)), Some(Vec3::ZERO));
-            self.source.materials.push(SceneMaterial { diffuse, specular, ..SceneMaterial::default() });
+            self.scene.materials.push(SceneMaterial { diffuse, specular, ..SceneMaterial::default() });
         }
-        self.source
+        self.scene
     }
 
     pub(super) fn add_mesh(&mut self, node: usize, mesh: &Object, context: &mut Context) -> Result<()> {
@@ -60,7 +60,7 @@ impl MeshReader {
                 surface.corners.extend((first..first + faces[face].len() as u32).rev());
                 surface.polygon_sizes.push(faces[face].len() as u32);
             }
-            self.source.add_surface(node, surface)?;
+            self.scene.add_surface(node, surface)?;
         }
         Ok(())
     }
@@ -99,7 +99,7 @@ impl MeshReader {
             for vertex in vertices {
                 points.weights[vertex].add(bone, values.floats::<1>()?[0]);
             }
-            self.source.inverse_binds.entry(bone).or_insert(mirrored(values.matrix()?));
+            self.scene.inverse_binds.entry(bone).or_insert(mirrored(values.matrix()?));
         }
         Ok(points)
     }
@@ -129,8 +129,8 @@ impl MeshReader {
         let mut values = material.values();
         let (diffuse, [alpha, power]) = (values.floats()?, values.floats()?);
         let texture = material.all("TextureFilename").flat_map(|file| &file.texts).find(|name| !name.is_empty());
-        let index = self.source.materials.len();
-        self.source.materials.push(SceneMaterial {
+        let index = self.scene.materials.len();
+        self.scene.materials.push(SceneMaterial {
             texture: texture.map(|name| Image::File(name.replace(r"\\", r"\"))),
             diffuse: Some(diffuse.into()),
             specular: Some(values.floats()?.into()),

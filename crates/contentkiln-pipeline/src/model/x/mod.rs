@@ -16,13 +16,13 @@ use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use self::mesh::MeshReader;
 use self::object::Object;
 use self::tokens::Body;
-use super::scene::{Node, Source};
+use super::scene::{Node, Scene};
 use crate::{Context, Diagnostic, Result};
 
 const HEADER_SIZE: usize = 16;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Source> {
+pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     let is_packed = matches!(file.get(8..12), Some(b"tzip" | b"bzip"));
     let unpacked = is_packed.then(|| unpack(file)).transpose()?;
     let bytes = unpacked.as_deref().unwrap_or(file);
@@ -39,7 +39,7 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Source> {
             Body::Text(&text)
         }
     };
-    scene(&Object::parse_file(body)?, context)
+    read_tree(&Object::parse_file(body)?, context)
 }
 
 /// MSZIP: after the total size, blocks of deflate data that may refer to those before them.
@@ -68,7 +68,7 @@ fn unpack(file: &[u8]) -> Result<Vec<u8>> {
     Ok(unpacked)
 }
 
-fn scene(file: &Object, context: &mut Context) -> Result<Source> {
+fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
     let mut tree =
         Tree { named: file.children.iter().map(|object| (&*object.name, object)).collect(), ..Tree::default() };
     // The names are Assimp's, which games that were built with MGCB may look bones up by.
@@ -77,14 +77,14 @@ fn scene(file: &Object, context: &mut Context) -> Result<Source> {
         1 => None,
         _ => Some("$dummy_root"),
     };
-    tree.source.nodes.extend(added_root.map(|name| Node::new(name, None, Mat4::IDENTITY)));
+    tree.scene.nodes.extend(added_root.map(|name| Node::new(name, None, Mat4::IDENTITY)));
     for frame in file.all("Frame") {
         tree.add_frame(frame, added_root.map(|_| 0))?;
     }
     let loose = file.all("Mesh").filter(|mesh| !tree.referenced.contains(&*mesh.name));
     tree.meshes.extend(loose.map(|mesh| (0, mesh)));
 
-    let mut reader = MeshReader::new(tree.source, file)?;
+    let mut reader = MeshReader::new(tree.scene, file)?;
     for (node, mesh) in tree.meshes {
         reader.add_mesh(node, mesh, context)?;
     }
@@ -93,7 +93,7 @@ fn scene(file: &Object, context: &mut Context) -> Result<Source> {
 
 #[derive(Default)]
 struct Tree<'a> {
-    source: Source,
+    scene: Scene,
     /// The top-level objects, which references may name.
     named: HashMap<&'a str, &'a Object<'a>>,
     referenced: HashSet<&'a str>,
@@ -102,8 +102,8 @@ struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     fn add_frame(&mut self, frame: &'a Object<'a>, parent: Option<usize>) -> Result<()> {
-        let index = self.source.nodes.len();
-        self.source.nodes.push(Node::new(&frame.name, parent, transform(frame)?));
+        let index = self.scene.nodes.len();
+        self.scene.nodes.push(Node::new(&frame.name, parent, transform(frame)?));
         // 3ds Max wraps each mesh in a frame that has no name, which MGCB folds into its parent.
         let is_wrapper = |child: &Object| child.name.is_empty() && child.all("Mesh").count() > 0;
         let frames: Vec<_> = frame.all("Frame").collect();
@@ -111,7 +111,7 @@ impl<'a> Tree<'a> {
             && is_wrapper(child)
             && frame.all("Mesh").chain(child.all("Frame")).count() == 0
         {
-            self.source.nodes[index].transform *= transform(child)?;
+            self.scene.nodes[index].transform *= transform(child)?;
             self.add_meshes(child, index);
             return Ok(());
         }
