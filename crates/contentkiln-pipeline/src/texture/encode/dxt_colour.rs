@@ -230,8 +230,8 @@ impl Search {
         }
         let (steps, sums) = self.place(line);
         let mut error = Lanes::ZERO;
-        for channel in 0..3 {
-            error = error + sums.error(channel, line[0][channel], line[1][channel]);
+        for (channel, (&start, &end)) in line[0].iter().zip(&line[1]).enumerate() {
+            error = error + sums.error(channel, start, end);
         }
         (Fit { ends, steps, error }, sums)
     }
