@@ -1,0 +1,251 @@
+//! Mistakes within one line.
+
+use std::collections::HashSet;
+
+use contentkiln::text::did_you_mean;
+
+use super::{Check, Finding, comments};
+use crate::extend::{Builder, Split};
+use crate::fields::{Mention, Trace};
+use crate::grammar::UNCLAIMED;
+use crate::keyword::Form;
+use crate::sections::Node;
+use crate::syntax::{LineKind, MAX_TOKENS, Span, decode, first_word, is_separator, quote, trailing_comment};
+use crate::{Entry, NodeRef, Rig, Vehicle};
+
+/// Comparing a word with every name is slow, so a file full of mistakes gets only so many suggestions.
+const MAX_SUGGESTIONS: usize = 200;
+
+struct Checker<'a> {
+    vehicle: &'a Vehicle,
+    rig: &'a Rig,
+    /// The numbers of nodes lost to a gap. The gap is reported, not each use of them.
+    lost_numbers: HashSet<usize>,
+    suggestions_left: usize,
+    findings: Vec<Finding>,
+}
+
+/// Also returns the numbers of the lines that the game misreads, which other checks leave alone.
+pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, HashSet<usize>) {
+    let lost = vehicle.rows::<Node>().filter(|row| built.left_out.binary_search(&row.entry.line).is_ok());
+    let lost_numbers = lost.filter_map(|row| usize::try_from(row.id).ok()).collect();
+    let mut checker =
+        Checker { vehicle, rig: &built.rig, lost_numbers, suggestions_left: MAX_SUGGESTIONS, findings: Vec::new() };
+    let mut misread = HashSet::new();
+    // A bad header, or a missing one, is reported once and not again for each row below it.
+    let mut is_explained = false;
+    for (index, line) in vehicle.0.lines.iter().enumerate() {
+        let entry = Entry { vehicle, line: index };
+        let keyword = vehicle.0.grammar.keyword(entry.slot());
+        if keyword.is_obsolete && (keyword.form != Form::Section || matches!(line.kind, LineKind::Header { .. })) {
+            let finding = Finding::warning("obsolete", entry.span(), format!("the game ignores `{}`", keyword.name));
+            let hint = "rows below it go to the section above it";
+            checker.findings.push(if keyword.form == Form::Flag { finding.hint(hint) } else { finding });
+        }
+        match line.kind {
+            LineKind::Blank | LineKind::Comment | LineKind::Title => {}
+            LineKind::Header { .. } => is_explained = false,
+            _ if keyword.is_obsolete => {}
+            _ if keyword.form != Form::Section => {
+                is_explained &= keyword.form != Form::Flag;
+                checker.row(entry);
+            }
+            _ if is_explained => _ = misread.insert(line.number),
+            _ => match checker.unknown_keyword(entry) {
+                Some((finding, explains_rows)) => {
+                    checker.findings.push(finding);
+                    is_explained = explains_rows;
+                    misread.insert(line.number);
+                }
+                None if entry.slot() == UNCLAIMED => {
+                    let message = "no section is open here, so the game ignores this row and those below it";
+                    checker.findings.push(Finding::warning("unclaimed", entry.span(), message));
+                    is_explained = true;
+                }
+                None if !checker.row(entry) => _ = misread.insert(line.number),
+                None => {}
+            },
+        }
+    }
+    (checker.findings, misread)
+}
+
+impl Checker<'_> {
+    fn suggest<'n>(&mut self, typed: &str, known: impl IntoIterator<Item = &'n str>) -> Option<String> {
+        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
+        did_you_mean(typed, known)
+    }
+
+    /// A row that looks like a keyword, and whether the rows below it are misread too.
+    fn unknown_keyword(&mut self, entry: Entry) -> Option<(Finding, bool)> {
+        let (grammar, line) = (&self.vehicle.0.grammar, entry.span());
+        let text = self.vehicle.bytes(line.clone());
+        let word = first_word(text);
+        if word.len() < 3
+            || !word[0].is_ascii_alphabetic()
+            || !text.get(word.len()).is_none_or(|&byte| is_separator(byte) || byte == b';')
+        {
+            return None;
+        }
+        let (typed, span) = (decode(word), line.start..line.start + word.len());
+        let is_unclaimed = entry.slot() == UNCLAIMED;
+        let is_dropped = is_unclaimed || matches!(entry.source_line().kind, LineKind::Dropped { .. });
+        if !is_dropped && !self.starts_with_stray_word(entry) {
+            return None;
+        }
+        let outcome =
+            if is_unclaimed { "ignores it".into() } else { format!("reads it as a row of `{}`", entry.keyword()) };
+        if let Some(slot) = grammar.slot_named(word) {
+            let is_header = matches!(grammar.keyword(slot).form, Form::Section | Form::Flag);
+            let rule = if is_header { "must stand alone on its line" } else { "needs arguments" };
+            let finding =
+                Finding::error("misplaced-keyword", span.clone(), format!("`{typed}` {rule}; the game {outcome}"));
+            let finding = match trailing_comment(text) {
+                Some(at) => finding.with_fix(comments::move_above(entry, line.start + at), false),
+                None if is_header && text[word.len()..].iter().all(|&byte| is_separator(byte)) => {
+                    finding.unsafe_fix(span.end..line.end, "")
+                }
+                None => finding,
+            };
+            return Some((finding, is_header));
+        }
+        let is_alone = text[..trailing_comment(text).unwrap_or(text.len())].trim_ascii_end().len() == word.len();
+        let fits = |name: &&str| {
+            grammar
+                .slot_named(name.as_bytes())
+                .is_some_and(|slot| is_alone == matches!(grammar.keyword(slot).form, Form::Section | Form::Flag))
+        };
+        let message = format!("{} is not a keyword; the game {outcome}", quote(word));
+        // The suggestion is also a fix, so it must be nearer than a hint alone needs to be.
+        let is_near = |name: &&str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase()) <= 2;
+        match self.suggest(&typed, grammar.keywords().filter(fits).filter(is_near)) {
+            Some(hint) => {
+                let meant = hint.split('`').nth(1).unwrap_or_default().to_owned();
+                Some((
+                    Finding::error("unknown-keyword", span.clone(), message).hint(hint).unsafe_fix(span, meant),
+                    is_alone,
+                ))
+            }
+            None if is_alone && is_dropped => Some((Finding::warning("unknown-keyword", span, message), is_unclaimed)),
+            None => None,
+        }
+    }
+
+    /// Whether the first argument is a word where a number or a known node belongs.
+    fn starts_with_stray_word(&self, entry: Entry) -> bool {
+        let (trace, start) = (entry.trace(), entry.span().start);
+        trace.findings.iter().any(|finding| finding.span.start == start && finding.code == "bad-number")
+            || trace.mentions.iter().any(|(span, mention)| {
+                span.start == start
+                    && matches!(mention, Mention::Node(node) if self.rig.resolve(node, entry.line()).is_none())
+            })
+    }
+
+    /// Checks a row, and says whether all its nodes were found.
+    fn row(&mut self, entry: Entry) -> bool {
+        let mut trace = entry.trace();
+        if matches!(entry.source_line().kind, LineKind::Dropped { .. }) {
+            self.dropped(entry, trace);
+            return false;
+        }
+        let comment = comments::check(entry, &trace, &mut self.findings);
+        let is_before_comment = |span: &Span| span.end <= comment.unwrap_or(usize::MAX);
+        self.findings.extend(trace.findings.drain(..).filter(|finding| is_before_comment(&finding.span)));
+        self.empty_field(entry, &trace);
+        if let Some(span) = trace.surplus.clone().filter(|span| comment.is_none_or(|comment| comment > span.start)) {
+            let span = span.start..comment.unwrap_or(span.end).min(span.end);
+            let text = self.vehicle.bytes(span.clone()).trim_ascii_end();
+            let message = format!("the game ignores {}, which this row has no use for", quote(text));
+            self.findings.push(Finding::warning("surplus", span.start..span.start + text.len(), message));
+        } else if trace.has_too_many_words {
+            let message = format!("the game reads only the first {MAX_TOKENS} words of a line");
+            self.findings.push(Finding::error("limit", entry.span(), message));
+        }
+        let mut all_found = true;
+        if !self.vehicle.0.grammar.is_addon_part() {
+            for (span, mention) in trace.mentions.iter().filter(|(span, _)| span.start < comment.unwrap_or(usize::MAX))
+            {
+                all_found &= self.mention(entry, span.clone(), mention);
+            }
+        }
+        entry
+            .table()
+            .check(entry.index(), &mut Check { entry, rig: self.rig, trace: &trace, findings: &mut self.findings });
+        all_found
+    }
+
+    fn dropped(&mut self, entry: Entry, trace: Trace) {
+        let refusals = &self.vehicle.0.refusals;
+        let cause = refusals[refusals.partition_point(|(line, _)| *line < entry.line)].1;
+        let message = format!("the game drops this `{}` line: {cause}", entry.keyword());
+        self.findings.push(Finding::error("dropped-row", entry.span(), message));
+        self.findings.extend(trace.findings.into_iter().filter(|finding| finding.code == "bad-word"));
+    }
+
+    /// Two commas in a row do not leave an argument out: the later ones move up.
+    fn empty_field(&mut self, entry: Entry, trace: &Trace) {
+        let keyword = self.vehicle.0.grammar.keyword(entry.slot());
+        let mut previous = entry.span().start;
+        for (index, (field, span)) in trace.arguments.iter().enumerate().filter(|_| keyword.split == Split::Words) {
+            let gap = self.vehicle.bytes(previous..span.start);
+            let commas = gap.iter().filter(|&&byte| byte == b',').count();
+            if commas > 1 || (index == 0 && commas == 1 && gap.windows(2).any(|pair| pair == b" ,")) {
+                let message = format!("the game skips the empty field before this, and reads it as `{field}`");
+                self.findings.push(Finding::warning("empty-field", span.clone(), message));
+            }
+            previous = span.end;
+        }
+    }
+
+    fn mention(&mut self, entry: Entry, span: Span, mention: &Mention) -> bool {
+        let count = self.rig.nodes.len();
+        let (message, number) = match mention {
+            Mention::Node(node) => return self.node(entry, span, node),
+            Mention::Range(range) if range.first <= range.last && range.last as usize >= count => {
+                (format!("there is no node {}; the game leaves it out of the set", range.last), range.last)
+            }
+            Mention::RuntimeNode(number) if *number as usize >= count => {
+                (format!("there is no node {number}"), *number)
+            }
+            _ => return true,
+        };
+        if !self.lost_numbers.contains(&(number as usize)) {
+            self.findings.push(Finding::error("unknown-node", span, message).hint(self.numbers()));
+        }
+        false
+    }
+
+    fn node(&mut self, entry: Entry, span: Span, node: &NodeRef) -> bool {
+        let rig = self.rig;
+        let text = self.vehicle.bytes(span.clone());
+        if let Some(index) = rig.resolve(node, entry.line()) {
+            let is_a_number = decode(text).parse::<i64>().is_ok();
+            if matches!(node, NodeRef::Name(_)) && !is_a_number && rig.named(node, entry.line()).is_none() {
+                let message =
+                    format!("{} is not a node's name or number; the game reads it as node {index}", quote(text));
+                self.findings.push(Finding::warning("bad-number", span, message));
+            }
+            return true;
+        }
+        let hint = match Rig::number(node) {
+            Some(number) if self.lost_numbers.contains(&number) => return false,
+            Some(_) => Some(self.numbers()),
+            None if rig.named(node, usize::MAX).is_some() => {
+                Some("names work only below the first `nodes2` row".into())
+            }
+            None if text.trim_ascii() != text => Some("in this section, spaces next to a name are part of it".into()),
+            None => self.suggest(&node.to_string(), rig.nodes.iter().filter_map(|node| node.name.as_deref())),
+        };
+        let message = format!("there is no node {}; the game takes node 0", quote(text));
+        self.findings.push(Finding { hint, ..Finding::error("unknown-node", span, message) });
+        false
+    }
+
+    fn numbers(&self) -> String {
+        self.rig
+            .nodes
+            .len()
+            .checked_sub(1)
+            .map_or("the file has no nodes".into(), |last| format!("the last node is {last}"))
+    }
+}
