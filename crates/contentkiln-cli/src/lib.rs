@@ -12,6 +12,7 @@ mod console;
 mod mgcb;
 mod modding;
 mod render;
+mod rig;
 mod watch;
 
 use std::process::ExitCode;
@@ -52,6 +53,9 @@ enum Command {
     Pack(modding::PackArguments),
     /// Print the script that completes kiln's arguments in a shell
     Completions { shell: clap_complete::Shell },
+    /// Check, format, edit and export Rigs of Rods vehicles
+    #[command(subcommand)]
+    Rig(rig::RigCommand),
 }
 
 /// How a command ended.
@@ -85,6 +89,7 @@ pub fn run(pipeline: Pipeline) -> ExitCode {
         Command::Info(arguments) => modding::info(&pipeline, &arguments),
         Command::Unpack(arguments) => modding::unpack(&pipeline, arguments),
         Command::Pack(arguments) => modding::pack(&pipeline, arguments),
+        Command::Rig(command) => rig::run(&command),
     });
     ExitCode::from(status as u8)
 }

@@ -32,6 +32,8 @@ mod terrain;
 pub mod texture;
 #[doc(hidden)]
 pub mod unpack;
+#[doc(hidden)]
+pub mod vehicle;
 mod video;
 
 pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
@@ -46,6 +48,7 @@ fn add_stock(pipeline: &mut Pipeline) {
     texture::register(pipeline);
     font::register(pipeline);
     audio::register(pipeline);
+    vehicle::register(pipeline);
     video::register(pipeline);
     model::register(pipeline);
     level::register(pipeline);

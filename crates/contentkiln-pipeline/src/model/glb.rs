@@ -7,31 +7,25 @@ use contentkiln::math::Matrix;
 use contentkiln::{Document, Error, Result, Shared};
 use glam::{Mat4, Vec3, Vec4};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-/// Parts may share vertices, which GLB gets a copy of for each.
-const MAX_DATA: usize = 1 << 30;
+use super::glb_file::{GlbFile, INDEX_DATA, UNSIGNED_BYTE, UNSIGNED_INT, VERTEX_DATA, append, finite};
+
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
-
-const UNSIGNED_BYTE: u32 = 5121;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const VERTEX_DATA: Option<u32> = Some(34962);
-const INDEX_DATA: Option<u32> = Some(34963);
 
 /// Converts a model to binary glTF 2.0.
 ///
 /// Node `n` is bone `n`. A texture is an image whose `name` is its asset name, relative to the model,
 /// and whose `uri` is that name with `.png`.
 pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
-    let mut glb = Glb { model, lists: Map::new(), data: Vec::new(), materials: HashMap::new() };
+    let mut glb = Glb { model, file: GlbFile::default(), materials: HashMap::new() };
     let mut roots = Vec::new();
     for (index, bone) in model.bones.iter().enumerate() {
         let mut node = json!({ "name": bone.name.as_deref().unwrap_or_default() });
         if bone.transform != Matrix::IDENTITY {
             node["matrix"] = json!(finite(<[f32; 16]>::from(bone.transform))?);
         }
-        glb.add("nodes", node);
+        glb.file.add("nodes", node);
         match bone.parent.map(|parent| parent as usize).filter(|&parent| parent < index) {
             Some(parent) => glb.adopt(parent, index),
             None => roots.push(index),
@@ -41,38 +35,19 @@ pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
     for (index, mesh) in model.meshes.iter().enumerate() {
         glb.add_mesh(mesh, &transforms).map_err(|error| error.in_item(index).in_member("meshes"))?;
     }
-    glb.add("scenes", if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) });
-    Ok(glb.finish())
+    glb.file.add("scenes", if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) });
+    Ok(glb.file.finish())
 }
 
 struct Glb<'a> {
     model: &'a Document<Model>,
-    /// The top-level arrays. None may be empty, so each starts with its first item.
-    lists: Map<String, Value>,
-    data: Vec<u8>,
+    file: GlbFile,
     materials: HashMap<Shared<Material>, usize>,
 }
 
-fn append(list: &mut Value, item: Value) -> usize {
-    let mut items = if let Value::Array(items) = list.take() { items } else { Vec::new() };
-    items.push(item);
-    let index = items.len() - 1;
-    *list = items.into();
-    index
-}
-
-fn finite<const N: usize>(numbers: [f32; N]) -> Result<[f32; N]> {
-    let is_finite = numbers.iter().all(|number| number.is_finite());
-    is_finite.then_some(numbers).ok_or_else(|| Error::new(format!("glTF cannot hold the numbers {numbers:?}")))
-}
-
 impl Glb<'_> {
-    fn add(&mut self, list: &str, item: Value) -> usize {
-        append(self.lists.entry(list).or_insert(Value::Null), item)
-    }
-
     fn adopt(&mut self, parent: usize, child: usize) {
-        append(&mut self.lists["nodes"][parent]["children"], child.into());
+        append(&mut self.file.lists["nodes"][parent]["children"], child.into());
     }
 
     fn add_mesh(&mut self, mesh: &ModelMesh, transforms: &[Mat4]) -> Result<()> {
@@ -97,18 +72,18 @@ impl Glb<'_> {
         let name = mesh.name.as_deref().unwrap_or_default();
         let mut node = bone;
         // A glTF node holds one mesh, and an XNA bone any number.
-        if self.lists["nodes"][bone].get("mesh").is_some() {
-            node = self.add("nodes", json!({ "name": name }));
+        if self.file.lists["nodes"][bone].get("mesh").is_some() {
+            node = self.file.add("nodes", json!({ "name": name }));
             self.adopt(bone, node);
         }
-        self.lists["nodes"][node]["mesh"] =
-            self.add("meshes", json!({ "name": name, "primitives": primitives })).into();
+        self.file.lists["nodes"][node]["mesh"] =
+            self.file.add("meshes", json!({ "name": name, "primitives": primitives })).into();
         if let Some(joints) = joints {
             let bind =
                 |joint: usize| Some(transforms[joint].inverse() * world).filter(Mat4::is_finite).unwrap_or_default();
-            let matrices = self.floats(joints.clone().map(|joint| bind(joint).to_cols_array()), None)?;
+            let matrices = self.file.floats(joints.clone().map(|joint| bind(joint).to_cols_array()), None)?;
             let skin = json!({ "joints": joints.collect::<Vec<_>>(), "inverseBindMatrices": matrices });
-            self.lists["nodes"][node]["skin"] = self.add("skins", skin).into();
+            self.file.lists["nodes"][node]["skin"] = self.file.add("skins", skin).into();
         }
         Ok(())
     }
@@ -117,16 +92,16 @@ impl Glb<'_> {
         let vectors = |usage| Some(geometry.channel(usage, 0)?.map(|value| Vec4::from(value).truncate()));
         let positions: Vec<Vec3> =
             vectors(VertexUsage::Position).ok_or_else(|| Error::new("a part has no positions"))?.collect();
-        let accessor = self.floats(positions.iter().map(Vec3::to_array), VERTEX_DATA)?;
+        let accessor = self.file.floats(positions.iter().map(Vec3::to_array), VERTEX_DATA)?;
         for (name, pick) in [("min", Vec3::min as fn(Vec3, Vec3) -> Vec3), ("max", Vec3::max)] {
-            self.lists["accessors"][accessor][name] =
+            self.file.lists["accessors"][accessor][name] =
                 json!(positions.iter().copied().reduce(pick).map(<[f32; 3]>::from));
         }
         let mut attributes = json!({ "POSITION": accessor });
 
         if let Some(normals) = vectors(VertexUsage::Normal) {
             let normals: Vec<_> = normals.map(|normal| normal.normalize_or(Vec3::Y)).collect();
-            attributes["NORMAL"] = self.floats(normals.iter().map(Vec3::to_array), VERTEX_DATA)?.into();
+            attributes["NORMAL"] = self.file.floats(normals.iter().map(Vec3::to_array), VERTEX_DATA)?.into();
             if let Some(tangents) = vectors(VertexUsage::Tangent) {
                 let mut binormals = vectors(VertexUsage::Binormal).into_iter().flatten();
                 // glTF's bitangent points up the texture, and XNA's binormal down.
@@ -134,26 +109,27 @@ impl Glb<'_> {
                     let is_down = binormals.next().is_some_and(|binormal| normal.cross(tangent).dot(binormal) > 0.0);
                     tangent.normalize_or(Vec3::X).extend(if is_down { -1.0 } else { 1.0 }).to_array()
                 });
-                attributes["TANGENT"] = self.floats(signed, VERTEX_DATA)?.into();
+                attributes["TANGENT"] = self.file.floats(signed, VERTEX_DATA)?.into();
             }
         }
         let sets = |usage| (0..).map_while(move |set| Some((set, geometry.channel(usage, set)?)));
         for (set, values) in sets(VertexUsage::TextureCoordinate) {
-            attributes[format!("TEXCOORD_{set}")] = self.floats(values.map(|[u, v, ..]| [u, v]), VERTEX_DATA)?.into();
+            attributes[format!("TEXCOORD_{set}")] =
+                self.file.floats(values.map(|[u, v, ..]| [u, v]), VERTEX_DATA)?.into();
         }
         for (set, values) in sets(VertexUsage::Color) {
             let colors = values.map(|color| color.map(|channel| channel.clamp(0.0, 1.0)));
-            attributes[format!("COLOR_{set}")] = self.floats(colors, VERTEX_DATA)?.into();
+            attributes[format!("COLOR_{set}")] = self.file.floats(colors, VERTEX_DATA)?.into();
         }
         if let Some(skin) = skin(geometry).filter(|_| is_skinned) {
             let (bones, weights): (Vec<_>, Vec<_>) = skin.unzip();
-            attributes["JOINTS_0"] = self.accessor(&bones, UNSIGNED_BYTE, VERTEX_DATA)?.into();
-            attributes["WEIGHTS_0"] = self.floats(weights.into_iter(), VERTEX_DATA)?.into();
+            attributes["JOINTS_0"] = self.file.accessor(&bones, UNSIGNED_BYTE, VERTEX_DATA)?.into();
+            attributes["WEIGHTS_0"] = self.file.floats(weights.into_iter(), VERTEX_DATA)?.into();
         }
         // In glTF the front is the anticlockwise side.
         let triangles = geometry.indices().as_chunks().0.iter();
         let indices: Vec<[u32; 1]> = triangles.flat_map(|&[a, b, c]| [[c], [b], [a]]).collect();
-        Ok(json!({ "attributes": attributes, "indices": self.accessor(&indices, UNSIGNED_INT, INDEX_DATA)? }))
+        Ok(json!({ "attributes": attributes, "indices": self.file.accessor(&indices, UNSIGNED_INT, INDEX_DATA)? }))
     }
 
     fn material(&mut self, handle: Shared<Material>) -> Option<usize> {
@@ -168,8 +144,8 @@ impl Glb<'_> {
         if let Some(texture) = material.texture() {
             let name = texture.name().replace('\\', "/");
             let uri = format!("{}.png", utf8_percent_encode(&name, NOT_IN_PATH));
-            let image = self.add("images", json!({ "name": name, "uri": uri }));
-            let index = self.add("textures", json!({ "source": image }));
+            let image = self.file.add("images", json!({ "name": name, "uri": uri }));
+            let index = self.file.add("textures", json!({ "source": image }));
             entry["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
         }
         let emissive = match material {
@@ -184,60 +160,9 @@ impl Glb<'_> {
             _ if alpha < 1.0 => "BLEND",
             _ => "OPAQUE",
         });
-        let index = self.add("materials", entry);
+        let index = self.file.add("materials", entry);
         self.materials.insert(handle, index);
         Some(index)
-    }
-
-    fn floats<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>, target: Option<u32>) -> Result<usize> {
-        self.accessor(&values.map(finite).collect::<Result<Vec<_>>>()?, FLOAT, target)
-    }
-
-    fn accessor<T: bytemuck::Pod, const N: usize>(
-        &mut self,
-        values: &[[T; N]],
-        kind: u32,
-        target: Option<u32>,
-    ) -> Result<usize> {
-        let bytes: &[u8] = bytemuck::cast_slice(values.as_flattened());
-        if self.data.len() + bytes.len() > MAX_DATA {
-            return Err(Error::new("the model has more than 1 GiB of vertices"));
-        }
-        let mut view = json!({ "buffer": 0, "byteOffset": self.data.len(), "byteLength": bytes.len() });
-        if let Some(target) = target {
-            view["target"] = target.into();
-        }
-        self.data.extend_from_slice(bytes);
-        let view = self.add("bufferViews", view);
-        let shape = match N {
-            1 => "SCALAR".to_owned(),
-            16 => "MAT4".to_owned(),
-            _ => format!("VEC{N}"),
-        };
-        Ok(self.add(
-            "accessors",
-            json!({ "bufferView": view, "componentType": kind, "count": values.len(), "type": shape }),
-        ))
-    }
-
-    fn finish(mut self) -> Vec<u8> {
-        if !self.data.is_empty() {
-            self.add("buffers", json!({ "byteLength": self.data.len() }));
-        }
-        self.lists.insert("asset".to_owned(), json!({ "version": "2.0", "generator": "ContentKiln" }));
-        self.lists.insert("scene".to_owned(), 0.into());
-        let mut text = Value::Object(self.lists).to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-
-        let mut file = b"glTF\x02\0\0\0\0\0\0\0".to_vec();
-        for (kind, chunk) in [(b"JSON", text), (b"BIN\0", self.data)].iter().filter(|(_, chunk)| !chunk.is_empty()) {
-            file.extend((chunk.len() as u32).to_le_bytes());
-            file.extend(*kind);
-            file.extend(chunk);
-        }
-        let size = file.len() as u32;
-        file[8..12].copy_from_slice(&size.to_le_bytes());
-        file
     }
 }
 

@@ -29,6 +29,7 @@ mod embedded;
 mod fbx;
 mod frames;
 mod glb;
+pub(crate) mod glb_file;
 mod gltf;
 mod hierarchy;
 mod import;

@@ -1,0 +1,59 @@
+//! `kiln rig check`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use contentkiln_pipeline::{Result, files, vehicle};
+use contentkiln_rig::{Finding, Fixes, Severity};
+
+use crate::Status;
+use crate::console::{Console, MessageFormat};
+
+/// Of one file's findings, people are shown this many. The formats for programs have them all.
+const MOST_SHOWN: usize = 1000;
+
+#[derive(Args)]
+pub(crate) struct CheckArguments {
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Make the fixes that keep what the game reads
+    #[arg(long)]
+    fix: bool,
+    /// Also make the fixes that change what the game reads to what seems to be meant
+    #[arg(long)]
+    fix_all: bool,
+    #[command(flatten)]
+    console: Console,
+}
+
+pub(super) fn run(arguments: &CheckArguments) -> Status {
+    super::on_each(&arguments.files, arguments.console, |file| check(file, arguments))
+}
+
+fn check(file: &Path, &CheckArguments { fix, fix_all, console, .. }: &CheckArguments) -> Result<bool> {
+    let mut vehicle = super::read(file)?;
+    let fixed = if fix || fix_all { vehicle.fix(if fix_all { Fixes::All } else { Fixes::Safe }) } else { 0 };
+    if fixed > 0 {
+        files::write_atomically(file, vehicle.as_bytes())?;
+    }
+
+    let findings = vehicle.check();
+    let most = if console.message_format == MessageFormat::Human { MOST_SHOWN } else { usize::MAX };
+    let listed = || findings.iter().filter(|finding| !console.quiet || finding.severity == Severity::Error);
+    console.show(&listed().take(most).map(|finding| vehicle::diagnostic(finding).in_file(file)).collect::<Vec<_>>());
+
+    let count = |counts: &dyn Fn(&Finding) -> bool| findings.iter().filter(|finding| counts(finding)).count();
+    let fixable = |is_safe| count(&|finding| finding.fix.as_ref().is_some_and(|fix| fix.keeps_meaning() == is_safe));
+    let errors = count(&|finding| finding.severity == Severity::Error);
+    let plural = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let mut summary = vec![plural(errors, "error"), plural(findings.len() - errors, "warning")];
+    let notes = [
+        (listed().count().saturating_sub(most), "not shown"),
+        (fixed, "fixed"),
+        (fixable(true), "fixable with --fix"),
+        (fixable(false), "fixable with --fix-all"),
+    ];
+    summary.extend(notes.into_iter().filter(|(count, _)| *count > 0).map(|(count, note)| format!("{count} {note}")));
+    console.say(format_args!("{}: {}", files::shown(file), summary.join(", ")));
+    Ok(errors == 0)
+}

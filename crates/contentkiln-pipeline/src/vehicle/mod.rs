@@ -1,0 +1,43 @@
+//! Rigs of Rods vehicles, which are checked and stored whole.
+
+mod skeleton;
+
+use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
+pub use skeleton::skeleton_glb;
+
+use crate::{Context, Diagnostic, Importer, Pipeline, Result};
+
+pub(crate) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_type::<Vehicle>().add_importer(VehicleImporter);
+}
+
+struct VehicleImporter;
+
+impl Importer for VehicleImporter {
+    const NAME: &str = "VehicleImporter";
+    const EXTENSIONS: &[&str] = contentkiln_rig::EXTENSIONS;
+    type Output = Vehicle;
+
+    /// The game loads a vehicle whatever is wrong with it, so its errors only warn here.
+    fn import(&self, context: &mut Context) -> Result<Vehicle> {
+        const MOST_REPORTED: usize = 20;
+        let vehicle = Grammar::for_path(context.source()).parse(context.read_source()?);
+        vehicle.ensure_readable()?;
+        let mut errors = vehicle.check().into_iter().filter(|finding| finding.severity == Severity::Error);
+        for finding in errors.by_ref().take(MOST_REPORTED) {
+            context.report(diagnostic(&finding).into_warning().in_file(context.source()));
+        }
+        if errors.next().is_some() {
+            context.report(Diagnostic::warning("there are more mistakes").with_hint("`kiln rig check` lists them"));
+        }
+        Ok(vehicle)
+    }
+}
+
+/// A finding in the form that builds report.
+pub fn diagnostic(finding: &Finding) -> Diagnostic {
+    let error =
+        Diagnostic::error(format!("{} [{}]", finding.message, finding.code)).at_line(finding.line, finding.column);
+    let diagnostic = finding.hint.iter().fold(error, Diagnostic::with_hint);
+    if finding.severity == Severity::Error { diagnostic } else { diagnostic.into_warning() }
+}
