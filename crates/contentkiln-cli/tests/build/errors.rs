@@ -66,9 +66,8 @@ fn a_decimal_comma_is_never_another_number_in_any_locale() {
         scratch.project(&format!("/processorParam:Scale={scale}\n/build:a.obj"));
         finish(scratch.command(&["build"]).env("LC_ALL", "de_DE.UTF-8"))
     };
-    let radius = || {
-        scratch.load::<contentkiln::Document<contentkiln::assets::Model>>("bin/a.xnb").meshes[0].bounds.radius
-    };
+    let radius =
+        || scratch.load::<contentkiln::Document<contentkiln::assets::Model>>("bin/a.xnb").meshes[0].bounds.radius;
     build("1").expect(0, &[]);
     let whole = radius();
     build("0.5").expect(0, &[]);

@@ -5,6 +5,7 @@ mod bad_input;
 mod common;
 mod data;
 mod foreign;
+mod models;
 mod round_trips;
 mod sounds;
 mod textures;

@@ -3,14 +3,15 @@
 mod data;
 pub(super) mod effect;
 pub(super) mod font;
+mod model;
 mod picture;
 pub(super) mod sound;
 mod texture;
 
-use contentkiln::Asset;
-use contentkiln::assets::{Effect, Song, SoundEffect, SpriteFont, Texture2D, Texture3D, TextureCube, Video};
+use contentkiln::assets::{Effect, Model, Song, SoundEffect, SpriteFont, Texture2D, Texture3D, TextureCube, Video};
 use contentkiln::schema::{Dynamic, Schema};
 use contentkiln::xnb::{self, Container, Encoded, ReaderEntry, Target};
+use contentkiln::{Asset, Document};
 use serde::{Deserialize, Serialize};
 
 use super::DataFormat;
@@ -30,6 +31,7 @@ pub(super) enum Form {
     Font(texture::TextureForm),
     Sound(sound::SoundForm),
     Effect(effect::EffectForm),
+    Model(model::ModelForm),
     Json(data::JsonForm),
     Xml,
     Raw { reason: String },
@@ -60,6 +62,8 @@ impl Form {
             Self::Sound(sound::unpack(document.into_asset(schema)?, target, parts)?)
         } else if is::<Effect>(&document, schema) {
             Self::Effect(effect::unpack(&document.into_asset(schema)?, parts))
+        } else if is::<Document<Model>>(&document, schema) {
+            Self::Model(model::unpack(&document.into_asset(schema)?, file, parts)?)
         } else if format == DataFormat::Xml && media_of(&document, schema).is_none() {
             data::unpack_xml(&document, schema, parts).map(|()| Self::Xml)?
         } else {
@@ -75,6 +79,7 @@ impl Form {
             Self::Font(form) => font::pack(form, packer).and_then(|font| packer.encode(&font)),
             Self::Sound(form) => packer.encode(&form.pack(packer)?),
             Self::Effect(form) => packer.encode(&form.pack(packer)?),
+            Self::Model(form) => form.pack(packer),
             Self::Json(form) => form.pack(packer),
             Self::Xml => data::pack_xml(packer),
             Self::Raw { .. } => {
