@@ -18,7 +18,7 @@ pub(super) struct Link {
 impl Pass<'_> {
     /// Makes the value, or with `existing`, adds it to that object.
     pub(super) fn build(&mut self, ty: TypeRef, value: Value, existing: Option<Slot>) -> Result<Slot> {
-        self.machine.values_given += 1;
+        self.machine.values_given += if let Value::String(text) = &value { 1 + text.len() } else { 1 };
         match (self.schema.kind(ty), value) {
             (_, Value::Null) => Ok(Slot::Null),
             (_, Value::Typed(typed)) if self.schema.get(ty).is_value_type => self.build(typed.ty, typed.value, None),

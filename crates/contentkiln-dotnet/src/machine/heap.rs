@@ -6,7 +6,7 @@ use std::rc::Rc;
 use contentkiln::schema::{Kind, Primitive};
 
 use super::slot::{Doubt, Object, Pointer, Root};
-use super::{Machine, Role, Run, Slot, Stop, Target};
+use super::{Machine, Role, Run, STEPS, Slot, Stop, Target};
 use crate::library::{self, COLLECTION, DICTIONARY, HASH_SET, LIST, NULLABLE};
 use crate::metadata::{Category, FieldRef};
 use crate::types::Type;
@@ -122,7 +122,12 @@ impl Machine<'_> {
             count = count.saturating_mul(length.int()?.try_into().map_err(|_| Stop::thrown("Overflow"))?);
         }
         let zero = self.zero(item)?;
-        self.spend(count.saturating_mul(weight(&zero)))?;
+        let size = count.saturating_mul(weight(&zero));
+        // The output may not need it, as with a buffer that the game fills later.
+        if size > STEPS {
+            return Err(Stop::unknown(format!("an array of {count} items, which is too large to make here")));
+        }
+        self.spend(size)?;
         let array = self.add(ty.clone(), Role::Array, lengths.to_vec(), Vec::new())?;
         self.heap[array.object()?].items = vec![zero; count];
         Ok(array)

@@ -10,7 +10,7 @@ use crate::{Game, asset, quest};
 const FAULTS: &[(&str, &str, usize, &str, bool)] = &[
     ("Endless", "<Count>1</Count>", 2, "the constructor of `Quest.Faults.Endless` does not finish", false),
     ("Bottomless", "", 2, "the constructor of `Quest.Faults.Bottomless` nests calls", false),
-    ("Greedy", "", 2, "does not finish within", false),
+    ("Greedy", "", 2, "an array of 2000000000 items, which is too large", true),
     ("Doubling", "", 2, "does not finish within", false),
     ("Throwing", "<Share>0</Share>", 3, "`Quest.Faults.Throwing.Share` throws System.DivideByZeroException", false),
     ("Seeded", "", 2, "`Quest.Faults.Seeded.Seed` cannot be worked out without .NET", true),

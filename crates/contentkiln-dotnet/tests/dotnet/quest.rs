@@ -5,7 +5,7 @@ use contentkiln::xnb::{Container, Runtime, Target};
 use contentkiln::{text, xml, xnb};
 use test_support::read;
 
-use crate::{Game, cases, quest};
+use crate::{Game, asset, cases, quest};
 
 #[test]
 fn debug_and_release_build_monogames_bytes() {
@@ -89,4 +89,11 @@ fn a_dotnet_framework_assembly_for_xna_builds_monogames_bytes() {
     let for_xna = source.replace("<Item>ruby</Item>", "<Gem>ruby</Gem>");
     assert_ne!(for_xna, source);
     assert_eq!(game.build(&for_xna).unwrap().xnb, read(quest("../legacy/map.xnb")));
+}
+
+#[test]
+fn a_setter_may_go_through_a_long_text() {
+    let rows = format!("<Rows>{}</Rows>", "#...".repeat(10_000));
+    let built = Game::load(quest("release/Quest.dll")).build(&asset("Quest.Maze", &rows)).unwrap();
+    assert!(built.xnb.ends_with(&10_000_i32.to_le_bytes()));
 }

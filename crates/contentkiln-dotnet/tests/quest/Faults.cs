@@ -10,7 +10,7 @@ namespace Quest.Faults;
 
 public class Endless { public int Count; public Endless() { while (Count >= 0) Count = (Count + 1) % 7; } }
 public class Bottomless { private Bottomless inner = new(); }
-public class Greedy { private long[] all = new long[2_000_000_000]; }
+public class Greedy { public long[] All { get; private set; } = new long[2_000_000_000]; }
 public class Doubling { public Doubling() { for (var text = "ab"; ; text += text) { } } }
 public class Throwing { public int Share { get => 0; set => _ = 100 / value; } }
 public class Seeded { [ContentSerializer(Optional = true)] public int Seed = new Random().Next() % 6 + 1; }

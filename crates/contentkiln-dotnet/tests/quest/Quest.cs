@@ -238,3 +238,21 @@ public class Recipe
         for (int i = 1; i <= 3; i++) { int by = i; Stirred += () => Stirs = Stirs * 10 + by; }
     }
 }
+
+public class Maze
+{
+    private readonly int[,] buffer = new int[4096, 4096];
+    private bool[,] walls;
+    public int Walls { get; private set; }
+
+    [ContentSerializer]
+    private string Rows
+    {
+        set
+        {
+            walls = new bool[value.Length / 200, 200];
+            for (int i = 0; i < value.Length; i++) walls[i / walls.GetLength(1), i % 200] = value[i] == '#';
+            foreach (bool wall in walls) if (wall) Walls++;
+        }
+    }
+}

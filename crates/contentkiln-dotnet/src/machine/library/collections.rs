@@ -155,13 +155,15 @@ impl Machine<'_> {
     }
 
     fn on_list(&mut self, name: &str, this: &Slot, rest: &[Slot]) -> Answer {
-        if !name.ends_with("_Item") {
+        if !["get_Item", "set_Item", "GetLength"].contains(&name) {
             self.spend(self.items(this)?.len() / 8)?;
         }
         Ok(Some(match (name, rest) {
             ("get_Item", [index]) => self.load(&self.item_address(this, index)?)?,
             ("set_Item", [index, item]) => self.store(&self.item_address(this, index)?, item.clone()).map(|()| DONE)?,
             ("GetLength", [axis]) => self.field(this, axis.int()? as usize)?,
+            ("GetLowerBound", [_]) => Slot::Int(0),
+            ("GetUpperBound", [axis]) => Slot::Int(self.field(this, axis.int()? as usize)?.int()? - 1),
             ("Insert", [index, item]) => {
                 let items = self.items_mut(this)?;
                 let index = usize::try_from(index.int()?).ok().filter(|&index| index <= items.len());

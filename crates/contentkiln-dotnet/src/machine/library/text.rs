@@ -57,6 +57,15 @@ impl Machine<'_> {
 
     pub(super) fn string(&mut self, callee: &Callee, arguments: &[Slot]) -> Answer {
         let (name, types) = (callee.name.as_str(), callee.parameters());
+        // Loops call these for each character, so they must not cost a walk through the text.
+        if let ("get_Length" | "get_Chars", [Slot::Text(text), at @ ..]) = (name, arguments)
+            && text.is_ascii()
+        {
+            self.spend(text.len() / 4096)?;
+            let Some(at) = at.first() else { return Ok(Some(Slot::count(text.len()))) };
+            let unit = text.as_bytes().get(at.int()? as usize).ok_or_else(|| Stop::thrown("IndexOutOfRange"))?;
+            return Ok(Some(Slot::Int((*unit).into())));
+        }
         let length = |slot: &Slot| slot.text().map_or(0, str::len);
         self.spend(arguments.iter().map(length).sum::<usize>() / 16)?;
         if callee.owner.library_path() != STRING {
