@@ -76,6 +76,15 @@ fn a_decimal_comma_is_never_another_number_in_any_locale() {
 }
 
 #[test]
+fn a_song_that_needs_ffmpeg_says_so_when_it_is_absent() {
+    let scratch = Scratch::new();
+    scratch
+        .copy(test_support::golden("sound/pcm16_mono.wav"), "a.wav")
+        .project("/processor:SongProcessor\n/build:a.wav");
+    finish(scratch.command(&["build", "--platform", "Windows"]).env("PATH", "")).expect(1, &["ffmpeg"]);
+}
+
+#[test]
 fn a_misread_project_builds_and_deletes_nothing() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(1)).project("/build:a.png").kiln("build").expect(0, &[]);

@@ -40,11 +40,11 @@ fn golden_files_need_no_assembly_to_come_back() {
 }
 
 #[test]
-fn real_files_with_stock_readers_are_editable_unless_they_are_pvrtc() {
+fn real_files_with_stock_readers_are_editable_but_for_one_that_is_mislabelled() {
     let Some(folder) = corpus("xnb") else { return };
     let (count, raw) = round_trip(&folder, &[], "json");
     let with = |text: &str| raw.iter().filter(|warning| warning.to_lowercase().contains(text)).count();
-    assert_eq!((count, with("unknown type"), with("hand-written"), with("pvrtc"), raw.len()), (119, 11, 11, 3, 25));
+    assert_eq!((count, with("unknown type"), with("hand-written"), with("pvrtc"), raw.len()), (119, 11, 11, 1, 23));
 }
 
 #[test]

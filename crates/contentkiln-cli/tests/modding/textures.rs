@@ -108,6 +108,17 @@ fn a_size_that_dxt_cannot_have_is_stored_as_color() {
 }
 
 #[test]
+fn a_format_with_no_encoder_is_kept_until_it_is_edited() {
+    let texture =
+        Texture2D { format: SurfaceFormat::RgbaPvrtc4Bpp, width: 8, height: 8, levels: vec![vec![0xAA; 32].into()] };
+    let scratch = unpacked_asset(&texture);
+    assert_eq!(repacked::<Texture2D>(&scratch), texture);
+    paint(&scratch, "edit/a.png", |pixels| pixels[0] = GREEN);
+    scratch.kiln("pack edit --out new").expect(0, &["cannot be encoded, so the texture is stored as Color"]);
+    assert_eq!(scratch.first_pixel("new/a.xnb"), GREEN);
+}
+
+#[test]
 fn faces_and_slices_lie_one_below_another() {
     let grey = |value: u8, count| [value, value, value, 255].repeat(count).into();
     let cube = TextureCube {

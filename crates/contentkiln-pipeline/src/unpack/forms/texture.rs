@@ -86,7 +86,7 @@ fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureFo
     let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
     if format == SurfaceFormat::Dxt5 && stack.levels.iter().flatten().next().is_some_and(|top| top.len() == pvrtc_size)
     {
-        return Err(Diagnostic::error("it is labelled Dxt5 but has the size of PVRTC, which cannot be decoded"));
+        return Err(Diagnostic::error("it is labelled Dxt5, but its data has the size of PVRTC"));
     }
     let levels = || stack.levels.iter().enumerate();
     let images = levels()
@@ -144,11 +144,19 @@ impl TextureForm {
                 .is_some_and(|old| old.fingerprint == fingerprint_of(coding, picture.width(), picture.pixels()))
         };
         let top_is_unedited = is_unedited(coding, 0, &top);
-        let first = self.level(coding, 0, size, &top, top_is_unedited)?;
-        let is_resized = first.is_none() && !top_is_unedited;
-        if is_resized && coding.format.is_compressed() && !(size.0.is_multiple_of(4) && size.1.is_multiple_of(4)) {
-            let message =
-                format!("{:?} needs sides that divide by 4, so the texture is stored as Color", coding.format);
+        let original = coding;
+        let mut first = None;
+        let obstacle = match coding.store((4, 4), &[Pixel::default(); 16]) {
+            Err(_) if !top_is_unedited => Some("cannot be encoded"),
+            _ => {
+                first = self.level(coding, 0, size, &top, top_is_unedited)?;
+                let fits_blocks =
+                    !coding.format.is_compressed() || size.0.is_multiple_of(4) && size.1.is_multiple_of(4);
+                (first.is_none() && !fits_blocks).then_some("needs sides that divide by 4")
+            }
+        };
+        if let Some(obstacle) = obstacle {
+            let message = format!("{:?} {obstacle}, so the texture is stored as Color", coding.format);
             packer.warnings.push(Diagnostic::warning(message));
             coding.format = SurfaceFormat::Color;
         }
@@ -161,7 +169,6 @@ impl TextureForm {
             let (size_here, count) = (size_at(size, level), if is_volume { halved(images, level) } else { images });
             let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
             let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
-            let original = Coding { format: surface_format(&self.format)?, ..coding };
             // A level that was left as it was follows the top one; one that was edited is the user's.
             levels.push(match picture.map(|picture| (is_unedited(original, level, &picture), picture)) {
                 Some((unedited, picture)) if fits(&picture) && (top_is_unedited || !unedited) => self
