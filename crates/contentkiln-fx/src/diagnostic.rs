@@ -10,6 +10,7 @@ use crate::Source;
 
 /// More than this many are noise: the first ones cause the rest.
 const MAX_ERRORS: usize = 50;
+const MAX_WARNINGS: usize = 1000;
 
 /// An error or a warning about a place in an effect or in a file that it includes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,6 +91,7 @@ pub(crate) struct Report {
     files: Vec<(Source, Option<Span>)>,
     macros: Vec<(Arc<str>, Span)>,
     errors: usize,
+    warnings: usize,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -113,14 +115,15 @@ impl Report {
     }
 
     pub(crate) fn error(&mut self, problem: Problem) {
-        self.errors += 1;
-        if self.errors <= MAX_ERRORS && !problem.message.is_empty() {
+        if self.errors < MAX_ERRORS && !problem.message.is_empty() {
+            self.errors += 1;
             self.add(problem, true);
         }
     }
 
     pub(crate) fn warn(&mut self, problem: Problem) {
-        if self.diagnostics.len() < 4 * MAX_ERRORS {
+        if self.warnings < MAX_WARNINGS {
+            self.warnings += 1;
             self.add(problem, false);
         }
     }

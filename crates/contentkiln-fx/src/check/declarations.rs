@@ -123,23 +123,37 @@ impl Checker<'_> {
         let Some((ty, initializer)) = self.report.recover(declared) else { return self.declare(name, None, None) };
         let is_const = modifiers.is_const;
         let value = initializer.as_ref().filter(|_| is_const).and_then(|value| self.known_value(value));
-        let is_local = self.frame.result.is_some() && (is_const || !modifiers.is_static);
-        let access = if is_local {
-            let local = self.new_local(ty.clone(), is_const, name.span);
-            let value = initializer.unwrap_or(Expr::new(ExprKind::Constant(0.0), ty, name.span));
-            statements.push(Statement::Expr(local.clone().assigned(value)));
-            local
-        } else {
+        let span = name.span;
+        let access = if self.frame.result.is_none() {
             let (texture, state) = self.sampler_states(variable, &ty);
             let is_alias = initializer.is_some() && ty.scalars().is_none();
             let (is_uniform, registers) = (!modifiers.is_static && !is_alias, variable.registers.clone());
-            let index = self.program.globals.len();
-            let global =
-                Global { name: name.clone(), ty: ty.clone(), is_uniform, initializer, registers, texture, state };
-            self.program.globals.push(global);
-            Expr::new(ExprKind::Global { index, is_const }, ty, name.span)
+            self.new_global(
+                Global { name: name.clone(), ty, is_uniform, initializer, registers, texture, state },
+                is_const,
+            )
+        } else if modifiers.is_static && !is_const {
+            // It keeps its value from call to call, so only the first call initializes it.
+            let global = self.new_global(Global::plain(name, ty), false);
+            let is_set = self.new_global(Global::plain(name, Type::BOOL), false);
+            let mark = is_set.clone().assigned(Expr::new(ExprKind::Constant(1.0), Type::BOOL, span));
+            let first_call = initializer.map(|value| global.clone().assigned(value)).into_iter().chain([mark]);
+            statements.push(Statement::If(is_set, Vec::new(), first_call.map(Statement::Expr).collect()));
+            global
+        } else {
+            let local = self.new_local(ty.clone(), is_const, span);
+            let value = initializer.unwrap_or(Expr::new(ExprKind::Constant(0.0), ty, span));
+            statements.push(Statement::Expr(local.clone().assigned(value)));
+            local
         };
         self.declare(name, Some(access), value);
+    }
+
+    pub(super) fn new_global(&mut self, global: Global, is_const: bool) -> Expr {
+        let index = self.program.globals.len();
+        let access = Expr::new(ExprKind::Global { index, is_const }, global.ty.clone(), global.name.span);
+        self.program.globals.push(global);
+        access
     }
 
     fn type_and_initializer(&mut self, variable: &Variable) -> Result<(Type, Option<Expr>)> {
@@ -151,6 +165,9 @@ impl Checker<'_> {
         };
         if ty == Type::Void {
             return Err(variable.name.span.problem(format!("`{}` cannot be of type `void`", variable.name)));
+        }
+        if self.frame.result.is_none() && matches!(ty.innermost(), Type::Struct(_)) && ty.scalars().is_none() {
+            return Err(variable.name.span.problem("a global struct cannot hold samplers or textures"));
         }
         self.count_components(&ty, variable.name.span)?;
         let is_list = matches!(variable.initializer, Some(ast::Expr { kind: ast::ExprKind::List(_), .. }));
@@ -196,7 +213,12 @@ impl Checker<'_> {
         for parameter in &function.parameters {
             let ty = self.variable_type(parameter)?;
             self.count_components(&ty, parameter.name.span)?;
+            let temporaries = self.frame.size;
             let default = parameter.initializer.as_ref().map(|value| self.expression_as(value, &ty)).transpose()?;
+            // A default is evaluated in each caller's frame, which has no room for these.
+            if self.frame.size != temporaries {
+                return Err(parameter.name.span.problem("a default value cannot use `sincos`, `modf` or `frexp`"));
+            }
             let (name, semantic) = (parameter.name.clone(), parameter.semantic.clone());
             parameters.push(Parameter { name, ty, modifiers: parameter.modifiers, semantic, default });
         }

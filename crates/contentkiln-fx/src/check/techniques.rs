@@ -21,10 +21,12 @@ impl Checker<'_> {
         for ast::Pass { name, states } in &technique.passes {
             let mut pass =
                 Pass { name: name.clone(), vertex_shader: None, pixel_shader: None, states: PassStates::default() };
-            let is_pixel_shader = |state: &&State| state.name.text.eq_ignore_ascii_case("PixelShader");
-            for state in
-                states.iter().filter(is_pixel_shader).chain(states.iter().filter(|state| !is_pixel_shader(state)))
-            {
+            // The last shader of each kind counts, and `mgfxc` numbers the pixel shader first.
+            const SHADERS: [&str; 2] = ["PixelShader", "VertexShader"];
+            let sets = |state: &State, kind: &str| state.name.text.eq_ignore_ascii_case(kind);
+            let shaders = SHADERS.into_iter().filter_map(|kind| states.iter().rfind(|state| sets(state, kind)));
+            let others = states.iter().filter(|state| !SHADERS.iter().any(|kind| sets(state, kind)));
+            for state in shaders.chain(others) {
                 let result = self.pass_state(state, &mut pass);
                 self.report.recover(result);
             }
@@ -117,22 +119,10 @@ impl Checker<'_> {
 
     fn implied_global(&mut self, parameter: &Name, ty: Type) -> Expr {
         let name = Name { text: format!("${}", parameter.text).into(), span: parameter.span };
-        let globals = &mut self.program.globals;
-        let index =
-            globals.iter().position(|global| global.name.text == name.text && global.ty == ty).unwrap_or_else(|| {
-                let (ty, registers) = (ty.clone(), Vec::new());
-                globals.push(Global {
-                    name,
-                    ty,
-                    is_uniform: true,
-                    initializer: None,
-                    registers,
-                    texture: None,
-                    state: None,
-                });
-                globals.len() - 1
-            });
-        Expr::new(ExprKind::Global { index, is_const: false }, ty, parameter.span)
+        match self.program.globals.iter().position(|global| global.name.text == name.text && global.ty == ty) {
+            Some(index) => Expr::new(ExprKind::Global { index, is_const: false }, ty, parameter.span),
+            None => self.new_global(Global { is_uniform: true, ..Global::plain(&name, ty) }, false),
+        }
     }
 
     /// The texture that a sampler names, and its state if it sets anything else.

@@ -30,6 +30,14 @@ pub(crate) struct Global {
     pub state: Option<SamplerState>,
 }
 
+impl Global {
+    /// A `static` variable that starts at zero.
+    pub(super) fn plain(name: &Name, ty: Type) -> Self {
+        let (name, registers) = (name.clone(), Vec::new());
+        Self { name, ty, is_uniform: false, initializer: None, registers, texture: None, state: None }
+    }
+}
+
 pub(crate) struct Function {
     pub name: Name,
     /// The result lies first in the frame, then the parameters, then the locals.

@@ -88,10 +88,12 @@ impl Lowering<'_> {
                 Vec::new()
             }
             Cross | Distance | Dst | FaceForward | Lit | Normalize | Reflect | Refract => self.geometry(which, a, b, c),
-            _ => self.composite(which, a, b, c),
+            ColorToBytes | Cosh | Frexp | Fwidth | IsFinite | IsInf | IsNan | Ldexp | Lerp | Log | Log10 | Modf
+            | Round | Sinh | SmoothStep | Tan | Tanh => self.composite(which, a, b, c),
         })
     }
 
+    /// The intrinsics that take several operations on each component.
     fn composite(&mut self, which: Intrinsic, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
         use Intrinsic::*;
         match which {
@@ -158,13 +160,14 @@ impl Lowering<'_> {
                 self.one(Op::Floor, &scaled)
             }
             IsNan => self.two(Op::NotEqual, a, a),
-            _ => {
+            IsInf | IsFinite => {
                 let (magnitude, largest) = (self.one(Op::Abs, a), [Lane::Constant(f32::MAX)]);
                 match which {
                     IsInf => self.two(Op::Less, &largest, &magnitude),
                     _ => self.two(Op::LessEqual, &magnitude, &largest),
                 }
             }
+            other => unreachable!("{other:?} is not composite"),
         }
     }
 
@@ -207,7 +210,8 @@ impl Lowering<'_> {
                 let twice = self.with(Op::Multiply, &[along], -2.0);
                 self.multiply_add(b, &twice, a)
             }
-            _ => self.refract(a, b, c),
+            Refract => self.refract(a, b, c),
+            other => unreachable!("{other:?} is not geometry"),
         }
     }
 

@@ -22,7 +22,8 @@ fn assert_computes(body: &str, expected: impl Fn(i32) -> i32) {
 
 #[test]
 fn branches_and_early_returns() {
-    let body = "int x = 1; if (n < 3) return 100; else if (n < 6) x = 2; else { if (n == 9) return 200; x += n; } x *= 2; return x;";
+    let body = "int x = 1; if (n < 3) return 100; else if (n < 6) x = 2;
+        else { if (n == 9) return 200; x += n; } x *= 2; return x;";
     assert_computes(body, |n| match n {
         ..3 => 100,
         3..6 => 4,

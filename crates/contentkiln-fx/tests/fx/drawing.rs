@@ -74,11 +74,14 @@ fn derivatives_hold_inside_a_branch_that_neighbours_do_not_take() {
 fn a_vertex_shader_places_the_triangles_and_obeys_the_runtime() {
     let text = "float4x4 Transform;
         struct Out { float4 position : SV_Position; float3 normal : NORMAL; float2 pair[2] : TEXCOORD3; };
-        Out Place(float4 position : POSITION, float2 at : TEXCOORD0, float3 normal : NORMAL1, out float4 shine : COLOR1) {
+        Out Place(float4 position : POSITION, float2 at : TEXCOORD0, float3 normal : NORMAL1,
+                  out float4 shine : COLOR1) {
             Out o = { mul(position, Transform), normal, at, -at }; shine = 9; return o; }
-        float4 Main(float3 normal : NORMAL0, float2 negated : TEXCOORD4, float4 shine : COLOR1, float4 p : VPOS) : SV_Target {
+        float4 Main(float3 normal : NORMAL0, float2 negated : TEXCOORD4, float4 shine : COLOR1,
+                    float4 p : VPOS) : SV_Target {
             return float4(normal.x * 10 + normal.y, negated.y, shine.a, p.z); }
-        technique { pass { VertexShader = compile vs_4_0_level_9_1 Place(); PixelShader = compile ps_4_0_level_9_1 Main(); } }";
+        technique { pass { VertexShader = compile vs_4_0_level_9_1 Place();
+                           PixelShader = compile ps_4_0_level_9_1 Main(); } }";
     let into_right_half = [0.5, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.5, 0.0, 0.0, 1.0];
     let flipped_and_moved_left = [1.0, -1.0, -0.5, 0.0];
     for picture in

@@ -59,6 +59,7 @@ fn faults_in_an_effect() {
         ("float4 Main(float4 p : §POSITION) : COLOR { return p; }".into(), "cannot read `POSITION`"),
         ("struct L { float a; }; L §Light; float4 Main() : COLOR { return Light.a; }".into(), "is a struct"),
         ("float4 §Many[225]; float4 Main() : COLOR { return Many[224]; }".into(), "224 vectors"),
+        (format!("struct S {{ sampler s; float f; }}; S §Mixed; {main}"), "cannot hold samplers"),
         (format!("§Texture2DArray Pages; {main}"), "needs shader model 4"),
         (format!("§{main} // technique"), "no technique"),
         (format!("{main} technique {{ pass {{ PixelShader = compile §vs_2_0 Main(); }} }}"), "not a profile"),

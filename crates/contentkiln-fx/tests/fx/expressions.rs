@@ -192,6 +192,7 @@ fn structs_arrays_and_functions() {
         void Split(float x, out int whole, out float2 rest) { whole = x; x -= whole; rest = x; }
         Inner Make(float x) { Inner made = { x, x + 1, x }; return made; }
         float Count() { static float calls = 0; Total += 1; return ++calls; }
+        float First(float x) { static float first = x; return first; }
         float Later(float y) { return y + 1; }
         float saturate(float x) { return 42; }
     ";
@@ -200,6 +201,7 @@ fn structs_arrays_and_functions() {
         &[
             ("float4(Kind(A.x), Kind(I.x), Kind(A.xy), Kind(A.xyz))", [1.0, 2.0, 3.0, 8.0]),
             ("float4(saturate(A.x), saturate(A.yz), Later(A.x))", [42.0, 0.0, 1.0, 1.3]),
+            ("float4(First(A.x), First(A.y), 0, 0)", [0.3, 0.3, 0.0, 0.0]),
             ("float4 v = A; Swap(v.x, v.w); return v;", [0.8, -1.7, 2.6, 0.3]),
             ("float x = A.z; float4 v; Split(x, v.x, v.yz); v.w = x; return v;", [2.0, 0.6, 0.6, 2.6]),
             (

@@ -22,8 +22,10 @@ fn parameters_are_those_in_use_in_the_order_of_mgfxc() {
         sampler S = sampler_state { Texture = (Skin); };
         float4 V(float4 p : POSITION) : POSITION { return float4(mul(p, World).xyz, 1) + Move; }
         float4 P() : COLOR { float never = Dead; return tex2D(S, Colors[1].xy) + Late + Early + Zeroed * 0; }
-        technique First < int Order = 1; > { pass Only { VertexShader = compile vs_1_1 V(); PixelShader = compile ps_2_0 P(); } }
-        Technique Second { Pass { PixelShader = compile ps_2_0 P(); VertexShader = NULL; } };",
+        technique First < int Order = 1; > {
+            pass Only { VertexShader = compile vs_1_1 V(); PixelShader = compile ps_2_0 P(); } }
+        Technique Second { Pass { PixelShader = compile ps_3_0 P();
+            PixelShader = compile ps_2_0 P(); VertexShader = NULL; } };",
     );
     assert_eq!(effect.names(), ["Colors", "Early", "Late", "World", "Move", "Skin"]);
     let shapes: Vec<_> =
@@ -91,7 +93,8 @@ fn states_have_the_numbers_of_monogame() {
         float4 Main() : COLOR { return tex2D(S, 0); }
         technique { pass {
             AlphaBlendEnable = TRUE; SrcBlend = DestColor; ColorWriteEnable = Red | Alpha; AlphaTestEnable = false;
-            ZWriteEnable = 0; ZFunc = Greater; StencilEnable = true; StencilPass = IncrSat; StencilRef = 3; StencilMask = 0xFF;
+            ZWriteEnable = 0; ZFunc = Greater; StencilEnable = true;
+            StencilPass = IncrSat; StencilRef = 3; StencilMask = 0xFF;
             CullMode = None; DepthBias = -0.5f; PixelShader = compile ps_2_0 Main();
         } pass { PixelShader = compile ps_2_0 Main(); } }",
     );

@@ -63,7 +63,7 @@ fn address(name: &str) -> Handle {
 macro_rules! call {
     ($name:ident($($value:expr => $ty:ty),*) $(-> $result:ty)?) => {{
         // SAFETY: each use states the types of the specification, and pointers to data that outlive the drawing.
-        let function = unsafe { transmute::<Handle, extern "system" fn($($ty),*) $(-> $result)?>(address(stringify!($name))) };
+        let function: extern "system" fn($($ty),*) $(-> $result)? = unsafe { transmute(address(stringify!($name))) };
         function($($value),*)
     }};
 }
@@ -126,13 +126,15 @@ fn draw_pass(effect: &Effect, [vertex, pixel]: [Option<&Shader>; 2], scene: &Sce
         let name = CString::new(&**name).unwrap();
         if let Ok(at) = call!(glGetAttribLocation(program => u32, name.as_ptr() => *const c_char) -> i32).try_into() {
             call!(glEnableVertexAttribArray(at => u32));
-            call!(glVertexAttribPointer(at => u32, 4 => i32, FLOAT => u32, 0 => u8, 0 => i32, data.as_ptr().cast() => Handle));
+            call!(glVertexAttribPointer(at => u32, 4 => i32, FLOAT => u32, 0 => u8, 0 => i32,
+                data.as_ptr().cast() => Handle));
         }
     }
     call!(glClear(COLOR_BUFFER => u32));
     call!(glDrawArrays(TRIANGLE_STRIP => u32, 0 => i32, 4 => i32));
     let (mut picture, size) = (vec![BACKGROUND; SIZE * SIZE], SIZE as i32);
-    call!(glReadPixels(0 => i32, 0 => i32, size => i32, size => i32, RGBA => u32, FLOAT => u32, picture.as_mut_ptr() => *mut [f32; 4]));
+    call!(glReadPixels(0 => i32, 0 => i32, size => i32, size => i32, RGBA => u32, FLOAT => u32,
+        picture.as_mut_ptr() => *mut [f32; 4]));
     assert_eq!(call!(glGetError() -> u32), 0);
     picture
 }
@@ -171,7 +173,8 @@ fn location(program: u32, name: &str) -> i32 {
 }
 
 fn set_vectors(program: u32, name: &str, numbers: &[f32]) {
-    call!(glUniform4fv(location(program, name) => i32, numbers.len() as i32 / 4 => i32, numbers.as_ptr() => *const f32));
+    call!(glUniform4fv(location(program, name) => i32, numbers.len() as i32 / 4 => i32,
+        numbers.as_ptr() => *const f32));
 }
 
 fn set_parameters(program: u32, effect: &Effect, shader: &Shader, scene: &Scene) {

@@ -35,7 +35,8 @@ fn macros() {
 fn conditionals_and_predefined_macros() {
     assert_value("#define V MGFX + GLSL + OPENGL + DEBUG + FAST + LIGHTS", 9);
     assert_value(
-        "#if SM4 || defined(HLSL)\n#error no\n#elif defined FAST && LIGHTS * 2 == 8\n#define V 1\n#else\n#define V 2\n#endif",
+        "#if SM4 || defined(HLSL)\n#error no\n#elif defined FAST && LIGHTS * 2 == 8
+        #define V 1\n#else\n#define V 2\n#endif",
         1,
     );
     assert_value("#if 0\n#if 1 / 0\nit's \"broken\n#else\n#nonsense\n#endif\n#else\n  #  define V 2\n#endif", 2);
