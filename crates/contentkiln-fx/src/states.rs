@@ -1,6 +1,6 @@
 //! The states that passes and samplers can set, with the numbers and defaults that MonoGame gives them.
 
-use crate::diagnostic::{Problem, Report, Result};
+use crate::diagnostic::{Report, Result};
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind, Name};
 
 // A word's position is its number in MonoGame's enum.
@@ -78,11 +78,12 @@ impl Setting<'_> {
     }
 
     fn unknown(&self, known: &[&str]) -> Result<()> {
-        if ALWAYS_OFF.contains(&&*self.name.text.to_ascii_lowercase()) && self.number == Some(0.0) {
-            return Ok(());
+        let problem = self.name.span.problem(format!("MonoGame has no state `{}`", self.name));
+        match ALWAYS_OFF.contains(&&*self.name.text.to_ascii_lowercase()) {
+            true if self.number == Some(0.0) => Ok(()),
+            true => Err(problem.hint("this feature of Direct3D 9 can only be turned off")),
+            false => Err(problem.suggesting(&self.name.text, known)),
         }
-        let problem: Problem = self.name.span.problem(format!("MonoGame has no state `{}`", self.name));
-        Err(problem.suggesting(&self.name.text, known))
     }
 }
 

@@ -273,7 +273,7 @@ impl Lowering<'_> {
         }
         let per_turn = |lane: &Lane| {
             let (variable, factor) = self.builder.constant_factor(*lane);
-            (variable, Lane::Constant(six_decimals(factor * TAU.recip())))
+            (variable, Lane::Constant(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
         };
         let (variables, factors): (Vec<_>, Vec<_>) = angle.iter().map(per_turn).unzip();
         let turns = self.multiply_add(&variables, &factors, &[Lane::Constant(0.5)]);

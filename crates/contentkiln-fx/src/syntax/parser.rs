@@ -150,7 +150,10 @@ impl<'a> Parser<'a> {
         self.report.error(problem);
         let failed_at = std::mem::replace(&mut self.at, start);
         let (mut braces, mut in_for) = (0usize, self.peek().is("for"));
-        while !self.is_at_end() && !(braces == 0 && self.at > start && self.peek().is("}")) {
+        while !self.is_at_end() {
+            if braces == 0 && self.at > start && self.peek().is("}") {
+                break;
+            }
             let token = self.advance();
             match &*token.text {
                 "{" => braces += 1,

@@ -108,6 +108,15 @@ fn states_have_the_numbers_of_monogame() {
     assert_eq!(passes[1].states, [None, None, None]);
 }
 
+/// Noise from the sine of large numbers draws another picture if any of these differs in its last bit.
+#[test]
+fn angles_are_reduced_with_the_constants_of_mgfxc() {
+    let effect = effect(&with_technique("float X; float4 Main() : COLOR { return sin(X) + cos(X * 78.233); }"));
+    for constant in ["* 0.159155;", "* 12.451169;", "* 6.283185;", "(-3.141593);"] {
+        assert!(effect.shaders[0].code.contains(constant), "{constant}\n{}", effect.shaders[0].code);
+    }
+}
+
 #[test]
 fn version_eleven_names_the_file_without_its_folder() {
     let mut options = Options::default();
