@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, fs};
 
-use contentkiln::{xml, xnb};
+use contentkiln::{Registry, xml, xnb};
 
 fn main() -> ExitCode {
     let paths: Vec<_> = env::args_os().skip(1).map(PathBuf::from).collect();
@@ -28,7 +28,9 @@ fn main() -> ExitCode {
 }
 
 fn build(input: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
-    let dogs: kennel::Dogs = xml::from_bytes(&fs::read(input)?)?;
+    let (dogs, warnings) =
+        xml::decode_with::<kennel::Dogs>(&fs::read(input)?, &Registry::default(), &Default::default())?;
+    warnings.iter().for_each(|warning| eprintln!("{}: warning: {warning}", input.display()));
     Ok(xnb::to_bytes(&dogs)?)
 }
 

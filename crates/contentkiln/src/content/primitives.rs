@@ -40,7 +40,7 @@ macro_rules! plain {
             #[inline]
             fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
                 let bytes = input.read_bytes(count.saturating_mul(size_of::<Self>()))?;
-                Ok(bytes.chunks_exact(size_of::<Self>()).map(bytemuck::pod_read_unaligned).collect())
+                Ok(bytes.as_chunks::<{ size_of::<$ty>() }>().0.iter().map(|&item| bytemuck::cast(item)).collect())
             }
 
             #[inline(always)]

@@ -1,8 +1,14 @@
 //! The types that a binary save describes: the game's, as they were when it was written.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+
 use super::wire::{self, Input};
 use crate::schema::{Enum, Primitive};
-use crate::{Error, Result, text};
+use crate::{Error, Result, text, xml};
+
+/// Far more than 64 bits need. It limits the work for each value.
+const MAX_FLAGS: usize = 1024;
 
 pub(super) struct OldType<'a> {
     pub(super) name: &'a str,
@@ -22,21 +28,29 @@ pub(super) enum Shape<'a> {
 
 pub(super) struct OldEnum<'a> {
     underlying: Primitive,
-    is_flags: bool,
-    variants: Vec<(&'a str, i64)>,
+    /// The first name of each number.
+    names: HashMap<i64, &'a str>,
+    /// The names that can be combined.
+    flags: Vec<(&'a str, i64)>,
 }
 
-impl OldEnum<'_> {
-    /// The enum with only the names that can be part of `number`, as copying them all would be slow.
-    pub(super) fn around(&self, number: i64) -> Enum {
-        let fits = |&&(_, value): &&(&str, i64)| value == number || (self.is_flags && value & number == value);
-        let variants = self.variants.iter().filter(fits).take(MAX_NAMES_OF_ONE_NUMBER);
-        let variants = variants.map(|&(name, value)| (name.to_owned(), value)).collect();
-        Enum { is_flags: self.is_flags, ..Enum::new(self.underlying, variants) }
+impl<'a> OldEnum<'a> {
+    fn new(underlying: Primitive, is_flags: bool, variants: Vec<(&'a str, i64)>) -> Self {
+        let names = variants.iter().rev().map(|&(name, number)| (number, name)).collect();
+        let flags = variants.into_iter().take(if is_flags { MAX_FLAGS } else { 0 }).collect();
+        Self { underlying, names, flags }
+    }
+
+    /// The number as XML would spell it.
+    pub(super) fn spell(&self, number: i64) -> Cow<'a, str> {
+        if let Some(&name) = self.names.get(&number) {
+            return name.into();
+        }
+        let parts = self.flags.iter().filter(|&&(_, flag)| flag & number == flag);
+        let parts = parts.map(|&(name, flag)| (name.to_owned(), flag)).collect();
+        xml::format_enum(&Enum { is_flags: true, ..Enum::new(self.underlying, parts) }, number).into()
     }
 }
-
-const MAX_NAMES_OF_ONE_NUMBER: usize = 256;
 
 /// A type's position in a table of `count`, or `None` for tag 0.
 pub(super) fn read_tag(input: &mut Input, count: usize) -> Result<Option<usize>> {
@@ -51,11 +65,11 @@ pub(super) fn read<'a>(input: &mut Input<'a>) -> Result<Vec<OldType<'a>>> {
         let name = read_name(input)?;
         let shape = match input.below(wire::EXTERNAL + 1)? {
             wire::PRIMITIVE => Shape::Primitive(primitive(name)?),
-            kind @ (wire::ENUM | wire::FLAGS) => Shape::Enum(OldEnum {
-                underlying: primitive(read_name(input)?)?,
-                is_flags: kind == wire::FLAGS,
-                variants: input.each(|input| Ok((read_name(input)?, input.signed()?)))?,
-            }),
+            kind @ (wire::ENUM | wire::FLAGS) => {
+                let underlying = primitive(read_name(input)?)?;
+                let variants = input.each(|input| Ok((read_name(input)?, input.signed()?)))?;
+                Shape::Enum(OldEnum::new(underlying, kind == wire::FLAGS, variants))
+            }
             wire::CLASS => Shape::Class(input.each(|input| Ok((read_name(input)?, read_tag(input, count)?)))?),
             wire::LIST => Shape::List,
             wire::MAP => Shape::Map,

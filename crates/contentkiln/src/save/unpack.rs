@@ -3,6 +3,7 @@
 //! Each value is read by its old type and made to fit the `wanted` one. With none wanted, it belongs to
 //! a member that is gone, and is only stepped over.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -112,10 +113,10 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Reads a primitive or an enum as XML would spell it.
-    fn text(&mut self, old: usize) -> Result<String> {
+    fn text(&mut self, old: usize) -> Result<Cow<'a, str>> {
         match &self.types[old].shape {
-            Shape::Primitive(primitive) => xml::format_primitive(*primitive, &self.input.primitive(*primitive)?),
-            Shape::Enum(named) => self.input.signed().map(|number| xml::format_enum(&named.around(number), number)),
+            Shape::Primitive(stored) => xml::format_primitive(*stored, &self.input.primitive(*stored)?).map(Cow::Owned),
+            Shape::Enum(named) => self.input.signed().map(|number| named.spell(number)),
             _ => Err(Error::new("expected a primitive or an enum")),
         }
     }

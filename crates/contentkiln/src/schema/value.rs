@@ -7,6 +7,8 @@ use crate::{Blob, Error};
 /// Data of some type in a [`Schema`](super::Schema). It does not say which: its place does.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+// With a tag of one byte, values are moved in unaligned pieces, each of which stalls the processor.
+#[repr(u64)]
 pub enum Value {
     /// A member that the file left out, whose default is for the type's owner to supply.
     #[default]

@@ -51,7 +51,8 @@ pub(super) fn document<A: Asset>(xml: &str, schema: &Schema, options: &ReadOptio
         root = Some(input.root(ty, element).ok_or_else(|| Error::new("the asset cannot be read directly"))?);
         Ok(Typed { ty, value: Value::Absent })
     });
-    context.assemble(root?, parsed.ok()?.document.resources).ok()
+    let parsed = parsed.ok().filter(|parsed| parsed.warnings.is_empty())?;
+    context.assemble(root?, parsed.document.resources).ok()
 }
 
 impl<'a> Direct<'_, 'a, '_> {
@@ -126,7 +127,8 @@ impl<'a> Direct<'_, 'a, '_> {
     pub(crate) fn packed_one<T: Content>(&mut self) -> Option<T> {
         let Listed::Packed(primitive) = T::LISTED else { return None };
         let mut words = Words::new(self.parser.cursor.plain_text()?, primitive);
-        T::from_value(words.value(primitive).ok()?, self.context).ok()
+        let value = words.value(primitive).ok().filter(|_| words.is_done())?;
+        T::from_value(value, self.context).ok()
     }
 
     #[inline]

@@ -17,6 +17,7 @@ mod read;
 mod references;
 pub(crate) mod save;
 mod scalar;
+mod type_names;
 mod write;
 
 pub use locate::SourceMap;
@@ -24,7 +25,7 @@ pub use read::{Parsed, ReadOptions};
 pub use scalar::{format_enum, format_primitive, parse_enum, parse_primitive};
 
 use crate::schema::{Dynamic, Schema};
-use crate::{Asset, Registry, Result, text};
+use crate::{Asset, Error, Registry, Result, text};
 
 /// Reads a document.
 pub fn from_str<A: Asset>(xml: &str) -> Result<A> {
@@ -43,18 +44,23 @@ pub fn to_string<A: Asset>(asset: &A) -> Result<String> {
 
 /// Reads a document, with the subclasses that `registry` knows.
 pub fn decode<A: Asset>(xml: &str, registry: &Registry) -> Result<A> {
-    decode_with(xml, registry, &ReadOptions::default())
+    decode_text(xml, registry, &ReadOptions::default()).map(|(asset, _)| asset)
 }
 
-/// Like [`decode`], with a say in how external references are named. The root's type is `A`'s.
-pub fn decode_with<A: Asset>(xml: &str, registry: &Registry, options: &ReadOptions) -> Result<A> {
+/// Reads a file in any encoding, with a say in how external references are named. Beside the asset
+/// it gives the places where data was dropped, as MonoGame drops it.
+pub fn decode_with<A: Asset>(file: &[u8], registry: &Registry, options: &ReadOptions) -> Result<(A, Vec<Error>)> {
+    decode_text(&text::decode(file)?, registry, options)
+}
+
+fn decode_text<A: Asset>(xml: &str, registry: &Registry, options: &ReadOptions) -> Result<(A, Vec<Error>)> {
     let schema = Schema::new(registry);
     let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..*options };
     if let Some(asset) = direct::document(xml, &schema, &options) {
-        return Ok(asset);
+        return Ok((asset, Vec::new()));
     }
-    let Parsed { document, source, .. } = decode_dynamic(xml, &schema, &options)?;
-    document.into_asset(&schema).map_err(|error| source.locate(error))
+    let Parsed { document, source, warnings } = decode_dynamic(xml, &schema, &options)?;
+    Ok((document.into_asset(&schema).map_err(|error| source.locate(error))?, warnings))
 }
 
 /// Writes a document, with the subclasses that `registry` knows.

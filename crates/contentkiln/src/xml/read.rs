@@ -1,4 +1,4 @@
-//! Reading a document into dynamic values: the root, type attributes, primitives and collections.
+//! Reading a document into dynamic values: the root, attributes, primitives and collections.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -22,13 +22,14 @@ pub struct ReadOptions<'a> {
     /// The type that the asset must have. With none, it may have any.
     pub root: Option<TypeRef>,
     /// Turns an external reference's file name into an asset name. By default it drops `.xnb`.
-    pub asset_name: Option<&'a dyn Fn(&str) -> Result<String>>,
+    pub asset_name: Option<AssetNamer<'a>>,
     /// Whether members may be missing or unknown, as they are in a save from another version.
     pub(super) is_save: bool,
     /// Judges the asset's `Type` in a save, where names otherwise only choose among variants.
     pub(super) check_name: Option<CheckName<'a>>,
 }
 
+type AssetNamer<'a> = &'a dyn Fn(&str) -> Result<String>;
 type CheckName<'a> = &'a dyn Fn(&TypeName) -> Result<()>;
 
 /// A document that was read.
@@ -48,8 +49,8 @@ pub(super) struct Parser<'a, 's> {
     pub(super) schema: &'s Schema,
     pub(super) options: &'s ReadOptions<'s>,
     pub(super) references: References<'a>,
-    aliases: HashMap<&'a str, Cow<'a, str>>,
-    types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
+    pub(super) aliases: HashMap<&'a str, Cow<'a, str>>,
+    pub(super) types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
     warnings: Vec<Error>,
     pub(super) depth: usize,
     /// Items of the lists being read, so that each list is allocated once, at its final size.
@@ -190,56 +191,6 @@ impl<'a> Parser<'a, '_> {
         self.schema.listing_variants(error, ty)
     }
 
-    /// The type that a `Type` attribute gives a place of type `declared`.
-    pub(super) fn named_type(&mut self, text: Cow<'a, str>, declared: TypeRef) -> Result<TypeRef> {
-        let key = (text, declared);
-        if let Some(&ty) = self.types.get(&key) {
-            return Ok(ty);
-        }
-        let ty = self.fit(&self.type_name(&key.0)?, declared)?;
-        self.types.insert(key, ty);
-        Ok(ty)
-    }
-
-    fn type_name(&self, text: &str) -> Result<TypeName> {
-        let mut name = TypeName::parse(text)?;
-        self.expand(&mut name).map(|()| name)
-    }
-
-    fn fit(&self, name: &TypeName, declared: TypeRef) -> Result<TypeRef> {
-        let schema = self.schema;
-        let misfit = || Error::new(format!("expected `{}`, but the Type is `{name}`", schema.name(declared)));
-        match schema.kind(declared) {
-            Kind::Choice(_) => schema.variant_named(declared, name),
-            _ if self.options.is_save => Ok(declared),
-            Kind::Nullable(inner) if schema.is_named(*inner, name) => Ok(declared),
-            _ if schema.is_named(declared, name) => Ok(declared),
-            _ => match schema.resolve(name) {
-                Ok(ty) if schema.is_assignable(ty, declared) => Ok(ty),
-                Ok(_) => Err(misfit()),
-                Err(unknown) if self.options.root.is_none() => Err(unknown),
-                _ => Err(misfit().suggesting(&name.to_string(), [schema.name(declared).to_string()])),
-            },
-        }
-    }
-
-    /// Replaces namespace aliases and C#'s keywords.
-    fn expand(&self, name: &mut TypeName) -> Result<()> {
-        if let Some((alias, rest)) = name.path.split_once(':') {
-            let namespace = self.aliases.get(alias).ok_or_else(|| {
-                let mut known: Vec<_> = self.aliases.keys().collect();
-                known.sort();
-                Error::new(format!("unknown namespace alias `{}`", clip(alias)))
-                    .with_hint(format!("add xmlns:{}=\"The.Namespace\" to `<XnaContent>`", clip(alias)))
-                    .suggesting(alias, known)
-            })?;
-            name.path = format!("{namespace}.{rest}");
-        } else if let Some(ty) = self.schema.keyword(&name.path) {
-            name.path.clone_from(&self.schema.name(ty).path);
-        }
-        name.arguments.iter_mut().try_for_each(|argument| self.expand(argument))
-    }
-
     /// Reads what stands between tags. A flattened value does not own its element, and so leaves
     /// children that it does not know to the owner.
     pub(super) fn content(&mut self, ty: TypeRef, item_name: &str, owns_element: bool) -> Result<Value> {
@@ -350,9 +301,7 @@ impl<'a> Parser<'a, '_> {
     /// Moves the items from `first` on into a list of exactly their size.
     #[inline]
     fn take_list(&mut self, first: usize) -> Value {
-        let mut items = Vec::with_capacity(self.items.len() - first);
-        items.extend(self.items.drain(first..));
-        Value::List(items.into())
+        Value::List(self.items.split_off(first).into())
     }
 
     #[inline(never)]

@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn read_count(&mut self) -> Result<usize> {
         let count = self.read::<i32>()?;
-        count.try_into().map_err(|_| Error::new(format!("a count of {count} is impossible")))
+        count.try_into().map_err(|_| impossible_count(count))
     }
 
     /// Calls `read` `count` times. A false count cannot cause a huge allocation.
@@ -342,4 +342,9 @@ impl<'a> Reader<'a> {
             }
         }
     }
+}
+
+#[cold]
+fn impossible_count(count: i32) -> Error {
+    Error::new(format!("a count of {count} is impossible"))
 }

@@ -23,7 +23,7 @@ fn check<A: Asset>(case: &str) -> A {
     let (registry, expected) = (registry(), read(golden(&format!("xml/expected/{case}.xnb"))));
     let mut options = xml::ReadOptions::default();
     options.asset_name = Some(&asset_name);
-    let built: A = xml::decode_with(&source(case), &registry, &options).unwrap();
+    let (built, _) = xml::decode_with::<A>(source(case).as_bytes(), &registry, &options).unwrap();
     assert_eq!(to_xnb(&built, &registry).escape_ascii().to_string(), expected.escape_ascii().to_string());
 
     let (loaded, schema) = (xnb::decode::<A>(&expected, &registry).unwrap(), Schema::new(&registry));

@@ -48,3 +48,12 @@ fn both_readers_agree_on_any_slip_of_the_hand() {
         }
     }
 }
+
+#[test]
+fn dropped_data_gives_one_warning() {
+    let text = dogs().replace("<size>9<", "<size>9 10<");
+    let (read, warnings) = xml::decode_with::<Dogs>(text.as_bytes(), &Default::default(), &Default::default()).unwrap();
+    assert_eq!(Ok(read), generally(&dogs()));
+    let messages: Vec<_> = warnings.iter().map(|warning| warning.message()).collect();
+    assert_eq!(messages, ["`10` is ignored: the value is complete without it"]);
+}
