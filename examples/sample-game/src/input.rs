@@ -1,0 +1,34 @@
+use std::collections::HashSet;
+
+pub(crate) use macroquad::input::KeyCode as Key;
+use macroquad::input::{get_char_pressed, get_keys_down, get_keys_pressed};
+
+/// One frame's keys, from the keyboard or from the script.
+#[derive(Default)]
+pub(crate) struct Input {
+    pub(crate) held: HashSet<Key>,
+    pub(crate) pressed: HashSet<Key>,
+    pub(crate) typed: String,
+}
+
+impl Input {
+    pub(crate) fn from_keyboard() -> Self {
+        let pressed = get_keys_pressed();
+        // A tap that is over within one frame still counts as held in it.
+        let held = &get_keys_down() | &pressed;
+        Self { held, pressed, typed: std::iter::from_fn(get_char_pressed).collect() }
+    }
+
+    pub(crate) fn is_held(&self, key: Key) -> bool {
+        self.held.contains(&key)
+    }
+
+    pub(crate) fn was_pressed(&self, key: Key) -> bool {
+        self.pressed.contains(&key)
+    }
+
+    /// -1, 0 or 1.
+    pub(crate) fn axis(&self, negative: Key, positive: Key) -> f32 {
+        f32::from(self.is_held(positive)) - f32::from(self.is_held(negative))
+    }
+}
