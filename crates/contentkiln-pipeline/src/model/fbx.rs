@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DMat4, DVec3, EulerRot, Mat4, Vec2, Vec3, Vec4};
 use ufbx::{Props, RotationOrder};
 
-use super::scene::{Image, Node, Pivoted, Scene, SceneMaterial};
+use super::scene::{Image, Node, Scene, SceneMaterial};
 use super::surface::{Surface, Weights};
 use crate::{Context, Diagnostic, Result};
 
@@ -24,7 +24,8 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     let order = add_nodes(&fbx, &mut scene);
     // MGCB also fails on a node that has both children and a transform for its mesh alone.
     let is_too_intricate = |node: &&ufbx::Node| node.has_geometry_transform && !node.children.is_empty();
-    scene.is_beyond_mgcb = fbx.metadata.version < OLDEST_IN_MGCB || order.iter().any(is_too_intricate);
+    scene.is_from_xnas_time = fbx.metadata.version < OLDEST_IN_MGCB;
+    scene.is_beyond_mgcb = scene.is_from_xnas_time || order.iter().any(is_too_intricate);
 
     let indices = order.iter().enumerate().map(|(index, node)| (node.element.element_id, index)).collect();
     for (index, node) in order.iter().enumerate() {
@@ -80,7 +81,7 @@ fn add_nodes<'a>(fbx: &'a ufbx::Scene, scene: &mut Scene) -> Vec<&'a ufbx::Node>
             Some(_) => Node::new(&*node.element.name, parent, transform),
             None => Node::new("RootNode", None, to_xna_axes(&fbx.settings.props)),
         });
-        scene.pivoted.extend(pivoted(node).map(|transforms| (index, transforms)));
+        scene.pivoted.extend(pivoted(node).map(|transform| (index, transform)));
         let undo = Some(geometric.inverse()).filter(DMat4::is_finite).unwrap_or(DMat4::IDENTITY);
         pending.extend(children(node).rev().map(|child| (child, Some(index), undo)));
         order.push(node);
@@ -123,8 +124,8 @@ fn to_xna_axes(settings: &Props) -> Mat4 {
     Mat4::from_cols(axis("CoordAxis", 0.0), axis("UpAxis", 1.0), axis("FrontAxis", 2.0), Vec4::W).transpose()
 }
 
-/// What MGCB makes of a transform that is more than a translation, a rotation and a scale.
-fn pivoted(node: &ufbx::Node) -> Option<Pivoted> {
+/// What MGCB makes of a transform that is more than a translation, a rotation and a scale: its steps in reverse.
+fn pivoted(node: &ufbx::Node) -> Option<Mat4> {
     let props = &node.element.props;
     let value = |name| vector(props, name).unwrap_or_default();
     let extras = ["PreRotation", "PostRotation", "RotationPivot", "RotationOffset", "ScalingPivot", "ScalingOffset"];
@@ -150,18 +151,14 @@ fn pivoted(node: &ufbx::Node) -> Option<Pivoted> {
         shift(value("Lcl Translation") + value("RotationOffset") + value("RotationPivot")),
         turn("PreRotation", RotationOrder::Xyz),
         turn("Lcl Rotation", node.rotation_order),
-        // The format asks for its inverse.
-        turn("PostRotation", RotationOrder::Xyz),
+        turn("PostRotation", RotationOrder::Xyz).transpose(),
         shift(value("ScalingOffset") + value("ScalingPivot") - value("RotationPivot")),
         scale("Lcl Scaling"),
         shift(value("GeometricTranslation") - value("ScalingPivot")),
         turn("GeometricRotation", RotationOrder::Xyz),
         scale("GeometricScaling"),
     ];
-    Some(Pivoted {
-        in_order: steps.iter().product::<DMat4>().as_mat4(),
-        reversed: steps.iter().rev().product::<DMat4>().as_mat4(),
-    })
+    Some(steps.iter().rev().product::<DMat4>().as_mat4())
 }
 
 /// The weights of each of the mesh's points, if it has a skin. Notes the bind pose in `scene`.
@@ -169,7 +166,8 @@ fn weights(mesh: &ufbx::Mesh, node: usize, indices: &HashMap<u32, usize>, scene:
     let mut weights = Vec::new();
     // MGCB takes the transform of the mesh's parent for the mesh's space.
     let parent = scene.nodes[node].parent.filter(|parent| *parent != 0 && !scene.pivoted.contains_key(parent));
-    let mesh_space = parent.map_or(Mat4::IDENTITY, |parent| scene.nodes[parent].transform);
+    let mesh_space =
+        parent.filter(|_| !scene.is_beyond_mgcb).map_or(Mat4::IDENTITY, |parent| scene.nodes[parent].transform);
     for cluster in mesh.skin_deformers.iter().take(1).flat_map(|skin| &skin.clusters) {
         let bone = cluster.bone_node.as_ref().and_then(|bone| indices.get(&bone.element.element_id));
         let Some(&bone) = bone.filter(|_| !cluster.vertices.is_empty()) else { continue };
@@ -217,13 +215,16 @@ fn surfaces(node: &ufbx::Node, mesh: &ufbx::Mesh, weights: &[Weights], default_m
 
 fn material(material: &ufbx::Material, context: &mut Context) -> SceneMaterial {
     let props = &material.element.props;
-    let scaled = |color, factor| Some((vector(props, color)? * number(props, factor).unwrap_or(1.0)).as_vec3());
+    let color = |name| vector(props, name).map(DVec3::as_vec3);
+    let scaled = |name, factor| Some((vector(props, name)? * number(props, factor).unwrap_or(1.0)).as_vec3());
     // For these, MGCB does not look at the defaults that the file's template gives.
     let own = |name: &str| props.props.iter().find(|prop| &*prop.name == name).map(|prop| prop.value_vec4.x as f32);
     let transparency = scaled("TransparentColor", "TransparencyFactor").map(|color| color.element_sum() / 3.0);
     let power = number(props, "ShininessExponent").map(|power| power as f32);
 
-    let texture = ["DiffuseColor", "Maya|DiffuseTexture"].into_iter().find_map(|name| material.find_prop_texture(name));
+    let texture = ["DiffuseColor", "Diffuse", "Maya|DiffuseTexture"]
+        .into_iter()
+        .find_map(|name| material.find_prop_texture(name));
     let mut image = |texture: &ufbx::Texture| {
         let path = [&texture.relative_filename, &texture.absolute_filename].into_iter().find(|path| !path.is_empty());
         // A file that is there wins over the embedded copy, which may be older.
@@ -234,12 +235,13 @@ fn material(material: &ufbx::Material, context: &mut Context) -> SceneMaterial {
     };
     SceneMaterial {
         texture: texture.and_then(|texture| texture.file_textures.iter().find_map(|layer| image(layer))),
-        diffuse: scaled("DiffuseColor", "DiffuseFactor"),
-        emissive: scaled("EmissiveColor", "EmissiveFactor"),
-        specular: vector(props, "SpecularColor").map(DVec3::as_vec3),
+        // FBX 6.0 has only the short names.
+        diffuse: scaled("DiffuseColor", "DiffuseFactor").or(color("Diffuse")),
+        emissive: scaled("EmissiveColor", "EmissiveFactor").or(color("Emissive")),
+        specular: color("SpecularColor").or(color("Specular")),
         specular_power: number(props, "SpecularFactor").map(|_| own("ShininessExponent").or(power).unwrap_or(0.0)),
         alpha: own("Opacity").or(transparency.map(|transparency| 1.0 - transparency)),
-        unread_specular_power: power,
+        unread_specular_power: power.or(own("Shininess")),
         unread_alpha: None,
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn arrange(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>
     let nodes = triangulate(scene, job)?;
     let skeleton = Skeleton::find(&nodes, scene);
     let mut arranged = skeleton.separate(nodes, job);
-    promote_only_mesh(&mut arranged, job);
+    promote_only_child(&mut arranged, scene.is_from_xnas_time, job);
     turn_and_scale(&mut arranged, job.settings)?;
     if let Some(node) = arranged.iter().find(|node| !node.transform.is_finite()) {
         return Err(fault(&node.name, "the transform is not finite"));
@@ -51,9 +51,10 @@ fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
     Ok(nodes)
 }
 
-/// A root whose only child is a mesh gives way to it. Games count on the bone numbers that result.
-fn promote_only_mesh(nodes: &mut Vec<Node<Part>>, job: &mut Job) {
-    if nodes.iter().filter(|node| node.parent == Some(0)).count() != 1 || nodes[1].geometry.is_empty() {
+/// A root gives way to its only child: in XNA always, and in MGCB if that is a mesh.
+/// Games count on the bone numbers that result.
+fn promote_only_child(nodes: &mut Vec<Node<Part>>, as_in_xna: bool, job: &mut Job) {
+    if nodes.iter().filter(|node| node.parent == Some(0)).count() != 1 || nodes[1].geometry.is_empty() && !as_in_xna {
         return;
     }
     if !nodes[0].geometry.is_empty() {

@@ -19,19 +19,13 @@ pub struct Scene {
     pub(super) materials: Vec<SceneMaterial>,
     /// For each node that deforms a mesh, the way from the mesh's space to its own in the bind pose.
     pub(super) inverse_binds: HashMap<usize, Mat4>,
-    /// The nodes whose transform has more steps than translation, rotation and scale.
-    pub(super) pivoted: HashMap<usize, Pivoted>,
+    /// For each node whose transform has more steps than translation, rotation and scale, what MGCB makes of it.
+    pub(super) pivoted: HashMap<usize, Mat4>,
     /// Whether MGCB makes no usable model of this file, so that no game depends on its faults.
     pub(super) is_beyond_mgcb: bool,
+    /// Whether only XNA can have built this file before.
+    pub(super) is_from_xnas_time: bool,
     corners: usize,
-}
-
-/// The two transforms that MGCB makes of the steps of an FBX node.
-pub(super) struct Pivoted {
-    /// For the root of a skeleton.
-    pub(super) in_order: Mat4,
-    /// For any other node.
-    pub(super) reversed: Mat4,
 }
 
 pub(super) struct Node<Geometry> {

@@ -70,7 +70,7 @@ impl<'a> Skeleton<'a> {
     }
 
     fn in_mgcb(&self, index: usize, node: &Node<Part>) -> Mat4 {
-        self.scene.pivoted.get(&index).map_or(node.transform, |pivoted| pivoted.reversed)
+        self.scene.pivoted.get(&index).copied().unwrap_or(node.transform)
     }
 
     /// The bones, with parents that count among them alone.
@@ -85,10 +85,12 @@ impl<'a> Skeleton<'a> {
             let inverse_bind = self.scene.inverse_binds.get(&index);
             let bind = inverse_bind.and_then(inverse);
             let own = if follows_mgcb { self.in_mgcb(index, node) } else { node.transform };
-            let transform = match (parent, self.scene.pivoted.get(&index).filter(|_| follows_mgcb)) {
-                (Some(parent), _) => bind.zip(to_bones[parent]).map_or(own, |(bind, to_parent)| to_parent * bind),
-                (None, Some(pivoted)) => bind.map_or(Mat4::IDENTITY, |_| pivoted.in_order),
-                (None, None) => bind.unwrap_or(own),
+            let transform = match parent {
+                Some(parent) => bind.zip(to_bones[parent]).map_or(own, |(bind, to_parent)| to_parent * bind),
+                None if follows_mgcb && self.scene.pivoted.contains_key(&index) => {
+                    bind.map_or(Mat4::IDENTITY, |_| node.transform)
+                }
+                None => bind.unwrap_or(own),
             };
             // MGCB follows a chain of bones that deform nothing only as far as its first.
             let derived = match parent {

@@ -1,0 +1,13 @@
+//! The `kiln` command, with this game's own kinds of content.
+
+mod dialog;
+
+use contentkiln_pipeline::Pipeline;
+use custom_pipeline::{Dialog, Shop};
+
+fn main() -> std::process::ExitCode {
+    let mut pipeline = Pipeline::default();
+    pipeline.add_type::<Shop>().add_type::<Dialog>();
+    pipeline.add_importer(dialog::DialogImporter).add_processor(dialog::DialogProcessor);
+    contentkiln_cli::run(pipeline)
+}
