@@ -121,7 +121,8 @@ fn tags_and_effect_parameters_survive() {
         parameter("Tint", AnyValue::new(&Vector3::new(1.0, 2.0, 3.0)).unwrap()),
         parameter("Bumps", AnyValue::new(&External::<Texture2D>::new("bumps_0")).unwrap()),
     ];
-    let material = model.objects.insert(Material::Custom(EffectMaterial { effect: "shine".into(), parameters }));
+    let material =
+        model.objects.insert(Material::Custom(EffectMaterial { effect: External::new("shine"), parameters }));
     model.meshes[0].parts[0].material = Some(material);
 
     let file = xnb::to_bytes(&model).unwrap();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::assets::list::{read_list, write_list};
-use crate::assets::{Texture2D, TextureCube};
+use crate::assets::{Effect, Texture2D, TextureCube};
 use crate::math::Vector3;
 use crate::xnb::{AnyValue, Layout, Reader, Writer};
 use crate::{Content, External, Result};
@@ -209,8 +209,8 @@ pub enum CompareFunction {
 #[derive(Clone, Debug, Default, PartialEq, Content)]
 #[content(name = "Microsoft.Xna.Framework.Graphics.EffectMaterial", assembly = "MonoGame.Framework", layout)]
 pub struct EffectMaterial {
-    /// The shader's asset name, relative to the model.
-    pub effect: String,
+    /// The shader.
+    pub effect: External<Effect>,
     /// In the file's order.
     pub parameters: Vec<EffectParameter>,
 }
