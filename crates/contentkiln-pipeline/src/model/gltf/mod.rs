@@ -99,13 +99,12 @@ fn surface(file: &File, primitive: &json::Primitive, joints: Option<&[usize]>) -
     };
     let indices = listed.into_iter().map(renumber).collect::<Result<Vec<u32>>>()?;
     let vertices = all.picked(&used);
-    let triples = indices.windows(3).enumerate();
     let (corners, size): (Vec<u32>, u32) = match primitive.mode.unwrap_or(4) {
         0 => (indices.clone(), 1),
         1..=3 => (indices.clone(), 2),
         4 => (indices.clone(), 3),
-        5 => (triples.flat_map(|(at, of)| [of[at % 2], of[1 - at % 2], of[2]]).collect(), 3),
-        6 => (triples.flat_map(|(_, of)| [indices[0], of[1], of[2]]).collect(), 3),
+        5 => (indices.windows(3).enumerate().flat_map(|(at, of)| [of[at % 2], of[1 - at % 2], of[2]]).collect(), 3),
+        6 => (indices.windows(3).flat_map(|of| [indices[0], of[1], of[2]]).collect(), 3),
         other => return Err(Diagnostic::error(format!("{other} is not a mode of a primitive"))),
     };
     let materials = &file.root.materials;

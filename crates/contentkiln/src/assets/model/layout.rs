@@ -37,11 +37,11 @@ impl Layout for Model {
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        let mut model = Self::default();
-        model.bones = read_list(input, "bones", |input| {
+        let named = read_list(input, "bones", |input| {
             Ok(ModelBone { name: input.read()?, transform: input.read()?, ..ModelBone::default() })
         })?;
-        let bones = BoneNumbers { count: model.bones.len() };
+        let bones = BoneNumbers { count: named.len() };
+        let mut model = Self { bones: named, ..Self::default() };
         for bone in &mut model.bones {
             bone.parent = bones.read(input)?;
             bone.children = read_list(input, "children", |input| bones.require(input))?;
