@@ -79,6 +79,7 @@ impl Pipeline {
             report.problems.append(&mut resolved.warnings);
             report.output_dir.clone_from(&resolved.output_dir);
             report.intermediate_dir.clone_from(&resolved.intermediate_dir);
+            report.references.clone_from(&resolved.references);
             // A project that was misread might look as if its items had been removed.
             if report.is_success() { act(&Session::new(self, resolved), &mut report) } else { Ok(()) }
         });

@@ -12,6 +12,8 @@ pub struct Report {
     pub output_dir: PathBuf,
     /// Where the record of what was built is.
     pub intermediate_dir: PathBuf,
+    /// The assemblies that the project and the options name.
+    pub references: Vec<PathBuf>,
     /// The project's items in its order, then the assets that processors asked for.
     pub items: Vec<ItemReport>,
     /// The outputs that were deleted.
