@@ -13,6 +13,7 @@ mod mgcb;
 mod modding;
 mod render;
 mod rig;
+mod view;
 mod watch;
 
 use std::process::ExitCode;
@@ -45,6 +46,8 @@ enum Command {
     Clean(build::CleanArguments),
     /// Build, then build again whenever something changes
     Watch(build::BuildArguments),
+    /// Show a project, a folder of .xnb files or one file in a browser
+    View(view::ViewArguments),
     /// Say what .xnb files hold
     Info(modding::InfoArguments),
     /// Turn .xnb files into PNG, WAV, glTF, JSON and the like
@@ -85,6 +88,7 @@ pub fn run(pipeline: Pipeline) -> ExitCode {
         Command::Build(arguments) => build::build(&pipeline, &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
         Command::Watch(arguments) => watch::watch(&pipeline, &arguments),
+        Command::View(arguments) => view::view(&pipeline, &arguments),
         Command::Completions { shell } => print_completions(shell),
         Command::Info(arguments) => modding::info(&pipeline, &arguments),
         Command::Unpack(arguments) => modding::unpack(&pipeline, arguments),

@@ -1,0 +1,235 @@
+//! The list of assets that the page shows, kept up to date without reading a file twice.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
+
+use contentkiln::Registry;
+use contentkiln::schema::Schema;
+use contentkiln_pipeline::{Diagnostic, Pipeline};
+use serde_json::json;
+
+use super::content::{Content, Kind};
+use super::folder::{self, Folder};
+use super::problems::Problems;
+
+/// While many files are being read, what is known so far is published this often.
+const PROGRESS: Duration = Duration::from_millis(500);
+
+/// The files to show.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub(super) folder: Folder,
+    /// Where the files that problems point into are.
+    pub(super) sources: Folder,
+    pub(super) files: Vec<Listed>,
+    pub(super) references: Vec<PathBuf>,
+    pub(super) problems: Vec<Diagnostic>,
+}
+
+pub(super) struct Listed {
+    pub(super) name: String,
+    pub(super) sources: Vec<String>,
+    pub(super) problems: Vec<Diagnostic>,
+}
+
+/// What the server answers from.
+#[derive(Default)]
+pub(super) struct Catalog {
+    pub(super) folder: Folder,
+    pub(super) registry: Arc<Registry>,
+    pub(super) json: Vec<u8>,
+    /// Differs whenever `json` does, also between runs.
+    pub(super) revision: String,
+    summaries: HashMap<String, Option<Arc<Summary>>>,
+    /// Content that was made on Windows spells names in any case.
+    by_lower_case: HashMap<String, String>,
+}
+
+impl Catalog {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.summaries.contains_key(name)
+    }
+
+    /// The listed name that is `name` but for its case.
+    pub(super) fn find(&self, name: &str) -> Option<&String> {
+        let exact = self.summaries.get_key_value(name).map(|(name, _)| name);
+        exact.or_else(|| self.by_lower_case.get(&name.to_lowercase()))
+    }
+
+    /// The files in the folder that an asset names, whether they are listed or not.
+    pub(super) fn files_used_by(&self, name: &str) -> Vec<String> {
+        let written = self.summaries.get(name).into_iter().flatten().flat_map(|summary| &summary.references);
+        written.filter_map(|written| asset_file(name, written)).filter(|it| self.folder.locate(it).is_ok()).collect()
+    }
+}
+
+fn asset_file(owner: &str, written: &str) -> Option<String> {
+    Some(folder::beside(owner, written)? + ".xnb")
+}
+
+/// The newest catalog, for any thread.
+#[derive(Clone, Default)]
+pub(super) struct Latest(Arc<Mutex<Arc<Catalog>>>);
+
+impl Latest {
+    pub(super) fn get(&self) -> Arc<Catalog> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn set(&self, catalog: Catalog) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(catalog);
+    }
+}
+
+/// A file's size and time, which tell when to read it again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Stamp(u64, Option<SystemTime>);
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        path.metadata().ok().filter(|file| file.is_file()).map(|file| Self(file.len(), file.modified().ok()))
+    }
+}
+
+/// What reading a file told.
+struct Summary {
+    stamp: Option<Stamp>,
+    kind: Kind,
+    caption: String,
+    references: Vec<String>,
+    /// The file in the folder that a song or a video plays.
+    media: Option<String>,
+    problem: Option<Diagnostic>,
+}
+
+impl Summary {
+    fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, schema: &Schema) -> Self {
+        let bare =
+            |kind, problem| Self { stamp, kind, caption: String::new(), references: Vec::new(), media: None, problem };
+        if let Some(kind) = stamp.and(Kind::by_name(name)) {
+            return bare(kind, None);
+        }
+        match folder.read(name).and_then(|file| Content::load(name, file, schema)) {
+            Ok(content) => {
+                let (kind, caption) = content.caption(schema);
+                let media = content.media_file().and_then(|written| folder::beside(name, written));
+                Self { caption, references: content.references(), media, ..bare(kind, None) }
+            }
+            Err(error) => bare(Kind::Failed, Some(error)),
+        }
+    }
+}
+
+/// Turns listings into catalogs.
+pub(super) struct Indexer<'a> {
+    pipeline: &'a Pipeline,
+    title: String,
+    latest: Latest,
+    registry: Arc<Registry>,
+    /// The assemblies in the registry, once there is one.
+    assemblies: Option<Vec<(PathBuf, Option<Stamp>)>>,
+    registry_problem: Option<Diagnostic>,
+    summaries: HashMap<String, Arc<Summary>>,
+}
+
+impl<'a> Indexer<'a> {
+    pub(super) fn new(pipeline: &'a Pipeline, title: String) -> Self {
+        let (latest, registry, summaries) = Default::default();
+        let indexer = Self { pipeline, title, latest, registry, assemblies: None, registry_problem: None, summaries };
+        indexer.publish(&Listing::default(), true);
+        indexer
+    }
+
+    pub(super) fn latest(&self) -> Latest {
+        self.latest.clone()
+    }
+
+    pub(super) fn update(&mut self, listing: &Listing) {
+        self.load_types(&listing.references);
+        let schema = Schema::new(&self.registry);
+        let mut published = Instant::now();
+        for Listed { name, .. } in &listing.files {
+            let stamp = listing.folder.locate(name).ok().and_then(|path| Stamp::of(&path));
+            if self.summaries.get(name).is_some_and(|known| known.stamp == stamp) {
+                continue;
+            }
+            self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &schema)));
+            if published.elapsed() > PROGRESS {
+                self.publish(listing, true);
+                published = Instant::now();
+            }
+        }
+        let listed: HashSet<_> = listing.files.iter().map(|file| &file.name).collect();
+        self.summaries.retain(|name, _| listed.contains(name));
+        self.publish(listing, false);
+    }
+
+    fn load_types(&mut self, references: &[PathBuf]) {
+        let assemblies = Some(references.iter().map(|path| (path.clone(), Stamp::of(path))).collect());
+        if assemblies == self.assemblies {
+            return;
+        }
+        let loaded = self.pipeline.registry_with(references);
+        self.registry_problem = loaded.as_ref().err().cloned().map(Diagnostic::into_warning);
+        self.registry = Arc::new(loaded.or_else(|_| self.pipeline.registry_with(&[])).unwrap_or_default());
+        self.assemblies = assemblies;
+        self.summaries.clear();
+    }
+
+    fn publish(&self, listing: &Listing, is_busy: bool) {
+        let names = || listing.files.iter().map(|file| file.name.clone());
+        let mut catalog = Catalog {
+            folder: listing.folder.clone(),
+            registry: self.registry.clone(),
+            summaries: names().map(|name| (name.clone(), self.summaries.get(&name).cloned())).collect(),
+            by_lower_case: names().map(|name| (name.to_lowercase(), name)).collect(),
+            ..Catalog::default()
+        };
+        let mut problems = Problems::new(&listing.sources);
+        problems.add(None, listing.problems.iter().chain(&self.registry_problem));
+        let mut assets = Vec::new();
+        for file in &listing.files {
+            let summary = self.summaries.get(&file.name).map(Arc::as_ref);
+            // That a failed item has no output is no news.
+            let has_failed = file.problems.iter().any(Diagnostic::is_error);
+            let unreadable = summary.and_then(|summary| summary.problem.as_ref()).filter(|_| !has_failed);
+            problems.add(Some(&file.name), file.problems.iter().chain(unreadable));
+            assets.push(self.entry(file, summary, &catalog));
+        }
+        let mut document = json!({"title": self.title, "isBusy": is_busy});
+        document["assets"] = assets.into();
+        document["problems"] = problems.into_json();
+        let text = document.to_string();
+        catalog.revision = fingerprint(&text);
+        catalog.json = format!(r#"{{"revision":"{}","contents":{text}}}"#, catalog.revision).into_bytes();
+        self.latest.set(catalog);
+    }
+
+    fn entry(&self, file: &Listed, summary: Option<&Summary>, catalog: &Catalog) -> serde_json::Value {
+        let stamp = summary.and_then(|summary| summary.stamp);
+        // A build does not list the music that it puts beside a song, so that counts as part of the song.
+        let media = summary.and_then(|summary| summary.media.as_ref()).filter(|name| catalog.find(name).is_none());
+        let media = media.and_then(|name| Stamp::of(&catalog.folder.locate(name).ok()?));
+        let uses = summary.iter().flat_map(|summary| &summary.references).map(|written| {
+            json!({"written": written, "name": asset_file(&file.name, written).and_then(|name| catalog.find(&name))})
+        });
+        json!({
+            "name": file.name,
+            "kind": summary.map_or(Kind::Pending, |summary| summary.kind),
+            "caption": summary.map_or("", |summary| &summary.caption),
+            "size": stamp.iter().chain(&media).map(|Stamp(size, _)| size).sum::<u64>(),
+            "stamp": fingerprint(&(stamp, media, &self.assemblies)),
+            "sources": file.sources,
+            "uses": uses.collect::<Vec<_>>(),
+        })
+    }
+}
+
+fn fingerprint(value: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:x}", hasher.finish())
+}

@@ -1,0 +1,47 @@
+//! The page's own files, which are part of the binary.
+
+use super::http::Response;
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_bytes!(concat!("page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &[u8])] = embed![
+    "index.html",
+    "icon.svg",
+    "layout.css",
+    "views.css",
+    "api.js",
+    "dom.js",
+    "format.js",
+    "grid.js",
+    "inspector.js",
+    "kinds.js",
+    "main.js",
+    "problems.js",
+    "sidebar.js",
+    "thumbnails.js",
+    "draw/board.js",
+    "draw/orbit.js",
+    "draw/pixels.js",
+    "draw/renderer.js",
+    "views/data.js",
+    "views/font.js",
+    "views/level.js",
+    "views/media.js",
+    "views/scene.js",
+    "views/text.js",
+    "views/texture.js",
+];
+
+pub(super) fn file(path: &str) -> Option<Response> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let &(name, contents) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let media_type = match name.rsplit('.').next()? {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "svg" => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    Some(Response::ok(media_type, contents))
+}

@@ -1,0 +1,83 @@
+//! What is listed for each kind of path, and what is sent of it.
+
+use contentkiln::assets::{Song, Texture2D};
+use serde_json::json;
+
+use crate::common::{Scratch, dot, xml};
+use crate::running::{Server, each, level, texture};
+
+#[test]
+fn a_folder_of_built_files_is_followed_and_left_as_it_is() {
+    let scratch = Scratch::new();
+    scratch.write("art/Wall.xnb", texture(2, [0; 4])).write("maps/one.xnb", level(&["..\\ART\\wall", "lost"]));
+    scratch.write("cut.xnb", &texture(2, [0; 4])[..20]).write("loose.png", dot(1));
+    let before = scratch.list("");
+    let viewer = Server::view(&scratch, ".");
+    let catalog = viewer.catalog();
+    assert_eq!(each(&catalog, "name"), ["art/Wall.xnb", "cut.xnb", "loose.png", "maps/one.xnb"]);
+    assert_eq!(each(&catalog, "kind"), ["texture", "failed", "texture", "level"]);
+    let uses = json!([{"written": "..\\ART\\wall", "name": "art/Wall.xnb"}, {"written": "lost", "name": null}]);
+    assert_eq!(catalog["assets"][3]["uses"], uses);
+    assert_eq!(catalog["problems"][0]["place"], "cut.xnb, byte 6");
+    assert_eq!(scratch.list(""), before);
+
+    scratch.write("cut.xnb", texture(3, [0; 4]));
+    std::fs::remove_file(scratch.path("loose.png")).unwrap();
+    viewer.catalog_when(|catalog| {
+        each(catalog, "caption") == ["2 × 2", "3 × 3", "0 bodies"] && catalog["problems"] == json!([])
+    });
+}
+
+#[test]
+fn one_file_brings_only_what_it_uses() {
+    let scratch = Scratch::new();
+    scratch.write("maps/one.xnb", level(&["wall", "../above"]));
+    for name in ["maps/wall.xnb", "maps/other.xnb", "above.xnb"] {
+        scratch.write(name, texture(1, [0; 4]));
+    }
+    let viewer = Server::view(&scratch, "maps/one.xnb");
+    viewer.catalog_when(|catalog| each(catalog, "name") == ["one.xnb", "wall.xnb"]);
+    assert_eq!(viewer.get("/api/pixels?name=other.xnb").status, 404);
+}
+
+#[test]
+fn a_folder_of_sources_is_built_even_after_an_earlier_build() {
+    let scratch = Scratch::new();
+    scratch.write("hero.png", dot(1)).kiln("build").expect(0, &[]);
+    let catalog = Server::view(&scratch, ".").catalog();
+    assert_eq!(each(&catalog, "name"), ["hero.xnb"]);
+    assert_eq!(catalog["assets"][0]["sources"], json!(["hero.png"]));
+}
+
+#[test]
+fn a_song_is_as_large_as_its_music() {
+    let song = contentkiln::xnb::to_bytes(&Song { file: "tune.ogg".to_owned(), duration_ms: 1 }).unwrap();
+    let scratch = Scratch::new();
+    scratch.write("tune.xnb", &song).write("tune.ogg", [0; 1000]);
+    assert_eq!(Server::view(&scratch, "tune.xnb").catalog()["assets"][0]["size"], song.len() + 1000);
+    // Where the music is listed itself, it is not counted twice.
+    assert_eq!(Server::view(&scratch, ".").catalog()["assets"][1]["size"], song.len());
+}
+
+#[test]
+fn a_build_error_comes_with_its_line() {
+    let scratch = Scratch::new();
+    scratch.write("count.xml", xml("int", "many")).project("/build:count.xml");
+    let catalog = Server::view(&scratch, "Content.mgcb").catalog();
+    assert_eq!(each(&catalog, "kind"), ["failed"]);
+    let [problem] = &catalog["problems"].as_array().unwrap()[..] else { panic!("{catalog}") };
+    assert!(problem["place"].as_str().unwrap().starts_with("count.xml:2:"), "{problem}");
+    let line: String = [0, 1].map(|half| problem["excerpt"][half].as_str().unwrap()).concat();
+    assert_eq!(line, "  <Asset Type=\"int\">many</Asset>");
+}
+
+#[test]
+fn pixels_are_sent_as_stored_or_averaged() {
+    let pixels = [[10, 20, 30, 0], [30, 40, 50, 100], [7, 7, 7, 7]].concat();
+    let scratch = Scratch::new();
+    scratch.write("a.xnb", contentkiln::xnb::to_bytes(&Texture2D::from_rgba8(3, 1, pixels.clone())).unwrap());
+    let viewer = Server::view(&scratch, "a.xnb");
+    viewer.catalog();
+    assert_eq!(viewer.get("/api/pixels?name=a.xnb").body, [&[3, 0, 0, 0, 1, 0, 0, 0], &pixels[..]].concat());
+    assert_eq!(viewer.get("/api/pixels?name=a.xnb&fit=2").body, [2, 0, 0, 0, 1, 0, 0, 0, 20, 30, 40, 50, 7, 7, 7, 7]);
+}

@@ -1,0 +1,10 @@
+//! `kiln view`: its server, and its page in a real browser.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod browser;
+mod catalog;
+mod guards;
+mod page;
+mod running;
