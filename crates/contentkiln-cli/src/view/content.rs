@@ -192,7 +192,7 @@ fn in_material<'a>(material: &'a Material, names: &mut Vec<&'a str>) {
     match material {
         Material::DualTexture(effect) => names.push(effect.texture2.name()),
         Material::EnvironmentMap(effect) => names.push(effect.environment_map.name()),
-        Material::Custom(material) => names.push(&material.effect),
+        Material::Custom(material) => names.push(material.effect.name()),
         _ => {}
     }
 }
