@@ -117,7 +117,11 @@ function makeCard(asset) {
     { className: "card", href: addressOf(asset.name), title: asset.name },
     thumbnail,
     make("span", "cut", file, make("span", "folder faint", folder.slice(0, -1))),
-    make("span", "cut faint", [asset.caption, asset.kind === "failed" ? "failed" : bytes(asset.size)].filter(Boolean).join(" · ")),
+    make(
+      "span",
+      "cut faint",
+      [asset.caption, asset.kind === "failed" ? "failed" : bytes(asset.size)].filter(Boolean).join(" · "),
+    ),
   );
   const severity = worstOf(asset.problems);
   Object.assign(element.dataset, { kind: asset.kind }, severity && { severity });

@@ -50,7 +50,10 @@ export class Inspector {
       return this.#present(top, make("div", "stage", notice(catalog.isBusy ? "Working…" : "There is no such asset.")));
     }
     // What was there stays for a moment, so that quick changes do not flicker.
-    const wait = setTimeout(() => signal.aborted || fill(this.#panel, top, make("div", "stage", notice("Reading…"))), 150);
+    const wait = setTimeout(
+      () => signal.aborted || fill(this.#panel, top, make("div", "stage", notice("Reading…"))),
+      150,
+    );
     const [shown, facts] = await Promise.all([draw(asset, signal), factsOf(asset, signal)]);
     clearTimeout(wait);
     if (signal.aborted) return;
@@ -91,7 +94,11 @@ const notice = (text) => make("p", "notice", text);
  * @param {Child[]} title
  */
 function heading(picture, ...title) {
-  const close = make("a", { className: "close", href: "#", title: "Close", ariaLabel: "Close" }, icon("M6 6l12 12M18 6 6 18"));
+  const close = make(
+    "a",
+    { className: "close", href: "#", title: "Close", ariaLabel: "Close" },
+    icon("M6 6l12 12M18 6 6 18"),
+  );
   return make("header", {}, picture, make("h1", "cut", ...title), close);
 }
 
@@ -102,7 +109,10 @@ function heading(picture, ...title) {
  */
 async function draw(asset, signal) {
   const { view } = KINDS[asset.kind];
-  if (!view) return { stage: notice(asset.kind === "failed" ? "There is nothing to show until this is put right." : "Reading…") };
+  if (!view)
+    return {
+      stage: notice(asset.kind === "failed" ? "There is nothing to show until this is put right." : "Reading…"),
+    };
   return view.show(asset, signal).catch((error) => ({ stage: notice(`This cannot be shown: ${reason(error)}`) }));
 }
 
@@ -121,7 +131,9 @@ async function factsOf({ name, size, kind }, signal) {
     ...(stored && { Format: stored }),
     Type: type.replace(/\b(Microsoft\.Xna\.Framework|System)\.(\w+\.)*/g, ""),
     Target: `${file.platform}, ${file.profile}, XNB ${file.version}`,
-    File: bytes(size) + (file.compression === "none" ? "" : `, ${file.compression.toUpperCase()} of ${bytes(file.payload_size)}`),
+    File:
+      bytes(size) +
+      (file.compression === "none" ? "" : `, ${file.compression.toUpperCase()} of ${bytes(file.payload_size)}`),
   };
 }
 

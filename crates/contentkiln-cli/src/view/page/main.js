@@ -28,7 +28,11 @@ function list() {
   if (order.value === "size") assets.sort((one, other) => other.size - one.size);
   grid.show(assets);
   byId("count").textContent = `${counted(assets.length, "asset")} · ${bytes(totalSize(assets))}`;
-  const whyEmpty = catalog.isBusy ? "Working…" : catalog.assets.length ? "Nothing matches." : "There are no assets here.";
+  const whyEmpty = catalog.isBusy
+    ? "Working…"
+    : catalog.assets.length
+      ? "Nothing matches."
+      : "There are no assets here.";
   Object.assign(byId("empty"), { hidden: assets.length > 0, textContent: whyEmpty });
   showSidebar(byId("kinds"), catalog, chosenKind, (kind) => {
     chosenKind = kind;

@@ -18,16 +18,18 @@ export function worstOf(problems) {
  */
 export function listProblems(problems, namesAssets) {
   const errorsFirst = problems.toSorted((one, other) => one.severity.localeCompare(other.severity));
-  const cards = errorsFirst.slice(0, MOST_SHOWN).map(({ asset, severity, message, hint, place, excerpt }) =>
-    make(
-      "div",
-      `problem ${severity}`,
-      make("p", {}, make("b", {}, severity), message),
-      excerpt && markColumn(...excerpt),
-      hint && make("p", {}, `Hint: ${hint}`),
-      make("p", "faint", place, namesAssets && asset && make("a", { href: addressOf(asset) }, place && " → ", asset)),
-    ),
-  );
+  const cards = errorsFirst
+    .slice(0, MOST_SHOWN)
+    .map(({ asset, severity, message, hint, place, excerpt }) =>
+      make(
+        "div",
+        `problem ${severity}`,
+        make("p", {}, make("b", {}, severity), message),
+        excerpt && markColumn(...excerpt),
+        hint && make("p", {}, `Hint: ${hint}`),
+        make("p", "faint", place, namesAssets && asset && make("a", { href: addressOf(asset) }, place && " → ", asset)),
+      ),
+    );
   const unshown = problems.length - cards.length;
   return make("div", "problems", ...cards, unshown > 0 && make("p", "faint", `And ${number(unshown)} more.`));
 }

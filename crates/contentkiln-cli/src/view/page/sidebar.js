@@ -36,7 +36,9 @@ export function showSidebar(element, { assets, problems }, chosen, onChoose) {
     make("a", toProblems, icon(WARNING_SIGN), "Problems", make("span", {}, number(problems.length))),
     largest.length > 0 && make("h2", {}, "Size on disk"),
     make("div", "bar", ...largest.map(({ colour, size }) => swatch(colour, size))),
-    ...largest.map(({ colour, label, size }) => make("div", "row share", swatch(colour, 0), label, make("span", {}, bytes(size)))),
+    ...largest.map(({ colour, label, size }) =>
+      make("div", "row share", swatch(colour, 0), label, make("span", {}, bytes(size))),
+    ),
   );
   if (hadFocus) /** @type {HTMLElement} */ (element.querySelector("[aria-pressed=true]")).focus();
 }

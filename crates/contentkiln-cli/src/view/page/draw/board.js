@@ -39,7 +39,14 @@ export function board(subject, settings, signal) {
   const draw = () => {
     const { zoom, x, y } = place();
     const scale = zoom * devicePixelRatio;
-    context.setTransform(scale, 0, 0, scale, Math.round(canvas.width / 2 - x * scale), Math.round(canvas.height / 2 - y * scale));
+    context.setTransform(
+      scale,
+      0,
+      0,
+      scale,
+      Math.round(canvas.width / 2 - x * scale),
+      Math.round(canvas.height / 2 - y * scale),
+    );
     context.imageSmoothingEnabled = zoom < 1;
     subject.draw(context, zoom);
     zoomLabel.value = `${Math.round(zoom * 100)}%`.padEnd(5);

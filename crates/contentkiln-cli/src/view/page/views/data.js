@@ -35,7 +35,9 @@ export async function show(asset, signal) {
 export async function thumbnail(asset, signal) {
   if (asset.size > LARGEST_FOR_THUMBNAIL) return null;
   const root = await preview(asset, signal);
-  const lines = childrenOf(root).slice(0, 8).map(([key, value]) => `${key} ${brief(value)}`.slice(0, 40));
+  const lines = childrenOf(root)
+    .slice(0, 8)
+    .map(([key, value]) => `${key} ${brief(value)}`.slice(0, 40));
   return make("pre", {}, lines.join("\n") || brief(root).slice(0, 40));
 }
 

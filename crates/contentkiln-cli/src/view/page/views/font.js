@@ -32,7 +32,10 @@ export async function show(asset, signal) {
         if (isText()) return drawText(context, font, line);
         context.drawImage(font.atlas, 0, 0);
         Object.assign(context, { strokeStyle: "#ff8a4780", lineWidth: 1 / zoom });
-        for (const { bounds: [x, y, width, height] } of font.glyphs.values()) context.strokeRect(x, y, width, height);
+        for (const {
+          bounds: [x, y, width, height],
+        } of font.glyphs.values())
+          context.strokeRect(x, y, width, height);
       },
       describe(x, y) {
         const isUnder = (/** @type {Glyph} */ { bounds: [left, top, width, height] }) =>
@@ -130,7 +133,11 @@ function layOut({ glyphs, lineSpacing, spacing, defaultCharacter }, text) {
  * @param {ReturnType<typeof layOut>} line
  */
 function drawText(context, { atlas }, { placed }) {
-  for (const { bounds: [left, top, width, height], x, y } of placed) {
+  for (const {
+    bounds: [left, top, width, height],
+    x,
+    y,
+  } of placed) {
     context.drawImage(atlas, left, top, width, height, x, y, width, height);
   }
 }

@@ -16,9 +16,15 @@ import { number } from "../format.js";
  * @typedef {Awaited<ReturnType<typeof load>>} Level
  */
 
-const [STATIC, LOOSE] = ["#6cb2ff", "#ffd166"];
+const [STATIC, LOOSE, MISSING] = ["#6cb2ff", "#ffd166", "#ff737340"];
 
-const freshSettings = () => ({ pictures: true, fixed: true, loose: true, isTiled: true, place: /** @type {Place | null} */ (null) });
+const freshSettings = () => ({
+  pictures: true,
+  fixed: true,
+  loose: true,
+  isTiled: true,
+  place: /** @type {Place | null} */ (null),
+});
 const settingsOf = memory(freshSettings);
 
 /** @type {View["show"]} */
@@ -85,7 +91,11 @@ async function load(asset, signal) {
     outline.closePath();
     return { ...body, outline };
   });
-  const textures = await loadUsedPictures(asset, level.pictures.map(({ texture }) => texture), signal);
+  const textures = await loadUsedPictures(
+    asset,
+    level.pictures.map(({ texture }) => texture),
+    signal,
+  );
   return { ...level, bodies, textures };
 }
 
@@ -98,14 +108,7 @@ async function load(asset, signal) {
 function draw(context, zoom, level, settings) {
   context.fillStyle = "#232a38";
   context.fillRect(0, 0, level.width, level.height);
-  for (const { texture, x, y, width, height } of settings.pictures ? level.pictures : []) {
-    const picture = level.textures.get(texture);
-    const pattern = picture && context.createPattern(picture, "repeat");
-    const [a, d] = picture && !settings.isTiled ? [width / picture.width, height / picture.height] : [1, 1];
-    pattern?.setTransform({ a, d, e: x, f: y });
-    context.fillStyle = pattern ?? "#ff737340";
-    context.fillRect(x, y, width, height);
-  }
+  if (settings.pictures) drawPictures(context, level, settings.isTiled);
   context.lineWidth = 1.25 / zoom;
   for (const { outline, isStatic } of level.bodies) {
     if (!(isStatic ? settings.fixed : settings.loose)) continue;
@@ -114,4 +117,27 @@ function draw(context, zoom, level, settings) {
     context.fill(outline);
     context.stroke(outline);
   }
+}
+
+/**
+ * Edges are moved to whole pixels of the screen, or seams would show between neighbours.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Level} level
+ * @param {boolean} isTiled
+ */
+function drawPictures(context, { pictures, textures }, isTiled) {
+  const view = context.getTransform();
+  const snap = (/** @type {number} */ x, /** @type {number} */ y) =>
+    [x * view.a + view.e, y * view.d + view.f].map(Math.round);
+  context.resetTransform();
+  for (const { texture, x, y, width, height } of pictures) {
+    const [[left, top], [right, bottom]] = [snap(x, y), snap(x + width, y + height)];
+    const picture = textures.get(texture);
+    const pattern = picture && context.createPattern(picture, "repeat");
+    const covered = picture && !isTiled ? picture : { width, height };
+    pattern?.setTransform({ a: (right - left) / covered.width, d: (bottom - top) / covered.height, e: left, f: top });
+    context.fillStyle = pattern ?? MISSING;
+    context.fillRect(left, top, right - left, bottom - top);
+  }
+  context.setTransform(view);
 }

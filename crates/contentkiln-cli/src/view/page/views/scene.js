@@ -36,11 +36,13 @@ export async function show(asset, signal) {
   steer(
     canvas,
     (event, right, down) => {
-      if (event.shiftKey || event.buttons > 1) slide(look.orbit, right / canvas.clientHeight, down / canvas.clientHeight);
+      if (event.shiftKey || event.buttons > 1)
+        slide(look.orbit, right / canvas.clientHeight, down / canvas.clientHeight);
       else turn(look.orbit, right, down);
       redraw();
     },
-    (_, factor) => change({ orbit: { ...look.orbit, distance: Math.min(Math.max(look.orbit.distance / factor, 0.02), 20) } }),
+    (_, factor) =>
+      change({ orbit: { ...look.orbit, distance: Math.min(Math.max(look.orbit.distance / factor, 0.02), 20) } }),
   );
   const reset = () => change({ orbit: startingOrbit() });
   Object.assign(canvas, { className: "scene", ondblclick: reset, oncontextmenu: () => false });
@@ -51,7 +53,12 @@ export async function show(asset, signal) {
       look.hidden[isShown ? "delete" : "add"](group);
       redraw();
     };
-    return toggle(group, !look.hidden.has(group), onChange, asset.kind === "vehicle" ? colourOf(group, index) : "#6cb2ff");
+    return toggle(
+      group,
+      !look.hidden.has(group),
+      onChange,
+      asset.kind === "vehicle" ? colourOf(group, index) : "#6cb2ff",
+    );
   });
   return {
     stage: canvas,
@@ -100,7 +107,12 @@ async function load(asset, signal, fit) {
     if (asset.kind !== "vehicle") return;
     part.tint = [1, 3, 5].map((at) => parseInt(colourOf(part.group, index).slice(at, at + 2), 16) / 255);
   });
-  const pictures = await loadUsedPictures(asset, parts.map(({ texture }) => texture), signal, { fit });
+  const pictures = await loadUsedPictures(
+    asset,
+    parts.map(({ texture }) => texture),
+    signal,
+    { fit },
+  );
   return { parts, numbers, pictures, least, most };
 }
 
@@ -115,7 +127,12 @@ function factsOf({ kind, caption }, { parts, least, most }) {
     number(parts.reduce((sum, part) => sum + (part.shape === shape ? part.indices[1] / corners : 0), 0));
   const Extent = most.map((value, axis) => number(value - least[axis])).join(" × ");
   if (kind === "vehicle") {
-    return { ...(caption && { Title: caption }), Nodes: count("points", 1), Beams: count("lines", 2), Extent: `${Extent} m` };
+    return {
+      ...(caption && { Title: caption }),
+      Nodes: count("points", 1),
+      Beams: count("lines", 2),
+      Extent: `${Extent} m`,
+    };
   }
   return kind === "terrain" ? { Samples: caption, Extent } : { Triangles: count("triangles", 3), Extent };
 }

@@ -19,5 +19,12 @@ export async function thumbnail(asset, signal) {
   if (isXnb(asset.name) || asset.size > LARGEST_FOR_THUMBNAIL) return null;
   /** @type {{text: string}} */
   const { text } = await preview(asset, signal);
-  return make("pre", {}, text.split("\n", 8).map((line) => line.slice(0, 40)).join("\n"));
+  return make(
+    "pre",
+    {},
+    text
+      .split("\n", 8)
+      .map((line) => line.slice(0, 40))
+      .join("\n"),
+  );
 }

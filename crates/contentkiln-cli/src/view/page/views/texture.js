@@ -20,7 +20,9 @@ const settingsOf = memory(() => ({ channels: "RGBA", place: /** @type {Place | n
 export async function show(asset, signal) {
   const settings = settingsOf(asset.name);
   /** @type {{levels: number, faces: number, slices: number}} */
-  const { levels, faces, slices } = isXnb(asset.name) ? await preview(asset, signal) : { levels: 1, faces: 1, slices: 1 };
+  const { levels, faces, slices } = isXnb(asset.name)
+    ? await preview(asset, signal)
+    : { levels: 1, faces: 1, slices: 1 };
   let pixels = await loadPixels(asset.name, signal);
   let isPremultiplied = looksPremultiplied(asset.name, pixels);
   let picture = toCanvas(pixels, isPremultiplied, settings.channels);
@@ -52,12 +54,17 @@ export async function show(asset, signal) {
 
   const sizeAt = (/** @type {number} */ level) => [width, height].map((side) => Math.max(side >> level, 1)).join(" × ");
   const levelMenu = menu("Mipmap", levels, (level) => `Mip ${level}: ${sizeAt(level)}`);
-  const layerMenu = menu("Face or slice", faces * slices, (layer) => (faces > 1 ? `Face ${FACES[layer]}` : `Slice ${layer}`));
+  const layerMenu = menu("Face or slice", faces * slices, (layer) =>
+    faces > 1 ? `Face ${FACES[layer]}` : `Slice ${layer}`,
+  );
   const failure = make("output");
   let asked = 0;
   levelMenu.onchange = layerMenu.onchange = async () => {
     const [level, turn] = [levelMenu.selectedIndex, (asked += 1)];
-    const layer = slices > 1 ? Math.min(layerMenu.selectedIndex >> level, Math.max(slices >> level, 1) - 1) : layerMenu.selectedIndex;
+    const layer =
+      slices > 1
+        ? Math.min(layerMenu.selectedIndex >> level, Math.max(slices >> level, 1) - 1)
+        : layerMenu.selectedIndex;
     try {
       const loaded = await loadPixels(asset.name, signal, { level, layer });
       if (turn !== asked) return;
