@@ -46,6 +46,7 @@ mod triangulate;
 mod x;
 
 pub use glb::to_glb;
+pub(crate) use gltf::apply_edits;
 pub use process::ModelProcessor;
 pub use scene::Scene;
 pub use settings::{DefaultEffect, ModelSettings};

@@ -27,6 +27,11 @@ pub(super) fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'
 
 impl<'a> File<'a> {
     pub(super) fn open(file: &'a [u8], context: &mut Context) -> Result<Self> {
+        Self::open_with(file, |path| context.read(path))
+    }
+
+    /// `read` gives the bytes of a buffer that is a file of its own.
+    pub(super) fn open_with(file: &'a [u8], mut read: impl FnMut(String) -> Result<Vec<u8>>) -> Result<Self> {
         let is_binary = file.starts_with(b"glTF");
         let (json, binary) = if is_binary { chunks(file)? } else { (file, &[][..]) };
         let json = text::decode(json)?;
@@ -47,7 +52,7 @@ impl<'a> File<'a> {
         let root: Root = parse(json, is_binary)?;
         let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
             None => Ok(binary.into()),
-            Some(uri) => data_of(uri).unwrap_or_else(|| context.read(path_of(uri)?)).map(Cow::Owned),
+            Some(uri) => data_of(uri).unwrap_or_else(|| read(path_of(uri)?)).map(Cow::Owned),
         });
         Ok(Self { buffers: buffers.collect::<Result<_>>()?, root })
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 macro_rules! objects {
     ($($name:ident { $($field:ident: $ty:ty),+ $(,)? })+) => {$(
@@ -23,6 +24,7 @@ objects! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
+        animations: Vec<IgnoredAny>,
         materials: Vec<Material>,
         textures: Vec<Texture>,
         images: Vec<Image>,
@@ -42,7 +44,7 @@ objects! {
         scale: Option<[f32; 3]>,
     }
     Mesh { primitives: Vec<Primitive> }
-    Primitive { attributes: HashMap<String, usize>, indices: Option<usize>, material: Option<usize>, mode: Option<u32> }
+    Primitive { attributes: HashMap<String, usize>, indices: Option<usize>, material: Option<usize>, mode: Option<u32>, targets: Vec<IgnoredAny> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Material { pbr_metallic_roughness: Pbr, emissive_factor: [f32; 3], emissive_texture: Option<TextureUse>, alpha_mode: String }
     Pbr { base_color_factor: Option<[f32; 4]>, base_color_texture: Option<TextureUse> }

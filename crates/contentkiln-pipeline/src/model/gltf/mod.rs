@@ -1,10 +1,13 @@
 //! glTF 2.0, as JSON or as GLB.
 
+mod edit;
+mod edit_part;
 mod file;
 mod json;
 
 use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Quat, Vec3};
 
+pub(crate) use self::edit::apply_edits;
 use self::file::{File, data_of, item, path_of};
 use super::scene::{Image, Node, Scene, SceneMaterial};
 use super::surface::{Surface, Vertices, Weights};
@@ -55,17 +58,22 @@ fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Option<usize>>>
         if places[index].replace(place).is_some() {
             return Err(Diagnostic::error(format!("node {index} is in the scene twice")));
         }
-        let transform = node.matrix.as_ref().map(Mat4::from_cols_array).unwrap_or_else(|| {
-            let rotation = node.rotation.and_then(|rotation| glam::Vec4::from(rotation).try_normalize());
-            let (scale, rotation) =
-                (node.scale.map_or(Vec3::ONE, Vec3::from), rotation.map_or(Quat::IDENTITY, Quat::from_vec4));
-            Mat4::from_scale_rotation_translation(scale, rotation, node.translation.into())
-        });
         let name = if node.name.is_empty() { format!("nodes[{index}]") } else { node.name.clone() };
-        scene.nodes.push(Node::new(name, parent, transform));
+        scene.nodes.push(Node::new(name, parent, node.transform()));
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(place))));
     }
     Ok(places)
+}
+
+impl json::Node {
+    fn transform(&self) -> Mat4 {
+        self.matrix.as_ref().map(Mat4::from_cols_array).unwrap_or_else(|| {
+            let rotation = self.rotation.and_then(|rotation| glam::Vec4::from(rotation).try_normalize());
+            let (scale, rotation) =
+                (self.scale.map_or(Vec3::ONE, Vec3::from), rotation.map_or(Quat::IDENTITY, Quat::from_vec4));
+            Mat4::from_scale_rotation_translation(scale, rotation, self.translation.into())
+        })
+    }
 }
 
 /// The place of each joint of a skin. Notes the bind pose in `scene`.

@@ -1,0 +1,165 @@
+//! Carrying the edits in a GLB file back into the model that it was made from.
+//!
+//! The file is compared with the one that the model gives, so only what differs is touched. Games
+//! find bones and parts by position, so an edit that adds or removes one is refused.
+
+use contentkiln::assets::{Material, Model};
+use contentkiln::math::{BoundingSphere, Vector3};
+use contentkiln::{Document, Shared};
+use glam::{Mat4, Vec3};
+
+use super::edit_part::{Surface, differs};
+use super::file::{File, item, path_of};
+use super::json::{self, Root};
+use crate::model::{frames, to_glb};
+use crate::{Diagnostic, Result};
+
+pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("this edit cannot be packed: {what}")).with_hint(
+        "bones can be moved, parts reshaped and materials tinted; for more, make a new model with `kiln build`",
+    )
+}
+
+/// Changes `model` as `glb` was changed, and says whether anything was.
+pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<bool> {
+    let original = to_glb(model)?;
+    let no_files = |_: String| Err(refused("its data is in another file"));
+    let (old, new) = (File::open_with(&original, no_files)?, File::open_with(glb, no_files)?);
+    if !new.root.animations.is_empty() {
+        return Err(refused("it has animations"));
+    }
+    let twins = twins(&old.root, &new.root)?;
+    let mut is_changed = false;
+    for (index, (before, &twin)) in old.root.nodes.iter().zip(&twins).enumerate() {
+        let after = &new.root.nodes[twin];
+        let joints = |root: &Root, node: &json::Node| {
+            node.skin.and_then(|skin| root.skins.get(skin)).map(|skin| skin.joints.clone())
+        };
+        let moved = |nodes: &[usize]| nodes.iter().map(|&node| twins[node]).collect::<Vec<_>>();
+        let has_same_children = before.children.len() == after.children.len()
+            && moved(&before.children).iter().all(|child| after.children.contains(child));
+        let has_same_skin = joints(&old.root, before).map(|joints| moved(&joints)) == joints(&new.root, after);
+        if !has_same_children || !has_same_skin || before.mesh.is_some() != after.mesh.is_some() {
+            return Err(refused(format_args!(
+                "`{}` has other children, another skin, or a mesh more or fewer",
+                before.name
+            )));
+        }
+        is_changed |= move_bone(model, index, before, after.transform())?;
+        if let Some((mesh, edited)) = before.mesh.zip(after.mesh) {
+            let primitives = [&old.root.meshes[mesh].primitives, &item(&new.root.meshes, edited, "mesh")?.primitives];
+            is_changed |= edit_mesh(model, mesh, [&old, &new], primitives)?;
+        }
+    }
+    Ok(is_changed)
+}
+
+/// Where each of the old nodes is among the new ones, since modelling programs write them in their own order.
+fn twins(old: &Root, new: &Root) -> Result<Vec<usize>> {
+    if old.nodes.len() != new.nodes.len() {
+        return Err(refused(format_args!("it had {} nodes and now has {}", old.nodes.len(), new.nodes.len())));
+    }
+    let mut by_name = std::collections::HashMap::<_, Vec<_>>::new();
+    new.nodes.iter().enumerate().rev().for_each(|(index, node)| by_name.entry(&node.name).or_default().push(index));
+    let twin = |node: &json::Node| {
+        by_name
+            .get_mut(&node.name)
+            .and_then(Vec::pop)
+            .ok_or_else(|| refused(format_args!("no node is called `{}` any more", node.name)))
+    };
+    old.nodes.iter().map(twin).collect()
+}
+
+fn move_bone(model: &mut Model, index: usize, before: &json::Node, after: Mat4) -> Result<bool> {
+    if !differs(before.transform().as_ref(), after.as_ref()) {
+        return Ok(false);
+    }
+    let bone = model.bones.get_mut(index).filter(|_| after.is_finite());
+    bone.ok_or_else(|| refused(format_args!("`{}` cannot be moved so", before.name)))?.transform =
+        after.to_cols_array().into();
+    Ok(true)
+}
+
+/// `exported` counts only the meshes that have triangles, as GLB does.
+fn edit_mesh(
+    model: &mut Document<Model>,
+    exported: usize,
+    files: [&File; 2],
+    [before, after]: [&Vec<json::Primitive>; 2],
+) -> Result<bool> {
+    let drawn = |model: &Model, mesh: usize| {
+        let parts = &model.meshes[mesh].parts;
+        (0..parts.len()).filter(|&part| parts[part].triangle_count > 0).collect::<Vec<_>>()
+    };
+    let mesh = (0..model.meshes.len()).filter(|&mesh| !drawn(model, mesh).is_empty()).nth(exported);
+    let mesh =
+        mesh.filter(|_| before.len() == after.len()).ok_or_else(|| refused("a mesh has a part more or fewer"))?;
+    let (mut is_changed, mut is_reshaped) = (false, false);
+    for (part, (before, after)) in drawn(model, mesh).into_iter().zip(before.iter().zip(after)) {
+        let (old, new) = (Surface::read(files[0], before)?, Surface::read(files[1], after)?);
+        is_reshaped |= old.moves_in(&new);
+        is_changed |= old.edit(&new, model, mesh, part)?;
+        if let Some((handle, material)) = model.meshes[mesh].parts[part].material.zip(before.material) {
+            let edited = after.material.ok_or_else(|| refused("a part has lost its material"))?;
+            is_changed |=
+                edit_material(model, handle, [Look::of(&files[0].root, material)?, Look::of(&files[1].root, edited)?])?;
+        }
+    }
+    if is_reshaped {
+        let mesh_now = &model.meshes[mesh];
+        let positions =
+            drawn(model, mesh).into_iter().map(|part| Ok(model.geometry(mesh_now, &mesh_now.parts[part])?.positions()));
+        let positions = positions.collect::<Result<Vec<_>>>()?.concat();
+        let (center, radius) = frames::bounding_sphere(positions.iter().map(|&at| Vec3::from_array(at.into())));
+        model.meshes[mesh].bounds = BoundingSphere { center: center.to_array().into(), radius };
+    }
+    Ok(is_changed)
+}
+
+/// What a material and a stock effect both have.
+struct Look {
+    tint: [f32; 4],
+    emissive: [f32; 3],
+    /// A modelling program may embed the picture, which then has no path.
+    texture: Option<Option<String>>,
+}
+
+impl Look {
+    fn of(root: &Root, index: usize) -> Result<Self> {
+        let material = item(&root.materials, index, "material")?;
+        let path = |used: &json::TextureUse| {
+            let source = item(&root.textures, used.index, "texture")?.source.unwrap_or_default();
+            item(&root.images, source, "image")?
+                .uri
+                .as_deref()
+                .filter(|uri| !uri.starts_with("data:"))
+                .map(path_of)
+                .transpose()
+        };
+        let surface = &material.pbr_metallic_roughness;
+        let texture = surface.base_color_texture.as_ref().map(path).transpose()?;
+        Ok(Self { tint: surface.base_color_factor.unwrap_or([1.0; 4]), emissive: material.emissive_factor, texture })
+    }
+}
+
+fn edit_material(model: &mut Document<Model>, handle: Shared<Material>, [old, new]: [Look; 2]) -> Result<bool> {
+    if old.texture.is_some() != new.texture.is_some()
+        || new.texture.flatten().is_some_and(|path| Some(Some(path)) != old.texture)
+    {
+        return Err(refused("a material has another texture").with_hint("edit the texture's own picture instead"));
+    }
+    let (is_tinted, glows_otherwise) = (differs(&old.tint, &new.tint), differs(&old.emissive, &new.emissive));
+    let (diffuse, alpha, emissive) = match model.objects.get_mut(handle) {
+        _ if !is_tinted && !glows_otherwise => return Ok(false),
+        Some(Material::Basic(effect)) => (&mut effect.diffuse_color, &mut effect.alpha, &mut effect.emissive_color),
+        Some(Material::Skinned(effect)) => (&mut effect.diffuse_color, &mut effect.alpha, &mut effect.emissive_color),
+        _ => return Err(refused("only BasicEffect and SkinnedEffect materials can be tinted")),
+    };
+    if is_tinted {
+        (*diffuse, *alpha) = (Vector3::new(new.tint[0], new.tint[1], new.tint[2]), new.tint[3]);
+    }
+    if glows_otherwise {
+        *emissive = new.emissive.into();
+    }
+    Ok(true)
+}
