@@ -120,7 +120,7 @@ fn the_page_follows_edits_errors_and_the_end_of_the_server() {
 #[test]
 fn text_that_looks_like_html_stays_text() {
     const HTML: &str = "<img src=x class=injected onerror=document.title=1><script>document.title=1</script>";
-    let name = if cfg!(windows) { "odd &lt; #100%" } else { "odd <img class=injected> \"&lt; #100%?" };
+    let name = if cfg!(windows) { "odd &lt #100%" } else { "odd <img class=injected> \"&lt #100%?" };
     let scratch = Scratch::new();
     let entry = format!("<Item><Key><![CDATA[{HTML}]]></Key><Value><![CDATA[{HTML}]]></Value></Item>");
     scratch.write("data.xml", xml("System.Collections.Generic.Dictionary[string,string]", &entry));
