@@ -39,7 +39,7 @@ impl Builder {
             && let [Lane::Constant(factor), other] | [other, Lane::Constant(factor)] =
                 [0, 1].map(|side| operands[side][usize::from(component)])
         {
-            return (other, factor);
+            return (other, factor as f32);
         }
         (lane, 1.0)
     }
@@ -75,7 +75,7 @@ impl Builder {
         let (a, b): (Vec<Lane>, Vec<Lane>) = terms.unzip();
         let constant: Option<f32> = a.iter().zip(&b).map(|(a, b)| Some(a.constant()? * b.constant()?)).sum();
         match constant {
-            Some(sum) => Lane::Constant(sum + 0.0),
+            Some(sum) => Lane::float(sum + 0.0),
             None if a.len() == 1 => self.scalar(Op::Multiply, [a[0], b[0]]),
             None => self.define(Op::Dot, 1, vec![a, b])[0],
         }
@@ -102,7 +102,7 @@ impl Builder {
                 for (number, lane) in numbers.iter_mut().zip(operands) {
                     *number = lane.constant()?.into();
                 }
-                Constant(evaluate(op, numbers)? as f32)
+                Lane::float(evaluate(op, numbers)? as f32)
             }
         })
     }

@@ -38,7 +38,8 @@ pub(crate) struct Shader {
 /// One number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Lane {
-    Constant(f32),
+    /// A float, or an integer with all of its digits, which a colour such as `0xFF336699` needs.
+    Constant(f64),
     /// A component of a global that the game sets.
     Uniform {
         global: u32,
@@ -56,8 +57,18 @@ impl Lane {
     pub(crate) const ZERO: Self = Self::Constant(0.0);
     pub(crate) const ONE: Self = Self::Constant(1.0);
 
+    pub(crate) fn float(value: f32) -> Self {
+        Self::Constant(value.into())
+    }
+
     pub(crate) fn constant(self) -> Option<f32> {
-        if let Self::Constant(value) = self { Some(value) } else { None }
+        if let Self::Constant(value) = self { Some(value as f32) } else { None }
+    }
+
+    /// The value of a constant that is a whole number of up to 32 bits.
+    pub(crate) fn whole(self) -> Option<i64> {
+        let Self::Constant(value) = self else { return None };
+        (value.fract() == 0.0 && value.abs() <= f64::from(u32::MAX)).then_some(value as i64)
     }
 }
 

@@ -31,6 +31,11 @@ impl Lowering<'_> {
 
     pub(super) fn binary(&mut self, op: BinaryOp, a: &[Lane], b: &[Lane], ty: &Type, span: Span) -> Result<Vec<Lane>> {
         let is = |kind| matches!(ty, Type::Numeric(scalar, _) if *scalar == kind);
+        if is(Scalar::Int)
+            && let Some(exact) = on_whole_numbers(op, a, b)
+        {
+            return Ok(exact);
+        }
         Ok(match op {
             BinaryOp::Add => self.two(Op::Add, a, b),
             BinaryOp::Subtract => self.two(Op::Subtract, a, b),
@@ -65,7 +70,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn with(&mut self, op: Op, a: &[Lane], constant: f32) -> Vec<Lane> {
-        self.builder.map(op, [a, &[Lane::Constant(constant)]])
+        self.builder.map(op, [a, &[Lane::float(constant)]])
     }
 
     /// Applies `op` to the magnitude and keeps the sign.
@@ -89,18 +94,27 @@ impl Lowering<'_> {
         self.truncate(&quotient)
     }
 
-    /// `fmod`, in the steps of Microsoft's compiler, so that it rounds alike.
+    /// `fmod`, in the steps of Microsoft's compiler, so that it rounds alike. Whole constants, such as an unrolled
+    /// loop's counter, give a whole result.
     pub(super) fn remainder(&mut self, a: &[Lane], b: &[Lane]) -> Vec<Lane> {
+        if let Some(exact) = on_whole_numbers(BinaryOp::Remainder, a, b).filter(|_| a.len() == b.len()) {
+            return exact;
+        }
         let quotient = self.two(Op::Divide, a, b);
         let fraction = self.on_magnitude(Op::Fract, &quotient, &quotient);
         self.two(Op::Multiply, &fraction, b)
     }
 }
 
+/// The exact result, if all operands are whole constants.
+fn on_whole_numbers(op: BinaryOp, a: &[Lane], b: &[Lane]) -> Option<Vec<Lane>> {
+    // The low 32 bits are all that an integer has.
+    let wrapped = |number: i64| if i32::try_from(number).is_ok() { number as f64 } else { f64::from(number as u32) };
+    a.iter().zip(b).map(|(a, b)| Some(Lane::Constant(wrapped(op.on_integers(a.whole()?, b.whole()?)?)))).collect()
+}
+
 fn on_constants(op: BinaryOp, a: &[Lane], b: &[Lane], span: Span) -> Result<Vec<Lane>> {
-    let whole = |lane: &Lane| lane.constant().map(|value| value as i64);
-    let each = a.iter().zip(b).map(|(a, b)| Some(Lane::Constant(op.on_integers(whole(a)?, whole(b)?)? as f32)));
-    each.collect::<Option<_>>().ok_or_else(|| {
+    on_whole_numbers(op, a, b).ok_or_else(|| {
         let problem = span.problem("operations on bits need shader model 4, unless they are on constants");
         problem.hint("use `*`, `/` and `%` with powers of two")
     })

@@ -27,7 +27,8 @@ impl Lowering<'_> {
     fn compute(&mut self, expr: &Expr) -> Result<Vec<Lane>> {
         let size = expr.ty.size();
         Ok(match &expr.kind {
-            ExprKind::Constant(value) => vec![Lane::Constant(*value as f32); size],
+            ExprKind::Constant(value) if expr.ty == Type::INT => vec![Lane::Constant(*value)],
+            ExprKind::Constant(value) => vec![Lane::float(*value as f32); size],
             ExprKind::Local { offset, .. } => self.memory[self.frame + offset..][..size].to_vec(),
             ExprKind::Global { index, .. } => self.memory[self.globals[*index]..][..size].to_vec(),
             ExprKind::Current => self.current.clone(),
@@ -91,7 +92,7 @@ impl Lowering<'_> {
         }
         let mut chosen = lanes[..size].to_vec();
         for (at, candidate) in lanes.chunks(size).enumerate().skip(1) {
-            let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f32)]);
+            let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f64)]);
             chosen = self.builder.map(Op::Select, [&[is_meant], candidate, &chosen]);
         }
         Ok(chosen)
@@ -124,7 +125,7 @@ impl Lowering<'_> {
                         continue;
                     }
                     for (at, element) in slots.chunks(size).enumerate() {
-                        let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f32)]);
+                        let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f64)]);
                         place.push((self.builder.scalar(Op::And, [condition, is_meant]), element.to_vec()));
                     }
                 }

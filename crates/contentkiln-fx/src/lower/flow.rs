@@ -64,7 +64,7 @@ impl Lowering<'_> {
 
     fn switch(&mut self, selector: Lane, cases: &[Case]) -> Result<()> {
         let matches =
-            |case: &Case| case.label.map(|label| self.builder.scalar(Op::Equal, [selector, Lane::Constant(label)]));
+            |case: &Case| case.label.map(|label| self.builder.scalar(Op::Equal, [selector, Lane::float(label)]));
         let matches: Vec<_> = cases.iter().map(matches).collect();
         let any = self.fold(Op::Or, &matches.iter().flatten().copied().collect::<Vec<_>>());
         let (none, mut is_entered) = (self.builder.scalar(Op::Not, [any]), Lane::ZERO);

@@ -161,7 +161,7 @@ impl Lowering<'_> {
             }
             IsNan => self.two(Op::NotEqual, a, a),
             IsInf | IsFinite => {
-                let (magnitude, largest) = (self.one(Op::Abs, a), [Lane::Constant(f32::MAX)]);
+                let (magnitude, largest) = (self.one(Op::Abs, a), [Lane::float(f32::MAX)]);
                 match which {
                     IsInf => self.two(Op::Less, &largest, &magnitude),
                     _ => self.two(Op::LessEqual, &magnitude, &largest),
@@ -238,7 +238,7 @@ impl Lowering<'_> {
     }
 
     fn scale_and_shift(&mut self, a: &[Lane], scale: f32, shift: f32) -> Vec<Lane> {
-        self.multiply_add(a, &[Lane::Constant(scale)], &[Lane::Constant(shift)])
+        self.multiply_add(a, &[Lane::float(scale)], &[Lane::float(shift)])
     }
 
     fn saturate(&mut self, a: &[Lane]) -> Vec<Lane> {
@@ -273,7 +273,7 @@ impl Lowering<'_> {
         }
         let per_turn = |lane: &Lane| {
             let (variable, factor) = self.builder.constant_factor(*lane);
-            (variable, Lane::Constant(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
+            (variable, Lane::float(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
         };
         let (variables, factors): (Vec<_>, Vec<_>) = angle.iter().map(per_turn).unzip();
         let turns = self.multiply_add(&variables, &factors, &[Lane::Constant(0.5)]);

@@ -175,6 +175,22 @@ fn operators_and_conversions() {
 }
 
 #[test]
+fn whole_constants_are_exact() {
+    assert_values(
+        "float4 Unpack(uint k) { return float4(k >> 24, k >> 16 & 255, k >> 8 & 255, k & 255); }",
+        &[
+            ("Unpack(0xFF336699)", [255.0, 51.0, 102.0, 153.0]),
+            ("Unpack(0x80336699 << 8)", [51.0, 102.0, 153.0, 0.0]),
+            (
+                "float4(0xFFFFFF / 0x10000, 0xFFFFFF % 256, 16777217 - 16777216, 16777217 > 16777216)",
+                [255.0, 255.0, 1.0, 1.0],
+            ),
+            ("float4(floor(fmod(13, 10)), (int)fmod(5, 3), 7.0 % 3.0 == 1, fmod(-5, 3))", [3.0, 2.0, 1.0, -2.0]),
+        ],
+    );
+}
+
+#[test]
 fn structs_arrays_and_functions() {
     let declarations = "
         typedef float2 Pair;
