@@ -44,10 +44,16 @@ impl<'a> Machine<'a> {
                 self.method(target)?.name
             )));
         };
+        // A static constructor that the game wrote out runs before any other code of its class.
+        if self.assemblies.class(&target.owner)?.is_some_and(|class| class.has_static_constructor) {
+            self.statics_of(&target.owner)?;
+        }
         let locals = body.locals.iter().map(|local| self.zero(local)).collect::<Run<Vec<_>>>()?;
         let frame = self.variables.len();
         self.variables.extend(arguments.into_iter().chain(locals));
+        self.catching += usize::from(body.catches);
         let result = self.nested(|machine| machine.execute(&body, frame, 0));
+        self.catching -= usize::from(body.catches);
         self.variables.truncate(frame);
         match result {
             Err(Stop::Thrown(exception)) if body.catches => Err(Stop::unknown(format!("catching a {exception}"))),
@@ -56,7 +62,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The game's method that `callee` names, which may have moved to a base class since.
-    fn declared(&self, callee: &Callee) -> Run<Option<Target>> {
+    pub(super) fn declared(&self, callee: &Callee) -> Run<Option<Target>> {
         let is_it = |method: &Method| method.name == callee.name && method.signature == callee.signature;
         if callee.owner.class_id().is_none() {
             return Ok(None);
@@ -175,6 +181,10 @@ impl<'a> Machine<'a> {
         }
         if let [_, Slot::Function(_)] = arguments[..] {
             return self.add(ty.clone(), Role::Delegate, arguments, Vec::new());
+        }
+        // Strings are not objects here, so there is none to call a constructor on.
+        if ty.library_path() == library::STRING {
+            return Ok(Slot::Unknown(format!("`{callee}`").into()));
         }
         let instance = self.blank(ty)?;
         arguments.insert(0, self.this(&instance));

@@ -89,10 +89,7 @@ impl Machine<'_> {
                 let ((owner, value), index) = (stack.pair()?, self.index_of(field)?);
                 self.set_field(&owner, index, value)?;
             }
-            // The compiler keeps lambdas and arrays in such fields only to save making them again.
-            Op::StoreStatic(field) if self.initialising == 0 && field.owner.to_string().contains('<') => {
-                _ = stack.pop()?
-            }
+            Op::StoreStatic(field) if self.initialising == 0 && field.is_compilers_cache() => _ = stack.pop()?,
             Op::StoreStatic(field) => {
                 self.static_address(field).and_then(|address| self.store(&address, stack.pop()?))?
             }

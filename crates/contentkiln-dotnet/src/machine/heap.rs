@@ -272,14 +272,20 @@ impl Machine<'_> {
             return Ok(self.this(&holder));
         };
         let index = class.statics.iter().position(|own| own.name == field.name).ok_or_else(Stop::irregular)?;
-        if let Some(&id) = self.statics.get(&field.owner) {
-            return Ok(Root::Field(id, index).pointer());
+        let holder = self.statics_of(&field.owner)?;
+        self.field_address(&holder, index)
+    }
+
+    /// The object whose fields are the statics of one of the game's classes.
+    pub(super) fn statics_of(&mut self, owner: &Type) -> Run<Slot> {
+        if let Some(&id) = self.statics.get(owner) {
+            return Ok(Slot::Object(id));
         }
         self.initialising += 1;
-        let holder = self.initialise(&field.owner);
+        let holder = self.initialise(owner);
         self.initialising -= 1;
         self.kept = self.heap.len();
-        self.field_address(&holder?, index)
+        holder
     }
 
     fn initialise(&mut self, owner: &Type) -> Run<Slot> {

@@ -46,6 +46,8 @@ pub(crate) struct Machine<'a> {
     kept: usize,
     /// How many static constructors are running.
     initialising: usize,
+    /// How many of the running methods have a `catch`.
+    catching: usize,
     /// Whether code has made static state unknown by changing it.
     has_changed_statics: bool,
     shapes: HashMap<Type, Rc<Shape>>,
@@ -67,6 +69,7 @@ impl<'a> Machine<'a> {
             statics: HashMap::new(),
             kept: 0,
             initialising: 0,
+            catching: 0,
             has_changed_statics: false,
             shapes: HashMap::new(),
             bodies: HashMap::new(),

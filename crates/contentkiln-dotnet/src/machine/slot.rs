@@ -90,7 +90,7 @@ pub(crate) enum Role {
     Delegate,
     /// A LINQ query. Its fields are the operator's name and arguments.
     Query,
-    /// Its one field is its position in its items.
+    /// Its fields say how far it has come in a collection or query.
     Enumerator,
 }
 

@@ -17,6 +17,7 @@ const NEW_SLOT: u16 = 0x100;
 const EXPLICIT_LAYOUT: u32 = 0x10;
 const INTERFACE: u32 = 0x20;
 const ABSTRACT: u32 = 0x80;
+const BEFORE_FIELD_INIT: u32 = 0x10_0000;
 const SETTER: u16 = 0x1;
 const GETTER: u16 = 0x2;
 
@@ -33,6 +34,8 @@ pub(crate) struct Class {
     pub(crate) is_abstract: bool,
     /// Whether its fields may overlap, as in a C union.
     pub(crate) has_explicit_layout: bool,
+    /// Whether the source spells one out. Mere initialisers of static fields run when a field is used.
+    pub(crate) has_static_constructor: bool,
     /// `None` for `object`, and for all that are not classes.
     pub(crate) base: Option<Type>,
     pub(crate) interfaces: Vec<Type>,
@@ -120,6 +123,8 @@ impl<'a> Reader<'a> {
             category,
             is_abstract: definition.flags & ABSTRACT != 0,
             has_explicit_layout: definition.flags & EXPLICIT_LAYOUT != 0,
+            has_static_constructor: definition.flags & BEFORE_FIELD_INIT == 0
+                && methods.iter().any(|method| method.name == ".cctor"),
             base: base.filter(|base| category == Category::Class && base.library_path() != OBJECT),
             interfaces: interfaces.collect::<Result<_, _>>()?,
             attributes: self.attributes(TableId::TypeDef, row)?,

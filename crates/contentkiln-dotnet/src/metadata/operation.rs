@@ -87,6 +87,13 @@ pub(crate) struct FieldRef {
     pub(crate) index: OnceCell<usize>,
 }
 
+impl FieldRef {
+    /// The compiler keeps lambdas and arrays in such static fields only to save making them again.
+    pub(crate) fn is_compilers_cache(&self) -> bool {
+        self.owner.to_string().contains('<')
+    }
+}
+
 pub(crate) struct Callee {
     pub(crate) owner: Type,
     pub(crate) name: String,

@@ -2,6 +2,7 @@
 
 mod faults;
 mod golden;
+mod habits;
 mod quest;
 mod unpack;
 

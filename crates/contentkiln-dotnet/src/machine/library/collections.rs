@@ -2,6 +2,7 @@
 
 use contentkiln::schema::Primitive;
 
+use super::enumerate::CURRENT;
 use super::{Answer, DONE};
 use crate::library::{self, COLLECTION};
 use crate::machine::heap::weight;
@@ -64,9 +65,10 @@ impl Machine<'_> {
             _ if is_static_helper => return Ok(None),
             (Role::Enumerator, "Dispose", []) => DONE,
             (Role::Enumerator, "MoveNext", []) => {
-                let next = self.field(this, 0)?.int()?.saturating_add(1);
-                self.set_field(this, 0, Slot::Int(next))?;
-                ((next as usize) < self.items(this)?.len()).into()
+                let next = self.advance(this)?;
+                let has_next = next.is_some();
+                self.set_field(this, CURRENT, next.unwrap_or(Slot::Null))?;
+                has_next.into()
             }
             // The old interfaces want boxes, which the items are not in.
             (_, "get_Current" | "get_Item" | "set_Item" | "Add" | "Contains", _)
@@ -74,12 +76,8 @@ impl Machine<'_> {
             {
                 return Ok(None);
             }
-            (Role::Enumerator, "get_Current", []) => self.load(&self.item_address(this, &self.field(this, 0)?)?)?,
-            (_, "GetEnumerator", []) => {
-                let items = self.sequence(this)?;
-                let ty = Type::library("System.Collections.IEnumerator");
-                self.add(ty, Role::Enumerator, vec![Slot::Int(-1)], items)?
-            }
+            (Role::Enumerator, "get_Current", []) => self.field(this, CURRENT)?,
+            (_, "GetEnumerator", []) => self.enumerator(this)?,
             (Role::Query, "get_Count", []) => Slot::count(self.sequence(this)?.len()),
             (Role::Query | Role::Enumerator, ..) => return Ok(None),
             (_, "get_Count" | "get_Length", []) => Slot::count(self.items(this)?.len()),
@@ -94,8 +92,14 @@ impl Machine<'_> {
                 return self.on_hooked_collection(name, this, rest);
             }
             (_, ".ctor" | "AddRange", [source]) => {
-                for item in self.sequence(source)? {
-                    self.append(this, item)?;
+                if self.object(source)?.role == Role::Query {
+                    // Its lambdas may look at what has been added.
+                    let enumerator = self.enumerator(source)?;
+                    while let Some(item) = self.advance(&enumerator)? {
+                        self.append(this, item)?;
+                    }
+                } else {
+                    self.sequence(source)?.into_iter().try_for_each(|item| self.append(this, item).map(drop))?;
                 }
                 DONE
             }
@@ -189,8 +193,8 @@ impl Machine<'_> {
                 self.sequence(this)?.into_iter().try_for_each(|item| self.invoke(action, &[item]).map(drop))?;
                 DONE
             }
-            ("Exists", [test]) => (!self.filtered(this, Some(test))?.is_empty()).into(),
-            ("Find", [test]) => match self.filtered(this, Some(test))?.into_iter().next() {
+            ("Exists", [test]) => self.first_match(this, Some(test), true)?.is_some().into(),
+            ("Find", [test]) => match self.first_match(this, Some(test), true)? {
                 Some(found) => found,
                 None => self.zero(&self.item_type(this)?)?,
             },

@@ -2,6 +2,7 @@
 
 mod collections;
 mod color;
+mod enumerate;
 mod numbers;
 mod parse;
 mod query;
@@ -14,7 +15,7 @@ use super::arithmetic::order;
 use super::slot::Doubt;
 use super::{Machine, Role, Run, Slot, Stop};
 use crate::library::{self, EXTERNAL, NULLABLE, OBJECT, XNA};
-use crate::metadata::{Callee, FieldRef};
+use crate::metadata::{Callee, FieldRef, Op};
 use crate::types::{Origin, Type};
 
 /// A method's result, or `None` if it is not one that we have.
@@ -56,6 +57,22 @@ impl Machine<'_> {
         {
             return Err(Stop::Unknown(doubt));
         }
+        let hands_back_item = path.starts_with("System.Collections")
+            && callee.signature.result.as_ref().is_some_and(|result| result.library_path() == OBJECT);
+        // If it threw, a `catch` would carry on from somewhere else. Writing a log does not throw.
+        let may_be_caught = self.catching > 0 && !["System.Console", "System.Diagnostics.Debug"].contains(&path);
+        if hands_back_item || may_be_caught {
+            return Err(Stop::Unknown(doubt));
+        }
+        // A constructor, an event or a property only keeps its delegate for later.
+        let keeps = [".ctor", "add_", "remove_", "set_"].iter().any(|start| name.starts_with(start));
+        if !keeps {
+            for argument in arguments {
+                if self.has_effects(argument)? {
+                    return Err(Stop::Unknown(doubt));
+                }
+            }
+        }
         let reads_only = !path.is_empty()
             && (name.starts_with("get_")
                 || ["ToString", "GetHashCode", "Equals", "CompareTo", "Contains", "AsReadOnly"].contains(&name));
@@ -77,6 +94,34 @@ impl Machine<'_> {
             }
         }
         Ok(Slot::Unknown(doubt))
+    }
+
+    /// Whether a delegate, or one in a query, is there to change things: it returns nothing, or assigns
+    /// to a static field or to what it has captured. What it would be called on cannot be known.
+    fn has_effects(&mut self, value: &Slot) -> Run<bool> {
+        let mut pending = vec![value.clone()];
+        while let Some(next) = pending.pop() {
+            self.spend(1)?;
+            match next {
+                Slot::Object(id) if matches!(self.heap[id].role, Role::Query | Role::Delegate) => {
+                    pending.extend(self.heap[id].fields.iter().chain(&self.heap[id].items).cloned());
+                }
+                Slot::Function(function) => {
+                    let Some(target) = self.declared(&function)? else { continue };
+                    let assigns = |op: &Op| match op {
+                        Op::StoreStatic(field) => !field.is_compilers_cache(),
+                        Op::StoreField(field) => field.owner == function.owner && !field.name.starts_with("<>9"),
+                        _ => false,
+                    };
+                    let body = self.body(&target, &function.type_arguments)?;
+                    if function.signature.result.is_none() || body.is_some_and(|body| body.ops.iter().any(assigns)) {
+                        return Ok(true);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     fn answer(&mut self, callee: &Callee, given: &[Slot]) -> Answer {

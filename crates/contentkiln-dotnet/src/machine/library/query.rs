@@ -5,7 +5,6 @@ use contentkiln::schema::Primitive;
 use super::Answer;
 use crate::library::{self, DICTIONARY, LIST};
 use crate::machine::arithmetic::{binary, order};
-use crate::machine::heap::weight;
 use crate::machine::{Machine, Role, Run, Slot, Stop};
 use crate::metadata::{Callee, Operator};
 use crate::types::Type;
@@ -14,62 +13,6 @@ impl Machine<'_> {
     pub(super) fn query(&mut self, operator: &str, arguments: &[Slot]) -> Run<Slot> {
         let fields = [&[operator.into()], arguments].concat();
         self.add(Type::library("System.Linq.Enumerable"), Role::Query, fields, Vec::new())
-    }
-
-    /// What `foreach` would give.
-    pub(super) fn sequence(&mut self, source: &Slot) -> Run<Vec<Slot>> {
-        let object = self.object(source)?;
-        let items = match object.role {
-            Role::Array | Role::List | Role::Set | Role::Map => self.items(source)?.to_vec(),
-            Role::Query => {
-                let fields = object.fields.clone();
-                self.nested(|machine| machine.run_query(fields[0].text()?, &fields[1..]))?
-            }
-            _ => return Err(Stop::unknown(format!("the items of a `{}`", object.ty))),
-        };
-        self.spend(items.iter().map(weight).sum()).map(|()| items)
-    }
-
-    fn mapped(&mut self, items: &[Slot], function: &Slot) -> Run<Vec<Slot>> {
-        items.iter().map(|item| self.invoke(function, std::slice::from_ref(item))).collect()
-    }
-
-    pub(super) fn filtered(&mut self, source: &Slot, test: Option<&Slot>) -> Run<Vec<Slot>> {
-        let mut kept = Vec::new();
-        for item in self.sequence(source)? {
-            if test.map_or(Ok(true), |test| self.invoke(test, std::slice::from_ref(&item))?.is_true())? {
-                kept.push(item);
-            }
-        }
-        Ok(kept)
-    }
-
-    fn run_query(&mut self, operator: &str, arguments: &[Slot]) -> Run<Vec<Slot>> {
-        let count = |count: &Slot| Ok::<_, Stop>(count.int()?.max(0) as usize);
-        match (operator, arguments) {
-            ("Range", [start, length]) => {
-                self.spend(count(length)?)?;
-                Ok((start.int()?..=i32::MAX).take(count(length)?).map(Slot::Int).collect())
-            }
-            ("Repeat", [item, times]) => self
-                .spend(count(times)?.saturating_mul(weight(item)))
-                .and_then(|()| Ok(vec![item.clone(); count(times)?])),
-            ("Where", [source, test]) => self.filtered(source, Some(test)),
-            (_, [source, rest @ ..]) => {
-                let items = self.sequence(source)?;
-                match (operator, rest) {
-                    ("get_Keys", []) => items.iter().map(|pair| pair.part(0).cloned()).collect(),
-                    ("get_Values", []) => items.iter().map(|pair| pair.part(1).cloned()).collect(),
-                    ("Select", [function]) => self.mapped(&items, function),
-                    ("Concat", [more]) => Ok([items, self.sequence(more)?].concat()),
-                    ("Take", [taken]) => Ok(items.into_iter().take(count(taken)?).collect()),
-                    ("Skip", [skipped]) => Ok(items.into_iter().skip(count(skipped)?).collect()),
-                    (_, [key, Slot::Type(ty)]) => sorted(ty, self.mapped(&items, key)?, items, operator != "OrderBy"),
-                    _ => Err(Stop::irregular()),
-                }
-            }
-            _ => Err(Stop::irregular()),
-        }
     }
 
     pub(super) fn linq(&mut self, callee: &Callee, arguments: &[Slot]) -> Answer {
@@ -102,14 +45,15 @@ impl Machine<'_> {
                 dictionary
             }
             ("Count", [source, test @ ..]) => Slot::count(self.filtered(source, test.first())?.len()),
-            ("Any", [source, test @ ..]) => (!self.filtered(source, test.first())?.is_empty()).into(),
-            ("All", [source, test]) => {
-                (self.filtered(source, Some(test))?.len() == self.sequence(source)?.len()).into()
-            }
+            ("Any", [source, test @ ..]) => self.first_match(source, test.first(), true)?.is_some().into(),
+            ("All", [source, test]) => self.first_match(source, Some(test), false)?.is_none().into(),
             ("First" | "FirstOrDefault" | "Last" | "LastOrDefault", [source, test @ ..]) => {
-                let items = self.filtered(source, test.first())?;
-                match if name.starts_with("First") { items.first() } else { items.last() } {
-                    Some(item) => item.clone(),
+                let found = match name.starts_with("First") {
+                    true => self.first_match(source, test.first(), true)?,
+                    false => self.filtered(source, test.first())?.pop(),
+                };
+                match found {
+                    Some(item) => item,
                     None if name.ends_with("OrDefault") => self.zero(&result)?,
                     None => return Err(Stop::thrown("InvalidOperation")),
                 }

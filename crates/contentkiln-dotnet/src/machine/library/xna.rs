@@ -65,6 +65,10 @@ impl Machine<'_> {
             {
                 Slot::Struct(arguments.into())
             }
+            // MonoGame divides a vector by multiplying it with the reciprocal, which rounds differently.
+            (_, "op_Division", [left, Slot::Single(divisor)]) if owner.library_path().starts_with(XNA) => {
+                return vector(ty, "op_Multiply", &self.zero(owner)?, &[left.clone(), Slot::Single(1.0 / divisor)]);
+            }
             _ => return vector(ty, name, &self.zero(owner)?, arguments),
         }))
     }
@@ -140,10 +144,6 @@ fn vector(ty: &str, name: &str, zero: &Slot, arguments: &[Slot]) -> Answer {
 }
 
 fn each(operator: Operator, left: &Slot, right: &Slot, count: usize) -> Run<Vec<Slot>> {
-    // MonoGame divides a vector by multiplying it with the reciprocal, which rounds differently.
-    if let (Operator::Divide, Slot::Single(divisor)) = (operator, right) {
-        return each(Operator::Multiply, left, &Slot::Single(1.0 / divisor), count);
-    }
     let part = |value: &Slot, index| value.part(index).unwrap_or(value).clone();
     (0..count).map(|index| binary(operator, &part(left, index), &part(right, index), false, false)).collect()
 }
