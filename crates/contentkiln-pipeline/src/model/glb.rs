@@ -23,7 +23,7 @@ pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
     for (index, bone) in model.bones.iter().enumerate() {
         let mut node = json!({ "name": bone.name.as_deref().unwrap_or_default() });
         if bone.transform != Matrix::IDENTITY {
-            node["matrix"] = json!(finite(<[f32; 16]>::from(bone.transform))?);
+            node["matrix"] = json!(finite(affine(bone.transform.into()))?);
         }
         glb.file.add("nodes", node);
         match bone.parent.map(|parent| parent as usize).filter(|&parent| parent < index) {
@@ -81,7 +81,7 @@ impl Glb<'_> {
         if let Some(joints) = joints {
             let bind =
                 |joint: usize| Some(transforms[joint].inverse() * world).filter(Mat4::is_finite).unwrap_or_default();
-            let matrices = self.file.floats(joints.clone().map(|joint| bind(joint).to_cols_array()), None)?;
+            let matrices = self.file.floats(joints.clone().map(|joint| affine(bind(joint).to_cols_array())), None)?;
             let skin = json!({ "joints": joints.collect::<Vec<_>>(), "inverseBindMatrices": matrices });
             self.file.lists["nodes"][node]["skin"] = self.file.add("skins", skin).into();
         }
@@ -164,6 +164,12 @@ impl Glb<'_> {
         self.materials.insert(handle, index);
         Some(index)
     }
+}
+
+/// glTF wants exactly 0, 0, 0, 1 where inverting a matrix leaves rounding errors.
+fn affine(mut matrix: [f32; 16]) -> [f32; 16] {
+    [matrix[3], matrix[7], matrix[11], matrix[15]] = [0.0, 0.0, 0.0, 1.0];
+    matrix
 }
 
 /// Each vertex's bones and weights as glTF wants them: weights that add up to 1, and bone 0 in unused places.
