@@ -1,15 +1,37 @@
 //! XML that is not XnaContent data: project files, font descriptions and the like.
 
+use contentkiln::Location;
 use roxmltree::Document;
 
 use crate::{Diagnostic, Result};
 
+/// The parser compares each attribute with all before it.
+const MAX_ATTRIBUTES: usize = 1000;
+
 /// Parses a whole document. A DOCTYPE is refused, and with it entities that expand without end.
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
+    if let Some((offset, _)) = text.match_indices('<').find(|&(offset, _)| is_crowded(&text[offset + 1..])) {
+        let error = Diagnostic::error(format!("an element may have {MAX_ATTRIBUTES} attributes"));
+        return Err(error.at(Location::in_text(text, offset)));
+    }
     Document::parse(text).map_err(|cause| {
         let (position, message) = (cause.pos(), cause.to_string());
         let message = message.replace(&format!(" at {position}"), "");
         Diagnostic::error(format!("this is not valid XML: {message}"))
             .at_line(position.row as usize, position.col as usize)
     })
+}
+
+/// Whether the tag that `text` starts inside has too many quoted values.
+fn is_crowded(text: &str) -> bool {
+    let (mut quote, mut values) = (None, 0);
+    for byte in text.bytes().take_while(|&byte| byte != b'<') {
+        match (quote, byte) {
+            (None, b'>' | b'!' | b'?') => break,
+            (None, b'"' | b'\'') => (quote, values) = (Some(byte), values + 1),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+    }
+    values > MAX_ATTRIBUTES
 }

@@ -38,3 +38,40 @@ fn errors_have_the_projects_line() {
     build("\n\n<Compile Include=\"gone.png\" />").expect(1, &["C.contentproj(6): error: gone.png not found"]);
     build("<Compile Include=\"a.png\">").expect(1, &["C.contentproj(4,", "not valid XML"]);
 }
+
+#[test]
+fn a_link_may_keep_each_files_own_name() {
+    let scratch = Scratch::new();
+    scratch.write("art/a.png", dot(1)).write("art/x/b.png", dot(1)).write("c.png", dot(1));
+    let build = |items| scratch.write("C.contentproj", project(items)).kiln("build --out bin");
+    let items = r#"
+        <Compile Include="art\**\*.png" Exclude="x"><Link>ui\%(RecursiveDir)%(Filename)%(Extension)</Link></Compile>
+        <Compile Include="c.png"><Link>top\%(FileName)%(Extension)</Link></Compile>"#;
+    build(items).expect(0, &["`Exclude` is not evaluated"]);
+    assert_eq!(scratch.list("bin"), ["top/c.xnb", "ui/a.xnb", "ui/x/b.xnb"]);
+    build(r#"<Compile Include="c.png" Link="%(Identity)" />"#).expect(1, &["%(Identity) cannot be evaluated"]);
+}
+
+#[test]
+fn the_first_texture_processors_of_xna_still_build() {
+    let scratch = Scratch::new();
+    let items = r#"
+        <Compile Include="a.png"><Name>sprite</Name><Processor>SpriteTextureProcessor</Processor></Compile>
+        <Compile Include="a.png"><Name>skin</Name><Processor>ModelTextureProcessor</Processor></Compile>"#;
+    scratch.write("a.png", png(8, 8, &[[255; 4]; 64])).write("C.contentproj", project(items));
+    scratch.kiln("build --out bin").expect(0, &[]);
+    let shape = |name| {
+        let texture = scratch.load::<Texture2D>(name);
+        (texture.levels.len(), texture.levels[0].len())
+    };
+    assert_eq!([shape("bin/sprite.xnb"), shape("bin/skin.xnb")], [(1, 256), (4, 32)]);
+}
+
+#[test]
+fn endless_nesting_and_attributes_are_refused() {
+    let scratch = Scratch::new();
+    let build = |items: String| scratch.write("C.contentproj", project(&items)).kiln("build");
+    build("<ItemGroup><None Include='a'/>".repeat(50_000) + &"</ItemGroup>".repeat(50_000)).expect(1, &["64 deep"]);
+    let attributes: String = (0..60_000).map(|number| format!(" a{number}='>'")).collect();
+    build(format!("<None{attributes}/>")).expect(1, &["may have 1000 attributes", "C.contentproj:4"]);
+}

@@ -9,6 +9,11 @@ use roxmltree::{Document, Node};
 use super::{Item, Origin, Parameter, Project, Written};
 use crate::{Diagnostic, Result, files};
 
+/// `Choose` and `When` nest an item a few levels, and no more.
+const MAX_DEPTH: usize = 64;
+/// How a `Link` says that each file of a wildcard keeps its own name.
+const OWN_NAMES: [&str; 2] = ["%(recursivedir)%(filename)%(extension)", "%(filename)%(extension)"];
+
 pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
     project.files.push(path.to_owned());
     project.output_dir.text = "bin/$(Platform)".to_owned();
@@ -22,6 +27,10 @@ pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
     }
     let mut reader = Reader { project, file: path.into(), document: &document, counted: (0, 1) };
     for group in root.descendants().filter(|&node| is_named(node, "ItemGroup")) {
+        if group.ancestors().nth(MAX_DEPTH).is_some() {
+            let error = Diagnostic::error(format!("items may be nested {MAX_DEPTH} deep"));
+            return Err(error.in_file(path).at(Location::in_text(&text, group.range().start)));
+        }
         group.children().filter(Node::is_element).for_each(|item| reader.item(item));
     }
     Ok(reader.project)
@@ -64,9 +73,18 @@ impl Reader<'_> {
             let warning = Diagnostic::warning(format!("conditions are not evaluated, so {include} is always included"));
             self.project.problems.push(origin.blame(warning));
         }
+        if node.has_attribute("Exclude") && (is_built || is_copied) {
+            let warning = Diagnostic::warning(format!("`Exclude` is not evaluated, so all of {include} is included"));
+            self.project.problems.push(origin.blame(warning));
+        }
         for path in include.split(';').map(str::trim).filter(|path| !path.is_empty()) {
             let mut item = Item::new(written(&self.project, path));
-            item.link = metadata(node, "Link").map(|link| link.replace('\\', "/"));
+            item.link = metadata(node, "Link").map(|link| expand_link(&link.replace('\\', "/"), &item.source.text));
+            if let Some(link) = item.link.as_ref().filter(|link| link.contains("%(") && (is_built || is_copied)) {
+                let error = Diagnostic::error(format!("the link {link} cannot be evaluated"))
+                    .with_hint("a link may end in `%(RecursiveDir)%(Filename)%(Extension)`");
+                self.project.problems.push(origin.blame(error));
+            }
             if is_copied {
                 self.project.items.push(Item { is_copy: true, ..item.clone() });
             }
@@ -98,6 +116,37 @@ impl Reader<'_> {
                 }
             }
         }
+        replace_old_processor(item);
+    }
+}
+
+/// XNA kept two texture processors from its first version, which are today's with fixed parameters.
+fn replace_old_processor(item: &mut Item) {
+    let Some((name, origin)) = item.processor.as_deref().cloned() else { return };
+    let fixed: &[_] = match name.as_str() {
+        "SpriteTextureProcessor" => &[],
+        "ModelTextureProcessor" => &[("GenerateMipmaps", "True"), ("TextureFormat", "DxtCompressed")],
+        _ => return,
+    };
+    let parameter = |&(name, value): &(&str, &str)| Parameter {
+        name: name.to_owned(),
+        value: value.to_owned(),
+        origin: origin.clone(),
+        is_from_mgcb: false,
+    };
+    item.parameters.splice(..0, fixed.iter().map(parameter));
+    item.processor = Some(Arc::new(("TextureProcessor".to_owned(), origin)));
+}
+
+/// The link as `.mgcb` has it: the output's name, or after a wildcard its folder.
+fn expand_link(link: &str, source: &str) -> String {
+    let lower = link.to_ascii_lowercase();
+    // Without `%(RecursiveDir)`, MSBuild would put the files of all folders into one.
+    let endings = &OWN_NAMES[..if source.contains("**") { 1 } else { 2 }];
+    match endings.iter().find_map(|ending| lower.strip_suffix(ending)).map(|folder| &link[..folder.len()]) {
+        Some(folder) if source.contains(['*', '?']) => format!("{folder}."),
+        Some(folder) => format!("{folder}{}", source.rsplit('/').next().unwrap_or(source)),
+        None => link.to_owned(),
     }
 }
 
