@@ -1,9 +1,9 @@
 //! `kiln watch`. A build with nothing to do takes milliseconds, so any change just starts another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use contentkiln_pipeline::{Diagnostic, Outcome, Pipeline, Project, Report, Result, files};
 use notify::event::{AccessKind, AccessMode};
@@ -30,7 +30,11 @@ pub(crate) fn keep_building(
     mut after_build: impl FnMut(&Report),
 ) -> Result<std::convert::Infallible> {
     let (console, mut options) = (arguments.console, arguments.options());
-    let folder = Project::open(&arguments.place.project)?.folder().to_owned();
+    let folder = match Project::open(&arguments.place.project) {
+        Ok(project) => project.folder().to_owned(),
+        // A project file that cannot be read yet may be mended.
+        Err(error) => error.file().and_then(Path::parent).map(Path::to_owned).ok_or(error)?,
+    };
     let mut changes = Changes::under(&folder)?;
     let mut shown: Option<Vec<Diagnostic>> = None;
     loop {
@@ -64,8 +68,10 @@ pub(crate) fn keep_building(
 pub(crate) struct Changes {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// Folders outside the main one that hold inputs.
+    /// Folders outside the main one that hold inputs, or once did.
     others: BTreeSet<PathBuf>,
+    /// With when each was made, since a folder that is deleted and made again is no longer watched.
+    watched: BTreeMap<PathBuf, Option<SystemTime>>,
     ignored: Vec<PathBuf>,
 }
 
@@ -75,7 +81,7 @@ impl Changes {
         let cannot = |cause| Diagnostic::error(format!("cannot watch {}: {cause}", files::shown(folder)));
         let mut watcher = notify::recommended_watcher(sender).map_err(cannot)?;
         watcher.watch(folder, RecursiveMode::Recursive).map_err(cannot)?;
-        Ok(Self { watcher, events, others: BTreeSet::new(), ignored: Vec::new() })
+        Ok(Self { watcher, events, others: BTreeSet::new(), watched: BTreeMap::new(), ignored: Vec::new() })
     }
 
     /// Watches the folders of inputs outside the project too, and says whether there were new ones.
@@ -89,17 +95,18 @@ impl Changes {
         let read = report.items.iter().flat_map(|item| &item.inputs).map(|input| files::absolute(project, input));
         let inputs =
             read.chain(report.items.iter().map(|item| item.source.clone())).chain(project_files.iter().cloned());
-        let folders: BTreeSet<_> = inputs
-            .filter(|path| !path.starts_with(project))
-            .filter_map(|path| Some(path.parent()?.to_owned()))
-            .collect();
-        let known = self.others.len();
-        for folder in folders {
-            if !self.others.contains(&folder) && self.watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
-                self.others.insert(folder);
+        let outside = inputs.filter(|path| !path.starts_with(project));
+        self.others.extend(outside.filter_map(|path| Some(path.parent()?.to_owned())));
+        self.watched.retain(|folder, made| folder.metadata().is_ok_and(|about| about.created().ok() == *made));
+        let known = self.watched.len();
+        // A missing folder is awaited in the nearest one above it.
+        for folder in self.others.iter().filter_map(|folder| folder.ancestors().find(|folder| folder.is_dir())) {
+            let made = folder.metadata().and_then(|about| about.created()).ok();
+            if !self.watched.contains_key(folder) && self.watcher.watch(folder, RecursiveMode::NonRecursive).is_ok() {
+                self.watched.insert(folder.to_owned(), made);
             }
         }
-        self.others.len() > known
+        self.watched.len() > known
     }
 
     /// Returns once something has changed and the changes have paused.

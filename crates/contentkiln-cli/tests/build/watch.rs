@@ -74,3 +74,27 @@ fn follows_new_files_project_edits_and_outside_files_and_outlives_errors() {
     watching.until("1 built in");
     assert_eq!(scratch.first_pixel("game/bin/far.xnb"), [5, 0, 0, 255]);
 }
+
+#[test]
+fn follows_an_outside_folder_that_is_deleted_and_made_again() {
+    let scratch = Scratch::new();
+    scratch.write("art/far.png", dot(1)).write("game/Content.mgcb", "/outputDir:bin\n/build:../art/far.png;far");
+    let watching = Watching::start(&scratch, "game");
+    fs::remove_dir_all(scratch.path("art")).unwrap();
+    watching.until("1 failed");
+    fs::create_dir(scratch.path("art")).unwrap();
+    for red in [2, 3] {
+        save(&scratch, "art/far.png", dot(red));
+        watching.until("1 built in");
+        assert_eq!(scratch.first_pixel("game/bin/far.xnb"), [red, 0, 0, 255]);
+    }
+}
+
+#[test]
+fn waits_for_a_project_that_is_broken_from_the_start() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).write("C.contentproj", "<Project>");
+    let watching = Watching::start(&scratch, ".");
+    save(&scratch, "C.contentproj", "<Project><ItemGroup><Compile Include='a.png'/></ItemGroup></Project>");
+    watching.until("1 built");
+}
