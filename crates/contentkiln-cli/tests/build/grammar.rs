@@ -129,3 +129,15 @@ fn help_has_examples_and_shells_get_completions() {
     scratch.kiln("/help").expect(0, &["/processorParam"]);
     scratch.kiln("completions bash").expect(0, &["--fallback-mgcb"]);
 }
+
+#[test]
+fn a_huge_thread_count_is_capped() {
+    Scratch::new().write("a.png", dot(1)).kiln("build --jobs 100000").expect(0, &["1 built"]);
+}
+
+#[test]
+fn only_the_last_extension_of_a_source_is_replaced() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).write("a.xnb.png", dot(2)).kiln("build").expect(0, &[]);
+    assert_eq!(scratch.list("bin"), ["a.xnb", "a.xnb.xnb"]);
+}

@@ -74,3 +74,30 @@ fn with_no_output_folder_sources_are_never_overwritten_or_cleaned() {
         .expect(1, &["would overwrite a.png"]);
     assert_eq!(scratch.read("a.png"), dot(1));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_source_that_the_output_folder_links_to_is_never_deleted() {
+    let scratch = Scratch::new();
+    scratch.write("maps/one.txt", "1").write("maps/two.txt", "2").write("bin/keep", "");
+    std::os::unix::fs::symlink("../maps", scratch.path("bin/maps")).unwrap();
+    scratch.project("/copy:maps/one.txt\n/copy:maps/two.txt").kiln("build").expect(0, &[]);
+    scratch.project("/copy:maps/one.txt").kiln("build").expect(0, &[]);
+    scratch.kiln("clean").expect(0, &["0 removed"]);
+    assert_eq!(scratch.list("maps"), ["one.txt", "two.txt"]);
+}
+
+#[test]
+fn an_output_name_that_is_a_folder_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).project("/copy:a.png;.\n/build:a.png;art/\n/build:a.png;b");
+    scratch.kiln("build").expect(1, &["art/, is a folder", "1 built, 2 failed"]);
+    assert_eq!(scratch.list("bin"), ["b.xnb"]);
+}
+
+#[test]
+fn a_bare_folder_points_out_a_project_further_down() {
+    let scratch = Scratch::new();
+    scratch.write("Content/a.png", dot(1)).write("Content/Content.mgcb", "/build:a.png");
+    scratch.kiln("build").expect(0, &["Content/Content.mgcb is not used", "name it or its folder"]);
+}

@@ -17,18 +17,20 @@ use super::plan::Job;
 use super::session::Session;
 use super::state::{Record, Records, Store};
 use super::{Options, Progress, Report};
-use crate::{Diagnostic, Pipeline, Project, Result};
+use crate::{Diagnostic, Pipeline, Project, Result, files};
 
 /// Parsers recurse to their stated limits, which must fit in an unoptimised build too.
 const STACK_SIZE: usize = 32 << 20;
 /// How long a chain of assets that each ask for a new one may be.
 const MAX_GENERATIONS: usize = 32;
+/// More threads than this only take long to start.
+const MAX_THREADS: usize = 256;
 
 type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// A pool with this many threads, or one for each core.
 pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
-    Ok(ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_SIZE).build()?)
+    Ok(ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).min(MAX_THREADS)).stack_size(STACK_SIZE).build()?)
 }
 
 impl Pipeline {
@@ -100,17 +102,20 @@ impl Session<'_> {
         }
     }
 
-    /// Deletes the outputs that `old` has and `new` lacks, unless one has since become a source.
+    /// Deletes the outputs that `old` has and `new` lacks, unless one is a source.
     fn remove_stale(&self, old: &Records, new: &Records, jobs: &[Job], report: &mut Report) {
         let kept: HashSet<_> = new.values().flat_map(|record| &record.outputs).map(|output| &output.name).collect();
-        for output in old.values().flat_map(|record| &record.outputs).filter(|output| !kept.contains(&output.name)) {
+        let outputs = old.values().flat_map(|record| record.outputs.iter().map(move |output| (record, output)));
+        for (record, output) in outputs.filter(|(_, output)| !kept.contains(&output.name)) {
             let path = self.output_path(&output.name);
             // On most players' disks, a name that only changed its letter case is still the same file.
             let is_kept = |name: &&String| {
-                name.eq_ignore_ascii_case(&output.name)
-                    && same_file::is_same_file(self.output_path(name), &path).unwrap_or(false)
+                name.eq_ignore_ascii_case(&output.name) && files::are_same(&self.output_path(name), &path)
             };
-            if kept.iter().any(is_kept) || jobs.iter().any(|job| job.source.as_os_str() == path.as_os_str()) {
+            // Through a symbolic link or another letter case, a copy can be the very file that it was made from.
+            let is_input = record.inputs().any(|input| files::are_same(&self.real_path(input), &path));
+            if is_input || kept.iter().any(is_kept) || jobs.iter().any(|job| job.source.as_os_str() == path.as_os_str())
+            {
                 continue;
             }
             match self.remove_output(output) {
@@ -178,6 +183,7 @@ impl<'a> Run<'a> {
         let items =
             sources.iter().zip(jobs).zip(statuses).map(|((source, job), status)| Handed { source, job, status });
         let mut items: Vec<_> = items.filter(Handed::needs_mgcb).collect();
+        items.retain_mut(|item| item.suits(self.session.resolved.target.runtime));
         let earlier = old.get(OTHER_OUTPUTS);
         match command {
             _ if items.is_empty() => Ok(None),

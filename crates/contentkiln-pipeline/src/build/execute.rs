@@ -10,7 +10,7 @@ use super::plan::Job;
 use super::session::Session;
 use super::state::{Record, StoredWarning};
 use super::{Context, ItemReport, Outcome, fallback};
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, files};
 
 /// How a job stands.
 pub(super) struct Status {
@@ -68,7 +68,11 @@ impl Session<'_> {
         let Some(Made { files, dependencies, children, warnings }) = cached.or_else(fresh) else { return };
         let mut outputs = Vec::new();
         // With the output folder set to the project's, a copy or a song can be its own source.
-        for (name, contents) in files.into_iter().filter(|(name, _)| self.output_path(name) != job.source) {
+        let is_source = |name: &String| {
+            let path = self.output_path(name);
+            path == job.source || *name != job.name && files::are_same(&path, &job.source)
+        };
+        for (name, contents) in files.into_iter().filter(|(name, _)| !is_source(name)) {
             match self.write_output(scratch, name, &contents) {
                 Ok(output) => outputs.push(output),
                 Err(error) => {
@@ -114,16 +118,12 @@ impl Session<'_> {
         let warnings = status.record.warnings.iter().filter(|_| outcome != Outcome::Failed);
         let found = warnings.map(|warning| warning.restore(self)).chain(status.failure.iter().cloned());
         let diagnostics = job.problems.iter().cloned().chain(found.map(|diagnostic| job.origin.blame(diagnostic)));
-        let inputs = status.record.dependencies.iter().filter_map(|dependency| match dependency {
-            Dependency::File { path, .. } => Some(path.clone()),
-            _ => None,
-        });
         ItemReport {
             name: job.name.clone(),
             source: job.source.clone(),
             outcome,
             reason: status.reason.clone(),
-            inputs: inputs.collect(),
+            inputs: status.record.inputs().map(str::to_owned).collect(),
             diagnostics: diagnostics.map(fallback::with_way_out).collect(),
         }
     }

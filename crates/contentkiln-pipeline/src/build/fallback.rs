@@ -7,8 +7,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use contentkiln::xnb::{Compression, Container};
+use contentkiln::xnb::{Compression, Container, Runtime};
 
+use super::dependency::{Dependency, Stamp};
 use super::execute::Status;
 use super::items::Source;
 use super::outputs::Contents;
@@ -19,6 +20,8 @@ use crate::{Diagnostic, Outcome, Result, files};
 
 /// Stands for whatever MGCB wrote besides the items' own outputs. No output can have this name.
 pub(super) const OTHER_OUTPUTS: &str = "/mgcb";
+/// How many lines of MGCB's own go into a message.
+const QUOTED_LINES: usize = 5;
 
 /// An item that only MGCB can build.
 pub(super) struct Handed<'j, 'a> {
@@ -31,6 +34,18 @@ impl Handed<'_, '_> {
     pub(super) fn needs_mgcb(&self) -> bool {
         let errors = || self.job.problems.iter().chain(&self.status.failure).filter(|problem| problem.is_error());
         errors().next().is_some() && errors().all(Diagnostic::needs_mgcb)
+    }
+
+    /// Whether `runtime` could load what MGCB makes of it. If not, that becomes its error.
+    pub(super) fn suits(&mut self, runtime: Runtime) -> bool {
+        let is_effect = self.job.tools.as_ref().is_some_and(|tools| tools.processor.name() == "EffectProcessor");
+        if is_effect && runtime != Runtime::MonoGame {
+            let error = Diagnostic::error("FNA and XNA need Direct3D 9 effects, which MGCB does not make either")
+                .with_hint("compile it with `fxc /T fx_2_0`, and take the result with `/copy:`");
+            self.status.failure = vec![error.in_file(&self.job.source)];
+            return false;
+        }
+        true
     }
 }
 
@@ -57,6 +72,8 @@ impl Session<'_> {
         store: &Store,
     ) -> Result<Record> {
         let staged = store.mgcb_folder().join("bin");
+        let stamp_of = |job: &Job| Stamp::of(&files::absolute(&staged, &job.name));
+        let stamps: Vec<_> = items.iter().map(|item| stamp_of(item.job)).collect();
         let (is_success, said) = self.run_mgcb(command, &self.response_file(items, &store.mgcb_folder())?)?;
         let adopt = |name: &str| {
             let bytes = files::read(&files::absolute(&staged, name))?;
@@ -64,23 +81,23 @@ impl Session<'_> {
             name.ends_with(".xnb").then(|| Container::open(&bytes).map(drop)).transpose()?;
             self.write_output(&store.scratch(), name.to_owned(), &Contents::Bytes(bytes))
         };
-        for Handed { job, status, .. } in items.iter_mut() {
-            let file_name = job.source.file_name().unwrap_or_default().to_string_lossy();
-            let complaint = said.lines().find(|line| !is_success && line.contains(&format!("/{file_name}")));
+        for (Handed { job, status, .. }, stamp) in items.iter_mut().zip(stamps) {
             job.problems.retain(|problem| !problem.is_error());
             status.failure.clear();
-            match complaint.map_or_else(|| adopt(&job.name), |line| Err(Diagnostic::error(line))) {
-                Ok(output) => {
+            status.record.dependencies = self.known_inputs(job);
+            let complaint = complaint_about(&job.source, &said).filter(|_| !is_success);
+            // MGCB keeps a failed item's old output, and some versions name items that go well too.
+            let is_outdated = complaint.is_some() && stamp_of(job) == stamp;
+            match (!is_outdated).then(|| adopt(&job.name)) {
+                Some(Ok(output)) => {
                     status.outcome =
                         if status.record.outputs.contains(&output) { Outcome::Current } else { Outcome::Built };
                     status.reason = (status.outcome == Outcome::Built).then(|| "MGCB built it".to_owned());
-                    status.record = Record { outputs: vec![output], ..Record::default() };
+                    let dependencies = std::mem::take(&mut status.record.dependencies);
+                    status.record = Record { outputs: vec![output], dependencies, ..Record::default() };
                 }
-                Err(_) => {
-                    let cause = contentkiln::text::clip(said.trim());
-                    let message = format!("MGCB did not build it: {}", complaint.unwrap_or(&cause));
-                    status.failure.push(Diagnostic::error(message).in_file(&job.source));
-                }
+                Some(Err(error)) if is_success => status.failure.push(error),
+                _ => status.failure.push(self.refusal(complaint.unwrap_or_else(|| gist(&said))).in_file(&job.source)),
             }
         }
         let names = files::files_under(&staged, &[]).into_iter().map(|path| files::relative(&staged, &path));
@@ -88,7 +105,7 @@ impl Session<'_> {
             names.filter(|name| !taken.contains(name)).map(|name| adopt(&name)).collect::<Result<Vec<_>>>()?;
         if !is_success {
             if items.iter().all(|item| item.status.failure.is_empty()) {
-                return Err(Diagnostic::error(format!("MGCB failed: {}", said.trim())));
+                return Err(Diagnostic::error(format!("MGCB failed: {}", gist(&said))));
             }
             // A failed item keeps its old output, which may refer to these.
             let earlier = earlier.into_iter().flat_map(|record| &record.outputs);
@@ -97,6 +114,22 @@ impl Session<'_> {
             );
         }
         Ok(Record { outputs, ..Record::default() })
+    }
+
+    /// What is sure to have been read, so that watching follows it.
+    fn known_inputs(&self, job: &Job) -> Vec<Dependency> {
+        let described = |path: &PathBuf| {
+            let (stamp, digest) = self.hash_file(path).ok()?;
+            Some(Dependency::File { path: self.stored_path(path), stamp, digest })
+        };
+        self.resolved.references.iter().chain([&job.source]).filter_map(described).collect()
+    }
+
+    /// MGCB passes over a missing assembly in silence, and then misses what is in it.
+    fn refusal(&self, cause: String) -> Diagnostic {
+        let missing = self.resolved.references.iter().find(|path| !path.exists());
+        let hint = missing.map(|path| format!("the reference {} does not exist", files::shown(path)));
+        hint.into_iter().fold(Diagnostic::error(format!("MGCB did not build it: {cause}")), Diagnostic::with_hint)
     }
 
     fn response_file(&self, items: &[Handed], folder: &Path) -> Result<PathBuf> {
@@ -136,8 +169,8 @@ impl Session<'_> {
         let (program, arguments) =
             words.split_first().ok_or_else(|| Diagnostic::error("the command for MGCB is empty"))?;
         // It runs in the project's folder, but was named from the current one.
-        let is_path = Path::new(program).components().count() > 1;
-        let program = if is_path { std::path::absolute(program)? } else { program.into() };
+        let has_folder = Path::new(program).components().count() > 1;
+        let program = if has_folder { std::path::absolute(program)? } else { program.into() };
         let mut mgcb = Command::new(&program);
         mgcb.args(arguments).arg("/quiet").arg(format!("/@:{}", response_file.display()));
         let output = mgcb.current_dir(&self.resolved.folder).stdin(Stdio::null()).output();
@@ -148,6 +181,32 @@ impl Session<'_> {
             String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).replace('\\', "/"),
         ))
     }
+}
+
+/// The lines of MGCB's output that are neither progress, as in `00:00:01.5 [I] …`, nor a stack trace.
+fn notable_lines(said: &str) -> impl Iterator<Item = &str> {
+    let is_notable = |line: &&str| !line.starts_with("   at ") && line.split(' ').nth(1) != Some("[I]");
+    said.lines().filter(is_notable).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// MGCB prints the path of each file as it starts on it.
+fn is_path(line: &str) -> bool {
+    Path::new(line).is_file()
+}
+
+fn gist(said: &str) -> String {
+    notable_lines(said).filter(|line| !is_path(line)).take(QUOTED_LINES).collect::<Vec<_>>().join(" ")
+}
+
+/// What MGCB said after the path of `source`: the rest of that line, or else the next one.
+fn complaint_about(source: &Path, said: &str) -> Option<String> {
+    let path = source.to_string_lossy().replace('\\', "/");
+    let rests = || notable_lines(said).filter_map(|line| line.strip_prefix(&path));
+    let same_line = rests().find(|rest| rest.starts_with([':', '(']));
+    let same_line = same_line.map(|rest| rest.trim_start_matches([':', ' ']).trim_start_matches("error: "));
+    same_line
+        .or_else(|| notable_lines(said).skip_while(|line| *line != path).find(|line| !is_path(line)))
+        .map(str::to_owned)
 }
 
 /// Splits at spaces outside double quotes. No shell sees the command, and backslashes are plain.

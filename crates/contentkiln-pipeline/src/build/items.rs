@@ -63,6 +63,7 @@ impl Session<'_> {
                 (wanted, Some(error))
             }
         };
+        let problem = item.link.as_deref().and_then(refuse_folder).or(problem);
         Source { item: Cow::Borrowed(item), path, output, problem, is_from_wildcard: false }
     }
 
@@ -91,6 +92,11 @@ impl Session<'_> {
         let (known, mut unknown): (Vec<_>, _) =
             self.files_under(folder).into_iter().partition(|path| self.pipeline.importer_for(path).is_ok());
         unknown.retain(|path| !SIDE_FILES.contains(&files::extension(path).as_str()));
+        let is_project = |path: &mut PathBuf| ["mgcb", "contentproj"].contains(&files::extension(path).as_str());
+        for project in unknown.extract_if(.., is_project) {
+            let message = format!("{} is not used, so files are built by extension alone", files::shown(&project));
+            problems.push(Diagnostic::warning(message).with_hint("to build that project, name it or its folder"));
+        }
         if !unknown.is_empty() {
             let names: Vec<_> = unknown.iter().take(5).map(|path| files::relative(folder, path)).collect();
             let more = if unknown.len() > 5 { format!(" and {} more", unknown.len() - 5) } else { String::new() };
@@ -120,8 +126,14 @@ impl Session<'_> {
             return name;
         }
         let name = &name[..stem(&name, &files::extension(source))];
-        format!("{}.xnb", &name[..stem(name, "xnb")])
+        format!("{}.xnb", if link.is_some() { &name[..stem(name, "xnb")] } else { name })
     }
+}
+
+fn refuse_folder(link: &str) -> Option<Diagnostic> {
+    matches!(link.rsplit(['/', '\\']).next(), Some("" | "." | "..")).then(|| {
+        Diagnostic::error(format!("the output's name, {link}, is a folder")).with_hint("add the name of the file")
+    })
 }
 
 /// A file that is listed again replaces its earlier item, as in MGCB, unless it is given another

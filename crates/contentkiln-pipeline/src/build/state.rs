@@ -31,6 +31,16 @@ pub(super) struct Record {
     pub(super) warnings: Vec<StoredWarning>,
 }
 
+impl Record {
+    /// The files that were read.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = &str> {
+        self.dependencies.iter().filter_map(|dependency| match dependency {
+            Dependency::File { path, .. } => Some(path.as_str()),
+            _ => None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Recipe {
     pub(super) source: String,

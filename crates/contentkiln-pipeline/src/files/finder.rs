@@ -58,6 +58,12 @@ impl Finder {
     }
 }
 
+/// Whether both paths exist and lead to one file.
+pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
+    // Opening a pipe would wait for its writer.
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
 /// Every file under `folder` in order of name, except hidden ones and those in the `skipped` folders.
 pub fn files_under(folder: &Path, skipped: &[PathBuf]) -> Vec<PathBuf> {
     let is_wanted = |entry: &DirEntry| {

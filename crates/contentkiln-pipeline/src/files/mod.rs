@@ -6,8 +6,8 @@ mod paths;
 
 pub(crate) use atomic::replace_via;
 pub use atomic::{replace, write_atomically};
-pub(crate) use finder::Finder;
 pub use finder::files_under;
+pub(crate) use finder::{Finder, are_same};
 pub use paths::{absolute, extension, relative, shown};
 
 use std::fs::File;
