@@ -3,11 +3,12 @@
 mod check;
 mod export;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use contentkiln_pipeline::{Diagnostic, Result, files};
-use contentkiln_rig::{Grammar, Vehicle};
+use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
+use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
 
 use crate::Status;
 use crate::console::{Console, print};
@@ -87,8 +88,11 @@ pub(crate) fn run(command: &RigCommand) -> Status {
             on_each(files, console, |file| format(file, destination, *check))
         }
         RigCommand::Set { file, assignments, destination } => on_one(file, &|vehicle| {
+            let before = vehicle.check();
             destination.save(file, vehicle, |vehicle| {
-                assignments.iter().try_for_each(|(path, value)| vehicle.set(path, value))
+                assignments.iter().try_for_each(|(path, value)| vehicle.set(path, value))?;
+                console.show(&new_errors(&before, vehicle, file));
+                Ok(())
             })
         }),
         RigCommand::RenameNode { file, old, new, destination } => {
@@ -107,6 +111,15 @@ fn on_each(files: &[PathBuf], console: Console, work: impl Fn(&Path) -> Result<b
         })
     };
     Status::of(files.iter().filter(passes).count() == files.len())
+}
+
+/// What an edit broke. These are only warnings, since the next edit may mend them.
+fn new_errors(before: &[Finding], changed: &Vehicle, file: &Path) -> Vec<Diagnostic> {
+    let known: HashSet<_> = before.iter().map(|finding| (finding.line, finding.code)).collect();
+    let is_new =
+        |finding: &Finding| finding.severity == Severity::Error && !known.contains(&(finding.line, finding.code));
+    let found = changed.check().into_iter().filter(is_new);
+    found.map(|finding| vehicle::diagnostic(&finding).into_warning().in_file(file)).collect()
 }
 
 fn read(file: &Path) -> Result<Vehicle> {

@@ -109,3 +109,11 @@ fn a_build_stores_the_whole_file_and_warns_of_its_errors() {
     let vehicle: Vehicle = contentkiln::xnb::from_bytes(&folder.read("../built/cart.xnb")).unwrap();
     assert_eq!(vehicle.as_bytes(), source.as_bytes());
 }
+
+#[test]
+fn set_warns_of_the_errors_that_it_brings() {
+    let folder = Folder::with_cart(CART);
+    let [_, report] = folder.kiln("rig set cart.truck beams[0].nodes[1]=99", 0);
+    assert!(report.starts_with("warning") && report.contains("there is no node `99`"), "{report}");
+    assert_eq!(folder.kiln("rig set cart.truck globals.dry_mass=1200", 0)[1], "");
+}

@@ -10,7 +10,8 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub(super) fn unreadable(vehicle: &Vehicle) -> Option<Finding> {
     let source = vehicle.as_bytes();
     let problem = |message, hint| Finding::error("encoding", 0..0, message).hint(hint);
-    if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, ..] | [_, 0, ..]) {
+    // Pictures, meshes and archives all have a zero in their headers.
+    if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) || source.iter().take(32).any(|&byte| byte == 0) {
         let finding = problem("the file is UTF-16 or is not text, and the game cannot read it", "save it as UTF-8");
         return Some(match contentkiln::text::decode(source) {
             Ok(text) if !text.contains('\0') => finding.unsafe_fix(0..source.len(), text.into_owned()),

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use contentkiln::text::did_you_mean;
 
 use super::{Check, Finding, comments};
-use crate::extend::{Builder, Split};
+use crate::extend::{Builder, Fields, Split};
 use crate::fields::{Mention, Trace};
 use crate::grammar::UNCLAIMED;
 use crate::keyword::Form;
@@ -70,6 +70,27 @@ pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, HashSe
     (checker.findings, misread)
 }
 
+/// Whether the row below `entry`, if there is one, has the arguments of the section `name`. If not,
+/// the word above it is a label or an old header, however like that keyword it looks.
+fn could_head_next_row(entry: Entry, name: &str) -> bool {
+    let (vehicle, grammar) = (entry.vehicle, &entry.vehicle.0.grammar);
+    let is_directive = |slot| matches!(grammar.keyword(slot).form, Form::Directive | Form::Prefix);
+    let next = vehicle.0.lines[entry.line + 1..].iter().find(|line| match line.kind {
+        LineKind::Row { slot, .. } | LineKind::Dropped { slot } => !is_directive(slot),
+        kind => matches!(kind, LineKind::Header { .. }),
+    });
+    let row = next.map(|line| line.text.clone()).filter(|row| grammar.recognise(vehicle.bytes(row.clone())).is_none());
+    let section = grammar.slot_named(name.as_bytes()).filter(|&slot| grammar.keyword(slot).form == Form::Section);
+    let (Some(row), Some(slot)) = (row, section) else { return true };
+    let end = trailing_comment(vehicle.bytes(row.clone())).map_or(row.end, |at| row.start + at);
+    let mut trace = Trace::default();
+    let mut fields = Fields::reading(grammar.arguments(slot, vehicle.as_bytes(), row.start..end), Some(&mut trace));
+    grammar.new_table(slot).scan(&mut fields);
+    let is_taken = fields.refusal.is_none();
+    fields.note_surplus();
+    is_taken && trace.surplus.is_none()
+}
+
 impl Checker<'_> {
     fn suggest<'n>(&mut self, typed: &str, known: impl IntoIterator<Item = &'n str>) -> Option<String> {
         self.suggestions_left = self.suggestions_left.checked_sub(1)?;
@@ -118,7 +139,8 @@ impl Checker<'_> {
         let message = format!("{} is not a keyword; the game {outcome}", quote(word));
         // The suggestion is also a fix, so it must be nearer than a hint alone needs to be.
         let is_near = |name: &&str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase()) <= 2;
-        match self.suggest(&typed, grammar.keywords().filter(fits).filter(is_near)) {
+        let suits_rows = |name: &&str| !is_alone || could_head_next_row(entry, name);
+        match self.suggest(&typed, grammar.keywords().filter(fits).filter(is_near).filter(suits_rows)) {
             Some(hint) => {
                 let meant = hint.split('`').nth(1).unwrap_or_default().to_owned();
                 Some((

@@ -1,11 +1,11 @@
 //! Turns a row's values into text: a whole line, or the least change to a line that exists.
 
-use contentkiln::{Error, Result};
+use contentkiln::{Error, Location, Result};
 
 use crate::extend::Split;
 use crate::fields::Leaf;
 use crate::keyword::Form;
-use crate::syntax::{Splice, decode};
+use crate::syntax::{Splice, decode, trailing_comment};
 use crate::{Entry, Grammar, Value};
 
 /// The text of a row's first `at_least` arguments, and of all up to the last that differs from its default.
@@ -79,5 +79,18 @@ pub(super) fn changes(entry: Entry, wanted: &[Leaf]) -> Result<Vec<Splice>> {
         }
         (None, None) => Some(Splice::insert(entry.span().end, new.join(&separator))),
     });
-    Ok(splices)
+    protect_comment(entry, &splices).map(|()| splices)
+}
+
+/// The game reads a comment at the end of a row as arguments, but an edit must not write over it.
+fn protect_comment(entry: Entry, splices: &[Splice]) -> Result<()> {
+    let has_comments = !matches!(entry.vehicle.0.grammar.split(entry.slot()), Split::Whole | Split::Quoted);
+    match trailing_comment(entry.vehicle.bytes(entry.span())).map(|at| entry.span().start + at) {
+        Some(start) if has_comments && splices.iter().any(|splice| splice.span.end > start) => {
+            Err(Error::new("this change would write into the row's comment, which the game reads as arguments")
+                .at(Location::Text { line: entry.line(), column: 1 })
+                .with_hint("put the comment on a line of its own first"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -82,3 +82,22 @@ fn a_part_has_real_comments_and_needs_its_forset_in_quotes() {
     let part = Grammar::addon_part().parse("flexbodies ; one\n1,2,3,0,0,0,0,0,0,a.mesh // body\nforset 1-5\n");
     assert_eq!(findings(&part), ["dropped-row forset 1-5"]);
 }
+
+#[test]
+fn a_word_becomes_a_header_only_if_the_rows_below_suit_it() {
+    for source in ["globals\n1, 2\nglobeams\n1, 2, 0.5, tracks/beam\n", "beams\n0,1\ntires\n;front\n1,2\ncar\n2,3\n"] {
+        let mut vehicle = vehicle(source);
+        let unknown = vehicle.check().into_iter().find(|finding| finding.code == "unknown-keyword").unwrap();
+        assert_eq!(unknown.hint, None);
+        vehicle.fix(Fixes::All);
+        assert_eq!(rest(&vehicle), source);
+    }
+    let mut vehicle = vehicle("end\nglobls\n1, 2, paint ;kg\nbeems\nend\n");
+    vehicle.fix(Fixes::All);
+    assert!(rest(&vehicle).starts_with("end\nglobals\n") && rest(&vehicle).ends_with("beams\nend\n"));
+}
+
+#[test]
+fn a_file_that_is_not_text_is_refused() {
+    assert!(Vehicle::parse(&b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..]).ensure_readable().is_err());
+}

@@ -110,3 +110,13 @@ fn formatting_aligns_columns_and_spares_what_spacing_would_change() {
         "T \nnodes\n0,  0, -1.5,    0, l\n; tip\n1, 10,    0, 0.25, ;end\ncontacters\nbeams,\nrailgroups\n1,a, b\n";
     assert_eq!(text(&Vehicle::parse(source).formatted()), expected);
 }
+
+#[test]
+fn an_edit_never_writes_over_a_comment() {
+    for (row, path, value) in [("0,1 ;top", "beams.options", "i"), ("0,1;top", "beams.nodes[1]", "2")] {
+        let mut vehicle = vehicle(&format!("beams\n{row}\n"));
+        assert!(vehicle.set(path, value).unwrap_err().message().contains("comment"));
+        vehicle.set("beams.nodes[0]", "3").unwrap();
+        assert_eq!(rest(&vehicle), format!("beams\n3{}\n", &row[1..]));
+    }
+}
