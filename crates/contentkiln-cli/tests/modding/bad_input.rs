@@ -3,7 +3,7 @@
 use test_support::{case, read};
 
 use crate::common::{Scratch, dot};
-use crate::unpacked;
+use crate::{repacked, unpacked, unpacked_asset};
 
 #[test]
 fn each_bad_file_is_named_with_its_offset_and_the_rest_go_on() {
@@ -55,4 +55,23 @@ fn a_missing_picture_or_a_later_format_is_named() {
     scratch.kiln("pack edit --out new").expect(1, &["edit/a.png is missing"]);
     scratch.edit("edit/a.kiln.json", "\"format_version\": 1", "\"format_version\": 99");
     scratch.kiln("pack edit --out new").expect(1, &["format 99", "a newer kiln"]);
+}
+
+#[test]
+fn unpacking_to_another_form_leaves_no_file_whose_edits_would_be_lost() {
+    let scratch = unpacked_asset(&vec![1, 2]);
+    scratch.kiln("unpack a.xnb --out edit --format xml").expect(0, &[]);
+    assert_eq!(scratch.list("edit"), ["a.kiln.json", "a.xml"]);
+    scratch.edit("edit/a.xml", "1 2", "1 3").kiln("unpack a.xnb --out edit").expect(1, &["a.xml has changes"]);
+    assert_eq!(repacked::<Vec<i32>>(&scratch), [1, 3]);
+}
+
+#[test]
+fn an_edit_that_was_saved_in_another_format_is_not_passed_over() {
+    let scratch = unpacked(read(case("mips.xnb")));
+    assert_eq!(scratch.write("edit/a.png", dot(1)).kiln("pack edit --out new").expect(0, &[]).err, "");
+    scratch.write("edit/a.bmp", "BM");
+    for input in ["edit", "edit/a.bmp"] {
+        scratch.kiln(&format!("pack {input} --out new")).expect(0, &["edit/a.bmp: this is not packed", ".png file"]);
+    }
 }

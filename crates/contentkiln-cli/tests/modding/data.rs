@@ -99,3 +99,15 @@ fn info_gives_the_header_and_the_asset() {
     let facts: serde_json::Value = serde_json::from_str(&scratch.kiln("info a.xnb --json").expect(0, &[]).out).unwrap();
     assert_eq!((&facts["version"], &facts["asset"]["format"]), (&5.into(), &"Color".into()));
 }
+
+#[test]
+fn a_key_that_is_given_twice_is_refused() {
+    let scratch = unpacked_asset(&BTreeMap::from([(7, 1)]));
+    for (json, said) in [
+        ("{\"7\": 1,\n\"7\": 2}", "edit/a.json:2:"),
+        (r#"{"7": 1, "07": 2}"#, "`7`"),
+        (r#"[{"Key": 7, "Value": 1}, {"Key": 7, "Value": 2}]"#, "`7`"),
+    ] {
+        scratch.write("edit/a.json", json).kiln("pack edit --out new").expect(1, &["is given twice", said]);
+    }
+}

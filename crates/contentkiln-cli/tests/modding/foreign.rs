@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use contentkiln::assets::{SoundEffect, SpriteFont, Texture2D};
+use contentkiln::assets::{SoundEffect, SpriteFont, SurfaceFormat, Texture2D};
 use contentkiln::math::Rectangle;
 use serde_json::{Value, json};
 use test_support::case;
@@ -41,7 +41,9 @@ fn xnbclis_textures_fonts_and_dictionaries_pack() {
         "texture": {"format": 0, "export": "f.png"}, "glyphs": [area], "cropping": [area], "characterMap": ["é"],
         "verticalLineSpacing": 9, "horizontalSpacing": 1.5, "kerning": [{"x": 0, "y": 1, "z": 2}], "defaultCharacter": null,
     });
-    scratch.write("mod/f.png", &dot).write("mod/f.json", xnbcli(&["SpriteFontReader", "Texture2DReader"], font));
+    scratch
+        .write("mod/f.png", png(1, 2, &[[255; 4]; 2]))
+        .write("mod/f.json", xnbcli(&["SpriteFontReader", "Texture2DReader"], font));
     let readers =
         ["DictionaryReader`2[[System.Int32, mscorlib],[System.String, mscorlib]]", "Int32Reader", "StringReader"];
     scratch.write("mod/d.json", xnbcli(&readers, json!({"7": "Parsnip"})));
@@ -55,4 +57,25 @@ fn xnbclis_textures_fonts_and_dictionaries_pack() {
         (Rectangle::new(0, 0, 1, 2), 2.0, 1.5)
     );
     assert_eq!(scratch.load::<BTreeMap<i32, String>>("new/d.xnb")[&7], "Parsnip");
+}
+
+#[test]
+fn xnbclis_json_names_its_picture_and_its_format() {
+    let scratch = Scratch::new();
+    scratch.write("mod/mine.png", png(1, 1, &[[255, 0, 0, 255]]));
+    for (number, format) in [(0, SurfaceFormat::Color), (2, SurfaceFormat::Bgra5551), (6, SurfaceFormat::Color)] {
+        scratch.write("mod/t.json", xnbcli(&["Texture2DReader"], json!({"format": number, "export": "mine.png"})));
+        scratch.kiln("pack mod --out new").expect(0, &["1 packed"]);
+        assert_eq!(scratch.load::<Texture2D>("new/t.xnb").format, format);
+        assert_eq!(scratch.first_pixel("new/t.xnb"), [255, 0, 0, 255]);
+    }
+    scratch.edit("mod/t.json", "mine", "../mod/mine").kiln("pack mod --out new").expect(1, &["in the same folder"]);
+}
+
+#[test]
+fn what_was_compressed_for_a_phone_is_lz4_again() {
+    let json = xnbcli(&["ListReader`1[[System.Int32, mscorlib, Version=4.0.0.0]]", "Int32Reader"], json!([1]));
+    let scratch = Scratch::new();
+    scratch.write("a.json", json).edit("a.json", "\"w\"", "\"i\"").kiln("pack a.json --out new").expect(0, &[]);
+    assert_eq!(scratch.read("new/a.xnb")[..6], *b"XNBi\x05\x41");
 }

@@ -57,3 +57,28 @@ fn a_name_inside_a_file_cannot_lead_out_of_the_folder() {
         assert_eq!(scratch.list("out"), ["edit/a.json", "edit/a.kiln.json", "new/a.xnb"]);
     }
 }
+
+#[test]
+fn unpacking_again_keeps_replaced_music_unless_forced() {
+    let scratch = Scratch::new();
+    scratch
+        .write("game/a.xnb", song("a.ogg"))
+        .write("game/a.ogg", "tune")
+        .kiln("unpack game --out edit")
+        .expect(0, &[]);
+    scratch.write("edit/a.ogg", "mine").kiln("unpack game --out edit").expect(0, &["is kept", "--force"]);
+    assert_eq!(scratch.text("edit/a.ogg"), "mine");
+    scratch.kiln("unpack game --out edit --force").expect(0, &[]);
+    assert_eq!(scratch.text("edit/a.ogg"), "tune");
+}
+
+#[test]
+fn a_wav_that_is_cut_short_or_empty_is_refused() {
+    let scratch = unpacked(read(case("sound.xnb")));
+    let wav = scratch.read("edit/a.wav");
+    let (cut, empty) = (&wav[..wav.len() - 3], [&wav[..wav.len() - 12], &[0; 4]].concat());
+    for (file, said) in [(cut, "ends before the samples"), (&empty[..], "has no samples")] {
+        scratch.write("edit/a.wav", file).kiln("pack edit --out new").expect(1, &["edit/a.wav", said]);
+        scratch.write("b.wav", file).kiln("pack b.wav --out new").expect(1, &[said]);
+    }
+}

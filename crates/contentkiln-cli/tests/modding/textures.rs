@@ -150,3 +150,33 @@ fn a_fonts_measurements_are_edited_as_json() {
     assert_eq!((new.glyph('é').unwrap().bounds, &new.texture), (old.glyph('!').unwrap().bounds, &old.texture));
     scratch.edit("edit/a.json", "\"é\"", "\"A\"").kiln("pack edit --out new").expect(1, &["'A' has two glyphs"]);
 }
+
+#[test]
+fn a_font_that_its_picture_or_a_game_cannot_hold_is_reported() {
+    let scratch = unpacked(read(golden("font/expected/sans12.xnb")));
+    scratch.write("edit/a.png", png(4, 4, &[GREEN; 16])).kiln("pack edit --out new").expect(0, &["outside the 4 by 4"]);
+    scratch.edit("edit/a.json", "\"character\": \"!\"", "\"character\": \"😀\"");
+    scratch.kiln("pack edit --out new").expect(1, &["edit/a.json", "above U+FFFF"]);
+}
+
+#[test]
+fn mips_follow_only_the_picture_when_the_side_files_format_is_changed_too() {
+    let scratch = unpacked(read(case("mips.xnb")));
+    scratch.edit("edit/a.kiln.json", "\"Color\"", "\"Bgra4444\"");
+    assert_eq!(repacked::<Texture2D>(&scratch).to_rgba8(1).unwrap()[..], [0, 0, 255, 255]);
+    paint(&scratch, "edit/a.png", |pixels| pixels.fill(GREEN));
+    assert_eq!(repacked::<Texture2D>(&scratch).to_rgba8(1).unwrap()[..], GREEN);
+    assert_eq!(repacked::<Texture2D>(scratch.write("edit/a.png", png(8, 4, &[GREEN; 32]))).levels.len(), 4);
+}
+
+#[test]
+fn transparency_that_the_format_cannot_hold_is_reported() {
+    let levels = vec![vec![0; 8].into(); 3];
+    let scratch = unpacked_asset(&Texture2D { format: SurfaceFormat::Dxt1, width: 4, height: 4, levels });
+    paint(&scratch, "edit/a.png", |pixels| pixels[0] = GREEN);
+    assert_eq!(scratch.kiln("pack edit --out new").expect(0, &[]).err, "");
+    paint(&scratch, "edit/a.png", |pixels| pixels.fill([0, 255, 0, 136]));
+    scratch.kiln("pack edit --out new").expect(0, &["Dxt1 cannot hold this picture's transparency"]);
+    assert_eq!(scratch.edit("edit/a.kiln.json", "Dxt1", "Dxt5").kiln("pack edit --out new").expect(0, &[]).err, "");
+    assert_eq!(scratch.load::<Texture2D>("new/a.xnb").to_rgba8(2).unwrap()[3], 136);
+}

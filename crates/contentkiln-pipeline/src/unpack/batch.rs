@@ -74,7 +74,14 @@ impl Batch {
     }
 
     /// Copies the music or film that a song or video names, from beside `input` to beside its output.
-    pub(super) fn copy_media(&self, input: &Input, media: &str, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    /// Unless `overwrite`, another file of that name is taken to be the user's, and stays.
+    pub(super) fn copy_media(
+        &self,
+        input: &Input,
+        media: &str,
+        overwrite: bool,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
         let folder = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
         let name = files::absolute(&folder(&input.name), media);
         if media.contains(':') || !name.components().all(|part| matches!(part, Component::Normal(_))) {
@@ -87,6 +94,11 @@ impl Batch {
             return Ok(());
         };
         let (path, bytes) = (self.claim(&name, &source)?, files::read(&source)?);
+        if !overwrite && path.exists() && files::read(&path)? != bytes {
+            let warning = Diagnostic::warning(format!("{} is not the game's, and is kept", files::shown(&path)));
+            warnings.push(warning.with_hint("pass `--force` to replace it"));
+            return Ok(());
+        }
         if path == source { Ok(()) } else { files::replace(&path, |file| file.write_all(&bytes)) }
     }
 }

@@ -1,12 +1,14 @@
 //! Packing what this tool did not unpack: xnbcli's folders, and lone pictures and sounds.
 
+use std::path::{Path, PathBuf};
+
 use contentkiln::assets::{Glyph, SpriteFont, SurfaceFormat, Texture2D};
 use contentkiln::math::Rectangle;
 use contentkiln::schema::{Dynamic, TypeName};
 use contentkiln::xnb::{self, Compression, Encoded, Platform, Profile, ReaderEntry, Runtime, Target};
 use serde::Deserialize;
 
-use super::forms::{Packer, font, sound};
+use super::forms::{Packer, effect, font, sound, texture};
 use super::json;
 use super::parts::Parts;
 use crate::{Diagnostic, Result, files};
@@ -20,19 +22,26 @@ pub(super) fn default_target() -> Target {
 
 pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded> {
     let (file, what) = match extension {
-        "png" => (
-            packer.encode(&texture(packer.parts, SurfaceFormat::Color)?)?,
-            "a premultiplied Color texture with no mipmaps",
-        ),
-        _ => (packer.encode(&sound::read_playable(packer.parts)?)?, "a sound effect that loops whole"),
+        "png" => {
+            let texture = premultiplied(packer.parts, ".png", SurfaceFormat::Color, packer)?;
+            (packer.encode(&texture)?, "a premultiplied Color texture with no mipmaps")
+        }
+        _ => (pack_sound(packer)?, "a sound effect that loops whole"),
     };
     let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
     packer.warnings.push(Diagnostic::warning(message));
     Ok(file)
 }
 
-fn texture(parts: &Parts, format: SurfaceFormat) -> Result<Texture2D> {
-    let mut picture = parts.picture(".png")?.into_owned();
+fn pack_sound(packer: &Packer) -> Result<Encoded> {
+    packer.encode(&crate::audio::playable(sound::read(packer, false)?)?)
+}
+
+fn premultiplied(parts: &Parts, suffix: &str, mut format: SurfaceFormat, packer: &mut Packer) -> Result<Texture2D> {
+    let mut picture = parts.picture(suffix)?.into_owned();
+    if let Some(obstacle) = texture::size_obstacle(format, (picture.width(), picture.height())) {
+        format = texture::fall_back(format, obstacle, packer);
+    }
     picture.premultiply();
     Ok(picture.into_texture(format)?)
 }
@@ -65,6 +74,8 @@ struct Reader {
 #[derive(Deserialize)]
 struct Texture {
     format: u8,
+    /// The picture's name, which need not be the asset's.
+    export: String,
 }
 
 #[derive(Deserialize)]
@@ -96,8 +107,14 @@ struct Kerning {
 }
 
 /// Judged by its text alone, so that a typing mistake in the file is reported as one.
-pub(super) fn is_xnbcli(json: &std::path::Path) -> bool {
+pub(super) fn is_xnbcli(json: &Path) -> bool {
     files::read_text(json).is_ok_and(|text| ["\"formatVersion\"", "\"readers\""].iter().all(|key| text.contains(key)))
+}
+
+/// The picture that an xnbcli file names.
+pub(super) fn export_of(json: &Path) -> Option<PathBuf> {
+    let Xnbcli { content, .. } = json::parse(&files::read_text(json).ok()?).ok()?;
+    Some(json.with_file_name(content.get("texture").unwrap_or(&content)["export"].as_str()?))
 }
 
 impl Xnbcli {
@@ -110,14 +127,11 @@ impl Xnbcli {
         target.platform = Platform::from_letter(self.header.target as u8);
         target.version = self.header.format_version;
         target.profile = if self.header.hidef { Profile::HiDef } else { Profile::Reach };
-        let is_xna = self.readers.iter().any(|reader| reader.name.contains("Version=4.0.0.0"));
         target.compression = match (self.header.compressed.as_u64(), self.header.compressed.as_bool()) {
             (Some(0x40), _) => Compression::Lz4,
             (Some(0x80), _) => Compression::Lzx,
             // xnbcli does not say which. Every runtime reads LZX, but only MonoGame wrote LZ4.
-            (_, Some(true)) if matches!(target.platform, Platform::Android | Platform::Ios) && !is_xna => {
-                Compression::Lz4
-            }
+            (_, Some(true)) if matches!(target.platform, Platform::Android | Platform::Ios) => Compression::Lz4,
             (_, Some(true)) => Compression::Lzx,
             _ => Compression::None,
         };
@@ -131,10 +145,12 @@ impl Xnbcli {
     pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
         let reader = TypeName::parse(self.readers.first().map_or("", |reader| &reader.name))?;
         match reader.path.strip_prefix("Microsoft.Xna.Framework.Content.").unwrap_or_default() {
-            "Texture2DReader" => packer.encode(&Texture::deserialize(&self.content)?.load(packer.parts)?),
-            "SpriteFontReader" => packer.encode(&Font::deserialize(&self.content)?.load(packer.parts)?),
-            "SoundEffectReader" => packer.encode(&sound::read_playable(packer.parts)?),
-            "EffectReader" => packer.encode(&super::forms::effect::read(packer.parts, ".cso")?),
+            "Texture2DReader" => {
+                Texture::deserialize(&self.content)?.load(packer).and_then(|texture| packer.encode(&texture))
+            }
+            "SpriteFontReader" => Font::deserialize(&self.content)?.load(packer).and_then(|font| packer.encode(&font)),
+            "SoundEffectReader" => pack_sound(packer),
+            "EffectReader" => packer.encode(&effect::read(packer.parts, ".cso")?),
             _ => {
                 let ty = xnb::type_read_by(packer.schema, &reader)?;
                 let root = packer.parts.read_text(".json", |text| {
@@ -148,20 +164,24 @@ impl Xnbcli {
 }
 
 impl Texture {
-    fn load(&self, parts: &Parts) -> Result<Texture2D> {
+    fn load(&self, packer: &mut Packer) -> Result<Texture2D> {
         let format = match self.format {
             0 => SurfaceFormat::Color,
+            2 => SurfaceFormat::Bgra5551,
             4 => SurfaceFormat::Dxt1,
             5 => SurfaceFormat::Dxt3,
             6 => SurfaceFormat::Dxt5,
             other => return Err(Diagnostic::error(format!("xnbcli has no surface format {other}"))),
         };
-        texture(parts, format)
+        if self.export.contains(['/', '\\', ':']) {
+            return Err(Diagnostic::error(format!("the picture, {}, must be in the same folder", self.export)));
+        }
+        premultiplied(&packer.parts.beside(&self.export), "", format, packer)
     }
 }
 
 impl Font {
-    fn load(self, parts: &Parts) -> Result<SpriteFont> {
+    fn load(self, packer: &mut Packer) -> Result<SpriteFont> {
         let count = self.character_map.len();
         if [self.glyphs.len(), self.cropping.len(), self.kerning.len()] != [count; 3] {
             return Err(Diagnostic::error("glyphs, cropping, characterMap and kerning must have as many items each"));
@@ -175,12 +195,13 @@ impl Font {
             width: self.kerning[index].y,
             right_bearing: self.kerning[index].z,
         };
-        font::loadable(SpriteFont {
-            texture: self.texture.load(parts)?,
+        let font = SpriteFont {
+            texture: self.texture.load(packer)?,
             glyphs: (0..count).map(glyph).collect(),
             line_spacing: self.vertical_line_spacing,
             spacing: self.horizontal_spacing,
             default_character: self.default_character,
-        })
+        };
+        font::loadable(font, &mut packer.warnings)
     }
 }

@@ -1,6 +1,6 @@
 //! From editable files back to `.xnb` ones.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use contentkiln::schema::Schema;
@@ -26,31 +26,45 @@ enum Guide {
     Defaults,
 }
 
+struct Task {
+    guide: Guide,
+    /// The inputs that belong to the asset by their names.
+    members: Vec<PathBuf>,
+}
+
 impl Pipeline {
     /// Packs what [`Pipeline::unpack`] or xnbcli unpacked, and lone PNG and WAV files. Naming any one
     /// of an asset's files packs it. `listener` is called from the worker threads as files end.
     pub fn pack(&self, paths: &[PathBuf], options: &PackOptions, listener: impl Fn(Progress) + Sync) -> Report {
-        let work = |batch: &Batch, input: &Input, guide, warnings: &mut Vec<_>| {
-            pack_asset(batch, input, guide, options, warnings)
+        let work = |batch: &Batch, input: &Input, task, warnings: &mut Vec<_>| {
+            pack_asset(batch, input, task, options, warnings)
         };
         Batch::run(self, (paths, &options.output_dir, &options.references), assets_among, work, listener)
     }
 }
 
 /// One task for each asset, whose input is the file that guides it.
-fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Input, Guide)> {
-    let (mut tasks, mut seen) = (Vec::new(), HashSet::new());
+fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Input, Task)> {
+    let (mut tasks, mut places) = (Vec::new(), HashMap::new());
     for input in inputs {
         match guide_of(&input.path) {
-            Ok((path, guide)) if seen.insert(path.clone()) => {
-                let name = input.name.with_file_name(path.file_name().unwrap_or_default());
-                tasks.push((Input { path, name, ..input }, guide));
+            Ok((path, guide)) => {
+                let place = *places.entry(path.clone()).or_insert(tasks.len());
+                if place == tasks.len() {
+                    let name = input.name.with_file_name(path.file_name().unwrap_or_default());
+                    tasks.push((Input { path, name, is_named: input.is_named }, Task { guide, members: Vec::new() }));
+                }
+                tasks[place].1.members.push(input.path);
             }
-            Ok(_) => {}
             Err(_) if !input.is_named && MEDIA.contains(&files::extension(&input.path).as_str()) => {}
             Err(error) if input.is_named => problems.push(error.in_file(input.path)),
             Err(error) => problems.push(error.into_warning().in_file(input.path)),
         }
+    }
+    if tasks.iter().any(|(_, task)| task.guide == Guide::Defaults) {
+        let unpacked = tasks.iter().filter(|(_, task)| task.guide == Guide::Xnbcli);
+        let exports: HashSet<_> = unpacked.filter_map(|(input, _)| foreign::export_of(&input.path)).collect();
+        tasks.retain(|(input, _)| !exports.contains(&input.path));
     }
     if tasks.is_empty() && !problems.iter().any(Diagnostic::is_error) {
         problems.push(Diagnostic::error("there is nothing to pack"));
@@ -88,7 +102,7 @@ fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
 fn pack_asset(
     batch: &Batch,
     input: &Input,
-    guide: Guide,
+    Task { guide, members }: Task,
     options: &PackOptions,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String> {
@@ -111,7 +125,10 @@ fn pack_asset(
         Guide::SideFile => {
             let side = SideFile::read(&input.path)?;
             let mut packer = packer(side.target()?, Some(side.readers()));
-            (side.asset.pack(&mut packer)?, packer)
+            let file = side.asset.pack(&mut packer)?;
+            let unused = members.iter().filter(|member| !is_used(member, &stem_of(&input.path), &side, &packer));
+            warnings.extend(unused.map(|member| left_out(member, &side)));
+            (file, packer)
         }
         Guide::Xnbcli => {
             let unpacked = foreign::Xnbcli::read(&parts)?;
@@ -125,8 +142,27 @@ fn pack_asset(
     };
     warnings.append(&mut packer.warnings);
     let name = with_suffix(&stem_of(&input.name), ".xnb");
-    packer.media.map_or(Ok(()), |media| batch.copy_media(input, &media, warnings))?;
+    packer.media.map_or(Ok(()), |media| batch.copy_media(input, &media, true, warnings))?;
     // This may be a game's only copy, so it is synced before it replaces the old one.
     files::replace(&batch.claim(&name, &input.path)?, |out| file.write_to(&mut *out).and_then(|()| out.sync_all()))?;
     Ok(slashed(&name))
+}
+
+/// Whether a file that shares an asset's name has a part in it, once the asset is packed.
+fn is_used(file: &Path, stem: &Path, side: &SideFile, packer: &Packer) -> bool {
+    let lower_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = lower_name(file);
+    let suffix = name.strip_prefix(&lower_name(stem)).unwrap_or_default();
+    [side::SUFFIX, ".xnb"].contains(&suffix)
+        || side.files.contains_key(suffix)
+        || packer.parts.was_read(suffix)
+        || packer.media.as_ref().is_some_and(|media| lower_name(media.as_ref()) == name)
+}
+
+/// An edit that was saved in another format must not pass for packed.
+fn left_out(file: &Path, side: &SideFile) -> Diagnostic {
+    let suffixes: Vec<_> = side.files.keys().filter(|suffix| !suffix.starts_with(".mip")).map(String::as_str).collect();
+    Diagnostic::warning("this is not packed, though it has an asset's name")
+        .with_hint(format!("if it holds your edit, save it as the asset's {} file", suffixes.join(" or ")))
+        .in_file(file)
 }

@@ -1,6 +1,7 @@
 //! The editable files of one asset, in memory or on disk.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use super::batch::with_suffix;
@@ -38,11 +39,22 @@ pub(super) struct Parts {
     pub(super) held: Vec<(String, Part)>,
     /// The asset's path with no extension, if the files are on disk.
     stem: Option<PathBuf>,
+    /// The suffixes of the files that have been read.
+    used: RefCell<Vec<String>>,
 }
 
 impl Parts {
     pub(super) fn on_disk(stem: &Path) -> Self {
-        Self { held: Vec::new(), stem: Some(stem.to_owned()) }
+        Self { stem: Some(stem.to_owned()), ..Self::default() }
+    }
+
+    /// The file that has this whole name in the same folder. Its suffix is empty.
+    pub(super) fn beside(&self, name: &str) -> Self {
+        Self::on_disk(&self.path("").with_file_name(name))
+    }
+
+    pub(super) fn was_read(&self, suffix: &str) -> bool {
+        self.used.borrow().iter().any(|used| used == suffix)
     }
 
     pub(super) fn add(&mut self, suffix: &str, part: Part) {
@@ -69,6 +81,7 @@ impl Parts {
     /// Runs `read` on a file's bytes, and names the file in any error.
     pub(super) fn read<T>(&self, suffix: &str, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let path = self.path(suffix);
+        self.used.borrow_mut().push(suffix.to_owned());
         let bytes = match self.held(suffix) {
             Some(Part::Bytes(bytes)) => Cow::Borrowed(bytes),
             _ if self.has(suffix) => Cow::Owned(files::read(&path)?),

@@ -26,6 +26,7 @@ pub(super) struct SideFile {
     compression: String,
     pub(super) asset: Form,
     /// Each file as it was unpacked, by its suffix, to tell whether unpacking again would lose an edit.
+    #[serde(default)]
     pub(super) files: BTreeMap<String, String>,
     readers: Vec<StoredReader>,
 }

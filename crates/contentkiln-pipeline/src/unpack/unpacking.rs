@@ -58,10 +58,25 @@ fn unpack_file(
         side.files.insert(suffix, own);
         outputs.push((path, bytes));
     }
+    // What an earlier unpack made and this one does not would take edits that packing never sees.
+    let mut stale = Vec::new();
+    for (suffix, unedited) in &earlier {
+        let path = batch.output_dir.join(with_suffix(&stem, suffix));
+        if !side.files.contains_key(suffix) && !suffix.contains(['/', '\\', ':']) && path.is_file() {
+            match protect_edit(&path, [Some(unedited), None]) {
+                Ok(()) => stale.push(path),
+                Err(error) if !options.overwrite => return Err(error),
+                Err(_) => {}
+            }
+        }
+    }
     // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
     outputs.push((side_path, super::json::pretty(&side)?));
     outputs.iter().try_for_each(|(path, bytes)| files::replace(path, |file| file.write_all(bytes)))?;
-    media.map_or(Ok(()), |media| batch.copy_media(input, &media, warnings))?;
+    for path in stale {
+        std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
+    }
+    media.map_or(Ok(()), |media| batch.copy_media(input, &media, options.overwrite, warnings))?;
     Ok(main_name)
 }
 

@@ -56,19 +56,26 @@ pub(super) fn pack(form: &TextureForm, packer: &mut Packer) -> Result<SpriteFont
     };
     packer.parts.read_text(".json", |text| {
         let Metrics { line_spacing, spacing, default_character, glyphs } = json::parse(text)?;
-        loadable(SpriteFont {
-            texture,
-            glyphs: glyphs.into_iter().map(glyph).collect(),
-            line_spacing,
-            spacing,
-            default_character,
-        })
+        let glyphs = glyphs.into_iter().map(glyph).collect();
+        loadable(SpriteFont { texture, glyphs, line_spacing, spacing, default_character }, &mut packer.warnings)
     })
 }
 
 /// Sorts the glyphs, and refuses what would make a game throw when it loads the font.
-pub(in super::super) fn loadable(mut font: SpriteFont) -> Result<SpriteFont> {
+pub(in super::super) fn loadable(mut font: SpriteFont, warnings: &mut Vec<Diagnostic>) -> Result<SpriteFont> {
     font.glyphs.sort_by_key(|glyph| glyph.character);
+    if let Some(Glyph { character, .. }) = font.glyphs.last().filter(|glyph| glyph.character.len_utf16() > 1) {
+        return Err(Diagnostic::error(format!("{character:?} is above U+FFFF, so a font cannot have it")));
+    }
+    let (width, height) = (font.texture.width, font.texture.height);
+    let fits = |start: i32, length: i32, side: u32| start >= 0 && i64::from(start) + i64::from(length) <= side.into();
+    let is_inside =
+        |Glyph { bounds, .. }: &Glyph| fits(bounds.x, bounds.width, width) && fits(bounds.y, bounds.height, height);
+    if let Some(Glyph { character, .. }) = font.glyphs.iter().find(|glyph| !is_inside(glyph)) {
+        let message = format!("the glyph of {character:?} reaches outside the {width} by {height} picture");
+        warnings
+            .push(Diagnostic::warning(message).with_hint("glyphs do not follow a resized picture; edit their bounds"));
+    }
     if let Some(pair) = font.glyphs.windows(2).find(|pair| pair[0].character == pair[1].character) {
         return Err(Diagnostic::error(format!("the character {:?} has two glyphs", pair[0].character)));
     }

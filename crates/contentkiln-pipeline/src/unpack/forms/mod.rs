@@ -6,7 +6,7 @@ pub(super) mod font;
 mod model;
 mod picture;
 pub(super) mod sound;
-mod texture;
+pub(super) mod texture;
 
 use contentkiln::assets::{Effect, Model, Song, SoundEffect, SpriteFont, Texture2D, Texture3D, TextureCube, Video};
 use contentkiln::schema::{Dynamic, Schema};

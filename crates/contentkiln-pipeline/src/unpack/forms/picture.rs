@@ -22,6 +22,23 @@ impl Coding {
         matches!(self.format, SurfaceFormat::Color | SurfaceFormat::ColorSRgb)
     }
 
+    /// The two numbers that stand for this coding in side files.
+    pub(super) fn key(self) -> [u32; 2] {
+        [self.format as u32, self.is_premultiplied.into()]
+    }
+
+    /// Whether these pixels have clear or half-clear parts that the format has no way to store.
+    pub(super) fn loses_alpha(self, shown: &[Pixel]) -> bool {
+        const MARGIN: u8 = 64;
+        let is_lost = |alpha: u8| {
+            let mut back = Vec::new();
+            let stored = self.store((4, 4), &[[0, 0, 0, alpha]; 16]);
+            stored.and_then(|stored| self.show((4, 4), &stored, &mut back)).is_ok()
+                && back[0][3].abs_diff(alpha) > MARGIN
+        };
+        [0, 128].into_iter().any(|alpha| is_lost(alpha) && shown.iter().any(|pixel| pixel[3].abs_diff(alpha) <= MARGIN))
+    }
+
     /// Appends an image as a paint program expects it, with colour that is not premultiplied.
     pub(super) fn show(self, (width, height): Size, stored: &[u8], pixels: &mut Vec<Pixel>) -> Result<()> {
         let decoded = self.format.to_rgba8(width, height, stored)?;

@@ -1,5 +1,6 @@
 //! Sound effects as WAV files, with their samples as they are stored.
 
+use contentkiln::Location;
 use contentkiln::assets::{SoundEffect, WaveFormat};
 use contentkiln::xnb::{Platform, Target};
 use serde::{Deserialize, Serialize};
@@ -40,12 +41,12 @@ impl SoundForm {
     pub(super) fn pack(&self, packer: &Packer) -> Result<SoundEffect> {
         let format = WaveFormat::from_bytes(&self.format.bytes()?)?;
         let essence = |format: &WaveFormat| (format.tag, format.channels, format.sample_rate, format.bits_per_sample);
-        let edited = packer.parts.read(".wav", |file| Ok(wav::read(file.to_vec())?.sound))?;
+        let edited = read(packer, self.sample_bytes == 0)?;
         let has_same_blocks = edited.format.block_align == format.block_align || format.tag == WaveFormat::PCM;
         let mut sound = if essence(&edited.format) == essence(&format) && has_same_blocks {
             self.with_old_times(SoundEffect { format, ..edited })
         } else {
-            read_playable(packer.parts)?
+            crate::audio::playable(edited)?
         };
         swap_on_xbox(&mut sound, &packer.target);
         Ok(sound)
@@ -66,9 +67,15 @@ impl SoundForm {
     }
 }
 
-/// A WAV file of any kind as a sound that games play.
-pub(in super::super) fn read_playable(parts: &Parts) -> Result<SoundEffect> {
-    parts.read(".wav", |file| crate::audio::playable(wav::read(file.to_vec())?.sound))
+/// The asset's WAV file, unless it is damaged.
+pub(in super::super) fn read(packer: &Packer, may_be_empty: bool) -> Result<SoundEffect> {
+    packer.parts.read(".wav", |file| match wav::read(file.to_vec())? {
+        wav if wav.is_cut_short => Err(Diagnostic::error("the file ends before the samples that it promises do")
+            .at(Location::Byte { offset: file.len() })
+            .with_hint("it was not copied whole; if it sounds right, save it again from a sound editor")),
+        wav if wav.sound.samples.is_empty() && !may_be_empty => Err(Diagnostic::error("the sound has no samples")),
+        wav => Ok(wav.sound),
+    })
 }
 
 fn swap_on_xbox(sound: &mut SoundEffect, target: &Target) {

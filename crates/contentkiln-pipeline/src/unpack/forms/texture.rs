@@ -20,6 +20,9 @@ pub(in super::super) struct TextureForm {
     premultiplied: bool,
     /// The faces or slices in the first level.
     images: u32,
+    /// The coding that the fingerprints were made with, since the user may change `format` and `premultiplied`.
+    #[serde(default)]
+    fingerprint_key: Option<[u32; 2]>,
     levels: Vec<Level>,
 }
 
@@ -53,8 +56,8 @@ fn suffix(level: usize) -> String {
     if level == 0 { ".png".to_owned() } else { format!(".mip{level}.png") }
 }
 
-fn fingerprint_of(coding: Coding, width: u32, pixels: &[Pixel]) -> String {
-    let header = [coding.format as u32, coding.is_premultiplied.into(), width].map(u32::to_le_bytes);
+fn fingerprint_of([format, is_premultiplied]: [u32; 2], width: u32, pixels: &[Pixel]) -> String {
+    let header = [format, is_premultiplied, width].map(u32::to_le_bytes);
     fingerprint(&[header.as_flattened(), pixels.as_flattened()])
 }
 
@@ -99,14 +102,20 @@ fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureFo
         images.iter().try_for_each(|image| coding.show((width, height), image, &mut pixels))?;
         let is_exact = coding.is_exact() && images.iter().all(|image| image.len() == format.level_bytes(width, height));
         let stored = images.iter().filter(|_| !is_exact).map(|image| Kept::new(image)).collect();
-        unpacked.push(Level { fingerprint: fingerprint_of(coding, width, &pixels), stored });
+        unpacked.push(Level { fingerprint: fingerprint_of(coding.key(), width, &pixels), stored });
         parts.add(
             &suffix(level),
             Part::Picture(Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?),
         );
     }
     let images = stack.levels.first().map_or(0, Vec::len) as u32;
-    Ok(TextureForm { format: format!("{format:?}"), premultiplied: coding.is_premultiplied, images, levels: unpacked })
+    Ok(TextureForm {
+        format: format!("{format:?}"),
+        premultiplied: coding.is_premultiplied,
+        images,
+        fingerprint_key: Some(coding.key()),
+        levels: unpacked,
+    })
 }
 
 impl TextureForm {
@@ -138,27 +147,28 @@ impl TextureForm {
         }
         let size = (top.width(), top.height() / images);
         let mut coding = Coding { format: surface_format(&self.format)?, is_premultiplied: self.premultiplied };
-        let is_unedited = |coding, level: usize, picture: &Bitmap| {
+        let key = self.fingerprint_key.unwrap_or(coding.key());
+        let is_unedited = |level: usize, picture: &Bitmap| {
             self.levels
                 .get(level)
-                .is_some_and(|old| old.fingerprint == fingerprint_of(coding, picture.width(), picture.pixels()))
+                .is_some_and(|old| old.fingerprint == fingerprint_of(key, picture.width(), picture.pixels()))
         };
-        let top_is_unedited = is_unedited(coding, 0, &top);
-        let original = coding;
+        let top_is_unedited = is_unedited(0, &top);
+        let top_is_as_stored = top_is_unedited && coding.key() == key;
         let mut first = None;
         let obstacle = match coding.store((4, 4), &[Pixel::default(); 16]) {
-            Err(_) if !top_is_unedited => Some("cannot be encoded"),
+            Err(_) if !top_is_as_stored => Some("cannot be encoded"),
             _ => {
-                first = self.level(coding, 0, size, &top, top_is_unedited)?;
-                let fits_blocks =
-                    !coding.format.is_compressed() || size.0.is_multiple_of(4) && size.1.is_multiple_of(4);
-                (first.is_none() && !fits_blocks).then_some("needs sides that divide by 4")
+                first = self.level(coding, 0, size, &top, top_is_as_stored)?;
+                size_obstacle(coding.format, size).filter(|_| first.is_none())
             }
         };
         if let Some(obstacle) = obstacle {
-            let message = format!("{:?} {obstacle}, so the texture is stored as Color", coding.format);
-            packer.warnings.push(Diagnostic::warning(message));
-            coding.format = SurfaceFormat::Color;
+            coding.format = fall_back(coding.format, obstacle, packer);
+        }
+        if !top_is_as_stored && coding.loses_alpha(top.pixels()) {
+            let warning = Diagnostic::warning(format!("{:?} cannot hold this picture's transparency", coding.format));
+            packer.warnings.push(warning.with_hint("set `format` in the side file to Dxt5 or Color"));
         }
         let encode = |size: Size, picture: &Bitmap| -> Result<Vec<Blob>> {
             picture.pixels().chunks((size.0 * size.1) as usize).map(|image| coding.store(size, image)).collect()
@@ -170,9 +180,9 @@ impl TextureForm {
             let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
             let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
             // A level that was left as it was follows the top one; one that was edited is the user's.
-            levels.push(match picture.map(|picture| (is_unedited(original, level, &picture), picture)) {
+            levels.push(match picture.map(|picture| (is_unedited(level, &picture), picture)) {
                 Some((unedited, picture)) if fits(&picture) && (top_is_unedited || !unedited) => self
-                    .level(coding, level, size_here, &picture, unedited)?
+                    .level(coding, level, size_here, &picture, unedited && coding.key() == key)?
                     .map_or_else(|| encode(size_here, &picture), Ok)?,
                 Some((false, _)) => {
                     let (width, height) = (size_here.0, size_here.1 * count);
@@ -223,7 +233,7 @@ impl TextureForm {
         let is_shown = stored.iter().all(|image| coding.show(size, image, &mut original).is_ok());
         if !is_shown
             || original.len() != picture.pixels().len()
-            || fingerprint_of(coding, size.0, &original) != old.fingerprint
+            || fingerprint_of(coding.key(), size.0, &original) != old.fingerprint
         {
             return Ok(None);
         }
@@ -234,6 +244,17 @@ impl TextureForm {
             .collect::<Result<_>>()
             .map(Some)
     }
+}
+
+/// Why a texture of this size cannot have the format.
+pub(in super::super) fn size_obstacle(format: SurfaceFormat, (width, height): Size) -> Option<&'static str> {
+    let fits_blocks = !format.is_compressed() || width.is_multiple_of(4) && height.is_multiple_of(4);
+    (!fits_blocks).then_some("needs sides that divide by 4")
+}
+
+pub(in super::super) fn fall_back(format: SurfaceFormat, obstacle: &str, packer: &mut Packer) -> SurfaceFormat {
+    packer.warnings.push(Diagnostic::warning(format!("{format:?} {obstacle}, so the texture is stored as Color")));
+    SurfaceFormat::Color
 }
 
 /// Each image of the top level, followed by its smaller levels.

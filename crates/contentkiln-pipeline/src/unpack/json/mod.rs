@@ -2,6 +2,7 @@
 
 mod locate;
 pub(super) mod read;
+mod repeats;
 pub(super) mod write;
 
 pub(super) use locate::locate;
@@ -19,7 +20,7 @@ const ASSET: &str = "$asset";
 const SHARED: &str = "$shared";
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|cause| {
+    serde_json::from_str(text).and_then(|repeats::NoRepeats| serde_json::from_str(text)).map_err(|cause| {
         let message = cause.to_string();
         let error = Diagnostic::error(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
         if cause.line() == 0 { error } else { at(error, text, &cause) }

@@ -1,5 +1,7 @@
 //! From JSON to dynamic values.
 
+use std::collections::HashSet;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use contentkiln::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
@@ -8,6 +10,7 @@ use contentkiln::xml::{parse_enum, parse_primitive};
 use contentkiln::{Error, Result};
 use serde_json::{Map, Value as Json};
 
+use super::write::key_text;
 use super::{ASSET, SHARED, TYPE, VALUE, has_text_keys};
 
 struct Reader<'a> {
@@ -106,7 +109,8 @@ impl Reader<'_> {
                         self.data(&text.as_str().into(), *key).and_then(|key| Ok((key, self.value(data, *value)?)));
                     pair.map_err(|error| error.in_member(text))
                 };
-                Value::Map(entries.iter().map(entry).collect::<Result<_>>()?)
+                let entries = entries.iter().map(entry).collect::<Result<_>>()?;
+                self.dictionary(*key, entries)?
             }
             (Kind::Dictionary(key, value), Json::Array(entries)) => {
                 let entry = |(index, entry): (usize, &Json)| {
@@ -114,7 +118,8 @@ impl Reader<'_> {
                         |name, ty| self.value(&entry[name], ty).map_err(|error| error.in_member(name).in_item(index));
                     Ok((part("Key", *key)?, part("Value", *value)?))
                 };
-                Value::Map(entries.iter().enumerate().map(entry).collect::<Result<_>>()?)
+                let entries = entries.iter().enumerate().map(entry).collect::<Result<_>>()?;
+                self.dictionary(*key, entries)?
             }
             (Kind::Class(class), Json::Object(members)) if !class.is_abstract => self.object(members, ty)?,
             (Kind::Class(_) | Kind::Choice(_), Json::Object(_)) => {
@@ -133,6 +138,15 @@ impl Reader<'_> {
             (Kind::External(_), Json::String(name)) => Value::External(name.as_str().into()),
             _ => return Err(self.unexpected(json, ty)),
         })
+    }
+
+    /// A game throws on a key that comes twice, which it can in two spellings, such as `7` and `07`.
+    fn dictionary(&self, key_type: TypeRef, entries: Box<[(Value, Value)]>) -> Result<Value> {
+        let mut seen = HashSet::new();
+        let mut keys = entries.iter().filter_map(|(key, _)| key_text(self.schema, key_type, key).ok());
+        let repeated = keys.find_map(|key| seen.replace(key));
+        repeated
+            .map_or(Ok(Value::Map(entries)), |key| Err(Error::new(format!("the key `{}` is given twice", clip(&key)))))
     }
 
     fn list(&mut self, items: &[Json], ty: TypeRef) -> Result<Value> {

@@ -66,7 +66,7 @@ fn value(schema: &Schema, ty: TypeRef, data: &Value) -> Result<Json> {
     })
 }
 
-fn key_text(schema: &Schema, ty: TypeRef, key: &Value) -> Result<String> {
+pub(super) fn key_text(schema: &Schema, ty: TypeRef, key: &Value) -> Result<String> {
     match (schema.kind(ty), key) {
         (Kind::Enum(named), Value::Int(number)) => Ok(format_enum(named, *number)),
         (Kind::Primitive(primitive), _) => format_primitive(*primitive, key),
