@@ -40,6 +40,18 @@ fn the_last_target_options_hold_for_the_whole_run() {
 }
 
 #[test]
+fn old_platform_names_give_their_letters() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1));
+    for (name, letter) in
+        [("WindowsGL", b'd'), ("WindowsUAP", b'W'), ("Stadia", b'G'), ("PSVita", b'v'), ("Ouya", b'u')]
+    {
+        scratch.kiln(&format!("/platform:{name} /build:a.png")).expect(0, &[]);
+        assert_eq!(scratch.read("a.xnb")[3], letter, "{name}");
+    }
+}
+
+#[test]
 fn a_link_renames_an_asset_or_a_copy() {
     let scratch = Scratch::new();
     scratch.write("a (1).png", dot(1)).write("b.png", dot(2)).write("map.txt", "#").project(

@@ -123,6 +123,9 @@ macro_rules! platforms {
                 ("Linux", Self::DesktopGL),
                 ("WindowsDX12", Self::WindowsGdk),
                 ("BlazorGL", Self::Web),
+                ("WindowsUAP", Self::WindowsStoreApp),
+                // Its letter went to the GDK.
+                ("Stadia", Self::WindowsGdk),
             ];
 
             /// The letter that stands for it in a file's header.
