@@ -54,7 +54,9 @@ impl Processor for XmlLevelProcessor {
         let LevelSource { mut level, textures } = source;
         for TextureResource { name, filename, location } in textures {
             let built = match context.find_moved(&filename) {
-                Some(file) => context.build_asset(AssetRequest::new(file).named(&name)).map(drop),
+                Some(file) => {
+                    context.build_asset(AssetRequest::new(file).importer("TextureImporter").named(&name)).map(drop)
+                }
                 None => Err(Diagnostic::warning(format!("the file of texture `{name}` was not found: {filename}"))
                     .with_hint("put it beside the level or anywhere in the project")),
             };

@@ -24,7 +24,7 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     let mut reader = LevelReader { report, errors: 0, warnings: 0, names: HashSet::new(), textures: Vec::new() };
     let mut level = Level::default();
     reader.attempt(|reader| {
-        reader.expect_attributes(root, &["width", "height"]);
+        reader.expect_attributes(root, &["width", "height"])?;
         (level.width, level.height) = (root.pixels("width")?, root.pixels("height")?);
         Ok(())
     });
@@ -61,7 +61,12 @@ impl LevelReader<'_> {
     }
 
     /// Editors keep notes of their own in attributes, so an unknown one is only a warning.
-    fn expect_attributes(&mut self, element: Element, known: &[&str]) {
+    fn expect_attributes(&mut self, element: Element, known: &[&str]) -> Result<()> {
+        for name in known {
+            if let Some(again) = element.all(name).nth(1) {
+                return Err(element.error_in(again, format!("`{name}` is given twice")));
+            }
+        }
         for attribute in element.0.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let name = attribute.name();
             if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_PROBLEMS {
@@ -70,11 +75,20 @@ impl LevelReader<'_> {
                 (self.report)(warning.suggesting(name, known).into_warning());
             }
         }
+        Ok(())
+    }
+
+    /// The same, for an element that holds no others.
+    fn expect_leaf(&mut self, element: Element, known: &[&str]) -> Result<()> {
+        match element.children().next() {
+            Some(child) => Err(child.error(format!("`{}` cannot be inside `{}`", clip(child.name()), element.name()))),
+            None => self.expect_attributes(element, known),
+        }
     }
 
     fn body(&mut self, element: Element, level: &mut Level) -> Result<()> {
         if element.kind(BODIES)? == "RectangleCollisionEntity" {
-            self.expect_attributes(element, &["x", "y", "width", "height", "mass", "static"]);
+            self.expect_leaf(element, &["x", "y", "width", "height", "mass", "static"])?;
             level.rectangles.push(LevelRectangle {
                 mass: element.number("mass")?,
                 position: element.position()?,
@@ -84,10 +98,10 @@ impl LevelReader<'_> {
             });
             return Ok(());
         }
-        self.expect_attributes(element, &["mass", "static"]);
+        self.expect_attributes(element, &["mass", "static"])?;
         let vertex = |vertex: Element| {
             vertex.kind(&["Vertex"])?;
-            self.expect_attributes(vertex, &["x", "y"]);
+            self.expect_leaf(vertex, &["x", "y"])?;
             vertex.position()
         };
         let vertices = element.children().map(vertex).collect::<Result<Vec<_>>>()?;
@@ -104,7 +118,7 @@ impl LevelReader<'_> {
 
     fn texture(&mut self, element: Element, level: &mut Level) -> Result<()> {
         element.kind(&["TextureResource"])?;
-        self.expect_attributes(element, &["name", "filename"]);
+        self.expect_leaf(element, &["name", "filename"])?;
         let name = element.attribute("name")?.value().to_owned();
         let is_new = self.names.insert(name.clone());
         let filename = element.attribute("filename")?.value().to_owned();
@@ -119,7 +133,7 @@ impl LevelReader<'_> {
 
     fn instance(&mut self, element: Element, level: &mut Level) -> Result<()> {
         element.kind(&["TextureInstance"])?;
-        self.expect_attributes(element, &["name", "x", "y", "width", "height"]);
+        self.expect_leaf(element, &["name", "x", "y", "width", "height"])?;
         let attribute = element.attribute("name")?;
         let name = attribute.value();
         if !self.names.contains(name) {
@@ -161,12 +175,13 @@ impl<'a> Element<'a> {
         })
     }
 
-    fn find(self, name: &str) -> Option<Attribute<'a, 'a>> {
-        self.0.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name))
+    /// An attribute in a namespace is an editor's own, whatever its name.
+    fn all(self, name: &str) -> impl Iterator<Item = Attribute<'a, 'a>> {
+        self.0.attributes().filter(move |it| it.namespace().is_none() && it.name().eq_ignore_ascii_case(name))
     }
 
     fn attribute(self, name: &str) -> Result<Attribute<'a, 'a>> {
-        self.find(name).ok_or_else(|| self.error(format!("`{}` needs the attribute `{name}`", self.name())))
+        self.all(name).next().ok_or_else(|| self.error(format!("`{}` needs the attribute `{name}`", self.name())))
     }
 
     /// Reads an attribute that may end in `f`, as a number in C# source does.
@@ -195,7 +210,7 @@ impl<'a> Element<'a> {
     }
 
     fn flag(self, name: &str) -> Result<bool> {
-        let Some(attribute) = self.find(name) else { return Ok(false) };
+        let Some(attribute) = self.all(name).next() else { return Ok(false) };
         match attribute.value().trim().to_ascii_lowercase().as_str() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),

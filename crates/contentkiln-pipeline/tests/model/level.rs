@@ -77,6 +77,9 @@ fn each_fault_is_an_error_at_its_line() {
         ("2.5f", "2,5", "write a point"),
         ("2.5f", "NaN", "`mass` must be a number"),
         (r#" mass="1""#, "", "(4,5): error: `RectangleCollisionEntity` needs the attribute `mass`"),
+        (r#""true"/>"#, r#""true"><Vertex/></RectangleCollisionEntity>"#, "`Vertex` cannot be inside `Rectangle"),
+        (r#"y="25"/>"#, r#"y="25"><Vertex x="1" y="1"/></Vertex>"#, "`Vertex` cannot be inside `Vertex`"),
+        (r#"x="0f""#, r#"x="0f" X="5""#, "(4,38): error: `x` is given twice"),
         ("true", "yes", "must be true or false"),
         ("<Rectangle", "<Rectangel", "did you mean `RectangleCollisionEntity`?"),
         (r#""crate""#, r#""../../crate""#, "(7,13): error: `../../crate` is not a name inside the output folder"),
@@ -86,4 +89,19 @@ fn each_fault_is_an_error_at_its_line() {
             wanted,
         );
     }
+}
+
+#[test]
+fn an_editors_own_attribute_is_not_taken_for_ours() {
+    let scratch = project();
+    scratch.write("cave.lvl", CAVE.replace("<Level", r#"<Level xmlns:editor="urn:editor" editor:width="1""#));
+    assert_eq!(messages(&scratch.build("cave.lvl", "")), "");
+    assert_eq!(scratch.load::<Level>("cave").width, 800);
+}
+
+#[test]
+fn a_texture_must_be_an_image() {
+    let scratch = project();
+    scratch.write("cave.lvl", CAVE.replace(r"C:\art\box.png", "tent.obj")).failure("cave.lvl", "");
+    assert!(!scratch.0.path().join("bin/crate.xnb").exists());
 }
