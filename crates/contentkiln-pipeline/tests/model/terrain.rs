@@ -25,4 +25,10 @@ fn heightmaps_keep_all_of_their_8_or_16_bits() {
     assert!(terrain.samples() == every_level);
     assert_eq!(terrain.chunks().count(), 16);
     assert_contains(&build(&scratch, "/processorParam:ChunkSize=0"), "the chunk size must be 1 to 255");
+    for spacing in ["1e38", "1e-30"] {
+        assert_contains(
+            &build(&scratch, &format!("/processorParam:Spacing={spacing}")),
+            "overflows the mesh's numbers",
+        );
+    }
 }

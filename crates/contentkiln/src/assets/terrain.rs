@@ -11,6 +11,8 @@ use crate::{Content, Error, Result};
 const FORMAT_VERSION: u8 = 1;
 /// One more vertex than this along each side is all that 16-bit indices reach.
 const MAX_CHUNK_SIZE: u32 = 255;
+/// The squares of steeper slopes overflow while a normal is worked out.
+const MAX_SLOPE: f32 = 1e18;
 
 /// A grid of heights, with the mesh that draws it and queries that agree with that mesh.
 ///
@@ -90,6 +92,10 @@ impl Terrain {
             format!("the spacing must be above 0, not {spacing}")
         } else if !height_scale.is_finite() {
             format!("the height scale must be a finite number, not {height_scale}")
+        } else if (height_scale / spacing).abs() > MAX_SLOPE
+            || !(self.columns().max(self.rows()) as f32 * spacing).is_finite()
+        {
+            format!("a spacing of {spacing:e} with a height scale of {height_scale:e} overflows the mesh's numbers")
         } else if !(1..=MAX_CHUNK_SIZE).contains(&chunk_size) {
             format!("the chunk size must be 1 to {MAX_CHUNK_SIZE}, not {chunk_size}")
         } else {
