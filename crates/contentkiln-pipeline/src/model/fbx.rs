@@ -11,6 +11,7 @@ use crate::{Context, Diagnostic, Result};
 
 /// MGCB refuses files before this version, so its quirks need not be kept for them.
 const OLDEST_IN_MGCB: u32 = 7100;
+const CUT_SHORT: &str = "it may have been cut short while it was copied";
 
 pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     let fbx = parse(file, false)?;
@@ -57,15 +58,28 @@ fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     let text = (!file.starts_with(b"Kaydara")).then(|| contentkiln::text::decode(file)).transpose()?;
+    if text.as_deref().is_some_and(is_cut_short) {
+        return Err(
+            Diagnostic::error("this is not a readable FBX file: it ends before its last `}`").with_hint(CUT_SHORT)
+        );
+    }
     let fbx = ufbx::load_memory(text.as_ref().map_or(file, |text| text.as_bytes()), options).map_err(|error| {
         let cause = format!("{} {}", &*error.description, error.info());
-        Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim()))
-            .with_hint("it may have been cut short while it was copied")
+        Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)
     })?;
     if fbx.nodes.len() <= 1 {
         return Err(Diagnostic::error("this is not a readable FBX file: it has no objects"));
     }
     Ok(fbx)
+}
+
+/// ufbx takes the end of a text for the end of every open block, and would give part of the model.
+fn is_cut_short(text: &str) -> bool {
+    let opened = |line: &str| {
+        let unquoted = line.split('"').step_by(2).flat_map(str::bytes).take_while(|&byte| byte != b';');
+        unquoted.map(|byte| isize::from(byte == b'{') - isize::from(byte == b'}')).sum::<isize>()
+    };
+    !text.trim_end().ends_with('}') && contentkiln::text::lines(text).map(opened).sum::<isize>() > 0
 }
 
 /// Adds the nodes, and gives them in the same order.

@@ -25,9 +25,9 @@ pub(super) fn arrange(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>
 }
 
 fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
-    let drops_tiny = job.follows_mgcb;
+    let (materials, follows_mgcb) = (&scene.materials, job.follows_mgcb);
     let surfaces = scene.nodes.par_iter_mut().map(|node| std::mem::take(&mut node.geometry));
-    let meshes: Vec<_> = surfaces.map(|surfaces| Part::all_of(surfaces, drops_tiny)).collect();
+    let meshes: Vec<_> = surfaces.map(|surfaces| Part::all_of(surfaces, materials, follows_mgcb)).collect();
     let mut nodes = Vec::with_capacity(meshes.len());
     for (Node { name, parent, transform, .. }, mesh) in scene.nodes.drain(..).zip(meshes) {
         let (geometry, losses) = mesh.map_err(|problem| fault(&name, problem))?;
@@ -42,6 +42,9 @@ fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
         }
         if losses.detail {
             job.warn_as_in_mgcb(format_args!("the smallest triangles of `{}` are left out", clip(&name)));
+        }
+        if losses.weights {
+            job.warn_as_in_mgcb(format_args!("vertices of `{}` that follow different bones are joined", clip(&name)));
         }
         nodes.push(Node { name, parent, transform, geometry });
     }
@@ -84,6 +87,9 @@ fn turn_and_scale(nodes: &mut [Node<Part>], settings: &ModelSettings) -> Result<
         node.transform = Mat4::from_mat3(change) * node.transform * Mat4::from_mat3(undo);
         for Part { vertices, triangles, .. } in &mut node.geometry {
             vertices.positions.iter_mut().for_each(|position| *position = change * *position);
+            if !vertices.positions.iter().all(|position| position.is_finite()) {
+                return Err(fault(&node.name, "`Scale` takes a vertex beyond the largest number"));
+            }
             vertices.normals.iter_mut().for_each(|normal| *normal = (undo.transpose() * *normal).normalize_or_zero());
             if settings.scale < 0.0 {
                 triangles.iter_mut().for_each(|triangle| triangle.reverse());

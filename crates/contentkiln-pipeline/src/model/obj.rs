@@ -63,7 +63,8 @@ impl Statement<'_> {
 
 fn each_statement(text: &str, mut take: impl FnMut(Statement) -> Result<()>) -> Result<()> {
     let mut continued = String::new();
-    for (line, content) in (1..).zip(text::lines(text)) {
+    // The added line ends a last statement that says it goes on.
+    for (line, content) in (1..).zip(text::lines(text).chain([""])) {
         let content = content.trim();
         if content.starts_with('#') {
             continue;

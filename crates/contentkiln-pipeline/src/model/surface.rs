@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
+use super::scene::SceneMaterial;
 use super::triangulate::triangulate;
 
 /// MGCB drops triangles that are smaller.
@@ -44,6 +45,11 @@ impl Weights {
     pub(super) fn total(&self) -> f32 {
         self.0.iter().map(|(_, weight)| weight).sum()
     }
+
+    fn are_alike(&self, other: &Self) -> bool {
+        let of = |all: &Self, bone| all.0.iter().filter(|it| it.0 == bone).map(|it| it.1).sum::<f32>();
+        self.0.iter().chain(&other.0).all(|&(bone, _)| (of(self, bone) - of(other, bone)).abs() <= WELD_DISTANCE)
+    }
 }
 
 /// Polygons of one material, anticlockwise seen from their front.
@@ -79,21 +85,31 @@ pub(super) struct Losses {
     pub(super) normals: bool,
     /// Whether so many tiny triangles went that it may show.
     pub(super) detail: bool,
+    /// Whether vertices that follow different bones became one.
+    pub(super) weights: bool,
 }
 
 impl Part {
     /// The parts of one mesh.
-    pub(super) fn all_of(surfaces: Vec<Surface>, drops_tiny: bool) -> Result<(Vec<Self>, Losses), String> {
+    pub(super) fn all_of(
+        surfaces: Vec<Surface>,
+        materials: &[SceneMaterial],
+        follows_mgcb: bool,
+    ) -> Result<(Vec<Self>, Losses), String> {
         let lines = surfaces.iter().flat_map(|surface| &surface.polygon_sizes).filter(|&&size| size < 3).count();
         let mut losses = Losses { lines, ..Losses::default() };
         let mut parts = surfaces.into_iter().map(Self::triangulated).collect::<Result<Vec<_>, _>>()?;
         for part in &mut parts {
-            losses.detail |= drops_tiny && part.drop_tiny_triangles() > NOTICEABLE_SHARE;
+            losses.detail |= follows_mgcb && part.drop_tiny_triangles() > NOTICEABLE_SHARE;
             losses.normals |= part.drop_broken_normals();
-            part.drop_unused_texture_coordinates();
+            // A part may take its colour from one pixel of a palette.
+            let wanted = if follows_mgcb { materials[part.material].texture.is_some().into() } else { usize::MAX };
+            part.drop_unused_texture_coordinates(wanted);
         }
         parts.retain(|part| !part.triangles.is_empty());
-        Ok((merge_alike(parts).into_par_iter().map(Self::welded).collect(), losses))
+        parts = merge_alike(parts);
+        losses.weights = parts.par_iter_mut().map(|part| part.weld(follows_mgcb)).reduce(|| false, |a, b| a || b);
+        Ok((parts, losses))
     }
 
     fn triangulated(surface: Surface) -> Result<Self, String> {
@@ -143,11 +159,14 @@ impl Part {
         is_broken
     }
 
-    /// Exporters fill sets that the artist never used with one value.
-    fn drop_unused_texture_coordinates(&mut self) {
+    /// Exporters fill sets that the artist never used with one value. The first `wanted` may be so.
+    fn drop_unused_texture_coordinates(&mut self, wanted: usize) {
         let sets = &mut self.vertices.texture_coordinates;
         let is_finite = |set: &[Vec2]| self.triangles.as_flattened().iter().all(|&at| set[at as usize].is_finite());
-        sets.truncate(sets.iter().take_while(|set| is_finite(set) && set.iter().any(|&uv| uv != set[0])).count());
+        let is_used = |number: usize, set: &[Vec2]| number < wanted || set.iter().any(|&uv| uv != set[0]);
+        sets.truncate(
+            sets.iter().enumerate().take_while(|&(number, set)| is_finite(set) && is_used(number, set)).count(),
+        );
     }
 
     fn append(&mut self, other: Self) {
@@ -161,7 +180,8 @@ impl Part {
     }
 
     /// Joins equal vertices and drops unused ones. The rest keep their order.
-    fn welded(mut self) -> Self {
+    /// Says whether skin weights were lost, which only happens if it `ignores_weights`.
+    fn weld(&mut self, ignores_weights: bool) -> bool {
         const UNUSED: u32 = u32::MAX;
         let vertices = &self.vertices;
         let mut numbers = vec![UNUSED; vertices.positions.len()];
@@ -169,21 +189,27 @@ impl Part {
         // For each new vertex, the old one and the previous new one at its position.
         let mut kept: Vec<(usize, Option<u32>)> = Vec::new();
         let mut latest_at = HashMap::new();
+        let mut loses_weights = false;
         for (vertex, number) in numbers.iter_mut().enumerate().filter(|(_, number)| **number != UNUSED) {
             // Adding zero turns -0 into 0.
             let place = (vertices.positions[vertex] + Vec3::ZERO).to_array().map(f32::to_bits);
             let latest = latest_at.entry(place).or_insert(None);
             let mut candidates =
                 std::iter::successors(*latest, |&at: &u32| kept[at as usize].1).take(MAX_WELD_CANDIDATES);
-            *number = candidates.find(|&at| vertices.are_alike(kept[at as usize].0, vertex)).unwrap_or_else(|| {
+            let twin = candidates.find(|&at| {
+                let other = kept[at as usize].0;
+                vertices.are_alike(other, vertex) && (ignores_weights || vertices.move_alike(other, vertex))
+            });
+            loses_weights |= twin.is_some_and(|at| !vertices.move_alike(kept[at as usize].0, vertex));
+            *number = twin.unwrap_or_else(|| {
                 kept.push((vertex, *latest));
                 *latest.insert(kept.len() as u32 - 1)
             });
         }
         self.triangles.as_flattened_mut().iter_mut().for_each(|vertex| *vertex = numbers[*vertex as usize]);
         self.vertices = self.vertices.picked(&kept.iter().map(|&(vertex, _)| vertex).collect::<Vec<_>>());
-        self.triangles = super::reorder::for_vertex_cache(self.triangles, kept.len());
-        self
+        self.triangles = super::reorder::for_vertex_cache(std::mem::take(&mut self.triangles), kept.len());
+        loses_weights
     }
 }
 
@@ -218,6 +244,10 @@ impl Vertices {
         (self.normals.is_empty() || is_near(self.normals[a].distance_squared(self.normals[b])))
             && self.texture_coordinates.iter().all(|set| is_near(set[a].distance_squared(set[b])))
             && self.colors.iter().all(|set| is_near(set[a].distance_squared(set[b])))
+    }
+
+    fn move_alike(&self, a: usize, b: usize) -> bool {
+        self.weights.is_empty() || self.weights[a].are_alike(&self.weights[b])
     }
 
     pub(super) fn picked(&self, vertices: &[usize]) -> Self {

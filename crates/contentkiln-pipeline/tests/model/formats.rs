@@ -13,6 +13,7 @@ fn obj_is_read_however_it_was_saved() {
     let text = "v 0 0 0 # origin\r\nv\t2,0 0 0 2\r\nv 0 1 0\r\nf -3 \\\r\n -2 -1";
     let utf16: Vec<u8> = "\u{FEFF}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     assert_eq!(corners(&scratch.write("odd.obj", utf16).model("odd.obj", "")), expected);
+    assert_eq!(corners(&scratch.write("open.obj", format!("{text} \\")).model("open.obj", "")), expected);
 }
 
 #[test]
@@ -120,6 +121,9 @@ Connections: {
     if !cfg!(feature = "fbx") {
         return assert_contains(&scratch.failure("old.fbx", ""), "enable the `fbx` feature");
     }
+    scratch.write("cut.fbx", text.split_once("    Connect: \"OO\", \"Material").unwrap().0);
+    assert_contains(&scratch.failure("cut.fbx", ""), "it ends before its last `}`");
+    scratch.write("old.fbx", format!("{text}Creator: \"{{\"\n; the end {{"));
     let expected = [[0.0, 1.0, 5.0], [1.0, 0.0, 5.0], [0.0, 0.0, 5.0]].map(Vector3::from);
     let old = scratch.model("old.fbx", "");
     assert_eq!((corners(&old), old.find_bone("Rack"), old.bones.len()), (expected.to_vec(), Some(0), 2));
@@ -139,6 +143,8 @@ fn faults_are_named_with_their_place() {
         ("a.obj", "cstype bezier", "free-form"),
         ("a.x", "xof 0303txt 0032\nMesh { 4000000000; 0;0;0; }", "a.x(2,1): error: in `Mesh`: numbers are missing"),
         ("a.x", "xof 0303txt 0032\nMesh { 1; 0;0;0; 1; 3;0,0,1; }", "vertex 1 is asked for"),
+        ("a.x", "xof 0303txt 0032\ntemplate Cut { DWORD", "in `template Cut`: the file ends before"),
+        ("formats/a.gltf", &sail.replace("\"mode\": 5", "\"mode\": 4"), "4 corners are not whole triangles"),
         ("a.x", &deep, "nest more than"),
         ("a.x", "xof 0303bzip0032....\x09\0\x03\0CK.", "byte 20: the compressed data is damaged"),
         ("formats/a.gltf", "{\n\"asset\": 1}", "a.gltf(2,10): error: this is not valid glTF"),
@@ -173,4 +179,58 @@ fn no_damage_to_a_file_causes_a_panic() {
     let report = scratch.build(&files.join(" "), "GenerateTangentFrames=True");
     assert!(report.diagnostics().filter(|diagnostic| diagnostic.is_error()).count() > 100);
     assert_eq!(messages(&report).lines().find(|line| line.contains("panic")), None);
+}
+
+#[test]
+fn a_part_may_take_its_colour_from_one_pixel() {
+    let scratch = Scratch::new();
+    scratch.write("dot.obj", "mtllib tent.mtl\nusemtl cloth\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0.5 0.5\nf 1/1 2/1 3/1");
+    assert_eq!(first_material(&scratch.model("dot.obj", "")).texture().unwrap().name(), "cloth_0");
+}
+
+#[test]
+fn a_scale_that_overflows_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("far.obj", "v 0 0 0\nv 1e10 0 0\nv 0 1e10 0\nf 1 2 3");
+    assert_contains(&scratch.failure("far.obj", "Scale=1e30"), "beyond the largest number");
+}
+
+#[test]
+fn touching_pieces_keep_their_own_bones() {
+    let scratch = Scratch::new();
+    let weights = |bone, vertices| {
+        format!(r#"SkinWeights {{ "{bone}"; 3; {vertices}; 1,1,1; 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1;; }}"#)
+    };
+    let mesh = "6; 0;0;0;, 1;0;0;, 0;1;0;, 1;0;0;, 1;1;0;, 0;1;0;; 2; 3;0,1,2;, 3;3,4,5;;";
+    let (arm, hand) = (weights("Arm", "0,1,2"), weights("Hand", "3,4,5"));
+    let frames = format!("Frame Arm {{ Frame Hand {{ }} }} Frame Body {{ Mesh {{ {mesh} {arm} {hand} }} }}");
+    scratch.write("robot.x", format!("xof 0303txt 0032\n{frames}"));
+    assert_contains(&messages(&scratch.build("robot.x", "")), "that follow different bones are joined, as in MGCB");
+    let vertex_count = |parameters| scratch.model("robot.x", parameters).meshes[0].parts[0].vertex_count;
+    assert_eq!(["", "XnaCompatible=True"].map(vertex_count), [4, 6]);
+}
+
+#[test]
+fn a_mirrored_gltf_node_keeps_its_front() {
+    let scratch = Scratch::new();
+    let facing = |scale: &str| {
+        let data = BASE64_STANDARD
+            .encode(bytemuck::cast_slice([[0.0_f32; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].as_flattened()));
+        let text = r#"{ "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }],
+            "nodes": [{ "scale": [SCALE], "children": [1] }, { "mesh": 0 }],
+            "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+            "accessors": [{ "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 3 }],
+            "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "uri": "data:;base64,DATA" }] }"#;
+        scratch.write("wing.gltf", text.replace("SCALE", scale).replace("DATA", &data));
+        let corners = corners(&scratch.model("wing.gltf", ""));
+        (corners[2] - corners[0]).cross(corners[1] - corners[0]).z
+    };
+    assert_eq!(["1, 1, 1", "-1, 1, 1", "-1, -1, 1"].map(facing), [1.0; 3]);
+}
+
+#[test]
+fn an_x_reference_that_is_not_followed_is_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("lost.x", "xof 0303txt 0032\nFrame Cart { { Wheel } }");
+    assert_contains(&messages(&scratch.build("lost.x", "")), "(2,14): warning: in `Wheel`: this reference is left out");
 }

@@ -26,11 +26,17 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let mut placed: Vec<_> =
         places.iter().zip(&root.nodes).filter_map(|(place, node)| Some(((*place)?, node))).collect();
     placed.sort_by_key(|&(place, _)| place);
+    let is_mirrored = mirrored_nodes(&scene);
     for (place, node) in placed {
         let Some(mesh) = node.mesh else { continue };
         let joints = node.skin.map(|skin| joints(&file, skin, &places, &mut scene)).transpose()?;
         for primitive in &item(&root.meshes, mesh, "mesh")?.primitives {
-            scene.add_surface(place, surface(&file, primitive, joints.as_deref())?)?;
+            let mut surface = surface(&file, primitive, joints.as_deref())?;
+            // A mirror keeps a triangle's front in glTF, but not in XNA. A skin ignores its node's transform.
+            if is_mirrored[place] && joints.is_none() {
+                surface.corners.reverse();
+            }
+            scene.add_surface(place, surface)?;
         }
     }
     Ok(scene)
@@ -63,6 +69,15 @@ fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Option<usize>>>
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(place))));
     }
     Ok(places)
+}
+
+/// For each node, whether it is a mirror image in the space of the whole model.
+fn mirrored_nodes(scene: &Scene) -> Vec<bool> {
+    let mut is_mirrored: Vec<bool> = Vec::with_capacity(scene.nodes.len());
+    for node in &scene.nodes {
+        is_mirrored.push(node.parent.is_some_and(|parent| is_mirrored[parent]) != (node.transform.determinant() < 0.0));
+    }
+    is_mirrored
 }
 
 impl json::Node {
@@ -110,6 +125,9 @@ fn surface(file: &File, primitive: &json::Primitive, joints: Option<&[usize]>) -
     let (corners, size): (Vec<u32>, u32) = match primitive.mode.unwrap_or(4) {
         0 => (indices.clone(), 1),
         1..=3 => (indices.clone(), 2),
+        4 if !indices.len().is_multiple_of(3) => {
+            return Err(Diagnostic::error(format!("a primitive's {} corners are not whole triangles", indices.len())));
+        }
         4 => (indices.clone(), 3),
         5 => (indices.windows(3).enumerate().flat_map(|(at, of)| [of[at % 2], of[1 - at % 2], of[2]]).collect(), 3),
         6 => (indices.windows(3).flat_map(|of| [indices[0], of[1], of[2]]).collect(), 3),

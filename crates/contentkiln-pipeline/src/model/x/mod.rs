@@ -20,6 +20,7 @@ use super::scene::{Node, Scene};
 use crate::{Context, Diagnostic, Result};
 
 const HEADER_SIZE: usize = 16;
+const MAX_WARNINGS: usize = 100;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
 pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
@@ -84,6 +85,11 @@ fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
     let loose = file.all("Mesh").filter(|mesh| !tree.referenced.contains(&*mesh.name));
     tree.meshes.extend(loose.map(|mesh| (0, mesh)));
 
+    for reference in tree.unfollowed.iter().take(MAX_WARNINGS) {
+        let problem = "this reference is left out, since it names no mesh at the file's top level";
+        context.report(reference.error(problem).into_warning());
+    }
+
     let mut reader = MeshReader::new(tree.scene, file)?;
     for (node, mesh) in tree.meshes {
         reader.add_mesh(node, mesh, context)?;
@@ -98,6 +104,7 @@ struct Tree<'a> {
     named: HashMap<&'a str, &'a Object<'a>>,
     referenced: HashSet<&'a str>,
     meshes: Vec<(usize, &'a Object<'a>)>,
+    unfollowed: Vec<&'a Object<'a>>,
 }
 
 impl<'a> Tree<'a> {
@@ -122,6 +129,9 @@ impl<'a> Tree<'a> {
     fn add_meshes(&mut self, frame: &'a Object<'a>, node: usize) {
         for child in &frame.children {
             let target = self.named.get(&*child.name).copied().filter(|_| child.is_reference());
+            if child.is_reference() && !target.is_some_and(|target| target.is("Mesh")) {
+                self.unfollowed.push(child);
+            }
             self.referenced.extend(target.map(|target| &*target.name));
             self.meshes.extend(Some(target.unwrap_or(child)).filter(|mesh| mesh.is("Mesh")).map(|mesh| (node, mesh)));
         }

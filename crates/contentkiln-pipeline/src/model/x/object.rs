@@ -7,6 +7,8 @@ use glam::Mat4;
 use super::tokens::{Body, Token, Tokens};
 use crate::{Diagnostic, Result};
 
+const UNCLOSED: &str = "the file ends before its `}`";
+
 /// `Kind name { values and children }`. A reference, `{ name }`, has no kind.
 pub(super) struct Object<'a> {
     pub(super) kind: String,
@@ -39,7 +41,7 @@ impl<'a> Object<'a> {
         loop {
             match tokens.next()? {
                 None if depth == 0 => return Ok(()),
-                None => return Err(self.error("the file ends before its `}`")),
+                None => return Err(self.error(UNCLOSED)),
                 // Some exporters close more than they open.
                 Some(Token::Close) if depth == 0 => {}
                 Some(Token::Close) => return Ok(()),
@@ -48,8 +50,8 @@ impl<'a> Object<'a> {
                 Some(Token::Open) => self.children.push(Self::new("", tokens).named(tokens, false)?),
                 Some(Token::Word(word)) if let Some(number) = number(&word) => self.numbers.push(number),
                 Some(Token::Word(word)) if word == "template" => {
-                    Self::new(&word, tokens).named(tokens, true)?;
-                    while !matches!(tokens.next()?, Some(Token::Close) | None) {}
+                    let template = Self::new(&word, tokens).named(tokens, true)?;
+                    while !matches!(tokens.next()?.ok_or_else(|| template.error(UNCLOSED))?, Token::Close) {}
                 }
                 Some(Token::Word(kind)) => {
                     let mut child = Self::new(&kind, tokens).named(tokens, true)?;
