@@ -28,7 +28,7 @@ fn golden_files_are_all_editable_with_their_assembly() {
     let library = golden("xml/GameLib.dll");
     for format in ["json", "xml"] {
         let (count, raw) = round_trip(&golden(""), &["--reference", library.to_str().unwrap()], format);
-        assert_eq!((count, raw.len()), (175, 1));
+        assert_eq!((count, raw.len()), (179, 1));
         assert!(raw[0].contains("unloadable"));
     }
 }
