@@ -15,8 +15,7 @@ enum Block {
     /// Before the stream's header.
     None,
     Packed {
-        main: Code,
-        lengths: Code,
+        main_and_lengths: Box<[Code; 2]>,
         low_bits: Option<Code>,
     },
     Stored {
@@ -52,8 +51,8 @@ impl Decoder {
             }
             let (start, stop) = (out.len(), end.min(out.len() + self.left_in_block));
             match &self.block {
-                Block::Packed { main, lengths, low_bits } => {
-                    unpack_run(bits, [main, lengths], low_bits.as_ref(), &mut self.recent_distances, out, stop)?;
+                Block::Packed { main_and_lengths, low_bits } => {
+                    unpack_run(bits, main_and_lengths, low_bits.as_ref(), &mut self.recent_distances, out, stop)?;
                 }
                 _ => out.extend(bits.bytes(stop - start).ok_or(CUT_SHORT)?),
             }
@@ -83,8 +82,7 @@ impl Decoder {
                 update_lengths(bits, &mut self.main_lengths[LITERALS..])?;
                 update_lengths(bits, &mut self.extra_lengths)?;
                 Block::Packed {
-                    main: Code::new(&self.main_lengths)?,
-                    lengths: Code::new(&self.extra_lengths)?,
+                    main_and_lengths: Box::new([Code::new(&self.main_lengths)?, Code::new(&self.extra_lengths)?]),
                     low_bits,
                 }
             }
@@ -102,7 +100,7 @@ impl Decoder {
 
 fn unpack_run(
     bits: &mut Bits,
-    [main, lengths]: [&Code; 2],
+    [main, lengths]: &[Code; 2],
     low_bits: Option<&Code>,
     recent: &mut [usize; 3],
     out: &mut Vec<u8>,
