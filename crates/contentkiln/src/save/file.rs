@@ -52,13 +52,18 @@ impl std::error::Error for FileError {}
 impl<A: Asset> Format<A> {
     /// Writes a save, and the folders above it. After a crash or a power cut, `path` holds either the
     /// old save or the new one. The old one is kept as `path` plus `.bak`, unless it is damaged.
+    ///
+    /// Nothing is written if the new save would not load again, or if the old one has a higher version.
     pub fn save(&self, path: impl AsRef<Path>, value: &A, encoding: Encoding) -> Result<(), FileError> {
         let path = path.as_ref();
-        let bytes = self.to_bytes(value, encoding).map_err(|cause| FileError::Content(path.into(), cause))?;
+        let misfit = |cause| FileError::Content(path.into(), cause);
+        let bytes = self.to_bytes(value, encoding).map_err(misfit)?;
+        self.from_bytes(&bytes).map_err(|cause| misfit(Error::new(format!("it would not load again: {cause}"))))?;
         match fs::read(path) {
-            Ok(previous) if Stored::open(&previous, &self.registry).is_ok() => {
+            Ok(ref previous) if let Ok(stored) = Stored::open(previous, &self.registry) => {
+                self.refuse_newer(&stored).map_err(misfit)?;
                 let backup = backup_of(path);
-                replace(&backup, &previous, path).map_err(|cause| FileError::Io(backup, cause))?;
+                replace(&backup, previous, path).map_err(|cause| FileError::Io(backup, cause))?;
             }
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(FileError::Io(path.into(), cause)),
             _ => {}

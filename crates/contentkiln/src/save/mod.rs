@@ -119,7 +119,15 @@ impl<A: Asset> Format<A> {
     }
 
     fn interpret(&self, stored: &Stored) -> Result<A> {
-        // Loading it would drop whatever the newer release added, and the next save would lose that for good.
+        self.refuse_newer(stored)?;
+        match &self.migration {
+            Some(migrate) if stored.version() < self.version => migrate(stored),
+            _ => stored.read_named(),
+        }
+    }
+
+    /// Loading or replacing a newer save would lose whatever the newer release added.
+    fn refuse_newer(&self, stored: &Stored) -> Result<()> {
         if stored.version() > self.version || stored.layout > LAYOUT {
             let (theirs, ours) = (stored.version(), self.version);
             let cause = if theirs > ours {
@@ -129,10 +137,7 @@ impl<A: Asset> Format<A> {
             };
             return Err(Error::new(cause).with_hint("it was written by a newer release of the game"));
         }
-        match &self.migration {
-            Some(migrate) if stored.version() < self.version => migrate(stored),
-            _ => stored.read_named(),
-        }
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use contentkiln::save::{Encoding, FileError, Format};
+use contentkiln::{Content, Error, Proxy, Result};
 
 use crate::ENCODINGS;
 
@@ -59,6 +60,43 @@ fn a_value_that_cannot_be_saved_leaves_the_file_alone() {
     assert!(format.save(&path, &std::time::Duration::MAX, Encoding::Xml).is_err());
     assert!(format.load(&path).unwrap().value.is_zero());
     assert_eq!(names_in(folder.path()), ["slot"]);
+}
+
+#[test]
+fn an_older_release_does_not_replace_a_newer_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("slot");
+    Format::new(2).save(&path, &2, Encoding::Binary).unwrap();
+    assert!(matches!(Format::new(1).save(&path, &1, Encoding::Binary), Err(FileError::Content(..))));
+    assert_eq!(Format::<i32>::new(2).load(&path).unwrap().value, 2);
+}
+
+#[test]
+fn a_save_that_would_not_load_leaves_the_file_alone() {
+    #[derive(Content)]
+    #[content(proxy = Number)]
+    struct Percent(u8);
+
+    #[derive(Content)]
+    struct Number(u8);
+
+    impl Proxy<Percent> for Number {
+        fn store(percent: &Percent) -> Result<Self> {
+            Ok(Self(percent.0))
+        }
+
+        fn load(self) -> Result<Percent> {
+            if self.0 <= 100 { Ok(Percent(self.0)) } else { Err(Error::new("more than all")) }
+        }
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let (format, path) = (Format::new(1), folder.path().join("slot"));
+    for encoding in ENCODINGS {
+        format.save(&path, &Percent(100), encoding).unwrap();
+        assert!(format.save(&path, &Percent(101), encoding).unwrap_err().to_string().contains("more than all"));
+        assert_eq!(format.load(&path).unwrap().value.0, 100);
+    }
 }
 
 #[cfg(unix)]
