@@ -124,7 +124,7 @@ impl<'a> Unpacker<'a> {
     fn variant(&mut self, old: usize, choice: TypeRef) -> Result<Value> {
         let ty = match self.variants.get(&(old, choice)) {
             Some(&ty) => ty,
-            None => match self.schema.variant_named(choice, &TypeName::parse(self.types[old].name)?) {
+            None => match self.schema.saved_variant_named(choice, &TypeName::parse(self.types[old].name)?) {
                 // A plain enum of which some variant has since gained data.
                 Err(_) if matches!(self.types[old].shape, Shape::Enum(_)) => {
                     let ty = self.schema.variant_named(choice, &TypeName::new(self.text(old)?, None))?;

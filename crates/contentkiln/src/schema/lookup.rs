@@ -96,6 +96,17 @@ impl Schema {
         })
     }
 
+    /// The same for a save. A generic enum's arguments are part of each variant's name, but may have changed since.
+    pub(crate) fn saved_variant_named(&self, choice: TypeRef, name: &TypeName) -> Result<TypeRef> {
+        let arguments = &self.name(choice).arguments;
+        self.variant_named(choice, name).or_else(|unknown| {
+            if arguments.is_empty() || arguments.len() != name.arguments.len() {
+                return Err(unknown);
+            }
+            self.variant_named(choice, &name.clone().with_arguments(arguments.clone())).map_err(|_| unknown)
+        })
+    }
+
     /// Adds the types that may stand in a place of type `ty`, if it is a choice.
     pub(crate) fn listing_variants(&self, error: Error, ty: TypeRef) -> Error {
         match self.kind(ty) {

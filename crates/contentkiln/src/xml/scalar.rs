@@ -172,7 +172,7 @@ fn float<F: FromStr>(word: &str) -> Result<F> {
 #[inline]
 fn integer(primitive: Primitive, word: &str) -> Result<i64> {
     let number = word.parse::<i64>().map(i128::from).or_else(|_| word.parse());
-    let number = number.map_err(|_| not_a_number("a whole number", word))?;
+    let number = number.ok().or_else(|| large_float(word)).ok_or_else(|| not_a_number("a whole number", word))?;
     match primitive.integer_range() {
         Some(range) if !range.contains(&number) => {
             let (name, least, most) = (spelt(primitive), range.start(), range.end());
@@ -180,6 +180,15 @@ fn integer(primitive: Primitive, word: &str) -> Result<i64> {
         }
         _ => Ok(number as i64),
     }
+}
+
+/// A whole number as [`format_float`] spells it, which a save has if a member used to be a float.
+#[cold]
+fn large_float(word: &str) -> Option<i128> {
+    let (mantissa, exponent) = word.split_once("E+")?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
+    [whole, fraction].concat().parse::<i128>().ok()?.checked_mul(10_i128.checked_pow(zeros)?)
 }
 
 #[inline]

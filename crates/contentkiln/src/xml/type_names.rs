@@ -28,6 +28,7 @@ impl<'a> Parser<'a, '_> {
         let schema = self.schema;
         let misfit = || Error::new(format!("expected `{}`, but the Type is `{name}`", schema.name(declared)));
         match schema.kind(declared) {
+            Kind::Choice(_) if self.options.is_save => schema.saved_variant_named(declared, name),
             Kind::Choice(_) => schema.variant_named(declared, name),
             _ if self.options.is_save => Ok(declared),
             Kind::Nullable(inner) if schema.is_named(*inner, name) => Ok(declared),

@@ -107,6 +107,28 @@ fn a_number_may_change_type_while_it_fits() {
 }
 
 #[test]
+fn a_float_with_an_exponent_may_become_a_whole_number() {
+    assert_eq!(
+        change((1e9_f32, -2.5e10_f32, 1.25e17)),
+        Ok((1_000_000_000_u32, -25_000_000_000_i64, 125 * 10_u64.pow(15)))
+    );
+    assert!(change::<i32>(3e9_f32).unwrap_err().message().contains("out of range"));
+    assert!(change::<u64>(1e300).is_err());
+}
+
+#[test]
+fn a_generic_enums_argument_may_change() {
+    #[derive(Content, Debug, PartialEq)]
+    enum Slot<T> {
+        Locked,
+        Full(T),
+    }
+
+    assert_eq!(change([Slot::Full(7_u8), Slot::Locked]), Ok([Slot::Full(7_u32), Slot::Locked]));
+    assert_eq!(change(Slot::Full(One { value: 1 })), Ok(Slot::Full(Empty {})));
+}
+
+#[test]
 fn an_option_may_come_or_go() {
     assert_eq!(change((1, "a".to_owned())), Ok((Some(1), Some("a".to_owned()))));
     assert_eq!(change((Some(1), None::<u8>, None::<String>)), Ok((1, 0_u8, String::new())));
