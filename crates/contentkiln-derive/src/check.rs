@@ -106,6 +106,10 @@ fn enumeration(variants: &[Variant], mistakes: &mut Mistakes) {
             continue;
         }
         type_name(&variant.options, mistakes);
+        if let Some(name) = variant.options.rename.as_ref().filter(|name| !is_variant_name(&name.value())) {
+            mistakes
+                .add(name, "a variant's name cannot hold `,`, `:` or square brackets, or start or end with a space");
+        }
         let name = variant.options.name.as_ref().map_or(variant.name.clone(), LitStr::value);
         for name in variant.options.aliases.iter().chain([&name]).filter(|&name| !names.insert(name.clone())) {
             mistakes.add(variant.ident, format!("two variants are called `{name}`"));
@@ -154,4 +158,9 @@ fn options_of(member: &Member, siblings: &Members, mistakes: &mut Mistakes) {
 fn is_element_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && name.chars().all(|mark| mark.is_alphanumeric() || "_-.".contains(mark))
+}
+
+/// Files use these marks to join flags and to spell types, so such a name would be written but not read.
+fn is_variant_name(name: &str) -> bool {
+    name.trim() == name && !name.contains([',', ':', '[', ']'])
 }

@@ -23,8 +23,9 @@ pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
         from_value: from_value(model, &record),
     };
     if model.options.has("layout") {
-        methods.write_raw = quote!(<Self as __kiln::Layout>::write(self, __out));
-        methods.read_raw = quote!(<Self as __kiln::Layout>::read(__input));
+        // A layout can read its own type again with no box or list in between, so it is a level of nesting.
+        methods.write_raw = quote!(__out.nested(|__out| <Self as __kiln::Layout>::write(self, __out)));
+        methods.read_raw = quote!(__input.nested(|__input| <Self as __kiln::Layout>::read(__input)));
     }
     let read_xml = read_xml(&record);
     let items = quote! {

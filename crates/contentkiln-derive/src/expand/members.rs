@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::{at, optional};
+use super::{at, level_if, optional};
 use crate::attributes::{AssetName, Options};
 use crate::model::{Member, Members};
 
@@ -73,7 +73,12 @@ impl Record<'_> {
             }
             let method = by_tagging(member, [quote!(write_raw), quote!(write_tagged), quote!(write)]);
             let value = self.stored_value(member);
-            quote!(__out.#method::<#ty>(#value).map_err(|__error| __error.in_member(#name))?;)
+            let write =
+                level_if(member.options.proxy.is_some(), &quote!(__out), quote!(__out.#method::<#ty>(__stored)));
+            quote! {
+                let __stored = #value;
+                #write.map_err(|__error| __error.in_member(#name))?;
+            }
         });
         quote!(#(#members)* __kiln::Ok(()))
     }
@@ -112,7 +117,8 @@ impl Record<'_> {
             }
             let method = by_tagging(member, [quote!(read_raw), quote!(read_tagged), quote!(read)]);
             let load = load(member);
-            quote!(__input.#method::<#ty>()#load.map_err(|__error| __error.in_member(#name))?)
+            let read = level_if(load.is_some(), &quote!(__input), quote!(__input.#method::<#ty>()));
+            quote!(#read #load.map_err(|__error| __error.in_member(#name))?)
         })
     }
 

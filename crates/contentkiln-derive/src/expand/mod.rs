@@ -156,6 +156,11 @@ fn at(culprit: &impl Spanned) -> Span {
     Span::call_site().located_at(culprit.span())
 }
 
+/// Makes `call` a level of nesting in an XNB `stream`. A proxy can hold its own type with no box or list in between.
+fn level_if(is_proxy: bool, stream: &TokenStream, call: TokenStream) -> TokenStream {
+    if is_proxy { quote!(#stream.nested(|#stream| #call)) } else { call }
+}
+
 fn optional(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(__kiln::None), |value| quote!(__kiln::Some(#value)))
 }

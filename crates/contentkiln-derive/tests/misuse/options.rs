@@ -62,4 +62,10 @@ enum Ambiguous {
 #[polymorphic(value_type)]
 trait Generic<T> {}
 
+#[derive(Content)]
+enum Greeting {
+    #[content(rename = "Hello, world")]
+    Hello,
+}
+
 fn main() {}

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
 use super::collections::{cannot_remove, each};
-use super::order::in_fixed_order;
+use super::order::{compare, in_fixed_order};
 use super::{Composite, Content, Form, FromValue, ToValue};
 use crate::schema::{Schema, TypeRef, Value};
 use crate::xnb::{Reader, Writer};
@@ -95,7 +95,7 @@ macro_rules! map {
                 let entries = context.nested(|context| {
                     each(entries, |(key, value)| Ok((context.member("Key", key)?, context.member("Value", value)?)))
                 })?;
-                Ok(Value::Map(entries.into()))
+                map_of(entries)
             }
 
             fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
@@ -125,6 +125,14 @@ macro_rules! map {
 map!([K: Content, V: Content] Pairs<K, V>);
 map!([K: Content + Ord, V: Content] BTreeMap<K, V>, fillable);
 map!([K: Content + Eq + Hash, V: Content, S: BuildHasher + Default + Send + Sync + 'static] HashMap<K, V, S>, fillable);
+
+/// Keys that differ in Rust may be stored alike, as times less than a tick apart are. No reader would take that.
+fn map_of(entries: Vec<(Value, Value)>) -> Result<Value> {
+    match entries.windows(2).position(|pair| compare(&pair[0].0, &pair[1].0).is_eq()) {
+        Some(index) => Err(Error::new("this key is stored the same as the one before it").in_item(index + 1)),
+        None => Ok(Value::Map(entries.into())),
+    }
+}
 
 fn entries_from<K: Content, V: Content>(value: Value, context: &mut FromValue) -> Result<Vec<(K, V)>> {
     let entries = match value {

@@ -37,7 +37,7 @@ fn sorted<'k, I, K: Content>(
 }
 
 /// Compares two values of one Rust type, so they differ in kind only if one is null.
-fn compare(left: &Value, right: &Value) -> Ordering {
+pub(super) fn compare(left: &Value, right: &Value) -> Ordering {
     match (left, right) {
         (Value::Bool(left), Value::Bool(right)) => left.cmp(right),
         (Value::Int(left), Value::Int(right)) => left.cmp(right),

@@ -79,16 +79,29 @@ impl Schema {
     }
 
     /// The Rust type `T`, whose values are one of `variants` in a place that C# declares as `declared`.
+    ///
+    /// # Panics
+    /// If two variants have one name, since a value of the second would come back as the first.
     #[doc(hidden)]
     pub fn choice<T: 'static>(
         &self,
         declared: impl Fn() -> TypeRef,
         variants: impl FnOnce() -> Vec<TypeRef>,
     ) -> TypeRef {
-        self.define_rust::<T>(
-            || self.name(declared()).clone(),
-            || TypeDef::new(Kind::Choice(Choice { declared: declared(), variants: variants() })),
-        )
+        let define = || {
+            let choice = Choice { declared: declared(), variants: variants() };
+            self.assert_distinct(&choice.variants, std::any::type_name::<T>());
+            TypeDef::new(Kind::Choice(choice))
+        };
+        self.define_rust::<T>(|| self.name(declared()).clone(), define)
+    }
+
+    fn assert_distinct(&self, variants: &[TypeRef], owner: &str) {
+        let mut names: Vec<_> = variants.iter().map(|&ty| self.name(ty).to_string()).collect();
+        names.sort_unstable();
+        if let Some([name, _]) = names.windows(2).find(|pair| pair[0] == pair[1]) {
+            panic!("two variants of `{owner}` are stored as `{name}`; put one in a struct with a name of its own");
+        }
     }
 
     fn instance(&self, path: &str, assembly: &str, arguments: &[TypeRef], kind: Kind) -> TypeRef {

@@ -144,8 +144,16 @@ impl<'a> Parser<'a, '_> {
 
 fn joined(earlier: Value, later: Value) -> Value {
     match (earlier, later) {
-        (Value::List(earlier), Value::List(later)) => Value::List(earlier.into_iter().chain(later).collect()),
-        (Value::Map(earlier), Value::Map(later)) => Value::Map(earlier.into_iter().chain(later).collect()),
+        (Value::List(earlier), Value::List(later)) => Value::List(extended(earlier, later)),
+        (Value::Map(earlier), Value::Map(later)) => Value::Map(extended(earlier, later)),
         (_, later) => later,
     }
+}
+
+/// Grows `earlier` in place. Two lists whose items alternate come here for each item, so a copy would be quadratic.
+fn extended<T>(earlier: Box<[T]>, later: Box<[T]>) -> Box<[T]> {
+    let mut all = earlier.into_vec();
+    all.reserve_exact(later.len());
+    all.extend(later);
+    all.into()
 }

@@ -1,7 +1,11 @@
 //! Damaged, mistyped and extreme input.
 
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
 use contentkiln::save::{Encoding, Format};
-use contentkiln::{Content, Document, Location, MAX_NESTING, Objects, Registry, xml, xnb};
+use contentkiln::{Content, Document, Location, MAX_NESTING, Objects, Proxy, Registry, Result, xml, xnb};
 use test_support::{golden, read};
 
 use crate::kennel::Dogs;
@@ -116,8 +120,110 @@ fn what_nests_too_deeply_to_be_read_is_not_written() {
 #[test]
 fn a_file_that_nests_without_end_is_refused() {
     assert!(error_of::<Link>(&"<Item1>".repeat(100_000)).contains("nest more than 256"));
-    let file = xnb::to_bytes(&Link(None)).unwrap();
+    assert_endless_xnb_is_refused(&Link(None));
+}
+
+/// `last` is a link of a chain, and ends with the null that stands for the next.
+#[track_caller]
+fn assert_endless_xnb_is_refused<T: Content>(last: &T) {
+    let file = xnb::to_bytes(last).unwrap();
     let payload = [&file[10..file.len() - 1], &[1; 100_000]].concat();
     let endless = xnb::Encoded::from_payload(&Default::default(), payload).unwrap().to_vec();
-    assert!(xnb::from_bytes::<Link>(&endless).unwrap_err().message().contains("nest more than 256"));
+    assert!(xnb::from_bytes::<T>(&endless).err().unwrap().message().contains("nest more than 256"));
+}
+
+#[test]
+fn nesting_through_a_proxy_or_a_layout_is_limited() {
+    #[derive(Content, Clone)]
+    #[content(proxy = StoredChain)]
+    struct Chain(Option<Arc<Chain>>);
+
+    #[derive(Content, Clone)]
+    struct Strand(#[content(proxy = Unwrapped)] Option<Arc<Strand>>);
+
+    #[derive(Content)]
+    #[content(layout)]
+    struct Rope(Option<Box<Rope>>);
+
+    #[derive(Content)]
+    #[content(transparent)]
+    struct Unwrapped(Option<Strand>);
+
+    #[derive(Content)]
+    struct StoredChain(Option<Chain>);
+
+    impl Proxy<Chain> for StoredChain {
+        fn store(chain: &Chain) -> Result<Self> {
+            Ok(Self(chain.0.as_deref().cloned()))
+        }
+
+        fn load(self) -> Result<Chain> {
+            Ok(Chain(self.0.map(Arc::new)))
+        }
+    }
+
+    impl Proxy<Option<Arc<Strand>>> for Unwrapped {
+        fn store(next: &Option<Arc<Strand>>) -> Result<Self> {
+            Ok(Self(next.as_deref().cloned()))
+        }
+
+        fn load(self) -> Result<Option<Arc<Strand>>> {
+            Ok(self.0.map(Arc::new))
+        }
+    }
+
+    impl xnb::Layout for Rope {
+        const READER: &str = "Game.RopeReader";
+
+        fn write(&self, out: &mut xnb::Writer) -> Result<()> {
+            out.write(&self.0)
+        }
+
+        fn read(input: &mut xnb::Reader) -> Result<Self> {
+            Ok(Self(input.read::<Option<Self>>()?.map(Box::new)))
+        }
+    }
+
+    assert_endless_xnb_is_refused(&Chain(None));
+    assert_endless_xnb_is_refused(&Strand(None));
+    assert_endless_xnb_is_refused(&Rope(None));
+}
+
+#[test]
+fn keys_that_would_be_stored_alike_are_not_saved() {
+    let entries = [100, 101].map(|nanoseconds| (Duration::from_nanos(nanoseconds), true));
+    for encoding in ENCODINGS {
+        let sorted = Format::new(1).to_bytes(&BTreeMap::from(entries), encoding).unwrap_err();
+        assert_eq!(sorted.message(), "this key is stored the same as the one before it");
+        assert_eq!(Format::new(1).to_bytes(&HashMap::from(entries), encoding), Err(sorted));
+    }
+}
+
+#[test]
+#[should_panic(expected = "are stored as `System.UInt64`")]
+fn variants_that_would_be_stored_alike_are_a_mistake() {
+    #[derive(Content)]
+    #[content(transparent)]
+    enum Amount {
+        Gold(u64),
+        Index(usize),
+    }
+
+    _ = xml::to_string(&Amount::Index(1));
+}
+
+#[test]
+fn the_items_of_two_flattened_lists_may_alternate() {
+    #[derive(Content)]
+    struct Level {
+        #[content(flatten, item = "Door")]
+        doors: Vec<String>,
+        #[content(flatten, item = "Key")]
+        keys: Vec<String>,
+    }
+
+    let content: String = (0..20_000).map(|number| format!("<Door>{number}</Door><Key>{number}</Key>")).collect();
+    let level: Level = xml::from_str(&crate::asset(&content)).unwrap();
+    assert!(level.doors.iter().cloned().eq((0..20_000).map(|number| number.to_string())));
+    assert_eq!(level.keys, level.doors);
 }
