@@ -183,7 +183,7 @@ impl<'a> Run<'a> {
         let items =
             sources.iter().zip(jobs).zip(statuses).map(|((source, job), status)| Handed { source, job, status });
         let mut items: Vec<_> = items.filter(Handed::needs_mgcb).collect();
-        items.retain_mut(|item| item.suits(self.session.resolved.target.runtime));
+        items.retain_mut(|item| command.is_none() || item.suits(self.session.resolved.target.runtime));
         let earlier = old.get(OTHER_OUTPUTS);
         match command {
             _ if items.is_empty() => Ok(None),

@@ -11,7 +11,6 @@ const CUT_SHORT: &str = "a frame ends too soon";
 
 type Result<T> = std::result::Result<T, &'static str>;
 
-#[expect(clippy::large_enum_variant, reason = "a decoder has one, and a box would cost a hop for each symbol")]
 enum Block {
     /// Before the stream's header.
     None,
