@@ -124,7 +124,7 @@ impl<'a> Session<'a> {
         let some_output_escapes = jobs.iter().any(|job| job.name.starts_with(".."));
         for position in 0..jobs.len() {
             let source = &jobs[position].source;
-            if (some_output_escapes || source.starts_with(output_dir))
+            if (some_output_escapes || files::inside(output_dir, source).is_some())
                 && let Some(&writer) = by_name.get(&files::relative(output_dir, source).to_lowercase())
                 && writer != position
             {

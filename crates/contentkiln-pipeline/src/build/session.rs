@@ -39,7 +39,8 @@ impl<'a> Session<'a> {
     /// current. One that shares only the root with it, such as a system font, does not move along.
     pub(super) fn stored_path(&self, path: &Path) -> String {
         let folder = &self.resolved.folder;
-        let is_near = path.starts_with(folder) || folder.components().take(2).eq(path.components().take(2));
+        let is_near =
+            files::inside(folder, path).is_some() || folder.components().take(2).eq(path.components().take(2));
         if is_near { files::relative(folder, path) } else { path.to_string_lossy().into_owned() }
     }
 

@@ -16,6 +16,12 @@ pub(crate) struct Finder {
 impl Finder {
     /// The disk's spelling of `path`. What it shares with `known`, a folder that exists, is taken as right.
     pub(crate) fn find(&self, known: &Path, path: &Path) -> Option<PathBuf> {
+        // A path that is spelt rightly needs no taking apart.
+        if let Some(rest) = super::inside(known, path)
+            && self.is_spelt_so(path, rest)
+        {
+            return Some(path.to_owned());
+        }
         let shared = known.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
         let mut found: PathBuf = path.components().take(shared).collect();
         for component in path.components().skip(shared) {
@@ -33,6 +39,15 @@ impl Finder {
         let mut names: Vec<_> = listing.iter().map(|name| name.to_string_lossy().into_owned()).collect();
         names.sort();
         names
+    }
+
+    /// Whether each name in `rest`, with which `path` ends, is listed just so.
+    fn is_spelt_so(&self, path: &Path, rest: &str) -> bool {
+        let mut folder = path.to_str().unwrap_or_default();
+        rest.rsplit(std::path::MAIN_SEPARATOR).all(|name| {
+            folder = &folder[..folder.len() - name.len() - 1];
+            self.listing(Path::new(folder)).contains(OsStr::new(name))
+        })
     }
 
     fn spelling(&self, folder: &Path, name: &OsStr) -> Option<OsString> {

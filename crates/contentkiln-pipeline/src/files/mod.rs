@@ -8,6 +8,7 @@ pub(crate) use atomic::replace_via;
 pub use atomic::{replace, write_atomically};
 pub use finder::files_under;
 pub(crate) use finder::{Finder, are_same};
+pub(crate) use paths::inside;
 pub use paths::{absolute, extension, relative, shown};
 
 use std::fs::File;

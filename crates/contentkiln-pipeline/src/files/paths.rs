@@ -1,12 +1,13 @@
 //! Paths as projects spell them: with either slash, and compared without touching the disk.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::LazyLock;
 
-/// Joins `written`, in which either slash separates, to `base`, and removes `.` and `..`.
+/// Joins `written`, in which either slash separates, to a tidy `base`, and removes `.` and `..`.
 pub fn absolute(base: &Path, written: impl AsRef<Path>) -> PathBuf {
     let written = written.as_ref();
     let joined = match written.to_str() {
+        Some(text) if base.has_root() && is_plain(text) && !cfg!(windows) => return base.join(text),
         Some(text) if text.contains('\\') && !cfg!(windows) => base.join(text.replace('\\', "/")),
         _ => base.join(written),
     };
@@ -21,8 +22,24 @@ pub fn absolute(base: &Path, written: impl AsRef<Path>) -> PathBuf {
     path
 }
 
+/// Whether a relative path has nothing to tidy. Nearly all are so, and taking them apart is most of
+/// the cost of a build that has nothing to do.
+fn is_plain(text: &str) -> bool {
+    text.as_bytes()
+        .split(|&byte| byte == b'/')
+        .all(|part| !matches!(part, b"" | b"." | b"..") && !part.contains(&b'\\'))
+}
+
+/// What follows the folder `base` in `path`, if it is inside it. Both are from [`absolute`].
+pub(crate) fn inside<'a>(base: &Path, path: &'a Path) -> Option<&'a str> {
+    path.to_str()?.strip_prefix(base.to_str().filter(|base| !base.is_empty())?)?.strip_prefix(MAIN_SEPARATOR)
+}
+
 /// The way from the folder `base` to `path`, with forward slashes. Both are from [`absolute`].
 pub fn relative(base: &Path, path: &Path) -> String {
+    if let Some(rest) = inside(base, path) {
+        return rest.replace(MAIN_SEPARATOR, "/");
+    }
     let shared = base.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
     if shared == 0 && path.has_root() {
         return path.to_string_lossy().replace('\\', "/");
