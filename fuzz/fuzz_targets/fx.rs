@@ -1,0 +1,34 @@
+//! Effects, from the preprocessor to MGFX.
+#![no_main]
+
+use std::path::Path;
+
+use contentkiln_fuzz::seeds;
+use contentkiln_fx::{Options, Source, compile};
+
+libfuzzer_sys::fuzz_target!(init: plant(), |file: &[u8]| {
+    let text = String::from_utf8_lossy(file);
+    // Whatever is included is the input again.
+    let mut includes = |name: &str, _: &Path| Ok(Source::new(name, &*text));
+    let output = compile(Source::new("input.fx", &*text), &Options::default(), &mut includes);
+    assert!(output.effect.is_some() || !output.diagnostics.is_empty(), "a failure says why");
+});
+
+fn plant() {
+    let tests = seeds::literals("crates/contentkiln-fx/tests").filter(|text| text.contains([';', '(', '#']));
+    seeds::plant("fx", tests.map(|text| whole_effect(&text).into_bytes()).chain(seeds::files(".fx")));
+}
+
+/// The tests hold effects, pixel shaders, statements and expressions.
+fn whole_effect(piece: &str) -> String {
+    const GLOBALS: &str = "float4 A, B, C; int4 I; float4x4 M; float Weights[4]; int n;";
+    match piece {
+        _ if piece.contains("technique") => piece.to_owned(),
+        _ if piece.contains("Main") => {
+            format!("{piece}\ntechnique {{ pass {{ PixelShader = compile ps_3_0 Main(); }} }}")
+        }
+        _ if piece.contains("return") => whole_effect(&format!("{GLOBALS}\nfloat4 Main() : COLOR {{ {piece} }}")),
+        _ if piece.contains([';', '#']) => whole_effect(&format!("{piece}\nfloat4 Main() : COLOR {{ return 1; }}")),
+        _ => whole_effect(&format!("return {piece};")),
+    }
+}

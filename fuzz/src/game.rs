@@ -1,0 +1,61 @@
+//! The test game's types, both derived and read from its assembly.
+
+use std::sync::{Arc, LazyLock};
+
+use contentkiln::schema::Schema;
+use contentkiln::xnb::Target;
+use contentkiln::{Asset, Document, Registry, Result, xml, xnb};
+use contentkiln_dotnet::Assemblies;
+use test_support::golden;
+
+use crate::kennel::Dogs;
+use crate::mirrors::*;
+
+/// The subclasses of the derived types.
+pub static REGISTRY: LazyLock<Registry> = LazyLock::new(registry);
+
+/// The assembly behind the golden XML files.
+pub static GAME_LIB: LazyLock<Arc<Assemblies>> =
+    LazyLock::new(|| Arc::new(Assemblies::load([golden("xml/GameLib.dll")]).unwrap()));
+
+/// Something to do with one type after another.
+pub trait Visitor {
+    fn visit<A: Asset>(&mut self);
+}
+
+/// Visits types that between them use each feature of the derive. Only those that `file` mentions are tried, since
+/// most of the time would otherwise go on suggesting names for the others' errors.
+pub fn each_type<V: Visitor>(file: &[u8], visitor: &mut V) {
+    let types: &[(&str, fn(&mut V))] = &[
+        ("Defaults", V::visit::<Box<[Defaults]>>),
+        ("Dog", V::visit::<Dogs>),
+        ("Drawing", V::visit::<ClosedDrawing>),
+        ("Drawing", V::visit::<OpenDrawing>),
+        ("Enums", V::visit::<Enums>),
+        ("Flattened", V::visit::<Flattened>),
+        ("GetterOnly", V::visit::<GetterOnly>),
+        ("Ledger", V::visit::<Ledger>),
+        ("Nested", V::visit::<Nested>),
+        ("Node", V::visit::<Document<Node>>),
+        ("Nullables", V::visit::<Box<[Nullables]>>),
+        ("Nulls", V::visit::<Nulls>),
+        ("Room", V::visit::<Room>),
+        ("Sign", V::visit::<Sign>),
+    ];
+    let text = String::from_utf8_lossy(file);
+    types.iter().filter(|(name, _)| text.contains(name)).for_each(|(_, visit)| visit(visitor));
+}
+
+pub fn schema(assemblies: &Arc<Assemblies>) -> Schema {
+    Schema::new(Registry::default().add_source(assemblies.clone()))
+}
+
+/// Turns XML into XNB as the pipeline does, and back into XML as unpacking does.
+pub fn build(source: &str, assemblies: &Arc<Assemblies>) -> Result<()> {
+    let schema = schema(assemblies);
+    let mut parsed = xml::decode_dynamic(source, &schema, &Default::default())?;
+    let locate = |error| parsed.source.locate(error);
+    assemblies.complete(&mut parsed.document, &schema).map_err(locate)?;
+    xnb::encode_dynamic(&parsed.document, &schema, &Target::default(), None).map_err(locate)?;
+    xml::encode_dynamic(&parsed.document, &schema).map(drop)
+}

@@ -1,0 +1,38 @@
+//! A folder for the parsers that only read files.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use contentkiln::{Asset, text, xnb};
+use contentkiln_pipeline::{Options, Pipeline, Project};
+
+static FOLDER: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::temp_dir().join("contentkiln-fuzz").join(std::process::id().to_string()));
+
+/// Writes a file into the folder, and gives its path.
+pub fn write(name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+    let path = FOLDER.join(name);
+    test_support::write(&path, contents);
+    path
+}
+
+/// Whether a file seems to name a path outside the folder, which would make a run depend on the machine.
+pub fn leads_outside(file: &[u8]) -> bool {
+    let text = text::decode(file).unwrap_or_else(|_| String::from_utf8_lossy(file));
+    let is_absolute = |value: &str| value.starts_with(['/', '\\']) && !value.starts_with("/>");
+    let mut values = text.split(['"', '\'', ':', '=', '\0']).skip(1);
+    text.contains("..") || values.any(|value| is_absolute(value.trim_start_matches([' ', '\t'])))
+}
+
+/// Builds one source with the stock pipeline. What builds must load as an `A`.
+pub fn build<A: Asset>(extension: &str, source: &[u8]) {
+    static PIPELINE: LazyLock<Pipeline> = LazyLock::new(Pipeline::default);
+    write(&format!("input.{extension}"), source);
+    let items = format!("/platform:DesktopGL\n/outputDir:bin\n/build:input.{extension}");
+    let project = Project::open(write("Content.mgcb", items)).unwrap();
+    let mut options = Options::default();
+    (options.jobs, options.rebuild) = (Some(1), true);
+    if PIPELINE.build(&project, &options).is_success() {
+        xnb::from_bytes::<A>(&test_support::read(FOLDER.join("bin/input.xnb"))).unwrap();
+    }
+}
