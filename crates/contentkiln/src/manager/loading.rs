@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::handle::Id;
 use super::store::Value;
-use super::workers::{Done, Job, Ticket};
+use super::workers::{Done, Job, Ticket, contained};
 use super::{ContentManager, LoadError, names};
 use crate::Result;
 use crate::xnb::links::{AssetType, Linked};
@@ -98,7 +98,8 @@ impl ContentManager {
     fn prepare(&mut self, id: Id, name: &Arc<str>, Linked { asset, links }: Linked) -> Result<Value> {
         let entry = &self.store.entries[&id];
         let in_background = entry.in_background;
-        let resource = self.hooks.get_mut(&entry.ty.id).map(|hook| hook(&*asset)).transpose()?;
+        let resource =
+            self.hooks.get_mut(&entry.ty.id).map(|hook| contained("its hook", || hook(&*asset))).transpose()?;
         let request = |(link, ty): (String, _)| self.request(&names::resolve(Some(name), &link), ty, in_background);
         let links: Vec<_> = links.into_iter().map(request).collect();
         let earlier = mem::replace(&mut self.store.entry(id).latest_links, links.clone());

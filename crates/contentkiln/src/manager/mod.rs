@@ -105,8 +105,8 @@ impl ContentManager {
 
     /// Has `make` turn each `T` that is read into a resource, such as a texture on the GPU.
     ///
-    /// It runs on the game's thread, before the asset is ready, and an error fails the asset. Get
-    /// the result with [`resource`](Self::resource). It is dropped with the asset's value.
+    /// It runs on the game's thread, before the asset is ready, and an error or a panic fails the
+    /// asset. Get the result with [`resource`](Self::resource). It is dropped with the asset's value.
     #[must_use]
     pub fn with_hook<T: Asset, R: 'static>(mut self, mut make: impl FnMut(&T) -> Result<R> + 'static) -> Self {
         let hook = move |asset: &dyn Any| -> Result<Box<dyn Any>> {

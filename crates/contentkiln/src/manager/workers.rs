@@ -46,13 +46,16 @@ impl Job {
             })?;
             (self.ty.decode)(&bytes, &self.registry, self.name.clone())
         };
-        // A game's own source or layout may panic. That must fail one asset, not stall the loading screen.
-        let result = panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|payload| {
-            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-            Err(Error::new(format!("the code that reads it panicked: {}", text.unwrap_or("no message"))))
-        });
-        Done { ticket: self.ticket, result, file }
+        Done { result: contained("the code that reads it", read), ticket: self.ticket, file }
     }
+}
+
+/// A game's own source, layout or hook may panic. That must fail one asset, not stall the loading screen.
+pub(super) fn contained<T>(what: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+        Err(Error::new(format!("{what} panicked: {}", text.unwrap_or("no message"))))
+    })
 }
 
 #[derive(Default)]

@@ -85,6 +85,21 @@ fn hooks_run_on_the_games_thread_and_their_results_go_with_the_asset() {
 }
 
 #[test]
+fn a_hook_that_panics_fails_only_its_asset() {
+    let files = house(&[("hall", &[])]);
+    files.insert("huge.xnb", room(9000, &[]));
+    let mut content = ContentManager::from_source(files).with_hook(|room: &Room| {
+        assert!(room.size <= 100, "too large");
+        Ok(())
+    });
+    for _ in 0..2 {
+        let error = content.load::<Room>("huge").unwrap_err();
+        assert_eq!(error.to_string(), "cannot load `huge`: its hook panicked: too large");
+    }
+    assert!(content.load::<Room>("hall").is_ok());
+}
+
+#[test]
 fn unloading_cancels_a_reading() {
     let source = Recorder::new(house(&[("a", &[]), ("b", &[])]));
     let mut content = ContentManager::from_source(source.clone()).with_threads(0);
