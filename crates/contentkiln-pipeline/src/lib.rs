@@ -24,6 +24,7 @@ mod extend;
 #[doc(hidden)]
 pub mod files;
 mod font;
+mod json;
 mod level;
 mod markup;
 pub mod model;

@@ -1,5 +1,7 @@
 //! XML that is not XnaContent data: project files, font descriptions and the like.
 
+use std::collections::HashSet;
+
 use contentkiln::Location;
 use roxmltree::Document;
 
@@ -7,6 +9,8 @@ use crate::{Diagnostic, Result};
 
 /// The parser compares each attribute with all before it.
 const MAX_ATTRIBUTES: usize = 1000;
+/// It also compares all prefixes with each other, at every element that declares one.
+const MAX_PREFIXES: usize = 32;
 
 /// Parses a whole document. A DOCTYPE is refused, and with it entities that expand without end.
 pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
@@ -14,12 +18,31 @@ pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
         let error = Diagnostic::error(format!("an element may have {MAX_ATTRIBUTES} attributes"));
         return Err(error.at(Location::in_text(text, offset)));
     }
+    if let Some(offset) = excess_prefix(text) {
+        let error = Diagnostic::error(format!("a file may declare {MAX_PREFIXES} different namespace prefixes"));
+        return Err(error.with_hint("remove those that are not used").at(Location::in_text(text, offset)));
+    }
     Document::parse(text).map_err(|cause| {
+        if cause == roxmltree::Error::DtdDetected {
+            return Diagnostic::error("a DOCTYPE is not supported")
+                .with_hint("remove it, and write its entities out")
+                .at(Location::in_text(text, text.find("<!DOCTYPE").unwrap_or(0)));
+        }
         let (position, message) = (cause.pos(), cause.to_string());
         let message = message.replace(&format!(" at {position}"), "");
         Diagnostic::error(format!("this is not valid XML: {message}"))
             .at_line(position.row as usize, position.col as usize)
     })
+}
+
+/// Where the first prefix over the limit is declared.
+fn excess_prefix(text: &str) -> Option<usize> {
+    let mut prefixes = HashSet::new();
+    let mut declarations = text.match_indices("xmlns:").filter(|(offset, mark)| {
+        prefixes.insert(text[offset + mark.len()..].split(['=', ':', ' ', '<']).next());
+        prefixes.len() > MAX_PREFIXES
+    });
+    declarations.next().map(|(offset, _)| offset)
 }
 
 /// Whether the tag that `text` starts inside has too many quoted values.

@@ -3,7 +3,7 @@
 use contentkiln::Content;
 use contentkiln::assets::{Video, VideoSoundtrackType};
 
-use crate::audio::ffmpeg::Workshop;
+use crate::audio::ffmpeg::{Facts, Workshop};
 use crate::{Context, Diagnostic, Importer, Pipeline, Processor, Result, files};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
@@ -52,23 +52,20 @@ impl Processor for VideoProcessor {
     type Output = Video;
 
     fn process(&self, VideoFile(file): VideoFile, settings: &Settings, context: &mut Context) -> Result<Video> {
-        let entries = "stream=width,height,r_frame_rate:format=duration";
-        let options = ["-select_streams", "v:0", "-show_entries", entries, "-of", "default=noprint_wrappers=1"];
-        let report = String::from_utf8(Workshop::with_input(&file)?.run("ffprobe", &options, "reading a video")?)?;
-        let video = measurements(&report).ok_or_else(|| Diagnostic::error("the file holds no moving picture"))?;
+        let facts = Workshop::with_input(&file)?.probe("v:0", "width,height,r_frame_rate", "reading a video")?;
+        let video = measurements(&facts).ok_or_else(|| Diagnostic::error("the file holds no moving picture"))?;
         let file = context.write_companion(&files::extension(context.source()), file);
         Ok(Video { file, soundtrack: settings.video_soundtrack_type, ..video })
     }
 }
 
-/// Reads lines such as `width=640`.
-fn measurements(report: &str) -> Option<Video> {
-    let entry = |name: &str| report.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='));
-    let (frames, seconds) = entry("r_frame_rate")?.split_once('/')?;
+fn measurements(facts: &Facts) -> Option<Video> {
+    let rate: String = facts.get("r_frame_rate")?;
+    let (frames, seconds) = rate.split_once('/')?;
     Some(Video {
-        duration_ms: (entry("duration")?.parse::<f64>().ok()? * 1000.0) as i32,
-        width: entry("width")?.parse().ok()?,
-        height: entry("height")?.parse().ok()?,
+        duration_ms: (facts.get::<f64>("duration")? * 1000.0) as i32,
+        width: facts.get("width")?,
+        height: facts.get("height")?,
         frames_per_second: frames.parse::<f32>().ok()? / seconds.parse::<f32>().ok()?.max(1.0),
         ..Video::default()
     })

@@ -1,11 +1,12 @@
 //! Editing sounds and songs.
 
-use contentkiln::assets::{Song, SoundEffect};
+use contentkiln::assets::{Song, SoundEffect, WaveFormat};
 use contentkiln::xnb;
+use contentkiln_pipeline::audio::wav;
 use test_support::{case, golden, read};
 
 use crate::common::Scratch;
-use crate::{repacked, unpacked};
+use crate::{repacked, unpacked, unpacked_asset};
 
 #[test]
 fn a_sound_is_a_wav_whose_samples_can_be_edited() {
@@ -25,6 +26,41 @@ fn another_recording_brings_its_own_format_and_length() {
     let new: SoundEffect = repacked(scratch.copy(golden("sound/pcm24_mono.wav"), "edit/a.wav"));
     let built: SoundEffect = xnb::from_bytes(&read(golden("sound/expected/pcm24_mono.xnb"))).unwrap();
     assert_eq!((new.format, new.samples, new.duration_ms), (built.format, built.samples, built.duration_ms));
+}
+
+/// A WAV file of 1000 silent frames, which may mark the first and last frame of a loop.
+fn silence(rate: u32, marked: Option<[u32; 2]>) -> Vec<u8> {
+    let mut file = wav::write(&SoundEffect::new(WaveFormat::pcm(1, rate, 16), vec![0; 2000].into(), 1000)).unwrap();
+    if let Some([first, last]) = marked {
+        let sampler = [60, 0, 0, 0, 60, 0, 0, 0, 1, 0, 0, 0, first, last, 0, 0];
+        file.extend(b"smpl".iter().copied().chain(sampler.into_iter().flat_map(u32::to_le_bytes)));
+    }
+    file
+}
+
+#[test]
+fn a_marked_loop_is_kept_and_resampling_is_reported() {
+    let scratch = unpacked(read(case("sound.xnb")));
+    for (file, output) in [("edit/a.wav", "new/a.xnb"), ("b.wav", "new/b.xnb")] {
+        for (rate, marked, said, expected) in [
+            (8000, [100, 299], "1 packed", (100, 200)),
+            (96_000, [100, 299], "resampled from 96000 Hz", (50, 100)),
+            (8000, [2000, 2999], "is outside the sound", (0, 1000)),
+        ] {
+            scratch.write(file, silence(rate, Some(marked))).kiln(&format!("pack {file} --out new")).expect(0, &[said]);
+            let sound: SoundEffect = scratch.load(output);
+            assert_eq!((sound.loop_start, sound.loop_length), expected, "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_an_edit_loses_is_reported() {
+    let sound = wav::read(silence(8000, None)).unwrap().sound;
+    let scratch = unpacked_asset(&SoundEffect { loop_start: 100, loop_length: 200, ..sound });
+    assert_eq!(scratch.kiln("pack edit --out new").expect(0, &[]).err, "");
+    scratch.write("edit/a.wav", silence(22_050, None)).kiln("pack edit --out new").expect(0, &["now loops whole"]);
+    assert_eq!(scratch.load::<SoundEffect>("new/a.xnb").loop_length, 1000);
 }
 
 fn song(file: &str) -> Vec<u8> {

@@ -108,6 +108,27 @@ fn a_size_that_dxt_cannot_have_is_stored_as_color() {
 }
 
 #[test]
+fn under_reach_dxt_needs_powers_of_two_unless_the_game_had_that_size() {
+    let dxt = |width| Texture2D {
+        format: SurfaceFormat::Dxt1,
+        width,
+        height: 4,
+        levels: vec![vec![0; width as usize * 2].into()],
+    };
+    let scratch = unpacked_asset(&dxt(4));
+    scratch.write("edit/a.png", png(12, 4, &[GREEN; 48]));
+    scratch.kiln("pack edit --out new").expect(0, &["powers of two under the Reach profile"]);
+    assert_eq!(*scratch.load::<Texture2D>("new/a.xnb").levels[0], GREEN.repeat(48));
+    assert_eq!(repacked::<Texture2D>(scratch.edit("edit/a.kiln.json", "Reach", "HiDef")).format, SurfaceFormat::Dxt1);
+
+    let scratch = unpacked_asset(&dxt(12));
+    assert_eq!(
+        repacked::<Texture2D>(scratch.write("edit/a.png", png(12, 4, &[GREEN; 48]))).format,
+        SurfaceFormat::Dxt1
+    );
+}
+
+#[test]
 fn a_format_with_no_encoder_is_kept_until_it_is_edited() {
     let texture =
         Texture2D { format: SurfaceFormat::RgbaPvrtc4Bpp, width: 8, height: 8, levels: vec![vec![0xAA; 32].into()] };

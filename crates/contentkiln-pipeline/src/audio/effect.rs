@@ -1,15 +1,14 @@
 //! `SoundEffectProcessor`: sounds that a game holds in memory.
 
-use std::ops::Range;
-
 use contentkiln::Content;
 use contentkiln::assets::{SoundEffect, WaveFormat};
 use contentkiln::xnb::{Platform, Runtime, Target};
 
 use super::adpcm::Adpcm;
+use super::looping::MarkedLoop;
 use super::pcm::Pcm;
 use super::source::{self, Kind};
-use super::{Audio, Quality, is_playable, warn_of_losses, wav};
+use super::{Audio, Quality, changes_to_play, is_playable, wav};
 use crate::{Context, Diagnostic, Processor, Result};
 
 pub(super) struct SoundEffectProcessor;
@@ -29,16 +28,15 @@ impl Processor for SoundEffectProcessor {
 
     fn process(&self, audio: Audio, settings: &Settings, context: &mut Context) -> Result<SoundEffect> {
         let (source, marked_loop) = load(audio, context)?;
-        let source_rate = source.format.sample_rate;
         let mut sound = with_mgcb_times(convert(source, settings.quality, context)?);
-        if let Some(frames) = marked_loop {
-            apply_loop(&mut sound, frames, source_rate, settings, context);
+        if let Some(Err(warning)) = marked_loop.map(|marked| apply_loop(&mut sound, &marked, settings)) {
+            context.report(warning);
         }
         Ok(sound)
     }
 }
 
-fn load(audio: Audio, context: &mut Context) -> Result<(SoundEffect, Option<Range<u32>>)> {
+fn load(audio: Audio, context: &mut Context) -> Result<(SoundEffect, Option<MarkedLoop>)> {
     if audio.kind != Kind::Wav {
         return Ok((source::decode(audio.kind, &audio.file)?.to_sound(), None));
     }
@@ -59,7 +57,7 @@ fn convert(mut sound: SoundEffect, quality: Quality, context: &mut Context) -> R
         return Ok(sound);
     }
     let pcm = source::not_empty(Pcm::decode(&sound)?)?;
-    warn_of_losses(&pcm, context);
+    changes_to_play(&pcm).for_each(|warning| context.report(warning));
     let pcm = pcm.at_most_stereo().resampled(quality.sample_rate(sample_rate))?;
     if quality == Quality::Best && Adpcm::of(&sound.format).is_none() {
         return Ok(pcm.to_sound());
@@ -88,19 +86,14 @@ fn with_mgcb_times(mut sound: SoundEffect) -> SoundEffect {
     sound
 }
 
-fn apply_loop(sound: &mut SoundEffect, marked: Range<u32>, rate: u32, settings: &Settings, context: &mut Context) {
-    let frames = wav::frames_in(&sound.format, sound.samples.len()) as u64;
-    let block = Adpcm::of(&sound.format).map_or(1, |codec| codec.frames_per_block(&sound.format)) as u64;
-    let resampled = |frame: u32| u64::from(frame) * u64::from(sound.format.sample_rate) / u64::from(rate);
-    let (start, end) =
-        (resampled(marked.start) / block * block, resampled(marked.end).next_multiple_of(block).min(frames));
-    let which = format!("the loop from frame {} to {}", marked.start, marked.end - 1);
-    if start >= end {
-        context.report(Diagnostic::warning(format!("{which} is outside the sound, and is ignored")));
-    } else if settings.use_loop_points {
-        (sound.loop_start, sound.loop_length) = (start as i32, (end - start) as i32);
-    } else if (start, end) != (0, frames) {
-        let warning = Diagnostic::warning(format!("{which} is ignored, as in MGCB"));
-        context.report(warning.with_hint("`/processorParam:UseLoopPoints=True` keeps it"));
+/// Fails with a warning if the loop is lost.
+fn apply_loop(sound: &mut SoundEffect, marked: &MarkedLoop, settings: &Settings) -> Result<()> {
+    if settings.use_loop_points {
+        return marked.apply(sound);
+    }
+    match marked.within(sound)? {
+        Some(_) => Err(Diagnostic::warning(format!("{marked} is ignored, as in MGCB"))
+            .with_hint("`/processorParam:UseLoopPoints=True` keeps it")),
+        None => Ok(()),
     }
 }

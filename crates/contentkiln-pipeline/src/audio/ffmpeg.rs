@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::process::{Command, Stdio};
+use std::str::FromStr;
 use std::{fs, io};
 
 use contentkiln::{Error, Result, text};
@@ -21,7 +22,7 @@ impl Workshop {
     }
 
     /// Runs `ffmpeg` or `ffprobe`, and returns what it printed. `task` completes "FFmpeg is needed for".
-    pub(crate) fn run(&self, program: &str, options: &[&str], task: &str) -> Result<Vec<u8>> {
+    fn run(&self, program: &str, options: &[&str], task: &str) -> Result<Vec<u8>> {
         let mut command = Command::new(program);
         // A playlist in disguise must not make it reach the network.
         command.args(["-v", "error", "-protocol_whitelist", "file", "-i", "input"]).args(options);
@@ -41,6 +42,13 @@ impl Workshop {
         Ok(output.stdout)
     }
 
+    /// Asks `ffprobe` for the length, and for these `entries` of one stream, such as `v:0`.
+    pub(crate) fn probe(&self, stream: &str, entries: &str, task: &str) -> Result<Facts> {
+        let entries = format!("stream={entries}:format=duration");
+        let options = ["-select_streams", stream, "-show_entries", &entries, "-of", "default=noprint_wrappers=1"];
+        Ok(Facts(String::from_utf8_lossy(&self.run("ffprobe", &options, task)?).into_owned()))
+    }
+
     fn convert(&self, options: &[&str], task: &str) -> Result<Vec<u8>> {
         // Tags and version numbers would make the output depend on more than the sound.
         let plain = ["-vn", "-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact", "output"];
@@ -49,12 +57,29 @@ impl Workshop {
     }
 }
 
+/// Lines such as `width=640`.
+pub(crate) struct Facts(String);
+
+impl Facts {
+    pub(crate) fn get<T: FromStr>(&self, name: &str) -> Option<T> {
+        self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='))?.parse().ok()
+    }
+}
+
 fn scratch_failed(error: io::Error) -> Error {
     Error::new(format!("the temporary folder cannot be used: {error}"))
 }
 
 pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
-    let wav = Workshop::with_input(file)?.convert(&["-c:a", "pcm_s16le", "-f", "wav"], &format!("reading {kind}"))?;
+    let (workshop, task) = (Workshop::with_input(file)?, format!("reading {kind}"));
+    // What is wrong with a file that cannot be measured is left to the decoder to say.
+    if let Ok(facts) = workshop.probe("a:0", "channels,sample_rate", &task) {
+        let factors = ["duration", "channels", "sample_rate"].map(|name| facts.get(name).unwrap_or(0.0));
+        pcm::check_length(factors.iter().product::<f64>() as usize)?;
+    }
+    // A file may be longer than it says.
+    let most_bytes = (pcm::MAX_SAMPLES as u64 * 2 + 1024).to_string();
+    let wav = workshop.convert(&["-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
     pcm::check_length(wav.len() / 2)?;
     Pcm::decode(&wav::read(wav)?.sound)
 }

@@ -3,6 +3,7 @@
 mod adpcm;
 mod effect;
 pub(crate) mod ffmpeg;
+mod looping;
 mod pcm;
 mod song;
 mod source;
@@ -100,22 +101,20 @@ fn is_playable(channels: usize, rate: u32) -> bool {
 }
 
 /// The sound as it is if every runtime plays it so, and otherwise as 16-bit PCM that they do.
-pub(crate) fn playable(sound: SoundEffect) -> Result<SoundEffect> {
+pub(crate) fn playable(sound: SoundEffect, warnings: &mut Vec<Diagnostic>) -> Result<SoundEffect> {
     let WaveFormat { tag, channels, sample_rate, bits_per_sample, .. } = sound.format;
     if tag == WaveFormat::PCM && matches!(bits_per_sample, 8 | 16) && is_playable(channels.into(), sample_rate) {
         return Ok(SoundEffect { format: WaveFormat::pcm(channels, sample_rate, bits_per_sample), ..sound });
     }
     let pcm = source::not_empty(pcm::Pcm::decode(&sound)?)?;
+    warnings.extend(changes_to_play(&pcm));
     Ok(pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sample_rate))?.to_sound())
 }
 
-/// Says what will be lost on the way to a sound that games can play.
-fn warn_of_losses(pcm: &pcm::Pcm, context: &mut Context) {
-    if pcm.channels > 2 {
-        context.report(Diagnostic::warning(format!("{} channels are mixed down to stereo", pcm.channels)));
-    }
-    if pcm.rate > MAX_RATE {
-        let message = format!("the sound is resampled from {} Hz, since games play at most {MAX_RATE}", pcm.rate);
-        context.report(Diagnostic::warning(message));
-    }
+/// Warnings of what must change on the way to a sound that games can play.
+fn changes_to_play(&pcm::Pcm { channels, rate, .. }: &pcm::Pcm) -> impl Iterator<Item = Diagnostic> + use<> {
+    let mixed = (channels > 2).then(|| format!("{channels} channels are mixed down to stereo"));
+    let resampled = (!(MIN_RATE..=MAX_RATE).contains(&rate))
+        .then(|| format!("the sound is resampled from {rate} Hz, since games play from {MIN_RATE} to {MAX_RATE}"));
+    mixed.into_iter().chain(resampled).map(Diagnostic::warning)
 }

@@ -9,7 +9,9 @@ use super::adpcm::Adpcm;
 use super::wav;
 
 /// Over three hours of stereo at 44.1 kHz.
-const MAX_SAMPLES: usize = 1 << 30;
+pub(super) const MAX_SAMPLES: usize = 1 << 30;
+/// Raising a far lower rate to one that games play would make a huge sound of a small file.
+const MIN_RATE: u32 = 1000;
 const MAX_RATE: u32 = 768_000;
 const MAX_CHANNELS: usize = 8;
 
@@ -23,9 +25,9 @@ pub(super) struct Pcm {
 
 impl Pcm {
     pub(super) fn new(rate: u32, channels: usize, samples: Vec<i16>) -> Result<Self> {
-        if !(1..=MAX_RATE).contains(&rate) || !(1..=MAX_CHANNELS).contains(&channels) {
+        if !(MIN_RATE..=MAX_RATE).contains(&rate) || !(1..=MAX_CHANNELS).contains(&channels) {
             return Err(Error::new(format!("the sound has {channels} channels at {rate} Hz"))
-                .with_hint(format!("up to {MAX_CHANNELS} channels and {MAX_RATE} Hz are supported")));
+                .with_hint(format!("up to {MAX_CHANNELS} channels, at {MIN_RATE} to {MAX_RATE} Hz, are supported")));
         }
         Ok(Self { rate, channels, samples })
     }
@@ -105,8 +107,8 @@ impl Pcm {
         }
         let frames = (self.frames() as u64 * u64::from(rate)).div_ceil(self.rate.into());
         let count = usize::try_from(frames * self.channels as u64).unwrap_or(usize::MAX);
-        check_length(count)?;
-        let mut samples = vec![0; count];
+        let mut samples = room_for(count)?;
+        samples.resize(count, 0);
         let mut resampler = Fft::<f32>::new(self.rate as _, rate as _, CHUNK, 1, FixedSync::Input).map_err(failed)?;
         for channel in 0..self.channels {
             let input = self.channel_of(&self.samples, channel);
@@ -132,6 +134,16 @@ pub(super) fn check_length(samples: usize) -> Result<()> {
         return Err(Error::new(format!("the sound has more than {MAX_SAMPLES} samples")).with_hint("split it"));
     }
     Ok(())
+}
+
+/// An empty list that can take so many samples, if they are within the limit and fit in memory.
+pub(super) fn room_for(count: usize) -> Result<Vec<i16>> {
+    check_length(count)?;
+    let mut samples = Vec::new();
+    samples
+        .try_reserve_exact(count)
+        .map_err(|_| Error::new(format!("there is not enough memory for {count} samples")))?;
+    Ok(samples)
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {

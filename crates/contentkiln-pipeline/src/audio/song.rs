@@ -7,7 +7,7 @@ use contentkiln::xnb::{Platform, Runtime, Target};
 use super::ffmpeg::{self, Encoder};
 use super::pcm::Pcm;
 use super::source::{self, Kind, Shape};
-use super::{Audio, MAX_RATE, Quality, is_playable, vorbis, warn_of_losses, wav};
+use super::{Audio, MAX_RATE, Quality, changes_to_play, is_playable, vorbis, wav};
 use crate::{Context, Processor, Result};
 
 /// The rates that WMA, AAC and MP3 all have.
@@ -32,7 +32,7 @@ impl Processor for SongProcessor {
             Some(shape) => (shape, audio.file),
             None => {
                 let pcm = decode(audio, context)?;
-                warn_of_losses(&pcm, context);
+                changes_to_play(&pcm).for_each(|warning| context.report(warning));
                 (Shape::of(&pcm), codec.encode(pcm.at_most_stereo(), quality)?)
             }
         };
@@ -45,7 +45,7 @@ impl Processor for SongProcessor {
 fn copyable_shape(audio: &Audio, codec: Codec, quality: Quality) -> Result<Option<Shape>> {
     let shape = match (audio.kind, codec, quality) {
         (Kind::Vorbis, Codec::Vorbis, Quality::Best) | (Kind::Mp3, Codec::Mp3, Quality::Best) => {
-            source::decode_packets(audio.kind, &audio.file, |_| {})?
+            source::measure(audio.kind, &audio.file)?
         }
         (Kind::Wma, Codec::Wma, Quality::Best) => Shape::of(&source::decode(audio.kind, &audio.file)?),
         _ => return Ok(None),

@@ -81,7 +81,7 @@ pub(super) fn decode(kind: Kind, file: &[u8]) -> Result<Pcm> {
     not_empty(match kind {
         Kind::Wav => Pcm::decode(&wav::read(file.to_vec())?.sound)?,
         Kind::Vorbis | Kind::Flac | Kind::Mp3 | Kind::TelephoneWav => {
-            let mut samples = Vec::new();
+            let mut samples = pcm::room_for(count_samples(file))?;
             let shape = decode_packets(kind, file, |packet| samples.extend(packet.iter().copied().map(pcm::quantise)))?;
             Pcm::new(shape.rate, shape.channels, samples)?
         }
@@ -115,8 +115,32 @@ impl Shape {
     }
 }
 
+/// The size of a kind that Symphonia decodes, which is all decoded to see that it is not damaged.
+pub(super) fn measure(kind: Kind, file: &[u8]) -> Result<Shape> {
+    pcm::check_length(count_samples(file))?;
+    decode_packets(kind, file, |_| {})
+}
+
+/// The samples that the packets say they hold, as far as the limit. Silence takes next to no room in
+/// a file, and decoding hours of it only to refuse it would take gigabytes. Damage is left to the decoder.
+fn count_samples(file: &[u8]) -> usize {
+    let count = || {
+        let mut reader = open(file).ok()?;
+        let track = reader.default_track(TrackType::Audio)?;
+        let (track, channels) = (track.id, track.codec_params.as_ref()?.audio()?.channels.as_ref()?.count());
+        let mut count = 0;
+        while count <= pcm::MAX_SAMPLES
+            && let Ok(Some(packet)) = reader.next_packet()
+        {
+            count += if packet.track_id == track { packet.block_dur().get() as usize * channels } else { 0 };
+        }
+        Some(count)
+    };
+    count().unwrap_or(0)
+}
+
 /// Passes the samples of a kind that Symphonia decodes to `take`, a few thousand at a time.
-pub(super) fn decode_packets(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Shape> {
+fn decode_packets(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Shape> {
     let mut reader = open(file).map_err(|error| kind.damaged(error))?;
     let track = reader.default_track(TrackType::Audio);
     let (track, parameters) = track

@@ -6,6 +6,7 @@ use contentkiln::assets::{SoundEffect, WaveFormat};
 use contentkiln::{Error, Location, Result};
 
 use super::adpcm::Adpcm;
+use super::looping::MarkedLoop;
 use super::pcm::Pcm;
 
 pub(super) const A_LAW: u16 = 6;
@@ -22,10 +23,10 @@ const CHUNK_HEADER_SIZE: usize = 8;
 pub struct Wav {
     /// It loops whole, whatever the file says.
     pub sound: SoundEffect,
-    /// The frames of the file's first loop, if it marks one.
-    pub marked_loop: Option<Range<u32>>,
+    /// The file's first loop, if it marks one.
+    pub(crate) marked_loop: Option<MarkedLoop>,
     /// Whether the file ends before the samples that it promises do.
-    pub is_cut_short: bool,
+    pub(crate) is_cut_short: bool,
 }
 
 pub(super) fn is_wav(file: &[u8]) -> bool {
@@ -37,6 +38,7 @@ pub fn read(mut file: Vec<u8>) -> Result<Wav> {
     let format = format_of(&file)?;
     let data = find_chunk(&file, b"data")?;
     let marked_loop = find_chunk(&file, b"smpl").ok().and_then(|chunk| first_loop(&file[chunk.contents]));
+    let marked_loop = marked_loop.map(|frames| MarkedLoop { frames, rate: format.sample_rate });
     file.truncate(data.contents.end);
     file.drain(..data.contents.start);
     let frames = frames_in(&format, file.len());
@@ -94,7 +96,7 @@ pub(super) fn format_of(file: &[u8]) -> Result<WaveFormat> {
 }
 
 /// How many frames `size` bytes of samples hold.
-pub(super) fn frames_in(format: &WaveFormat, size: usize) -> usize {
+pub(crate) fn frames_in(format: &WaveFormat, size: usize) -> usize {
     match (Adpcm::of(format), format.tag) {
         (Some(codec), _) => codec.frames_in(format, size),
         (_, WaveFormat::PCM | WaveFormat::FLOAT) => size.checked_div(frame_size(format)).unwrap_or(0),

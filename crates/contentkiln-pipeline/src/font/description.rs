@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use contentkiln::{Content, Error, Result};
 
+use super::atlas::MAX_SIDE;
+
 /// Larger glyphs would not fit the largest texture.
 const MAX_POINTS: f32 = 8192.0;
 
@@ -102,8 +104,9 @@ impl FontDescription {
             let message = format!("the size is {}, but must be above 0 and at most {MAX_POINTS}", self.size);
             return Err(Error::new(message).in_member("Size"));
         }
-        if !self.spacing.is_finite() {
-            return Err(Error::new(format!("the spacing is {}", self.spacing)).in_member("Spacing"));
+        if !(0.0..=MAX_SIDE as f32).contains(&self.spacing.abs()) {
+            let message = format!("the spacing is {}, but must be from -{MAX_SIDE} to {MAX_SIDE}", self.spacing);
+            return Err(Error::new(message).in_member("Spacing"));
         }
         match self.character_regions.iter().enumerate().find(|(_, region)| region.start > region.end) {
             Some((index, CharacterRegion { start, end })) => {

@@ -18,6 +18,10 @@ use self::description::FontDescription;
 use crate::data::XmlSource;
 use crate::{Context, Importer, Pipeline, Result};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/fonts.md")]
+struct Manual;
+
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(FontDescriptionImporter).add_conversion(|xml: XmlSource, context| read(&xml.text, context));
     pipeline.add_processor(outline::FontDescriptionProcessor).add_processor(outline::LocalizedFontProcessor);

@@ -56,9 +56,7 @@ impl Processor for LocalizedFontProcessor {
 
     fn process(&self, description: FontDescription, settings: &Settings, context: &mut Context) -> Result<SpriteFont> {
         let mut characters = description.characters();
-        for name in &description.resource_files {
-            resx::add_characters(name.trim(), &mut characters, context)?;
-        }
+        resx::add_characters(&description.resource_files, &mut characters, context)?;
         let beyond_16_bits = characters.split_off(&'\u{10000}');
         if !beyond_16_bits.is_empty() {
             let message = format!("a sprite font cannot hold {}: its characters end at U+FFFF", listed(beyond_16_bits));

@@ -7,6 +7,10 @@ use contentkiln::{Content, Location};
 
 use crate::{AssetRequest, Context, Diagnostic, Importer, Pipeline, Processor, Result};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/levels.md")]
+struct Manual;
+
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(XmlLevelImporter).add_processor(XmlLevelProcessor);
 }

@@ -1,11 +1,11 @@
 //! From XML to a level. One run reports every faulty element.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use contentkiln::Location;
 use contentkiln::assets::{Level, LevelPolygon, LevelRectangle, TextureInstance};
 use contentkiln::math::Vector2;
-use contentkiln::text::clip;
+use contentkiln::text::{clip, line_and_column};
 use roxmltree::{Attribute, Node};
 
 use super::{LevelSource, TextureResource};
@@ -13,6 +13,8 @@ use crate::{Diagnostic, Result, markup};
 
 /// Finding a problem's line reads the text from its start, so a file of nothing but faults is cut short.
 const MAX_PROBLEMS: usize = 100;
+/// Each that is not beside the level is looked for in the whole project.
+const MAX_TEXTURES: usize = 4096;
 
 const SECTIONS: &[&str] = &["CollisionEntities", "TextureInstances", "Textures"];
 const BODIES: &[&str] = &["PolygonCollisionEntity", "RectangleCollisionEntity"];
@@ -21,7 +23,14 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     let document = markup::parse(text)?;
     let root = Element(document.root_element());
     root.kind(&["Level"])?;
-    let mut reader = LevelReader { report, errors: 0, warnings: 0, names: HashSet::new(), textures: Vec::new() };
+    let mut reader = LevelReader {
+        report,
+        errors: 0,
+        warnings: 0,
+        names: HashMap::new(),
+        textures: Vec::new(),
+        latest: (0, (1, 1)),
+    };
     let mut level = Level::default();
     reader.attempt(|reader| {
         reader.expect_attributes(root, &["width", "height"])?;
@@ -31,6 +40,10 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     // Textures first, so that instances can be checked against them.
     let mut sections: Vec<_> = root.children().collect();
     sections.sort_by_key(|section| !section.is("Textures"));
+    let mut textures = sections.iter().filter(|section| section.is("Textures")).flat_map(|section| section.children());
+    if let Some(excess) = textures.nth(MAX_TEXTURES) {
+        return Err(excess.error(format!("a level may declare {MAX_TEXTURES} textures")).with_hint("split the level"));
+    }
     for section in sections {
         let Some(kind) = reader.attempt(|_| section.kind(SECTIONS)) else { continue };
         for element in section.children() {
@@ -48,8 +61,11 @@ struct LevelReader<'a> {
     report: &'a mut dyn FnMut(Diagnostic),
     errors: usize,
     warnings: usize,
-    names: HashSet<String>,
+    /// The position in `textures` of each, by its [`file_key`].
+    names: HashMap<String, usize>,
     textures: Vec<TextureResource>,
+    /// The offset, and the line and column, of the last of them.
+    latest: (usize, (usize, usize)),
 }
 
 impl LevelReader<'_> {
@@ -90,10 +106,10 @@ impl LevelReader<'_> {
         if element.kind(BODIES)? == "RectangleCollisionEntity" {
             self.expect_leaf(element, &["x", "y", "width", "height", "mass", "static"])?;
             level.rectangles.push(LevelRectangle {
-                mass: element.number("mass")?,
+                mass: element.amount("mass")?,
                 position: element.position()?,
-                width: element.number("width")?,
-                height: element.number("height")?,
+                width: element.amount("width")?,
+                height: element.amount("height")?,
                 is_static: element.flag("static")?,
             });
             return Ok(());
@@ -109,7 +125,7 @@ impl LevelReader<'_> {
             return Err(element.error(format!("a polygon needs at least three vertices, not {}", vertices.len())));
         }
         level.polygons.push(LevelPolygon {
-            mass: element.number("mass")?,
+            mass: element.amount("mass")?,
             vertices,
             is_static: element.flag("static")?,
         });
@@ -119,16 +135,35 @@ impl LevelReader<'_> {
     fn texture(&mut self, element: Element, level: &mut Level) -> Result<()> {
         element.kind(&["TextureResource"])?;
         self.expect_leaf(element, &["name", "filename"])?;
-        let name = element.attribute("name")?.value().to_owned();
-        let is_new = self.names.insert(name.clone());
-        let filename = element.attribute("filename")?.value().to_owned();
-        if is_new {
-            level.textures.push(name.clone());
-            self.textures.push(TextureResource { name, filename, location: element.location() });
-        } else if !self.textures.iter().any(|earlier| earlier.name == name && earlier.filename == filename) {
-            return Err(element.error(format!("texture `{}` is already declared with another file", clip(&name))));
+        let name = element.attribute("name")?.value();
+        let filename = element.attribute("filename").map(|filename| filename.value());
+        let Some(earlier) = self.names.get(&file_key(name)).map(|&position| &self.textures[position]) else {
+            // Even a faulty one is noted, so that its instances are not errors too.
+            let (location, file) = (self.locate_next(element), filename.clone().unwrap_or_default());
+            self.names.insert(file_key(name), self.textures.len());
+            self.textures.push(TextureResource { name: name.to_owned(), filename: file.to_owned(), location });
+            level.textures.push(name.to_owned());
+            return filename.map(drop);
+        };
+        if earlier.name != name {
+            let message = format!("textures `{}` and `{}` would be one file", clip(&earlier.name), clip(name));
+            return Err(element.error(message).with_hint("Windows and macOS ignore letter case, so rename one"));
+        }
+        if earlier.filename != filename? {
+            return Err(element.error(format!("texture `{}` is already declared with another file", clip(name))));
         }
         Ok(())
+    }
+
+    /// Counts lines on from the texture before, since counting from the start for each would be quadratic.
+    fn locate_next(&mut self, element: Element) -> Location {
+        let ((from, (line, column)), offset) = (self.latest, element.0.range().start);
+        let (line, column) = match line_and_column(&element.0.document().input_text()[from..], offset - from) {
+            (1, further) => (line, column + further - 1),
+            (further, column) => (line + further - 1, column),
+        };
+        self.latest = (offset, (line, column));
+        Location::Text { line, column }
     }
 
     fn instance(&mut self, element: Element, level: &mut Level) -> Result<()> {
@@ -136,7 +171,7 @@ impl LevelReader<'_> {
         self.expect_leaf(element, &["name", "x", "y", "width", "height"])?;
         let attribute = element.attribute("name")?;
         let name = attribute.value();
-        if !self.names.contains(name) {
+        if self.names.get(&file_key(name)).is_none_or(|&position| self.textures[position].name != name) {
             let error = element.error_in(attribute, format!("texture `{}` is not declared", clip(name)));
             return Err(error.with_hint("add a `TextureResource` to `Textures`").suggesting(name, &level.textures));
         }
@@ -148,6 +183,11 @@ impl LevelReader<'_> {
         });
         Ok(())
     }
+}
+
+/// The same for all names that lead to one file on some system.
+fn file_key(name: &str) -> String {
+    name.replace('\\', "/").to_lowercase()
 }
 
 /// An element whose names ignore letter case.
@@ -198,11 +238,24 @@ impl<'a> Element<'a> {
         self.parse(name, "a number", |text| text.parse().ok().filter(|number: &f32| number.is_finite()))
     }
 
+    /// A mass or a length.
+    fn amount(self, name: &str) -> Result<f32> {
+        self.not_negative(name, self.number(name)?)
+    }
+
     fn pixels(self, name: &str) -> Result<i32> {
-        self.parse(name, "a whole number of pixels", |text| {
+        let pixels = self.parse(name, "a whole number of pixels", |text| {
             let number: f64 = text.parse().ok()?;
             Some(number as i32).filter(|&whole| f64::from(whole) == number)
-        })
+        });
+        self.not_negative(name, pixels?)
+    }
+
+    fn not_negative<T: Default + PartialOrd + std::fmt::Display>(self, name: &str, number: T) -> Result<T> {
+        if number < T::default() {
+            return Err(self.error_in(self.attribute(name)?, format!("`{name}` must be 0 or more, not {number}")));
+        }
+        Ok(number)
     }
 
     fn position(self) -> Result<Vector2> {

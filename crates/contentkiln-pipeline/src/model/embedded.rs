@@ -2,9 +2,11 @@
 
 use contentkiln::Content;
 
-use super::import::embedded_images;
+use super::import::embedded_image;
 use crate::texture::{TextureContent, TextureProcessor, TextureSettings};
-use crate::{Context, Diagnostic, Importer, Processor, Result};
+use crate::{Context, Importer, Processor, Result};
+
+pub(super) struct ModelFile(Vec<u8>);
 
 pub(super) struct ModelImagesImporter;
 
@@ -12,10 +14,10 @@ impl Importer for ModelImagesImporter {
     const NAME: &str = "ModelImagesImporter";
     const EXTENSIONS: &[&str] = &[];
     const DEFAULT_PROCESSOR: &str = ModelImageProcessor::NAME;
-    type Output = Vec<Vec<u8>>;
+    type Output = ModelFile;
 
-    fn import(&self, context: &mut Context) -> Result<Vec<Vec<u8>>> {
-        embedded_images(context)
+    fn import(&self, context: &mut Context) -> Result<ModelFile> {
+        context.read_source().map(ModelFile)
     }
 }
 
@@ -30,16 +32,14 @@ pub(super) struct ModelImageProcessor;
 
 impl Processor for ModelImageProcessor {
     const NAME: &str = "ModelImageProcessor";
-    type Input = Vec<Vec<u8>>;
+    type Input = ModelFile;
     type Settings = ModelImageSettings;
     type Output = TextureContent;
 
-    fn process(&self, images: Vec<Vec<u8>>, settings: &Self::Settings, context: &mut Context) -> Result<Self::Output> {
-        let ModelImageSettings { texture, image } = settings;
-        let file =
-            images.get(*image as usize).ok_or_else(|| Diagnostic::error(format!("there is no image {image}")))?;
-        let content =
-            TextureContent::decode(file).map_err(|error| error.in_item(*image as usize).in_member("images"))?;
+    fn process(&self, model: ModelFile, settings: &Self::Settings, context: &mut Context) -> Result<Self::Output> {
+        let (texture, index) = (&settings.texture, settings.image as usize);
+        let file = embedded_image(&model.0, index, context)?;
+        let content = TextureContent::decode(&file).map_err(|error| error.in_item(index).in_member("images"))?;
         TextureProcessor.process(content, texture, context)
     }
 }

@@ -5,12 +5,15 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DMat4, DVec3, EulerRot, Mat4, Vec2, Vec3, Vec4};
 use ufbx::{Props, RotationOrder};
 
-use super::scene::{Image, Node, Scene, SceneMaterial};
+use super::scene::{Image, MAX_SETS, Node, Scene, SceneMaterial, Size, too_many_sets};
 use super::surface::{Surface, Weights};
 use crate::{Context, Diagnostic, Result};
 
 /// MGCB refuses files before this version, so its quirks need not be kept for them.
 const OLDEST_IN_MGCB: u32 = 7100;
+/// The memory that parsing may take: this many times the file's length, but at least the least.
+const MEMORY_PER_BYTE: usize = 128;
+const LEAST_MEMORY: usize = 128 << 20;
 const CUT_SHORT: &str = "it may have been cut short while it was copied";
 
 pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
@@ -21,8 +24,12 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     if !fbx.nurbs_surfaces.is_empty() {
         context.report(Diagnostic::warning("NURBS surfaces are left out").with_hint("export them as polygons"));
     }
+    if fbx.meshes.iter().any(|mesh| mesh.uv_sets.len().max(mesh.color_sets.len()) > MAX_SETS) {
+        context.report(too_many_sets());
+    }
 
     let order = add_nodes(&fbx, &mut scene);
+    order.iter().filter_map(|node| node.mesh.as_deref()).try_for_each(|mesh| scene.reserve(size(mesh)))?;
     // MGCB also fails on a node that has both children and a transform for its mesh alone.
     let is_too_intricate = |node: &&ufbx::Node| node.has_geometry_transform && !node.children.is_empty();
     scene.is_from_xnas_time = fbx.metadata.version < OLDEST_IN_MGCB;
@@ -33,22 +40,27 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
         if let Some(mesh) = &node.mesh {
             let weights = weights(mesh, index, &indices, &mut scene);
             let default_material = scene.materials.len() - 1;
-            for surface in surfaces(node, mesh, &weights, default_material) {
-                scene.add_surface(index, surface)?;
-            }
+            scene.nodes[index].geometry = surfaces(node, mesh, &weights, default_material);
         }
     }
     Ok(scene)
 }
 
-/// The content of each texture, which is empty unless it is embedded.
-pub(super) fn images(file: &[u8]) -> Result<Vec<Vec<u8>>> {
-    Ok(parse(file, true)?.textures.iter().map(|texture| texture.content.to_vec()).collect())
+/// The content of a texture, which is empty unless it is embedded.
+pub(super) fn image(file: &[u8], index: usize) -> Result<Option<Vec<u8>>> {
+    Ok(parse(file, true)?.textures.get(index).map(|texture| texture.content.to_vec()))
+}
+
+/// A skin's points and weights are gone through for each use too, whether or not a polygon has them.
+fn size(mesh: &ufbx::Mesh) -> Size {
+    let skin = mesh.skin_deformers.first();
+    let skin = skin.map_or(0, |skin| mesh.num_vertices.max(skin.weights.len() / 4).max(skin.clusters.len()));
+    Size { corners: mesh.num_indices.max(skin), surfaces: mesh.material_parts.len().max(1) }
 }
 
 fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
-    let allocator =
-        || ufbx::AllocatorOpts { memory_limit: file.len().saturating_mul(256).max(1 << 28), ..Default::default() };
+    let memory_limit = file.len().saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY);
+    let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         ignore_animation: true,
@@ -64,6 +76,10 @@ fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
         );
     }
     let fbx = ufbx::load_memory(text.as_ref().map_or(file, |text| text.as_bytes()), options).map_err(|error| {
+        if error.type_ == ufbx::ErrorType::MemoryLimit {
+            let message = format!("the file unpacks to more than {} MiB, the limit for its length", memory_limit >> 20);
+            return Diagnostic::error(message).with_hint("if it is not damaged, export it as text, or as glTF");
+        }
         let cause = format!("{} {}", &*error.description, error.info());
         Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)
     })?;
@@ -203,8 +219,8 @@ fn surfaces(node: &ufbx::Node, mesh: &ufbx::Mesh, weights: &[Weights], default_m
         let position = *by_slot.entry(slot).or_insert_with(|| {
             let material = node.materials.get(slot).map_or(default_material, |used| used.element.typed_id as usize);
             let mut surface = Surface { material, ..Surface::default() };
-            surface.vertices.texture_coordinates.resize(mesh.uv_sets.len(), Vec::new());
-            surface.vertices.colors.resize(mesh.color_sets.len(), Vec::new());
+            surface.vertices.texture_coordinates.resize(mesh.uv_sets.len().min(MAX_SETS), Vec::new());
+            surface.vertices.colors.resize(mesh.color_sets.len().min(MAX_SETS), Vec::new());
             surfaces.push(surface);
             surfaces.len() - 1
         });

@@ -10,6 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::glb_file::{GlbFile, INDEX_DATA, UNSIGNED_BYTE, UNSIGNED_INT, VERTEX_DATA, append, finite};
+use super::scene::MAX_CORNERS;
 
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
@@ -18,6 +19,12 @@ const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remov
 /// Node `n` is bone `n`. A texture is an image whose `name` is its asset name, relative to the model,
 /// and whose `uri` is that name with `.png`.
 pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
+    // Parts may share their data, which GLB gets a copy of for each.
+    let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
+    let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
+    if corners.sum::<u64>() > MAX_CORNERS as u64 {
+        return Err(Error::new(format!("the model's parts have more than {MAX_CORNERS} corners or vertices")));
+    }
     let mut glb = Glb { model, file: GlbFile::default(), materials: HashMap::new() };
     let mut roots = Vec::new();
     for (index, bone) in model.bones.iter().enumerate() {

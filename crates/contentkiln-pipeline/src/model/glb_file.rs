@@ -3,7 +3,7 @@
 use contentkiln::{Error, Result};
 use serde_json::{Map, Value, json};
 
-/// Parts may share vertices, which GLB gets a copy of for each.
+/// Well within the 32 bits that hold the length of a file.
 const MAX_DATA: usize = 1 << 30;
 
 pub(crate) const UNSIGNED_BYTE: u32 = 5121;

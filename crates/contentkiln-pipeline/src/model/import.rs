@@ -31,14 +31,14 @@ importer!(FbxImporter: ["fbx"]);
 importer!(XImporter: ["x"]);
 importer!(OpenAssetImporter: ["obj", "gltf", "glb"]);
 
-/// The image files inside the item's source, by the numbers that its materials use.
-pub(super) fn embedded_images(context: &mut Context) -> Result<Vec<Vec<u8>>> {
-    let file = context.read_source()?;
-    match Format::of(&file, context)? {
-        Format::Fbx => fbx::images(&file),
-        Format::Gltf => gltf::images(&file, context),
-        Format::Obj | Format::X => Ok(Vec::new()),
-    }
+/// The image file inside a model that its materials know by this number.
+pub(super) fn embedded_image(file: &[u8], index: usize, context: &mut Context) -> Result<Vec<u8>> {
+    let image = match Format::of(file, context)? {
+        Format::Fbx => fbx::image(file, index)?,
+        Format::Gltf => gltf::image(file, index, context)?,
+        Format::Obj | Format::X => None,
+    };
+    image.ok_or_else(|| Diagnostic::error(format!("there is no image {index}")))
 }
 
 enum Format {
@@ -50,6 +50,9 @@ enum Format {
 
 impl Format {
     fn of(file: &[u8], context: &Context) -> Result<Self> {
+        if file.starts_with(b"version https://git-lfs") {
+            return Err(Diagnostic::error("this is a Git LFS pointer, not the model").with_hint("run `git lfs pull`"));
+        }
         let by_content = [(&b"Kaydara FBX"[..], "fbx"), (b"; FBX", "fbx"), (b"glTF", "glb"), (b"xof ", "x")];
         let extension = files::extension(context.source());
         let found = by_content.iter().find(|(start, _)| file.starts_with(start));
@@ -76,7 +79,7 @@ mod fbx {
         Err(left_out())
     }
 
-    pub(super) fn images(_: &[u8]) -> Result<Vec<Vec<u8>>> {
+    pub(super) fn image(_: &[u8], _: usize) -> Result<Option<Vec<u8>>> {
         Err(left_out())
     }
 

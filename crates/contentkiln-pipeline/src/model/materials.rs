@@ -1,6 +1,6 @@
 //! From a file's materials to stock effects, with their textures built as assets of their own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use contentkiln::assets::{
     AlphaTestEffect, BasicEffect, DualTextureEffect, EnvironmentMapEffect, Material, SkinnedEffect, Texture2D,
@@ -16,16 +16,20 @@ use super::settings::DefaultEffect;
 use super::surface::Part;
 use crate::{AssetRequest, Diagnostic, Importer, Result};
 
+/// Each image inside a model is an asset of its own, which reads the whole file again.
+const MAX_EMBEDDED_IMAGES: usize = 1024;
+
 /// Makes each effect once, for all parts that use it.
 pub(super) struct Materials<'a> {
     sources: &'a [SceneMaterial],
     /// By the source's index, and whether the vertices have colours and texture coordinates.
     made: HashMap<(usize, bool, bool), Shared<Material>>,
+    embedded: HashSet<usize>,
 }
 
 impl<'a> Materials<'a> {
     pub(super) fn new(sources: &'a [SceneMaterial]) -> Self {
-        Self { sources, made: HashMap::new() }
+        Self { sources, made: HashMap::new(), embedded: HashSet::new() }
     }
 
     pub(super) fn of(
@@ -45,6 +49,13 @@ impl<'a> Materials<'a> {
         let key = (part.material, has_colors, image.is_some());
         if let Some(&made) = self.made.get(&key) {
             return Ok(made);
+        }
+        if let Some(&Image::Embedded(index)) = image
+            && self.embedded.insert(index)
+            && self.embedded.len() > MAX_EMBEDDED_IMAGES
+        {
+            return Err(Diagnostic::error(format!("the model uses more than {MAX_EMBEDDED_IMAGES} images inside it"))
+                .with_hint("export them as files of their own"));
         }
         let mut source = source.clone();
         if !job.follows_mgcb {

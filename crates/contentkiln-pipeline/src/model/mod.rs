@@ -53,6 +53,10 @@ pub use settings::{DefaultEffect, ModelSettings};
 
 use crate::Pipeline;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/models.md")]
+struct Manual;
+
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(import::FbxImporter).add_importer(import::XImporter).add_importer(import::OpenAssetImporter);
     pipeline.add_importer(embedded::ModelImagesImporter).add_processor(embedded::ModelImageProcessor);

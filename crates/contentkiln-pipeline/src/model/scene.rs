@@ -1,14 +1,18 @@
 //! What every format is read into, and what the importers hand to the processor.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use glam::{Mat4, Vec3};
 
 use super::surface::Surface;
 use crate::{Diagnostic, Result};
 
-/// A file can use one mesh many times, so its size alone does not limit the model's.
-const MAX_CORNERS: usize = 1 << 26;
+/// A file can use one mesh many times, so its length alone does not limit the model's size.
+pub(super) const MAX_CORNERS: usize = 1 << 24;
+const MAX_SURFACES: usize = 1 << 20;
+/// The sets of texture coordinates, and of colours, that a vertex of Direct3D 9 can have.
+pub(super) const MAX_SETS: usize = 8;
 
 /// An imported model: polygons in a tree of nodes, with their materials and skin.
 #[derive(Default)]
@@ -25,7 +29,8 @@ pub struct Scene {
     pub(super) is_beyond_mgcb: bool,
     /// Whether only XNA can have built this file before.
     pub(super) is_from_xnas_time: bool,
-    corners: usize,
+    /// The sum of all that has been reserved.
+    size: Size,
 }
 
 pub(super) struct Node<Geometry> {
@@ -65,13 +70,45 @@ pub(super) enum Image {
     Embedded(usize),
 }
 
-impl Scene {
-    pub(super) fn add_surface(&mut self, node: usize, surface: Surface) -> Result<()> {
-        self.corners += surface.corners.len().max(surface.vertices.positions.len());
-        if self.corners > MAX_CORNERS {
-            return Err(Diagnostic::error(format!("the model has more than {MAX_CORNERS} corners of polygons")));
-        }
-        self.nodes[node].geometry.push(surface);
-        Ok(())
+/// What a mesh counts for against the limits.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub(super) corners: usize,
+    pub(super) surfaces: usize,
+}
+
+impl Size {
+    pub(super) fn of(surface: &Surface) -> Self {
+        Self { corners: surface.corners.len().max(surface.polygon_sizes.len()), surfaces: 1 }
     }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { corners: self.corners.saturating_add(other.corners), surfaces: self.surfaces + other.surfaces }
+    }
+}
+
+impl Scene {
+    /// Counts one use of a mesh. Readers count every use before they copy any, so that refusing costs nothing.
+    pub(super) fn reserve(&mut self, size: Size) -> Result<()> {
+        self.size = self.size.and(size);
+        let excess = match self.size {
+            Size { corners, .. } if corners > MAX_CORNERS => format!("{MAX_CORNERS} corners of polygons"),
+            Size { surfaces, .. } if surfaces > MAX_SURFACES => format!("{MAX_SURFACES} parts"),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::error(format!("the model has more than {excess}"))
+            .with_hint("each use of a mesh counts; simplify the model, or split it"))
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.nodes.iter().map(|node| &node.name).collect();
+        f.debug_struct("Scene").field("nodes", &names).field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+/// The warning for a file whose vertices have more sets than are read.
+pub(super) fn too_many_sets() -> Diagnostic {
+    Diagnostic::warning(format!("only the first {MAX_SETS} sets of texture coordinates, and of colours, are read"))
 }

@@ -3,7 +3,7 @@
 //! The steps and their order are those that MGCB asks of Assimp. The order of vertices matters,
 //! because XNA's bounding sphere depends on it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -219,14 +219,25 @@ fn merge_alike(mut parts: Vec<Part>) -> Vec<Part> {
         let channels = (vertices.normals.is_empty(), vertices.texture_coordinates.len(), vertices.colors.len());
         vertices.weights.is_empty().then_some((*material, channels))
     };
+    // Searching for each kind instead would take quadratic time in a mesh of many materials.
+    let mut places = HashMap::<_, BTreeSet<usize>>::new();
+    parts.iter().enumerate().for_each(|(place, part)| _ = places.entry(kind(part)).or_default().insert(place));
     let mut first = 0;
     while first < parts.len() {
-        let (wanted, mut merged, mut other) = (kind(&parts[first]), None::<Part>, first + 1);
-        while wanted.is_some() && other < parts.len() {
+        let (wanted, mut merged) = (kind(&parts[first]), None::<Part>);
+        while wanted.is_some()
+            && let Some(&other) = places[&wanted].range(first + 1..).next()
+        {
+            let part = parts.swap_remove(other);
+            places.entry(wanted).or_default().remove(&other);
+            if let Some(moved) = parts.get(other) {
+                let places = places.entry(kind(moved)).or_default();
+                places.remove(&parts.len());
+                places.insert(other);
+            }
             match &mut merged {
-                _ if kind(&parts[other]) != wanted => other += 1,
-                Some(merged) => merged.append(parts.swap_remove(other)),
-                None => merged = Some(parts.swap_remove(other)),
+                Some(merged) => merged.append(part),
+                None => merged = Some(part),
             }
         }
         if let Some(merged) = merged {

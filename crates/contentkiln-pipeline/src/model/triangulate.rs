@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{DVec2, Vec3};
 
 /// Finding ears takes up to cubic time, so the work for one polygon is limited.
-const MAX_TESTS: usize = 200_000_000;
+const MAX_TESTS: usize = 100_000_000;
 /// An area, or the difference of a cosine from 1, that counts as none.
 const NEGLIGIBLE: f64 = 1e-6;
 

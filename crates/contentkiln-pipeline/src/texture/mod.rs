@@ -21,10 +21,12 @@ mod scale;
 mod simd;
 
 pub use bitmap::Bitmap;
+pub(crate) use bitmap::pixel_count;
 use contentkiln::assets::{Texture2D, TextureCube};
 use contentkiln::{Error, Result};
 pub use format::TextureFormat;
 pub use process::TextureSettings;
+pub(crate) use scale::{level_count, level_side, level_size};
 
 use crate::{Context, Diagnostic, Importer, Output, Pipeline, Processor, Xnb};
 

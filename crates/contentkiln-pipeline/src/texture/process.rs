@@ -149,8 +149,8 @@ impl TextureSettings {
         }
         // MGCB rounds each level up on its own, which gives sizes that no loader accepts.
         let count = if levels.len() > 1 { scale::level_count(size) } else { 1 };
-        let resize = |level: u32| {
-            let source = &levels[(level as usize).min(levels.len() - 1)];
+        let resize = |level: usize| {
+            let source = &levels[level.min(levels.len() - 1)];
             scale::scaled(source, scale::level_size(size, level), finish.without_key())
         };
         (0..count).map(resize).collect()

@@ -8,19 +8,24 @@ use super::finish::Finish;
 use super::simd::vectorised;
 
 /// How many levels a full chain has, the first included.
-pub(super) fn level_count((width, height): (u32, u32)) -> u32 {
-    width.max(height).ilog2() + 1
+pub(crate) fn level_count((width, height): (u32, u32)) -> usize {
+    width.max(height).ilog2() as usize + 1
 }
 
-pub(super) fn level_size((width, height): (u32, u32), level: u32) -> (u32, u32) {
-    ((width >> level).max(1), (height >> level).max(1))
+/// The length of a side at a level.
+pub(crate) fn level_side(side: u32, level: usize) -> u32 {
+    (side >> level.min(31)).max(1)
+}
+
+pub(crate) fn level_size((width, height): (u32, u32), level: usize) -> (u32, u32) {
+    (level_side(width, level), level_side(height, level))
 }
 
 /// Every level below `source`, each scaled from `source` itself.
 pub(super) fn mipmaps<C: Channel>(source: &Bitmap<C>, finish: Finish) -> Vec<Bitmap<C>> {
     let (width, height) = source.size();
     // While both sides halve exactly, a level's averages are the averages of the level before.
-    let halvings = (width | height).trailing_zeros().min(width.min(height).ilog2().saturating_sub(1));
+    let halvings = (width | height).trailing_zeros().min(width.min(height).ilog2().saturating_sub(1)) as usize;
     let mut levels = halve_repeatedly(source, halvings, finish);
     let rest = halvings + 1..level_count(source.size());
     levels.extend(rest.map(|level| scaled(source, level_size(source.size(), level), finish)));
@@ -28,7 +33,7 @@ pub(super) fn mipmaps<C: Channel>(source: &Bitmap<C>, finish: Finish) -> Vec<Bit
 }
 
 /// Makes `count` levels in one pass: each pair of rows is handed down to the next level while it is in cache.
-fn halve_repeatedly<C: Channel>(source: &Bitmap<C>, count: u32, finish: Finish) -> Vec<Bitmap<C>> {
+fn halve_repeatedly<C: Channel>(source: &Bitmap<C>, count: usize, finish: Finish) -> Vec<Bitmap<C>> {
     let sizes = (1..=count).map(|level| level_size(source.size(), level));
     let mut levels: Vec<_> = sizes.clone().map(Bitmap::unfilled).collect();
     let mut latest_rows: Vec<_> = sizes.map(|(width, _)| [(); 2].map(|()| vec![[0.0; 4]; width as usize])).collect();

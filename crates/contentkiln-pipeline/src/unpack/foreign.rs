@@ -26,20 +26,20 @@ pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded>
             let texture = premultiplied(packer.parts, ".png", SurfaceFormat::Color, packer)?;
             (packer.encode(&texture)?, "a premultiplied Color texture with no mipmaps")
         }
-        _ => (pack_sound(packer)?, "a sound effect that loops whole"),
+        _ => (pack_sound(packer)?, "a sound effect"),
     };
     let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
     packer.warnings.push(Diagnostic::warning(message));
     Ok(file)
 }
 
-fn pack_sound(packer: &Packer) -> Result<Encoded> {
-    packer.encode(&crate::audio::playable(sound::read(packer, false)?)?)
+fn pack_sound(packer: &mut Packer) -> Result<Encoded> {
+    sound::pack_alone(packer).and_then(|sound| packer.encode(&sound))
 }
 
 fn premultiplied(parts: &Parts, suffix: &str, mut format: SurfaceFormat, packer: &mut Packer) -> Result<Texture2D> {
     let mut picture = parts.picture(suffix)?.into_owned();
-    if let Some(obstacle) = texture::size_obstacle(format, (picture.width(), picture.height())) {
+    if let Some(obstacle) = texture::size_obstacle(format, (picture.width(), picture.height()), packer) {
         format = texture::fall_back(format, obstacle, packer);
     }
     picture.premultiply();

@@ -4,22 +4,24 @@ use contentkiln::assets::{
     Effect, Model, Song, SoundEffect, SpriteFont, Texture2D, Texture3D, TextureCube, Video, WaveFormat,
 };
 use contentkiln::schema::{Dynamic, Schema, Value};
-use contentkiln::xnb::{self, Container};
+use contentkiln::xnb::Container;
 use contentkiln::{Asset, Document, Registry};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::decode::{Decoded, decode};
 use crate::Result;
 
 /// The header's facts, the readers, and under `asset` the type with what is known of it.
-pub fn describe(file: &[u8], registry: &Registry) -> Result<serde_json::Value> {
+pub fn describe(file: &[u8], registry: &Registry) -> Result<Json> {
     let container = Container::open(file)?;
     let readers = container.readers()?;
     let schema = Schema::new(registry);
-    let asset = match xnb::decode_dynamic(&container, &schema) {
-        Ok(document) => facts(&document, &schema),
-        Err(error) if error.is_unsupported() => json!({"type": "unknown", "reason": error.message()}),
-        Err(error) => return Err(error.into()),
+    let asset = match decode(&container, &schema)? {
+        Decoded::Asset(document) => facts(&document, &schema),
+        Decoded::Unread(error) => json!({"type": "unknown", "reason": error.message()}),
     };
+    let readers: Vec<_> =
+        readers.iter().map(|reader| json!({"name": reader.name, "version": reader.version})).collect();
     let target = container.target;
     Ok(json!({
         "platform": target.platform.to_string(),
@@ -28,47 +30,59 @@ pub fn describe(file: &[u8], registry: &Registry) -> Result<serde_json::Value> {
         "compression": target.compression.to_string().to_lowercase(),
         "file_size": file.len(),
         "payload_size": container.payload.len(),
-        "readers": readers.iter().map(|reader| json!({"name": reader.name, "version": reader.version})).collect::<Vec<_>>(),
+        "readers": readers,
         "asset": asset,
     }))
 }
 
-fn facts(document: &Dynamic, schema: &Schema) -> serde_json::Value {
-    fn of<A: Asset>(
-        document: &Dynamic,
-        schema: &Schema,
-        facts: impl Fn(A) -> serde_json::Value,
-    ) -> Option<serde_json::Value> {
+fn facts(document: &Dynamic, schema: &Schema) -> Json {
+    fn of<A: Asset>(document: &Dynamic, schema: &Schema, facts: fn(A) -> Json) -> Option<Json> {
         super::forms::is::<A>(document, schema).then(|| document.clone().into_asset(schema).ok().map(facts))?
     }
-    let texture = |texture: Texture2D| json!({"format": format!("{:?}", texture.format), "width": texture.width, "height": texture.height, "levels": texture.levels.len()});
     let details = of(document, schema, texture)
         .or_else(|| of(document, schema, |cube: TextureCube| cube.face(0).map(texture).unwrap_or_default()))
-        .or_else(|| of(document, schema, |Texture3D { format, width, height, depth, levels }| {
-            json!({"format": format!("{format:?}"), "width": width, "height": height, "depth": depth, "levels": levels.len()})
-        }))
-        .or_else(|| of(document, schema, |font: SpriteFont| {
-            json!({"glyphs": font.glyphs.len(), "line_spacing": font.line_spacing, "texture": texture(font.texture)})
-        }))
-        .or_else(|| of(document, schema, |SoundEffect { format, duration_ms, .. }| {
-            json!({"codec": codec(&format), "channels": format.channels, "sample_rate": format.sample_rate, "duration_ms": duration_ms})
-        }))
+        .or_else(|| of(document, schema, volume))
+        .or_else(|| of(document, schema, font))
+        .or_else(|| of(document, schema, sound))
         .or_else(|| of(document, schema, |song: Song| json!({"file": song.file, "duration_ms": song.duration_ms})))
-        .or_else(|| of(document, schema, |Video { file, duration_ms, width, height, .. }| {
-            json!({"file": file, "duration_ms": duration_ms, "width": width, "height": height})
-        }))
+        .or_else(|| of(document, schema, video))
         .or_else(|| of(document, schema, |effect: Effect| json!({"format": effect.format().to_string()})))
-        .or_else(|| of(document, schema, |model: Document<Model>| json!({"bones": model.bones.len(), "meshes": model.meshes.len()})))
+        .or_else(|| of(document, schema, model))
         .or_else(|| match &document.root.value {
             Value::List(items) => Some(json!({"items": items.len()})),
             Value::Map(entries) => Some(json!({"entries": entries.len()})),
             _ => None,
         });
     let mut facts = serde_json::Map::from_iter([("type".to_owned(), schema.name(document.root.ty).to_string().into())]);
-    if let Some(serde_json::Value::Object(details)) = details {
+    if let Some(Json::Object(details)) = details {
         facts.extend(details);
     }
     facts.into()
+}
+
+fn texture(Texture2D { format, width, height, levels }: Texture2D) -> Json {
+    json!({"format": format!("{format:?}"), "width": width, "height": height, "levels": levels.len()})
+}
+
+fn volume(Texture3D { format, width, height, depth, levels }: Texture3D) -> Json {
+    json!({"format": format!("{format:?}"), "width": width, "height": height, "depth": depth, "levels": levels.len()})
+}
+
+fn font(font: SpriteFont) -> Json {
+    json!({"glyphs": font.glyphs.len(), "line_spacing": font.line_spacing, "texture": texture(font.texture)})
+}
+
+fn sound(SoundEffect { format, duration_ms, .. }: SoundEffect) -> Json {
+    let WaveFormat { channels, sample_rate, .. } = format;
+    json!({"codec": codec(&format), "channels": channels, "sample_rate": sample_rate, "duration_ms": duration_ms})
+}
+
+fn video(Video { file, duration_ms, width, height, .. }: Video) -> Json {
+    json!({"file": file, "duration_ms": duration_ms, "width": width, "height": height})
+}
+
+fn model(model: Document<Model>) -> Json {
+    json!({"bones": model.bones.len(), "meshes": model.meshes.len()})
 }
 
 fn codec(format: &WaveFormat) -> String {

@@ -4,6 +4,7 @@
 //! same payload, it is kept raw instead, so no fault in an editable form can cost anyone data.
 
 mod batch;
+mod decode;
 mod foreign;
 mod forms;
 mod info;

@@ -6,7 +6,8 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use contentkiln::xnb::{MAX_PAYLOAD, Platform, ReaderEntry, Target};
+use contentkiln::xnb::{Platform, ReaderEntry, Target};
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::forms::Form;
@@ -101,12 +102,22 @@ impl Kept {
         Self(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 2)))
     }
 
-    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
-        let packed = BASE64_STANDARD.decode(&self.0).ok();
-        let bytes = packed
-            .and_then(|packed| miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_PAYLOAD / 4).ok());
-        bytes.ok_or_else(|| {
-            Diagnostic::error("the data in the side file is damaged").with_hint("unpack the asset again")
-        })
+    /// Fails if there are more than `limit`.
+    pub(super) fn bytes(&self, limit: usize) -> Result<Vec<u8>> {
+        self.bytes_if_within(limit)?.ok_or_else(too_large)
     }
+
+    /// Unpacking stops at `limit`, since a little zlib can hold a great deal.
+    pub(super) fn bytes_if_within(&self, limit: usize) -> Result<Option<Vec<u8>>> {
+        let damaged = || Diagnostic::error("the data in the side file is damaged").with_hint("unpack the asset again");
+        match decompress_to_vec_zlib_with_limit(&BASE64_STANDARD.decode(&self.0).map_err(|_| damaged())?, limit) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) if error.status == TINFLStatus::HasMoreOutput => Ok(None),
+            Err(_) => Err(damaged()),
+        }
+    }
+}
+
+pub(super) fn too_large() -> Diagnostic {
+    Diagnostic::error("the data in the side file is too large for its asset").with_hint("unpack the asset again")
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use contentkiln::Registry;
 use contentkiln::schema::Schema;
-use contentkiln::xnb::{self, Compression, Container};
+use contentkiln::xnb::{Compression, Container};
 
 use super::batch::{Batch, Input, slashed, with_suffix};
+use super::decode::{Decoded, decode};
 use super::forms::{self, Form, Packer};
 use super::parts::{Part, Parts};
 use super::side::{self, SideFile, fingerprint};
@@ -43,7 +44,7 @@ fn unpack_file(
 ) -> Result<String> {
     let file = files::read(&input.path)?;
     let container = Container::open(&file)?;
-    let Unpacked { mut side, parts, media } = best_form(&container, &batch.registry, options.format, warnings)?;
+    let Unpacked { mut side, parts, media } = best_form(container, &batch.registry, options.format, warnings)?;
     let stem = input.name.with_extension("");
     let main_name = slashed(&with_suffix(&stem, parts.held.first().map_or(side::SUFFIX, |(suffix, _)| suffix)));
     let side_path = batch.claim(&with_suffix(&stem, side::SUFFIX), &input.path)?;
@@ -91,7 +92,7 @@ fn protect_edit(path: &Path, unedited: [Option<&String>; 2]) -> Result<()> {
 
 /// The most editable form that packs back to the same payload.
 fn best_form(
-    container: &Container,
+    container: Container,
     registry: &Registry,
     format: DataFormat,
     warnings: &mut Vec<Diagnostic>,
@@ -101,14 +102,13 @@ fn best_form(
     let attempt = |document, format| {
         let mut parts = Parts::default();
         let media = forms::media_of(&document, &schema);
-        let form = Form::unpack(document, container, &schema, format, &mut parts)?;
+        let form = Form::unpack(document, &container, &schema, format, &mut parts)?;
         let side = SideFile::new(&container.target, readers.clone(), form);
-        verify(&side, &parts, &schema, container).map(|()| Unpacked { side, parts, media })
+        verify(&side, &parts, &schema, &container).map(|()| Unpacked { side, parts, media })
     };
-    let reason = match xnb::decode_dynamic(container, &schema) {
-        Err(error) if !error.is_unsupported() => return Err(error.into()),
-        Err(error) => forms::explain_unknown(error),
-        Ok(document) => {
+    let reason = match decode(&container, &schema)? {
+        Decoded::Unread(error) => forms::explain_unknown(error),
+        Decoded::Asset(document) => {
             let as_xml = (format == DataFormat::Xml).then(|| attempt(document.clone(), DataFormat::Xml));
             if let Some(Ok(unpacked)) = as_xml {
                 return Ok(unpacked);
@@ -127,7 +127,7 @@ fn best_form(
     let warning = Diagnostic::warning(format!("kept raw, to be packed back unchanged: {}", reason.message()));
     warnings.push(reason.hint().into_iter().fold(warning, Diagnostic::with_hint));
     let mut parts = Parts::default();
-    parts.add(forms::RAW, Part::Bytes(container.payload.to_vec()));
+    parts.add(forms::RAW, Part::Bytes(container.payload.into_owned()));
     let side = SideFile::new(&container.target, Vec::new(), Form::Raw { reason: reason.message().to_owned() });
     Ok(Unpacked { side, parts, media: None })
 }

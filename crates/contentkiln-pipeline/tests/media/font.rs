@@ -131,6 +131,8 @@ fn a_faulty_description_is_refused_at_its_line() {
         ("DejaVu Sans", " ", 3, "no font is named"),
         ("24", "0", 4, "must be above 0"),
         ("24", "1e9", 4, "at most 8192"),
+        ("</Size>", "</Size><Spacing>1e30</Spacing>", 4, "must be from -16384 to 16384"),
+        ("<XnaContent ", "<!DOCTYPE a [<!ENTITY b 'c'>]><XnaContent ", 1, "a DOCTYPE is not supported"),
         ("24", "10,5", 4, "10,5"),
         ("Regular", "Blod", 6, "Bold"),
         ("&#32;", "é", 8, "starts at 'é', after its end at '~'"),

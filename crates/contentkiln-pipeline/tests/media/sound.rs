@@ -134,6 +134,8 @@ fn sound_that_games_cannot_play_is_made_playable() {
     assert_says(&scratch.write("a.wav", read(golden("sound/bad/pcm16_96k.wav"))).warnings(BUILD)[0], "from 96000 Hz");
     assert_eq!(scratch.load::<SoundEffect>("a").format.sample_rate, 48_000);
 
+    assert_says(&with_tone(1, 4000).warnings(BUILD)[0], "resampled from 4000 Hz");
+
     let scratch = with_tone(6, 96_000);
     assert_says(&scratch.warnings(BUILD)[0], "6 channels are mixed down to stereo");
     let (sound, source): (SoundEffect, _) = (scratch.load("a"), decoded(&tone(6, 48_000)));
@@ -170,12 +172,31 @@ fn what_is_not_sound_is_refused_by_its_cause() {
         (file[..38].to_vec(), "no `data` chunk"),
         (file[..44].to_vec(), "no samples"),
         (changed(22, 0), "0 channels"),
+        (changed(25, 0), "1 channels at 64 Hz"),
         (changed(34, 0), "0-bit samples"),
         (b"OggS but nothing more".to_vec(), "Ogg Vorbis data cannot be read"),
     ];
     for (file, cause) in faults {
         assert_says(Scratch::new().write("a.wav", file).error(BUILD), cause);
     }
+}
+
+#[test]
+fn hours_of_silence_in_a_small_file_are_refused_without_being_decoded() {
+    let crc = |bytes: &[u8], bits: u32, polynomial: u32| {
+        let step = |sum: u32, _| (sum << 1) ^ ((sum >> (bits - 1) & 1) * polynomial);
+        bytes.iter().fold(0, |sum, &byte| (0..8).fold(sum ^ u32::from(byte) << (bits - 8), step))
+    };
+    // Blocks of 32,768 frames of 8 channels, at 44.1 kHz and 16 bits, with no total.
+    let mut file = [&b"fLaC\x80\0\0\x22\x80\0\x80\0\0\0\0\0\0\0\x0A\xC4\x4E\xF0"[..], &[0; 20]].concat();
+    for number in ('\0'..).take(4100) {
+        let mut frame = [b"\xFF\xF8\xF9\x78", number.to_string().as_bytes()].concat();
+        frame.push(crc(&frame, 8, 0x07) as u8);
+        frame.extend([0; 8 * 3]);
+        frame.extend((crc(&frame, 16, 0x8005) as u16).to_be_bytes());
+        file.extend(frame);
+    }
+    assert_says(Scratch::new().write("a.wav", file).error(BUILD), "more than 1073741824 samples");
 }
 
 #[test]

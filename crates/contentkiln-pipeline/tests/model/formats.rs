@@ -17,6 +17,52 @@ fn obj_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn an_obj_face_may_come_before_its_vertices() {
+    let scratch = Scratch::new();
+    let (first, rest) = ("v 0 0 0\nvt 0 0\n", "v 1 0 0\nv 0 1 0\nvt 1 0\nvn 0 0 1\n");
+    let (face, after) = ("f 1/1/1 2/2/1 3/1/1\n", "v 0 0 1\nf -4/-2/-1 -3/-1/-1 -1/-1/-1\nv 9 9 9\n");
+    let usual = scratch.write("a.obj", [first, rest, face, after].concat()).model("a.obj", "");
+    assert_eq!(corners(&usual).len(), 6);
+    let expected = scratch.read("bin/a.xnb");
+    scratch.write("a.obj", [first, face, rest, after].concat()).model("a.obj", "");
+    assert_eq!(scratch.read("bin/a.xnb"), expected);
+}
+
+#[test]
+fn a_halo_or_a_spectral_colour_is_a_warning() {
+    let scratch = Scratch::new();
+    scratch.write("tent.mtl", "newmtl cloth\nKd 1 0 0\nd -halo 0.25\nKs spectral silk.rfl 1\nKe xyz 1 1 1");
+    let said = messages(&scratch.build("tent.obj", ""));
+    for wanted in ["tent.mtl(3,1): warning: the halo is", "(4,1): warning: the `spectral` colour", "the `xyz` colour"] {
+        assert_contains(&said, wanted);
+    }
+    assert_eq!(first_material(&scratch.model("tent.obj", "")).tint(), (Vector3::new(1.0, 0.0, 0.0), 0.25));
+}
+
+#[test]
+fn a_gltf_with_no_scene_gives_all_its_nodes_or_else_its_meshes() {
+    let scratch = Scratch::new();
+    let expected = corners(&scratch.model("formats/sail.gltf", ""));
+    let library = scratch.text("formats/sail.gltf").replace("\"scene", "\"unused");
+    assert_eq!(corners(&scratch.write("formats/a.gltf", &library).model("formats/a.gltf", "")), expected);
+
+    scratch.write("formats/a.gltf", library.replace("\"nodes\"", "\"extras\""));
+    let mesh_alone: Vec<_> = expected[6..].iter().map(|&corner| corner - Vector3::new(4.0, 5.0, 6.0)).collect();
+    assert_eq!(corners(&scratch.model("formats/a.gltf", "")), mesh_alone);
+    scratch.write("formats/a.gltf", library.replace("[1] }", "[0] }"));
+    assert_contains(&scratch.failure("formats/a.gltf", ""), "the parents of node 0 go round in a circle");
+}
+
+#[test]
+fn gltf_may_write_a_whole_number_with_a_fraction() {
+    let scratch = Scratch::new();
+    let expected = corners(&scratch.model("formats/sail.gltf", ""));
+    let text = scratch.text("formats/sail.gltf").replace("\"count\": 4", "\"count\": 4.00");
+    let model = scratch.write("formats/a.gltf", text.replace("Mast", r#"\"1.0, \\"#)).model("formats/a.gltf", "");
+    assert_eq!((corners(&model), model.find_bone(r#""1.0, \"#)), (expected, Some(1)));
+}
+
+#[test]
 fn a_texture_on_someone_elses_disk_is_found_by_its_name() {
     let scratch = Scratch::new();
     scratch.write("art/Red Cloth.png", scratch.read("cloth.png")).write("a/red cloth.png", "another");
@@ -138,6 +184,13 @@ fn faults_are_named_with_their_place() {
     let deep = format!("xof 0303txt 0032 {}", "Frame {".repeat(100_000));
     for (file, text, wanted) in [
         ("a.obj", "v 0 0 0\nf 1 2 3", "a.obj(2,1): error: vertex 2 is asked for"),
+        ("a.obj", "v 0 0 0\nf 1 -2 1\nv 1 1 1", "vertex -2 is asked for, but only 1 come before"),
+        ("a.obj", "f 1 2 3\nv 0 x 0", "a.obj(2,1): error: `x` is not a number"),
+        ("a.fbx", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        ("formats/a.gltf", "{\"éé\": 1 2}", "a.gltf(1,10): error: this is not valid glTF"),
+        ("a.x", "xof 0303txt 0032 Mesh { 1;\u{A0}2; }", r"`\u{a0}2` is neither a number"),
+        ("formats/a.gltf", "{ // note\n}", "JSON has no comments"),
+        ("formats/a.gltf", "", "the JSON is empty or cut short"),
         ("a.obj", "v 0 x 0", "a.obj(1,1): error: `x` is not a number"),
         ("a.obj", "", "it has no vertices"),
         ("a.obj", "cstype bezier", "free-form"),

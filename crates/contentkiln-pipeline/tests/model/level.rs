@@ -1,3 +1,4 @@
+use contentkiln::Location;
 use contentkiln::assets::{Level, LevelPolygon, LevelRectangle, Texture2D, TextureInstance};
 use contentkiln::math::Vector2;
 use contentkiln::xnb::Container;
@@ -60,6 +61,17 @@ fn a_missing_texture_is_a_warning_until_it_turns_up() {
 }
 
 #[test]
+fn each_missing_texture_has_its_own_place() {
+    let scratch = Scratch::new();
+    let texture = |name| format!("<TextureResource name='{name}' filename='{name}.png'/>");
+    let [a, b, c, d] = ["é", "b", "c", "d"].map(texture);
+    scratch.write("a.lvl", format!("<Level width='1' height='1'><Textures>{a}{b}\r\n\r\n {c}{d}</Textures></Level>"));
+    let report = scratch.build("a.lvl", "");
+    let places: Vec<_> = report.diagnostics().map(|warning| warning.location().unwrap()).collect();
+    assert_eq!(places, [(1, 39), (1, 83), (3, 2), (3, 46)].map(|(line, column)| Location::Text { line, column }));
+}
+
+#[test]
 fn a_parameter_names_the_reader() {
     let scratch = project();
     assert_eq!(messages(&scratch.build("levels/cave.lvl", "ReaderName=Game.StageReader,Game")), "");
@@ -80,6 +92,15 @@ fn each_fault_is_an_error_at_its_line() {
         (r#""true"/>"#, r#""true"><Vertex/></RectangleCollisionEntity>"#, "`Vertex` cannot be inside `Rectangle"),
         (r#"y="25"/>"#, r#"y="25"><Vertex x="1" y="1"/></Vertex>"#, "`Vertex` cannot be inside `Vertex`"),
         (r#"x="0f""#, r#"x="0f" X="5""#, "(4,38): error: `x` is given twice"),
+        ("2.5f", "-2.5f", "(3,29): error: `mass` must be 0 or more, not -2.5"),
+        (r#"height="40""#, r#"height="-40""#, "`height` must be 0 or more, not -40"),
+        (r#"height="600""#, r#"height="-600""#, "(1,20): error: `height` must be 0 or more"),
+        ("64.0f", "-64", "(6,68): error: `width` must be 0 or more"),
+        (
+            "</Textures>",
+            r#"<TextureResource name="Crate" filename="box.png"/></Textures>"#,
+            "`crate` and `Crate` would be one file",
+        ),
         ("true", "yes", "must be true or false"),
         ("<Rectangle", "<Rectangel", "did you mean `RectangleCollisionEntity`?"),
         (r#""crate""#, r#""../../crate""#, "(7,13): error: `../../crate` is not a name inside the output folder"),

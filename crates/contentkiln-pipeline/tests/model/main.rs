@@ -5,6 +5,7 @@ mod formats;
 mod glb;
 mod golden;
 mod level;
+mod limits;
 mod settings;
 mod terrain;
 

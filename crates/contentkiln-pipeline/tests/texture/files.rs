@@ -94,6 +94,17 @@ fn a_huge_header_is_refused_before_anything_is_allocated() {
 }
 
 #[test]
+fn a_tiny_file_cannot_ask_for_a_huge_frame_or_scan() {
+    let gif = b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xFF\xFF\xFF,\0\0\0\0\x20\x4E\x20\x4E\0\x02\x02\x44\x01\0;";
+    assert!(error(gif).contains("a frame, tile or tag far larger than itself"), "{}", error(gif));
+
+    let mut jpeg = read(golden("texture/jpeg_420.jpg"));
+    let frame = jpeg.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    jpeg[frame + 5..frame + 9].copy_from_slice(&[0x20, 0, 0x20, 0]);
+    assert!(error(&jpeg).contains("cut short"));
+}
+
+#[test]
 fn other_formats_are_refused_by_name() {
     assert!(error(b"RIFF\x10\0\0\0WEBPVP8 ").starts_with("WebP images are not supported"));
     assert!(error(b"version https://git-lfs.github.com/spec/v1\n").contains("git lfs pull"));

@@ -3,6 +3,8 @@
 //! The file is compared with the one that the model gives, so only what differs is touched. Games
 //! find bones and parts by position, so an edit that adds or removes one is refused.
 
+use std::collections::{HashMap, HashSet};
+
 use contentkiln::assets::{Material, Model};
 use contentkiln::math::{BoundingSphere, Vector3};
 use contentkiln::{Document, Shared};
@@ -13,6 +15,9 @@ use super::file::{File, item, path_of};
 use super::json::{self, Root};
 use crate::model::{frames, to_glb};
 use crate::{Diagnostic, Result};
+
+/// The elements of all accessors together. One with no data, or one that many parts use, costs a file nothing.
+const MAX_ELEMENTS: usize = 1 << 26;
 
 pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("this edit cannot be packed: {what}")).with_hint(
@@ -28,7 +33,12 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<boo
     if !new.root.animations.is_empty() {
         return Err(refused("it has animations"));
     }
+    if element_count(&new.root) > MAX_ELEMENTS {
+        return Err(refused(format_args!("its parts have more than {MAX_ELEMENTS} indices and values of vertices")));
+    }
     let twins = twins(&old.root, &new.root)?;
+    // GLB has only the meshes that have triangles.
+    let exported: Vec<_> = (0..model.meshes.len()).filter(|&mesh| !drawn(model, mesh).is_empty()).collect();
     let mut is_changed = false;
     for (index, (before, &twin)) in old.root.nodes.iter().zip(&twins).enumerate() {
         let after = &new.root.nodes[twin];
@@ -37,7 +47,7 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<boo
         };
         let moved = |nodes: &[usize]| nodes.iter().map(|&node| twins[node]).collect::<Vec<_>>();
         let has_same_children = before.children.len() == after.children.len()
-            && moved(&before.children).iter().all(|child| after.children.contains(child));
+            && HashSet::<usize>::from_iter(moved(&before.children)) == after.children.iter().copied().collect();
         let has_same_skin = joints(&old.root, before).map(|joints| moved(&joints)) == joints(&new.root, after);
         if !has_same_children || !has_same_skin || before.mesh.is_some() != after.mesh.is_some() {
             return Err(refused(format_args!(
@@ -48,10 +58,25 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<boo
         is_changed |= move_bone(model, index, before, after.transform())?;
         if let Some((mesh, edited)) = before.mesh.zip(after.mesh) {
             let primitives = [&old.root.meshes[mesh].primitives, &item(&new.root.meshes, edited, "mesh")?.primitives];
-            is_changed |= edit_mesh(model, mesh, [&old, &new], primitives)?;
+            is_changed |= edit_mesh(model, exported[mesh], [&old, &new], primitives)?;
         }
     }
     Ok(is_changed)
+}
+
+fn element_count(root: &Root) -> usize {
+    let of_mesh = |mesh: &json::Mesh| {
+        let used = mesh.primitives.iter().flat_map(|primitive| primitive.attributes.values().chain(&primitive.indices));
+        used.filter_map(|&index| root.accessors.get(index)).map(|it| it.count).fold(0, usize::saturating_add)
+    };
+    let counts: Vec<_> = root.meshes.iter().map(of_mesh).collect();
+    root.nodes.iter().filter_map(|node| counts.get(node.mesh?).copied()).fold(0, usize::saturating_add)
+}
+
+/// The parts of a mesh that have triangles.
+fn drawn(model: &Model, mesh: usize) -> Vec<usize> {
+    let parts = &model.meshes[mesh].parts;
+    (0..parts.len()).filter(|&part| parts[part].triangle_count > 0).collect()
 }
 
 /// Where each of the old nodes is among the new ones, since modelling programs write them in their own order.
@@ -59,7 +84,7 @@ fn twins(old: &Root, new: &Root) -> Result<Vec<usize>> {
     if old.nodes.len() != new.nodes.len() {
         return Err(refused(format_args!("it had {} nodes and now has {}", old.nodes.len(), new.nodes.len())));
     }
-    let mut by_name = std::collections::HashMap::<_, Vec<_>>::new();
+    let mut by_name = HashMap::<_, Vec<_>>::new();
     new.nodes.iter().enumerate().rev().for_each(|(index, node)| by_name.entry(&node.name).or_default().push(index));
     let twin = |node: &json::Node| {
         by_name
@@ -80,20 +105,15 @@ fn move_bone(model: &mut Model, index: usize, before: &json::Node, after: Mat4) 
     Ok(true)
 }
 
-/// `exported` counts only the meshes that have triangles, as GLB does.
 fn edit_mesh(
     model: &mut Document<Model>,
-    exported: usize,
+    mesh: usize,
     files: [&File; 2],
     [before, after]: [&Vec<json::Primitive>; 2],
 ) -> Result<bool> {
-    let drawn = |model: &Model, mesh: usize| {
-        let parts = &model.meshes[mesh].parts;
-        (0..parts.len()).filter(|&part| parts[part].triangle_count > 0).collect::<Vec<_>>()
-    };
-    let mesh = (0..model.meshes.len()).filter(|&mesh| !drawn(model, mesh).is_empty()).nth(exported);
-    let mesh =
-        mesh.filter(|_| before.len() == after.len()).ok_or_else(|| refused("a mesh has a part more or fewer"))?;
+    if before.len() != after.len() {
+        return Err(refused("a mesh has a part more or fewer"));
+    }
     let (mut is_changed, mut is_reshaped) = (false, false);
     for (part, (before, after)) in drawn(model, mesh).into_iter().zip(before.iter().zip(after)) {
         let (old, new) = (Surface::read(files[0], before)?, Surface::read(files[1], after)?);

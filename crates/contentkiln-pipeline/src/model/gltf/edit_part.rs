@@ -6,9 +6,11 @@ use contentkiln::Document;
 use contentkiln::assets::{IndexBuffer, Model, VertexDeclaration, VertexElement, VertexFormat, VertexUsage};
 use glam::Vec4;
 
+use super::accessor::Accessor;
 use super::edit::refused;
 use super::file::File;
 use super::json;
+use super::primitive::TRIANGLES;
 use crate::Result;
 
 /// Whether two runs of numbers differ by more than a modelling program's rounding.
@@ -32,20 +34,24 @@ impl Surface {
         }
         let read = |(name, &accessor): (&String, &usize)| {
             let values = match name.split('_').next() {
-                Some("TEXCOORD") => file.read::<2, _>(accessor, widened),
-                Some("POSITION" | "NORMAL") => file.read::<3, _>(accessor, widened),
-                _ => file.read::<4, _>(accessor, widened),
+                Some("TEXCOORD") => Accessor::<2>::open(file, accessor)?.all(widened),
+                Some("POSITION" | "NORMAL") => Accessor::<3>::open(file, accessor)?.all(widened),
+                _ => Accessor::<4>::open(file, accessor)?.all(widened),
             };
-            Ok((name.clone(), values?))
+            Ok((name.clone(), values))
         };
         let attributes: BTreeMap<_, _> = primitive.attributes.iter().map(read).collect::<Result<_>>()?;
         let vertex_count = attributes.get("POSITION").map_or(0, Vec::len);
-        let listed = primitive.indices.map(|accessor| file.read(accessor, |[index]| index as u32)).transpose()?;
-        let listed = listed.unwrap_or_else(|| (0..vertex_count as u32).collect());
+        let listed = primitive.indices.map(|accessor| Accessor::open(file, accessor)).transpose()?;
+        let listed = listed.map_or_else(|| (0..vertex_count as u32).collect(), |it| it.all(|[index]| index as u32));
         let is_sound = attributes.values().all(|values| {
             values.len() == vertex_count && values.as_flattened().iter().all(|number| number.is_finite())
         }) && listed.iter().all(|&index| (index as usize) < vertex_count);
-        if !is_sound || listed.is_empty() || primitive.mode.unwrap_or(4) != 4 || !primitive.targets.is_empty() {
+        if !is_sound
+            || listed.is_empty()
+            || primitive.mode.unwrap_or(TRIANGLES) != TRIANGLES
+            || !primitive.targets.is_empty()
+        {
             return Err(refused("a part is not a plain list of triangles"));
         }
         // In glTF the front is the anticlockwise side.

@@ -1,22 +1,26 @@
-//! A glTF file's JSON and binary data, and the arrays that accessors describe.
+//! A glTF file's JSON and binary data.
 
-use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
 
 use base64::Engine;
 use contentkiln::text::{self, clip};
 use serde::de::DeserializeOwned;
 
 use super::json::{Header, Root};
-use crate::{Context, Diagnostic, Result};
+use crate::{Context, Diagnostic, Result, files, json};
 
 /// These change nothing that a stock effect can show.
 const SUPPORTED_EXTENSIONS: &[&str] = &["KHR_mesh_quantization", "KHR_materials_unlit", "KHR_lights_punctual"];
-/// An accessor with no data costs a file nothing.
-const MAX_ELEMENTS: usize = 1 << 26;
 
 pub(super) struct File<'a> {
     pub(super) root: Root,
-    buffers: Vec<Cow<'a, [u8]>>,
+    /// A GLB file's own data.
+    binary: &'a [u8],
+    /// The data that URIs give. A file is here once, however many buffers name it.
+    loaded: Vec<Vec<u8>>,
+    /// The position in `loaded` of each buffer that has a URI.
+    buffers: Vec<Option<usize>>,
 }
 
 /// The item that another refers to by its position.
@@ -50,83 +54,29 @@ impl<'a> File<'a> {
                 .with_hint("export the model without it"));
         }
         let root: Root = parse(json, is_binary)?;
-        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-            None => Ok(binary.into()),
-            Some(uri) => data_of(uri).unwrap_or_else(|| read(path_of(uri)?)).map(Cow::Owned),
-        });
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root })
+        let (mut loaded, mut by_path) = (Vec::new(), HashMap::new());
+        let mut load = |uri: &str| -> Result<usize> {
+            let Some(data) = data_of(uri) else {
+                let path = path_of(uri)?;
+                let position = *by_path.entry(files::absolute(Path::new(""), &path)).or_insert(loaded.len());
+                if position == loaded.len() {
+                    loaded.push(read(path)?);
+                }
+                return Ok(position);
+            };
+            loaded.push(data?);
+            Ok(loaded.len() - 1)
+        };
+        let buffers = root.buffers.iter().map(|buffer| buffer.uri.as_deref().map(&mut load).transpose());
+        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, binary, loaded })
     }
 
     pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let rest = item(&self.buffers, view.buffer, "buffer")?.get(view.byte_offset..);
-        let bytes = rest.and_then(|rest| rest.get(..view.byte_length));
+        let buffer = item(&self.buffers, view.buffer, "buffer")?.map_or(self.binary, |position| &self.loaded[position]);
+        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
         bytes.ok_or_else(|| Diagnostic::error(format!("buffer view {index} runs past the end of its buffer")))
     }
-
-    /// An accessor's elements, which must have `N` components. A colour that lacks alpha is opaque.
-    pub(super) fn read<const N: usize, T>(&self, index: usize, convert: impl Fn([f64; N]) -> T) -> Result<Vec<T>> {
-        let accessor = item(&self.root.accessors, index, "accessor")?;
-        let fault = |problem: &str| Diagnostic::error(format!("accessor {index} {problem}"));
-        let width = match (accessor.r#type.as_str(), N) {
-            ("SCALAR", 1) | ("VEC2", 2) | ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16) => N,
-            ("VEC3", 4) => 3,
-            (other, _) => return Err(fault(&format!("is a `{}`, where {N} components are needed", clip(other)))),
-        };
-        if accessor.count > MAX_ELEMENTS / N {
-            return Err(fault("has too many elements"));
-        }
-        let elements = |view: usize, offset: usize, count: usize, kind: u32, width: usize, normalized: bool| {
-            let (size, decode, one) = component(kind).ok_or_else(|| fault("has an unknown component type"))?;
-            let bytes = self.view(view)?.get(offset..).unwrap_or_default();
-            let stride = self.root.buffer_views[view].byte_stride.unwrap_or(0).max(size * width);
-            let elements = bytes.chunks(stride).take(count).map_while(|element| element.get(..size * width));
-            let number = move |bytes| if normalized { (decode(bytes) / one).max(-1.0) } else { decode(bytes) };
-            let decoded = elements.map(|element| {
-                let mut numbers = [1.0; N];
-                numbers.iter_mut().zip(element.chunks(size)).for_each(|(slot, bytes)| *slot = number(bytes));
-                numbers
-            });
-            Some(decoded.collect::<Vec<_>>())
-                .filter(|all| all.len() == count)
-                .ok_or_else(|| fault("runs past the end of its data"))
-        };
-        let values =
-            |view, offset, count| elements(view, offset, count, accessor.component_type, width, accessor.normalized);
-        let mut all = match accessor.buffer_view {
-            Some(view) => values(view, accessor.byte_offset, accessor.count)?,
-            None => vec![[0.0; N]; accessor.count],
-        };
-        if let Some(sparse) = &accessor.sparse {
-            let at = &sparse.indices;
-            let places = elements(at.buffer_view, at.byte_offset, sparse.count, at.component_type, 1, false)?;
-            for (place, value) in
-                places.iter().zip(values(sparse.values.buffer_view, sparse.values.byte_offset, sparse.count)?)
-            {
-                *all.get_mut(place[0] as usize).ok_or_else(|| fault("replaces an element that it does not have"))? =
-                    value;
-            }
-        }
-        Ok(all.into_iter().map(convert).collect())
-    }
-}
-
-type Decode = fn(&[u8]) -> f64;
-
-/// The size of a component type, how it is read, and the number that stands for 1 if it is normalized.
-fn component(kind: u32) -> Option<(usize, Decode, f64)> {
-    fn of<T: bytemuck::Pod + Into<f64>>(one: T) -> (usize, Decode, f64) {
-        (size_of::<T>(), |bytes| bytemuck::pod_read_unaligned::<T>(bytes).into(), one.into())
-    }
-    Some(match kind {
-        5120 => of(i8::MAX),
-        5121 => of(u8::MAX),
-        5122 => of(i16::MAX),
-        5123 => of(u16::MAX),
-        5125 => of(u32::MAX),
-        5126 => of(1.0_f32),
-        _ => return None,
-    })
 }
 
 /// The JSON and the binary chunk of a GLB file.
@@ -143,13 +93,36 @@ fn chunks(file: &[u8]) -> Result<(&[u8], &[u8])> {
     Ok((json, if rest.len() < 8 { &[] } else { split(rest).ok_or_else(cut_short)?.0 }))
 }
 
-fn parse<T: DeserializeOwned>(json: &str, is_binary: bool) -> Result<T> {
-    serde_json::from_str(json).map_err(|cause| {
-        let (line, column, message) = (cause.line(), cause.column(), cause.to_string());
-        let bare = message.strip_suffix(&format!(" at line {line} column {column}")).filter(|_| !is_binary);
-        let error = Diagnostic::error(format!("this is not valid glTF: {}", clip(bare.unwrap_or(&message))));
-        if is_binary { error } else { error.at_line(line, column.max(1)) }
+fn parse<T: DeserializeOwned>(text: &str, is_binary: bool) -> Result<T> {
+    const PREFIX: &str = "this is not valid glTF: ";
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_zero_fractions(text))).map_err(|error| {
+        // A line of the JSON inside a binary file is not a line of the file.
+        if is_binary { json::explain_unplaced(PREFIX, &error) } else { json::explain(PREFIX, &error, text) }
     })
+}
+
+/// glTF may write a whole number as `4.0`, which serde refuses. Spaces keep the rest where it was.
+fn without_zero_fractions(json: &str) -> String {
+    let (mut plain, mut rest, mut is_quoted) = (String::with_capacity(json.len()), json, false);
+    while let Some(at) = rest.find(['"', '\\', '.']) {
+        plain += &rest[..at];
+        rest = &rest[at..];
+        let after_zeros = rest[1..].trim_start_matches('0');
+        let ends_number = after_zeros.starts_with([',', ']', '}', ' ', '\t', '\r', '\n']);
+        let length = match rest.as_bytes() {
+            [b'.', b'0', ..] if !is_quoted && ends_number => {
+                plain.extend(std::iter::repeat_n(' ', rest.len() - after_zeros.len()));
+                rest = after_zeros;
+                continue;
+            }
+            [b'\\', b'"' | b'\\', ..] => 2,
+            _ => 1,
+        };
+        is_quoted ^= rest.starts_with('"');
+        plain += &rest[..length];
+        rest = &rest[length..];
+    }
+    plain + rest
 }
 
 /// The bytes in a `data:` URI, if it is one.

@@ -43,7 +43,7 @@ objects! {
         rotation: Option<[f32; 4]>,
         scale: Option<[f32; 3]>,
     }
-    Mesh { primitives: Vec<Primitive> }
+    Mesh { name: String, primitives: Vec<Primitive> }
     Primitive { attributes: HashMap<String, usize>, indices: Option<usize>, material: Option<usize>, mode: Option<u32>, targets: Vec<IgnoredAny> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     Material { pbr_metallic_roughness: Pbr, emissive_factor: [f32; 3], emissive_texture: Option<TextureUse>, alpha_mode: String }

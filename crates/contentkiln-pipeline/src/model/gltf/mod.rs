@@ -1,55 +1,84 @@
 //! glTF 2.0, as JSON or as GLB.
 
+mod accessor;
 mod edit;
 mod edit_part;
 mod file;
 mod json;
+mod primitive;
 
-use glam::{DMat4, DVec2, DVec3, DVec4, Mat4, Quat, Vec3};
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
+use glam::{DMat4, Mat4, Quat, Vec3};
+
+use self::accessor::Accessor;
 pub(crate) use self::edit::apply_edits;
 use self::file::{File, data_of, item, path_of};
-use super::scene::{Image, Node, Scene, SceneMaterial};
-use super::surface::{Surface, Vertices, Weights};
+use self::primitive::PrimitiveReader;
+use super::scene::{Image, Node, Scene, SceneMaterial, Size, too_many_sets};
 use crate::{Context, Diagnostic, Result};
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
-    let file = File::open(bytes, context)?;
+    let mut file = File::open(bytes, context)?;
+    if file.root.scenes.is_empty() {
+        file.root.add_scene_of_everything()?;
+    }
     let root = &file.root;
     let mut scene = Scene::default();
     scene.is_beyond_mgcb = true;
     let default_material = json::Material::default();
     let materials = root.materials.iter().chain([&default_material]);
     scene.materials = materials.map(|material| self::material(material, root, context)).collect::<Result<_>>()?;
-
-    let places = add_nodes(root, &mut scene)?;
-    let mut placed: Vec<_> =
-        places.iter().zip(&root.nodes).filter_map(|(place, node)| Some(((*place)?, node))).collect();
-    placed.sort_by_key(|&(place, _)| place);
-    let is_mirrored = mirrored_nodes(&scene);
-    for (place, node) in placed {
-        let Some(mesh) = node.mesh else { continue };
-        let joints = node.skin.map(|skin| joints(&file, skin, &places, &mut scene)).transpose()?;
-        for primitive in &item(&root.meshes, mesh, "mesh")?.primitives {
-            let mut surface = surface(&file, primitive, joints.as_deref())?;
-            // A mirror keeps a triangle's front in glTF, but not in XNA. A skin ignores its node's transform.
-            if is_mirrored[place] && joints.is_none() {
-                surface.corners.reverse();
-            }
-            scene.add_surface(place, surface)?;
-        }
+    if root.meshes.iter().flat_map(|mesh| &mesh.primitives).any(json::Primitive::has_too_many_sets) {
+        context.report(too_many_sets());
     }
+    let places = add_nodes(root, &mut scene)?;
+    add_meshes(&file, &places, &mut scene)?;
     Ok(scene)
 }
 
-/// The content of each image, which is empty if it is a file of its own.
-pub(super) fn images(bytes: &[u8], context: &mut Context) -> Result<Vec<Vec<u8>>> {
+/// The content of an image, unless it is a file of its own.
+pub(super) fn image(bytes: &[u8], index: usize, context: &mut Context) -> Result<Option<Vec<u8>>> {
     let file = File::open(bytes, context)?;
-    let content = |image: &json::Image| match image.buffer_view {
-        Some(view) => file.view(view).map(<[u8]>::to_vec),
-        None => image.uri.as_deref().and_then(data_of).unwrap_or(Ok(Vec::new())),
-    };
-    file.root.images.iter().map(content).collect()
+    let image = item(&file.root.images, index, "image")?;
+    match image.buffer_view {
+        Some(view) => Ok(Some(file.view(view)?.to_vec())),
+        None => image.uri.as_deref().and_then(data_of).transpose(),
+    }
+}
+
+impl json::Root {
+    /// A file with no scene is a library: of nodes, or of meshes if it has no nodes either.
+    fn add_scene_of_everything(&mut self) -> Result<()> {
+        if self.nodes.is_empty() {
+            let node = |(index, mesh): (usize, &json::Mesh)| json::Node {
+                name: mesh.name.clone(),
+                mesh: Some(index),
+                ..json::Node::default()
+            };
+            self.nodes = self.meshes.iter().enumerate().map(node).collect();
+        }
+        let mut parents = vec![0; self.nodes.len()];
+        for &child in self.nodes.iter().flat_map(|node| &node.children) {
+            item(&parents, child, "node")?;
+            parents[child] += 1;
+        }
+        let tops: Vec<_> = (0..parents.len()).filter(|&node| parents[node] == 0).collect();
+        // Taking away the nodes whose parents are all gone leaves only those in or under a circle.
+        let mut pending = tops.clone();
+        while let Some(node) = pending.pop() {
+            for &child in &self.nodes[node].children {
+                parents[child] -= 1;
+                pending.extend((parents[child] == 0).then_some(child));
+            }
+        }
+        if let Some(node) = parents.iter().position(|&count| count > 0) {
+            return Err(Diagnostic::error(format!("the parents of node {node} go round in a circle")));
+        }
+        self.scenes.push(json::Scene { nodes: tops });
+        Ok(())
+    }
 }
 
 /// Adds the default scene's nodes, and gives the place of each of the file's nodes among them.
@@ -69,6 +98,34 @@ fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Option<usize>>>
         pending.extend(node.children.iter().rev().map(|&child| (child, Some(place))));
     }
     Ok(places)
+}
+
+fn add_meshes(file: &File, places: &[Option<usize>], scene: &mut Scene) -> Result<()> {
+    let root = &file.root;
+    let nodes = places.iter().zip(&root.nodes);
+    let mut uses: Vec<_> = nodes.filter_map(|(place, node)| Some(((*place)?, node.mesh?, node.skin))).collect();
+    uses.sort_unstable();
+    let size = |mesh: &json::Mesh| mesh.primitives.iter().map(|it| it.size(root)).fold(Size::default(), Size::and);
+    let sizes: Vec<_> = root.meshes.iter().map(size).collect();
+    uses.iter().try_for_each(|&(_, mesh, _)| scene.reserve(*item(&sizes, mesh, "mesh")?))?;
+
+    let (is_mirrored, mut reader, mut skins) = (mirrored_nodes(scene), PrimitiveReader::new(file), HashMap::new());
+    for (place, mesh, skin) in uses {
+        let joints = match skin.map(|skin| (skin, skins.entry(skin))) {
+            Some((skin, Entry::Vacant(entry))) => Some(&entry.insert(joints(file, skin, places, scene)?)[..]),
+            Some((_, Entry::Occupied(entry))) => Some(&entry.into_mut()[..]),
+            None => None,
+        };
+        for primitive in &root.meshes[mesh].primitives {
+            let mut surface = reader.surface(primitive, joints)?;
+            // A mirror keeps a triangle's front in glTF, but not in XNA. A skin ignores its node's transform.
+            if is_mirrored[place] && joints.is_none() {
+                surface.corners.reverse();
+            }
+            scene.nodes[place].geometry.push(surface);
+        }
+    }
+    Ok(())
 }
 
 /// For each node, whether it is a mirror image in the space of the whole model.
@@ -94,83 +151,16 @@ impl json::Node {
 /// The place of each joint of a skin. Notes the bind pose in `scene`.
 fn joints(file: &File, skin: usize, places: &[Option<usize>], scene: &mut Scene) -> Result<Vec<usize>> {
     let skin = item(&file.root.skins, skin, "skin")?;
-    let read = |accessor| file.read(accessor, |numbers| DMat4::from_cols_array(&numbers).as_mat4());
-    let inverse_binds = skin.inverse_bind_matrices.map(read).transpose()?.unwrap_or_default();
+    let inverse_binds = skin.inverse_bind_matrices.map(|index| Accessor::<16>::open(file, index)).transpose()?;
     let place = |(position, &joint): (usize, &usize)| {
         let outside = || Diagnostic::error(format!("node {joint} is a joint, but is not in the scene"));
         let place = item(places, joint, "node")?.ok_or_else(outside)?;
-        scene.inverse_binds.entry(place).or_insert(inverse_binds.get(position).copied().unwrap_or_default());
+        let given = inverse_binds.as_ref().filter(|all| position < all.count).map(|all| all.get(position));
+        let inverse_bind = given.map_or(Mat4::IDENTITY, |numbers| DMat4::from_cols_array(&numbers).as_mat4());
+        scene.inverse_binds.entry(place).or_insert(inverse_bind);
         Ok(place)
     };
     skin.joints.iter().enumerate().map(place).collect()
-}
-
-fn surface(file: &File, primitive: &json::Primitive, joints: Option<&[usize]>) -> Result<Surface> {
-    let all = vertices(file, primitive, joints)?;
-    let listed = match primitive.indices {
-        Some(accessor) if !all.positions.is_empty() => file.read(accessor, |[index]| index as usize)?,
-        _ => (0..all.positions.len()).collect(),
-    };
-    // Primitives often share one list of vertices, of which each uses a few.
-    let (mut used, mut numbers) = (Vec::new(), vec![None; all.positions.len()]);
-    let renumber = |vertex: usize| {
-        item(&numbers, vertex, "vertex")?;
-        Ok(*numbers[vertex].get_or_insert_with(|| {
-            used.push(vertex);
-            used.len() as u32 - 1
-        }))
-    };
-    let indices = listed.into_iter().map(renumber).collect::<Result<Vec<u32>>>()?;
-    let vertices = all.picked(&used);
-    let (corners, size): (Vec<u32>, u32) = match primitive.mode.unwrap_or(4) {
-        0 => (indices.clone(), 1),
-        1..=3 => (indices.clone(), 2),
-        4 if !indices.len().is_multiple_of(3) => {
-            return Err(Diagnostic::error(format!("a primitive's {} corners are not whole triangles", indices.len())));
-        }
-        4 => (indices.clone(), 3),
-        5 => (indices.windows(3).enumerate().flat_map(|(at, of)| [of[at % 2], of[1 - at % 2], of[2]]).collect(), 3),
-        6 => (indices.windows(3).flat_map(|of| [indices[0], of[1], of[2]]).collect(), 3),
-        other => return Err(Diagnostic::error(format!("{other} is not a mode of a primitive"))),
-    };
-    let materials = &file.root.materials;
-    let material = primitive.material.map_or(Ok(materials.len()), |at| item(materials, at, "material").map(|_| at))?;
-    Ok(Surface { material, vertices, polygon_sizes: vec![size; corners.len() / size as usize], corners })
-}
-
-fn vertices(file: &File, primitive: &json::Primitive, joints: Option<&[usize]>) -> Result<Vertices> {
-    const MAX_SETS: usize = 8;
-    let attribute = |name: &str| primitive.attributes.get(name).copied();
-    let sets = |name: &'static str| (0..MAX_SETS).map_while(move |set| attribute(&format!("{name}_{set}")));
-    let Some(positions) = attribute("POSITION") else { return Ok(Vertices::default()) };
-    let count = item(&file.root.accessors, positions, "accessor")?.count;
-    let is_short = |accessor: &&usize| file.root.accessors.get(**accessor).is_some_and(|other| other.count != count);
-    if let Some(other) = primitive.attributes.values().filter(is_short).min() {
-        return Err(Diagnostic::error(format!("accessors {positions} and {other} of one primitive differ in length")));
-    }
-
-    let vectors = |accessor| file.read(accessor, |numbers| DVec3::from(numbers).as_vec3());
-    let coordinates = |accessor| file.read(accessor, |numbers| DVec2::from(numbers).as_vec2());
-    let colors = |accessor| file.read(accessor, |numbers| DVec4::from(numbers).as_vec4());
-    let mut vertices = Vertices {
-        positions: vectors(positions)?,
-        weights: Vec::new(),
-        normals: attribute("NORMAL").map(vectors).transpose()?.unwrap_or_default(),
-        texture_coordinates: sets("TEXCOORD").map(coordinates).collect::<Result<_>>()?,
-        colors: sets("COLOR").map(colors).collect::<Result<_>>()?,
-    };
-    let Some(joints) = joints else { return Ok(vertices) };
-    for (bones, amounts) in sets("JOINTS").zip(sets("WEIGHTS")) {
-        vertices.weights.resize(count, Weights::default());
-        let influences =
-            file.read::<4, _>(bones, |bones| bones)?.into_iter().zip(file.read::<4, _>(amounts, |amounts| amounts)?);
-        for (weights, (bones, amounts)) in vertices.weights.iter_mut().zip(influences) {
-            for (bone, amount) in bones.into_iter().zip(amounts).filter(|&(_, amount)| amount > 0.0) {
-                weights.add(*item(joints, bone as usize, "joint")?, amount as f32);
-            }
-        }
-    }
-    Ok(vertices)
 }
 
 fn material(material: &json::Material, root: &json::Root, context: &mut Context) -> Result<SceneMaterial> {

@@ -7,12 +7,9 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::object::{Object, Values};
 use super::{MIRROR, mirrored};
-use crate::model::scene::{Image, Scene, SceneMaterial};
+use crate::Result;
+use crate::model::scene::{Image, MAX_SETS, Scene, SceneMaterial};
 use crate::model::surface::{Surface, Vertices, Weights};
-use crate::{Context, Result};
-
-/// As many as a vertex of Direct3D 9 can have.
-const MAX_SETS: usize = 8;
 
 pub(super) struct MeshReader {
     scene: Scene,
@@ -37,18 +34,17 @@ impl MeshReader {
         self.scene
     }
 
-    pub(super) fn add_mesh(&mut self, node: usize, mesh: &Object, context: &mut Context) -> Result<()> {
+    /// One for each material that the mesh uses.
+    pub(super) fn surfaces(&mut self, mesh: &Object) -> Result<Vec<Surface>> {
         let mut values = mesh.values();
         let (positions, faces) = vectors_and_faces(&mut values, "vertex")?;
         let points = self.per_position(mesh, positions)?;
         let normals = mesh.all("MeshNormals").next().map(|normals| corner_normals(normals, &faces)).transpose()?;
         let (materials, slots) = self.materials(mesh, faces.len())?;
-        for extra in mesh.all("DeclData").chain(mesh.all("FVFData")) {
-            context.report(extra.error("these vertex channels are not read").into_warning());
-        }
 
         let mut by_slot = BTreeMap::<usize, Vec<usize>>::new();
         slots.into_iter().enumerate().for_each(|(face, slot)| by_slot.entry(slot).or_default().push(face));
+        let mut surfaces = Vec::new();
         for (slot, members) in by_slot {
             let used: Vec<usize> = members.iter().flat_map(|&face| &faces[face]).copied().collect();
             let mut surface =
@@ -60,9 +56,9 @@ impl MeshReader {
                 surface.corners.extend((first..first + faces[face].len() as u32).rev());
                 surface.polygon_sizes.push(faces[face].len() as u32);
             }
-            self.scene.add_surface(node, surface)?;
+            surfaces.push(surface);
         }
-        Ok(())
+        Ok(surfaces)
     }
 
     /// The channels that have one value for each position.

@@ -3,29 +3,29 @@
 //! They are left-handed, so Z is negated throughout.
 
 mod mesh;
+mod mszip;
 mod object;
 mod tokens;
 
 use std::collections::{HashMap, HashSet};
 
-use contentkiln::Location;
 use glam::{Mat4, Vec3};
-use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 
 use self::mesh::MeshReader;
 use self::object::Object;
 use self::tokens::Body;
-use super::scene::{Node, Scene};
+use super::scene::{Node, Scene, Size};
+use super::surface::Surface;
 use crate::{Context, Diagnostic, Result};
 
 const HEADER_SIZE: usize = 16;
+/// Finding a warning's line reads the text from its start.
 const MAX_WARNINGS: usize = 100;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
 pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
     let is_packed = matches!(file.get(8..12), Some(b"tzip" | b"bzip"));
-    let unpacked = is_packed.then(|| unpack(file)).transpose()?;
+    let unpacked = is_packed.then(|| mszip::unpack(file)).transpose()?;
     let bytes = unpacked.as_deref().unwrap_or(file);
     let text;
     let body = match bytes.get(8..HEADER_SIZE) {
@@ -41,32 +41,6 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
         }
     };
     read_tree(&Object::parse_file(body)?, context)
-}
-
-/// MSZIP: after the total size, blocks of deflate data that may refer to those before them.
-fn unpack(file: &[u8]) -> Result<Vec<u8>> {
-    const MAX_UNPACKED: usize = 1 << 30;
-    let damaged = |rest: &[u8]| {
-        Diagnostic::error("the compressed data is damaged").at(Location::Byte { offset: file.len() - rest.len() })
-    };
-    let mut rest = file.get(HEADER_SIZE + 4..).ok_or_else(|| damaged(&[]))?;
-    let mut unpacked = file[..HEADER_SIZE].to_vec();
-    while let Some((&[size_low, size_high, packed_low, packed_high], after)) = rest.split_first_chunk() {
-        let block = after.split_at_checked(u16::from_le_bytes([packed_low, packed_high]).into());
-        let Some(([b'C', b'K', deflated @ ..], after)) = block else { return Err(damaged(rest)) };
-        let start = unpacked.len();
-        if start > MAX_UNPACKED {
-            return Err(Diagnostic::error("the file unpacks to more than 1 GiB"));
-        }
-        unpacked.resize(start + usize::from(u16::from_le_bytes([size_low, size_high])), 0);
-        let flags = inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-        let (status, _, written) = decompress(&mut DecompressorOxide::new(), deflated, &mut unpacked, start, flags);
-        if status == TINFLStatus::Failed || start + written != unpacked.len() {
-            return Err(damaged(rest));
-        }
-        rest = after;
-    }
-    Ok(unpacked)
 }
 
 fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
@@ -85,16 +59,36 @@ fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
     let loose = file.all("Mesh").filter(|mesh| !tree.referenced.contains(&*mesh.name));
     tree.meshes.extend(loose.map(|mesh| (0, mesh)));
 
-    for reference in tree.unfollowed.iter().take(MAX_WARNINGS) {
-        let problem = "this reference is left out, since it names no mesh at the file's top level";
-        context.report(reference.error(problem).into_warning());
-    }
+    let mut seen = HashSet::new();
+    let distinct: Vec<_> = tree.meshes.iter().map(|&(_, mesh)| mesh).filter(|mesh| seen.insert(mesh.offset)).collect();
+    let unfollowed = "this reference is left out, since it names no mesh at the file's top level";
+    let unread = distinct.iter().flat_map(|mesh| mesh.all("DeclData").chain(mesh.all("FVFData")));
+    let references = tree.unfollowed.iter().map(|reference| reference.error(unfollowed));
+    let channels = unread.map(|channels| channels.error("these vertex channels are not read"));
+    references.chain(channels).take(MAX_WARNINGS).for_each(|problem| context.report(problem.into_warning()));
 
     let mut reader = MeshReader::new(tree.scene, file)?;
-    for (node, mesh) in tree.meshes {
-        reader.add_mesh(node, mesh, context)?;
+    let surfaces = distinct.iter().map(|mesh| Ok((mesh.offset, reader.surfaces(mesh)?))).collect::<Result<_>>()?;
+    place_meshes(reader.finish(), &tree.meshes, surfaces)
+}
+
+/// Gives each node the surfaces of the meshes that it uses, which are known by their offsets.
+fn place_meshes(
+    mut scene: Scene,
+    uses: &[(usize, &Object)],
+    mut surfaces: HashMap<usize, Vec<Surface>>,
+) -> Result<Scene> {
+    let mut last_uses = HashMap::new();
+    for (position, (_, mesh)) in uses.iter().enumerate() {
+        surfaces[&mesh.offset].iter().try_for_each(|surface| scene.reserve(Size::of(surface)))?;
+        last_uses.insert(mesh.offset, position);
     }
-    Ok(reader.finish())
+    for (position, &(node, mesh)) in uses.iter().enumerate() {
+        let own = surfaces.entry(mesh.offset).or_default();
+        let is_last = last_uses[&mesh.offset] == position;
+        scene.nodes[node].geometry.extend(if is_last { std::mem::take(own) } else { own.clone() });
+    }
+    Ok(scene)
 }
 
 #[derive(Default)]

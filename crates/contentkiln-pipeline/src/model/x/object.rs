@@ -17,7 +17,8 @@ pub(super) struct Object<'a> {
     pub(super) children: Vec<Object<'a>>,
     numbers: Vec<f64>,
     body: Body<'a>,
-    offset: usize,
+    /// Where it starts, which also tells it from every other object.
+    pub(super) offset: usize,
 }
 
 impl<'a> Object<'a> {
@@ -75,7 +76,9 @@ impl<'a> Object<'a> {
             }
         }
         Err(match opens {
-            true => self.body.error(self.offset, format!("`{}` is neither a number nor an object", clip(&self.kind))),
+            true => self
+                .body
+                .error(self.offset, format!("`{}` is neither a number nor an object", clip(&self.kind).escape_debug())),
             false => self.body.error(self.offset, "expected a name and `}` after this `{`"),
         })
     }

@@ -6,6 +6,9 @@ use contentkiln::Location;
 
 use crate::{Diagnostic, Result};
 
+/// Each takes far more memory than the few bytes that write it.
+const MAX_OBJECTS: usize = 1 << 20;
+
 pub(super) enum Token<'a> {
     Open,
     Close,
@@ -36,11 +39,13 @@ pub(super) struct Tokens<'a> {
     /// Where the latest token starts.
     pub(super) start: usize,
     offset: usize,
+    /// How many objects and strings have begun.
+    objects: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(body: Body<'a>) -> Self {
-        Self { body, start: super::HEADER_SIZE, offset: super::HEADER_SIZE }
+        Self { body, start: super::HEADER_SIZE, offset: super::HEADER_SIZE, objects: 0 }
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -48,10 +53,16 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Token<'a>>> {
-        match self.body {
+        let token = match self.body {
             Body::Text(text) => self.next_in_text(text),
             Body::Binary { bytes, has_doubles } => self.next_in_binary(bytes, has_doubles),
+        }?;
+        self.objects += usize::from(matches!(token, Some(Token::Open | Token::Text(_))));
+        if self.objects > MAX_OBJECTS {
+            let error = self.error(format!("the file has more than {MAX_OBJECTS} objects and strings"));
+            return Err(error.with_hint("export it without animations, which are not imported, or split it"));
         }
+        Ok(token)
     }
 
     fn next_in_text(&mut self, text: &'a str) -> Result<Option<Token<'a>>> {

@@ -2,23 +2,32 @@
 
 use std::io::Cursor;
 
-use contentkiln::Result;
 use contentkiln::assets::{SurfaceFormat, Texture2D};
+use contentkiln::{Error, Result};
 use image::{ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use super::{Canvas, cut_short, unreadable};
 
+/// What a decoder may take for frames, tiles and tags, beyond what the file's length and the image's size call for.
+const SPARE_MEMORY: u64 = 64 << 20;
+
 pub(super) fn decode(file: &[u8], format: ImageFormat, name: &str) -> Result<Texture2D> {
     let unreadable = |cause| match cause {
         ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => cut_short(name),
+        ImageError::Limits(_) => {
+            Error::new(format!("the {name} image has a frame, tile or tag far larger than itself"))
+                .with_hint("if it opens in an image editor, save it again from there")
+        }
         cause => unreadable(name, cause),
     };
-    let mut limits = Limits::default();
-    // Room for the largest image that a canvas takes.
-    limits.max_alloc = Some(1 << 31);
+    let memory_for = |image_bytes: u64| {
+        let mut limits = Limits::default();
+        limits.max_alloc = Some(SPARE_MEMORY + file.len() as u64 + image_bytes);
+        limits
+    };
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
-    reader.limits(limits);
-    let decoder = reader.into_decoder().map_err(unreadable)?;
+    reader.limits(memory_for(0));
+    let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let ((width, height), colour) = (decoder.dimensions(), decoder.color_type());
     let surface_format = match colour.bytes_per_pixel() / colour.channel_count() {
         1 => SurfaceFormat::Color,
@@ -26,6 +35,11 @@ pub(super) fn decode(file: &[u8], format: ImageFormat, name: &str) -> Result<Tex
         _ => SurfaceFormat::Vector4,
     };
     let mut canvas = Canvas::new(surface_format, width, height)?;
+    // The sparest JPEG has a bit for each block of 8 by 8 pixels. The decoder would make up the rest.
+    if format == ImageFormat::Jpeg && file.len() * 8 < width as usize * height as usize / 64 {
+        return Err(cut_short(name));
+    }
+    decoder.set_limits(memory_for(decoder.total_bytes() * 3)).map_err(unreadable)?;
     let mut samples = super::zeroed(decoder.total_bytes() as usize)?;
     decoder.read_image(&mut samples).map_err(unreadable)?;
     match colour.channel_count() {

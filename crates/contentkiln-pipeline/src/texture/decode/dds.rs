@@ -32,7 +32,7 @@ pub(super) fn decode(file: &[u8], warn: &mut dyn FnMut(String)) -> Result<Textur
     }
     let (format, conversion) = surface_format(stored);
     let read = |levels: &Vec<SurfaceDescriptor>| -> Result<Vec<Blob>> {
-        let levels = levels.iter().take(level_count((width, height)) as usize);
+        let levels = levels.iter().take(level_count((width, height)));
         levels.map(|surface| read_surface(data, surface, stored, conversion)).collect()
     };
     let mut faces = images.iter().map(read).collect::<Result<Vec<_>>>()?;

@@ -77,7 +77,7 @@ impl Form {
             Self::Cube(form) => form.pack_cube(packer).and_then(|cube| packer.encode(&cube)),
             Self::Volume(form) => form.pack_volume(packer).and_then(|volume| packer.encode(&volume)),
             Self::Font(form) => font::pack(form, packer).and_then(|font| packer.encode(&font)),
-            Self::Sound(form) => packer.encode(&form.pack(packer)?),
+            Self::Sound(form) => form.pack(packer).and_then(|sound| packer.encode(&sound)),
             Self::Effect(form) => packer.encode(&form.pack(packer)?),
             Self::Model(form) => form.pack(packer),
             Self::Json(form) => form.pack(packer),

@@ -11,6 +11,9 @@ use super::Packer;
 use crate::model::{apply_edits, to_glb};
 use crate::{Diagnostic, Result};
 
+/// A larger model is kept raw.
+const MAX_PAYLOAD: usize = 256 << 20;
+
 #[derive(Serialize, Deserialize)]
 pub(in super::super) struct ModelForm {
     fingerprint: String,
@@ -19,6 +22,9 @@ pub(in super::super) struct ModelForm {
 }
 
 pub(super) fn unpack(model: &Document<Model>, file: &Container, parts: &mut Parts) -> Result<ModelForm> {
+    if file.payload.len() > MAX_PAYLOAD {
+        return Err(Diagnostic::error(format!("the model takes more than {} MiB", MAX_PAYLOAD >> 20)));
+    }
     let glb = to_glb(model)?;
     let form = ModelForm { fingerprint: fingerprint(&[&glb]), payload: Kept::new(&file.payload) };
     parts.add(".glb", Part::Bytes(glb));
@@ -27,7 +33,7 @@ pub(super) fn unpack(model: &Document<Model>, file: &Container, parts: &mut Part
 
 impl ModelForm {
     pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
-        let payload = self.payload.bytes()?;
+        let payload = self.payload.bytes(MAX_PAYLOAD)?;
         packer.parts.read(".glb", |glb| {
             if fingerprint(&[glb]) == self.fingerprint {
                 return Ok(Encoded::from_payload(&packer.target, payload)?);

@@ -8,8 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::super::parts::{Part, Parts};
 use super::super::side::Kept;
 use super::Packer;
-use crate::audio::wav;
+use crate::audio::playable;
+use crate::audio::wav::{self, Wav};
 use crate::{Diagnostic, Result};
+
+/// The fixed fields, and an extension whose length takes 16 bits.
+const MAX_FORMAT_SIZE: usize = 18 + u16::MAX as usize;
 
 #[derive(Serialize, Deserialize)]
 pub(in super::super) struct SoundForm {
@@ -38,16 +42,25 @@ pub(super) fn unpack(mut sound: SoundEffect, target: &Target, parts: &mut Parts)
 }
 
 impl SoundForm {
-    pub(super) fn pack(&self, packer: &Packer) -> Result<SoundEffect> {
-        let format = WaveFormat::from_bytes(&self.format.bytes()?)?;
+    pub(super) fn pack(&self, packer: &mut Packer) -> Result<SoundEffect> {
+        let format = WaveFormat::from_bytes(&self.format.bytes(MAX_FORMAT_SIZE)?)?;
         let essence = |format: &WaveFormat| (format.tag, format.channels, format.sample_rate, format.bits_per_sample);
-        let edited = read(packer, self.sample_bytes == 0)?;
+        // MGCB's loop of a whole sound is often one frame short.
+        let old_frames = wav::frames_in(&format, self.sample_bytes) as i64;
+        let had_own_loop = self.loop_start > 0 || (1..old_frames - 1).contains(&self.loop_length.into());
+        let Wav { sound: edited, marked_loop, .. } = read(packer, self.sample_bytes == 0)?;
         let has_same_blocks = edited.format.block_align == format.block_align || format.tag == WaveFormat::PCM;
         let mut sound = if essence(&edited.format) == essence(&format) && has_same_blocks {
             self.with_old_times(SoundEffect { format, ..edited })
         } else {
-            crate::audio::playable(edited)?
+            playable(edited, &mut packer.warnings)?
         };
+        if let Some(marked) = marked_loop {
+            packer.warnings.extend(marked.apply(&mut sound).err());
+        } else if had_own_loop && (sound.loop_start, sound.loop_length) != (self.loop_start, self.loop_length) {
+            let warning = Diagnostic::warning("the sound's length or format has changed, so it now loops whole");
+            packer.warnings.push(warning.with_hint("mark the loop in the WAV file, with a sound editor"));
+        }
         swap_on_xbox(&mut sound, &packer.target);
         Ok(sound)
     }
@@ -67,14 +80,22 @@ impl SoundForm {
     }
 }
 
+/// A WAV file that no side file describes.
+pub(in super::super) fn pack_alone(packer: &mut Packer) -> Result<SoundEffect> {
+    let Wav { sound, marked_loop, .. } = read(packer, false)?;
+    let mut sound = playable(sound, &mut packer.warnings)?;
+    packer.warnings.extend(marked_loop.and_then(|marked| marked.apply(&mut sound).err()));
+    Ok(sound)
+}
+
 /// The asset's WAV file, unless it is damaged.
-pub(in super::super) fn read(packer: &Packer, may_be_empty: bool) -> Result<SoundEffect> {
+fn read(packer: &Packer, may_be_empty: bool) -> Result<Wav> {
     packer.parts.read(".wav", |file| match wav::read(file.to_vec())? {
         wav if wav.is_cut_short => Err(Diagnostic::error("the file ends before the samples that it promises do")
             .at(Location::Byte { offset: file.len() })
             .with_hint("it was not copied whole; if it sounds right, save it again from a sound editor")),
         wav if wav.sound.samples.is_empty() && !may_be_empty => Err(Diagnostic::error("the sound has no samples")),
-        wav => Ok(wav.sound),
+        wav => Ok(wav),
     })
 }
 

@@ -2,16 +2,21 @@
 
 use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
 use contentkiln::schema::{Dynamic, Kind, Schema, Typed, Value};
-use contentkiln::xnb::Target;
+use contentkiln::xnb::{Profile, Target};
 use contentkiln::{Blob, xml};
 use serde::{Deserialize, Serialize};
 
 use super::super::parts::{Part, Parts};
-use super::super::side::{Kept, fingerprint};
+use super::super::side::{self, Kept, fingerprint};
 use super::Packer;
 use super::picture::{Coding, Pixel, Size, average, looks_premultiplied};
-use crate::texture::Bitmap;
+use crate::texture::{Bitmap, level_count, level_side, level_size, pixel_count};
 use crate::{Diagnostic, Result};
+
+/// A side of 32 bits can be halved no more often.
+const MAX_LEVELS: usize = 32;
+/// What a level's stored bytes may have beyond 16 a pixel, for whole blocks and some builders' padding.
+const SPARE_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(in super::super) struct TextureForm {
@@ -44,14 +49,6 @@ struct Stack {
     levels: Vec<Vec<Blob>>,
 }
 
-fn halved(side: u32, level: usize) -> u32 {
-    (side >> level.min(31)).max(1)
-}
-
-fn size_at((width, height): Size, level: usize) -> Size {
-    (halved(width, level), halved(height, level))
-}
-
 fn suffix(level: usize) -> String {
     if level == 0 { ".png".to_owned() } else { format!(".mip{level}.png") }
 }
@@ -72,8 +69,9 @@ pub(super) fn unpack_cube(cube: TextureCube, target: &Target, parts: &mut Parts)
 
 pub(super) fn unpack_volume(volume: Texture3D, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
     let (format, size) = (volume.format, (volume.width, volume.height));
+    pixel_count(size.0, size.1.saturating_mul(volume.depth))?;
     let slices = |(level, bytes): (usize, &Blob)| {
-        let (width, height) = size_at(size, level);
+        let (width, height) = level_size(size, level);
         bytes.chunks(format.level_bytes(width, height)).map(|slice| slice.to_vec().into()).collect()
     };
     unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, target, parts)
@@ -85,7 +83,8 @@ fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
 }
 
 fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
-    let format = stack.format;
+    let (format, image_count) = (stack.format, stack.levels.first().map_or(0, Vec::len) as u32);
+    pixel_count(stack.size.0, stack.size.1.saturating_mul(image_count))?;
     let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
     if format == SurfaceFormat::Dxt5 && stack.levels.iter().flatten().next().is_some_and(|top| top.len() == pvrtc_size)
     {
@@ -93,12 +92,12 @@ fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureFo
     }
     let levels = || stack.levels.iter().enumerate();
     let images = levels()
-        .flat_map(|(level, images)| images.iter().map(move |image| (size_at(stack.size, level), image.clone())));
+        .flat_map(|(level, images)| images.iter().map(move |image| (level_size(stack.size, level), image.clone())));
     // XNA premultiplies since version 4.0.
     let coding = Coding { format, is_premultiplied: target.version >= 5 && looks_premultiplied(format, images)? };
     let mut unpacked = Vec::new();
     for (level, images) in levels() {
-        let ((width, height), mut pixels) = (size_at(stack.size, level), Vec::new());
+        let ((width, height), mut pixels) = (level_size(stack.size, level), Vec::new());
         images.iter().try_for_each(|image| coding.show((width, height), image, &mut pixels))?;
         let is_exact = coding.is_exact() && images.iter().all(|image| image.len() == format.level_bytes(width, height));
         let stored = images.iter().filter(|_| !is_exact).map(|image| Kept::new(image)).collect();
@@ -108,11 +107,10 @@ fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureFo
             Part::Picture(Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?),
         );
     }
-    let images = stack.levels.first().map_or(0, Vec::len) as u32;
     Ok(TextureForm {
         format: format!("{format:?}"),
         premultiplied: coding.is_premultiplied,
-        images,
+        images: image_count,
         fingerprint_key: Some(coding.key()),
         levels: unpacked,
     })
@@ -142,7 +140,13 @@ impl TextureForm {
 
     fn pack(&self, images: u32, is_volume: bool, packer: &mut Packer) -> Result<Stack> {
         let top = packer.parts.picture(&suffix(0))?;
-        if images == 0 || !top.height().is_multiple_of(images) || self.levels.is_empty() {
+        if !(1..=MAX_LEVELS).contains(&self.levels.len()) {
+            return Err(Diagnostic::error(format!(
+                "a texture has 1 to {MAX_LEVELS} levels, not {}",
+                self.levels.len()
+            )));
+        }
+        if images == 0 || !top.height().is_multiple_of(images) {
             return Err(Diagnostic::error(format!("the picture's height must divide into {images} equal images")));
         }
         let size = (top.width(), top.height() / images);
@@ -160,7 +164,7 @@ impl TextureForm {
             Err(_) if !top_is_as_stored => Some("cannot be encoded"),
             _ => {
                 first = self.level(coding, 0, size, &top, top_is_as_stored)?;
-                size_obstacle(coding.format, size).filter(|_| first.is_none())
+                size_obstacle(coding.format, size, packer).filter(|_| first.is_none())
             }
         };
         if let Some(obstacle) = obstacle {
@@ -176,7 +180,8 @@ impl TextureForm {
         let mut levels = vec![first.map_or_else(|| encode(size, &top), Ok)?];
         let mut made = None;
         for level in 1..self.level_count(size, if is_volume { images } else { 1 }, top_is_unedited, packer.parts) {
-            let (size_here, count) = (size_at(size, level), if is_volume { halved(images, level) } else { images });
+            let (size_here, count) =
+                (level_size(size, level), if is_volume { level_side(images, level) } else { images });
             let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
             let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
             // A level that was left as it was follows the top one; one that was edited is the user's.
@@ -205,7 +210,7 @@ impl TextureForm {
 
     /// A chain that went down to one pixel still does after a change of size.
     fn level_count(&self, size: Size, depth: u32, top_is_unedited: bool, parts: &Parts) -> usize {
-        let (old, full) = (self.levels.len(), size.0.max(size.1).max(depth).ilog2() as usize + 1);
+        let (old, full) = (self.levels.len(), level_count((size.0.max(size.1), depth)));
         let was_partial = || parts.picture(&suffix(old - 1)).is_ok_and(|last| last.width() > 1);
         match old {
             _ if top_is_unedited || old == 1 => old,
@@ -225,7 +230,12 @@ impl TextureForm {
         is_unedited: bool,
     ) -> Result<Option<Vec<Blob>>> {
         let Some(old) = self.levels.get(level).filter(|old| !old.stored.is_empty()) else { return Ok(None) };
-        let stored = old.stored.iter().map(Kept::bytes).collect::<Result<Vec<_>>>()?;
+        let limit = (picture.pixels().len() * 16 + SPARE_BYTES) / old.stored.len();
+        let Some(stored) =
+            old.stored.iter().map(|image| image.bytes_if_within(limit)).collect::<Result<Option<Vec<_>>>>()?
+        else {
+            return if is_unedited { Err(side::too_large()) } else { Ok(None) };
+        };
         if is_unedited {
             return Ok(Some(stored.into_iter().map(Blob::from).collect()));
         }
@@ -247,9 +257,22 @@ impl TextureForm {
 }
 
 /// Why a texture of this size cannot have the format.
-pub(in super::super) fn size_obstacle(format: SurfaceFormat, (width, height): Size) -> Option<&'static str> {
-    let fits_blocks = !format.is_compressed() || width.is_multiple_of(4) && height.is_multiple_of(4);
-    (!fits_blocks).then_some("needs sides that divide by 4")
+pub(in super::super) fn size_obstacle(
+    format: SurfaceFormat,
+    (width, height): Size,
+    packer: &Packer,
+) -> Option<&'static str> {
+    use SurfaceFormat::{Dxt1, Dxt3, Dxt5};
+    // Profiles came with XNA 4.0.
+    let is_reach = packer.target.version >= 5 && packer.target.profile == Profile::Reach;
+    if format.is_compressed() && !(width.is_multiple_of(4) && height.is_multiple_of(4)) {
+        Some("needs sides that divide by 4")
+    } else if is_reach && matches!(format, Dxt1 | Dxt3 | Dxt5) && !(width.is_power_of_two() && height.is_power_of_two())
+    {
+        Some("needs sides that are powers of two under the Reach profile")
+    } else {
+        None
+    }
 }
 
 pub(in super::super) fn fall_back(format: SurfaceFormat, obstacle: &str, packer: &mut Packer) -> SurfaceFormat {

@@ -9,10 +9,8 @@ use crate::Diagnostic;
 
 pub(in super::super) fn locate(error: contentkiln::Error, text: &str) -> Diagnostic {
     let steps: Vec<_> = error.steps().cloned().collect();
-    match Seek(&steps).deserialize(&mut serde_json::Deserializer::from_str(text)) {
-        Err(stop) if stop.line() > 0 => super::at(error.into(), text, &stop),
-        _ => error.into(),
-    }
+    let stop = Seek(&steps).deserialize(&mut serde_json::Deserializer::from_str(text)).err();
+    stop.and_then(|stop| crate::json::location(&stop, text)).into_iter().fold(error.into(), Diagnostic::at)
 }
 
 /// Fails on purpose where the path ends, since serde gives a position only with an error.

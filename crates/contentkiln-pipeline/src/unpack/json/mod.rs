@@ -9,7 +9,7 @@ pub(super) use locate::locate;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Diagnostic, Result};
+use crate::Result;
 
 /// Names the type of a value that is not of its place's own.
 const TYPE: &str = "$type";
@@ -20,17 +20,8 @@ const ASSET: &str = "$asset";
 const SHARED: &str = "$shared";
 
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).and_then(|repeats::NoRepeats| serde_json::from_str(text)).map_err(|cause| {
-        let message = cause.to_string();
-        let error = Diagnostic::error(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
-        if cause.line() == 0 { error } else { at(error, text, &cause) }
-    })
-}
-
-/// serde counts a column in bytes, and people in characters.
-fn at(error: Diagnostic, text: &str, cause: &serde_json::Error) -> Diagnostic {
-    let line_start: usize = text.split_inclusive('\n').take(cause.line().saturating_sub(1)).map(str::len).sum();
-    error.at(contentkiln::Location::in_text(text, line_start + cause.column().saturating_sub(1)))
+    let parsed = serde_json::from_str(text).and_then(|repeats::NoRepeats| serde_json::from_str(text));
+    parsed.map_err(|error| crate::json::explain("", &error, text))
 }
 
 /// Indented JSON in which a list of numbers takes one line, not one for each.

@@ -1,0 +1,35 @@
+//! The errors of `serde_json`, as people read them.
+
+use contentkiln::Location;
+use contentkiln::text::clip;
+use serde_json::Error;
+use serde_json::error::Category;
+
+use crate::Diagnostic;
+
+/// The error, placed in `text`. `prefix` goes before its cause.
+pub(crate) fn explain(prefix: &str, error: &Error, text: &str) -> Diagnostic {
+    location(error, text).into_iter().fold(explain_unplaced(prefix, error), Diagnostic::at)
+}
+
+pub(crate) fn explain_unplaced(prefix: &str, error: &Error) -> Diagnostic {
+    let (message, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+    let cause = message.strip_suffix(&place).unwrap_or(&message);
+    // serde quotes the whole of a string that it did not expect, and says what it did expect last.
+    let cause = match cause.rsplit_once(", expected ") {
+        Some((found, expected)) => format!("{}, expected {expected}", clip(found)),
+        None => cause.to_owned(),
+    };
+    match error.classify() {
+        Category::Eof => Diagnostic::error(format!("{prefix}the JSON is empty or cut short")),
+        Category::Syntax => Diagnostic::error(format!("{prefix}{cause}"))
+            .with_hint("JSON has no comments, single quotes, NaN, or comma after the last item"),
+        _ => Diagnostic::error(format!("{prefix}{cause}")),
+    }
+}
+
+/// Where an error is in `text`. serde counts a column in bytes, and people in characters.
+pub(crate) fn location(error: &Error, text: &str) -> Option<Location> {
+    let line_start: usize = text.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
+    Some(Location::in_text(text, line_start + error.column().saturating_sub(1)))
+}
