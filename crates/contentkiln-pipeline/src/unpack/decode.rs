@@ -36,6 +36,10 @@ pub(super) fn decode(container: &Container, schema: &Schema) -> Result<Decoded> 
     if is_limited && container.payload.len() > MAX_PACKED_DATA {
         return Ok(past_limit(format!("{} MiB", MAX_PACKED_DATA >> 20)));
     }
+    // Pixels and samples are copied out of the payload, and an allocation that fails there ends the process.
+    if std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(container.payload.len()).is_err() {
+        return Err(Error::new(format!("there is not enough memory to read {} MiB", container.payload.len() >> 20)));
+    }
     match xnb::decode_dynamic(container, schema) {
         Ok(document) if is_limited && values_in(&document) > MAX_PACKED_VALUES => {
             Ok(past_limit(format!("{MAX_PACKED_VALUES} values")))
