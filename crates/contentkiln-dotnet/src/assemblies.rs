@@ -142,7 +142,7 @@ impl Assemblies {
             && let Some(base) = self.class(last)?.and_then(|class| class.base.as_ref())
         {
             let base = base.substitute(last.generics());
-            if lineage.len() == MAX_NESTING || base.size() > Type::MAX_SIZE {
+            if lineage.len() == MAX_NESTING || base.is_too_large() {
                 return Err(Error::new(format!("the base classes of `{ty}` never end")));
             }
             lineage.push(base);

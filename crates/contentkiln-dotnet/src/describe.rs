@@ -39,7 +39,7 @@ impl<'a> Describer<'a> {
 
     /// A type that cannot be stored is still described, so that only a file that holds one fails.
     pub(crate) fn describe(&self, ty: &Type) -> TypeRef {
-        if ty.size() > Type::MAX_SIZE {
+        if ty.is_too_large() {
             let name = TypeName::new(format!("{ty}<…>"), None);
             return self.schema.define(name, || unsupported("its generic arguments nest without end".to_owned()));
         }

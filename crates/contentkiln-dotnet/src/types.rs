@@ -70,7 +70,7 @@ pub(crate) struct Generics<'a> {
 
 impl Type {
     /// `class A<T> { A<List<T>> next; }` names ever larger types, so their size needs a limit.
-    pub(crate) const MAX_SIZE: usize = 32;
+    const MAX_SIZE: usize = 32;
 
     pub(crate) fn named(path: impl Into<Arc<str>>, origin: Origin, is_marked_struct: bool) -> Self {
         Self::Named(Arc::new(Named { path: path.into(), origin, arguments: Vec::new(), is_marked_struct, size: 1 }))
@@ -97,6 +97,20 @@ impl Type {
             Self::Array(inner, _) | Self::Reference(inner) => inner.size().saturating_add(1),
             Self::ClassParameter(_) | Self::MethodParameter(_) => 1,
         }
+    }
+
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.size() > Self::MAX_SIZE
+    }
+
+    /// Whether the compiler made it up. C# cannot spell the names of those.
+    pub(crate) fn is_compilers(&self) -> bool {
+        matches!(self, Self::Named(named) if named.path.contains('<'))
+    }
+
+    /// Whether it is the state of a method with `yield`, as Microsoft's or Mono's compiler names it.
+    pub(crate) fn is_iterator(&self) -> bool {
+        matches!(self, Self::Named(named) if named.path.contains(">d__") || named.path.contains(">c__Iterator"))
     }
 
     pub(crate) fn class_id(&self) -> Option<ClassId> {

@@ -7,6 +7,9 @@ use crate::library::{self, NULLABLE, OBJECT};
 use crate::metadata::{Body, Callee, Category, Method};
 use crate::types::{Generics, Type};
 
+/// About what finding and entering a method costs.
+pub(super) const CALL_STEPS: usize = 8;
+
 /// One of the game's methods.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Target {
@@ -16,7 +19,7 @@ pub(crate) struct Target {
 }
 
 impl<'a> Machine<'a> {
-    fn method(&self, target: &Target) -> Run<&'a Method> {
+    pub(super) fn method(&self, target: &Target) -> Run<&'a Method> {
         Ok(&self.assemblies.class(&target.owner)?.ok_or_else(Stop::irregular)?.methods[target.method])
     }
 
@@ -29,12 +32,15 @@ impl<'a> Machine<'a> {
         let generics = Generics { class: target.owner.arguments(), method: type_arguments };
         let body = reader.body(self.method(target)?, generics)?.map(Rc::new);
         self.bodies.insert(key, body.clone());
+        // A generic method has a body for each set of type arguments.
+        let names: usize = type_arguments.iter().chain([&target.owner]).map(Type::size).sum();
+        self.spend(body.as_ref().map_or(0, |body| (16 + body.size()) * (4 + 2 * names)))?;
         Ok(body)
     }
 
     /// Runs this very method. One that returns nothing gives null.
     pub(crate) fn run(&mut self, target: &Target, type_arguments: &[Type], arguments: Vec<Slot>) -> Run<Slot> {
-        if type_arguments.iter().chain([&target.owner]).any(|ty| ty.size() > Type::MAX_SIZE) {
+        if type_arguments.iter().chain([&target.owner]).any(Type::is_too_large) {
             return Err(Stop::Exceeded("nests generic arguments without end".to_owned()));
         }
         let Some(body) = self.body(target, type_arguments)? else {
@@ -48,6 +54,7 @@ impl<'a> Machine<'a> {
         if self.assemblies.class(&target.owner)?.is_some_and(|class| class.has_static_constructor) {
             self.statics_of(&target.owner)?;
         }
+        self.spend(CALL_STEPS + body.locals.len())?;
         let locals = body.locals.iter().map(|local| self.zero(local)).collect::<Run<Vec<_>>>()?;
         let frame = self.variables.len();
         self.variables.extend(arguments.into_iter().chain(locals));
@@ -93,7 +100,7 @@ impl<'a> Machine<'a> {
         Ok(self.override_of(actual, &callee)?.unwrap_or(declared))
     }
 
-    fn is_interface(&self, ty: &Type) -> Run<bool> {
+    pub(super) fn is_interface(&self, ty: &Type) -> Run<bool> {
         let class = self.assemblies.class(ty)?;
         Ok(class
             .map_or_else(|| library::is_interface(ty.library_path()), |class| class.category == Category::Interface))
@@ -184,7 +191,8 @@ impl<'a> Machine<'a> {
         }
         // Strings are not objects here, so there is none to call a constructor on.
         if ty.library_path() == library::STRING {
-            return Ok(Slot::Unknown(format!("`{callee}`").into()));
+            arguments.insert(0, "".into());
+            return self.pass_over(callee, &arguments, format!("`{callee}`").into());
         }
         let instance = self.blank(ty)?;
         arguments.insert(0, self.this(&instance));
@@ -209,9 +217,10 @@ impl<'a> Machine<'a> {
         let Some(method) = class.methods.iter().position(is_default) else {
             return (class.category != Category::Class).then(|| self.blank(ty)).transpose();
         };
-        self.has_changed_statics = false;
+        let had_changed = std::mem::take(&mut self.statics.has_changed);
         let first = self.run_constructor(&Target { owner: ty.clone(), method })?;
-        if !self.has_changed_statics {
+        if !self.statics.has_changed {
+            self.statics.has_changed = had_changed;
             return Ok(Some(first));
         }
         // It may have read a counter before changing it, and must see that counter as unknown.
@@ -222,7 +231,7 @@ impl<'a> Machine<'a> {
         let instance = self.blank(&constructor.owner)?;
         match self.run(constructor, &[], vec![self.this(&instance)]) {
             Err(Stop::Unknown(doubt)) => {
-                self.forget(&instance, &doubt);
+                self.abandon(constructor, &instance, &doubt)?;
                 // A struct keeps its shape, so that the file can still set its fields.
                 if let Ok(Slot::Struct(parts)) = self.zero(&constructor.owner) {
                     let unknown = parts.iter().map(|_| Slot::Unknown(doubt.clone())).collect();

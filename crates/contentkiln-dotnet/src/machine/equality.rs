@@ -48,7 +48,10 @@ impl Machine<'_> {
                 text
             }
             Slot::Object(id) => match (self.heap[*id].ty.clone(), self.heap[*id].role) {
-                (actual, Role::Boxed) => format!("{actual}:{}", self.fingerprint(&actual, &self.unboxed(value))?),
+                (actual, Role::Boxed) => format!(
+                    "{actual}:{}",
+                    self.nested(|machine| machine.fingerprint(&actual, &machine.unboxed(value)))?
+                ),
                 (actual, _) if has_own_hash(self, &actual)? => actual.to_string(),
                 _ => format!("#{id}"),
             },

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use super::arithmetic::{binary, compare, convert, negate, not};
+use super::heap::weight;
 use super::slot::Root;
 use super::{Machine, Run, Slot, Stop};
-use crate::metadata::{Body, Op};
+use crate::metadata::{Body, Op, Operator};
 use crate::types::Type;
 
 #[derive(Default)]
@@ -37,6 +38,7 @@ impl Machine<'_> {
             position = match op {
                 Op::Return => return Ok(stack.0.pop().unwrap_or(Slot::Null)),
                 Op::Leave(target) => {
+                    self.spend(body.finallies.len())?;
                     let left = body.finallies.iter().filter(|block| block.guarded.contains(&position));
                     for block in left.filter(|block| !block.guarded.contains(target)) {
                         self.nested(|machine| machine.execute(body, frame, block.start))?;
@@ -81,6 +83,7 @@ impl Machine<'_> {
             Op::Switch(targets) => return Ok(targets.get(stack.pop()?.int()? as u32 as usize).copied()),
             Op::Throw => return Err(self.exception(&stack.pop()?)),
             Op::Unsupported(name) => return Err(Stop::unknown(format!("the instruction `{name}`"))),
+            Op::VirtualFunction(callee) => return Err(Stop::unknown(format!("a delegate of the virtual `{callee}`"))),
             Op::Pop => _ = stack.pop()?,
             Op::Store(index) => *self.variables.get_mut(frame + index).ok_or_else(Stop::irregular)? = stack.pop()?,
             Op::StoreIndirect => stack.pair().and_then(|(address, value)| self.store(&address, value))?,
@@ -89,9 +92,11 @@ impl Machine<'_> {
                 let ((owner, value), index) = (stack.pair()?, self.index_of(field)?);
                 self.set_field(&owner, index, value)?;
             }
-            Op::StoreStatic(field) if self.initialising == 0 && field.is_compilers_cache() => _ = stack.pop()?,
+            Op::StoreStatic(field) if self.statics.initialising == 0 && field.is_compilers_cache() => {
+                _ = stack.pop()?
+            }
             Op::StoreStatic(field) => {
-                self.static_address(field).and_then(|address| self.store(&address, stack.pop()?))?
+                self.static_address(&field.owner, &field.name).and_then(|address| self.store(&address, stack.pop()?))?
             }
             Op::StoreElement => {
                 let (value, (array, index)) = (stack.pop()?, stack.pair()?);
@@ -99,6 +104,11 @@ impl Machine<'_> {
             }
             _ => {
                 let value = self.evaluate(op, frame, stack)?;
+                match &value {
+                    Slot::Struct(_) => self.spend(weight(&value))?,
+                    Slot::Pointer(pointer) => self.spend(2 + pointer.path.len())?,
+                    _ => {}
+                }
                 stack.0.push(value);
             }
         }
@@ -120,15 +130,40 @@ impl Machine<'_> {
             Op::Load(index) => self.variables.get(frame + index).cloned().ok_or_else(Stop::irregular),
             Op::Address(index) => Ok(Root::Variable(frame + index).pointer()),
             Op::Duplicate => stack.0.last().cloned().ok_or_else(Stop::irregular),
-            Op::LoadStatic(field) => self.static_address(field).and_then(|address| self.load(&address)),
-            Op::StaticAddress(field) => self.static_address(field),
+            Op::LoadStatic(field) => {
+                self.static_address(&field.owner, &field.name).and_then(|address| self.load(&address))
+            }
+            Op::StaticAddress(field) => self.static_address(&field.owner, &field.name),
             Op::FieldAddress(field) => self.index_of(field).and_then(|index| self.field_address(&stack.pop()?, index)),
             Op::ElementAddress => stack.pair().and_then(|(array, index)| self.item_address(&array, &index)),
             Op::Compare(_) | Op::Binary { .. } | Op::LoadElement => {
-                stack.pair().and_then(|(left, right)| self.of_two(op, &left, &right).or_else(Stop::into_slot))
+                let (left, right) = stack.pair()?;
+                self.of_two(op, &left, &right).or_else(|stop| self.unknown_result(op, &left, stop))
             }
-            _ => self.of_one(op, stack.pop()?).or_else(Stop::into_slot),
+            _ => {
+                let value = stack.pop()?;
+                self.of_one(op, &value).or_else(|stop| self.unknown_result(op, &value, stop))
+            }
         }
+    }
+
+    /// Goes on past an operation that has met something unknown, unless a `catch` would have taken over.
+    fn unknown_result(&mut self, op: &Op, operand: &Slot, stop: Stop) -> Run<Slot> {
+        let may_throw = match op {
+            Op::Binary { operator, is_checked, .. } => {
+                *is_checked || matches!(operator, Operator::Divide | Operator::Remainder)
+            }
+            Op::Convert(conversion) => conversion.is_checked,
+            _ => !matches!(op, Op::Compare(_) | Op::Negate | Op::Not | Op::IsInstance(_)),
+        };
+        if may_throw && self.catching > 0 {
+            return Err(stop);
+        }
+        // The result may be the operand, or one of its items.
+        if matches!(op, Op::LoadElement | Op::Cast(_) | Op::IsInstance(_)) {
+            self.lend(operand);
+        }
+        stop.into_slot()
     }
 
     fn of_two(&self, op: &Op, left: &Slot, right: &Slot) -> Run<Slot> {
@@ -139,18 +174,19 @@ impl Machine<'_> {
         }
     }
 
-    fn of_one(&mut self, op: &Op, value: Slot) -> Run<Slot> {
+    fn of_one(&mut self, op: &Op, value: &Slot) -> Run<Slot> {
         match op {
-            Op::Negate => negate(&value),
-            Op::Not => not(&value),
-            Op::Convert(conversion) => convert(*conversion, &value),
-            Op::LoadIndirect => self.load(&value),
-            Op::LoadField(field) => self.index_of(field).and_then(|index| self.field(&value, index)),
-            Op::Length => Ok(Slot::count(self.items(&value)?.len())),
-            Op::NewArray(item) => self.new_array(&item.clone().array(1), &[value]),
-            Op::Box(ty) => self.boxed(ty, value),
-            Op::IsInstance(ty) => Ok(if self.is_instance(&value, ty)? { value } else { Slot::Null }),
-            Op::Cast(ty) => self.cast(value, ty),
+            Op::Negate => negate(value),
+            Op::Not => not(value),
+            Op::Convert(conversion) => convert(*conversion, value),
+            Op::LoadIndirect => self.load(value),
+            Op::LoadField(_) if matches!(value, Slot::Unknown(_)) => Err(value.misfit()),
+            Op::LoadField(field) => self.index_of(field).and_then(|index| self.field(value, index)),
+            Op::Length => Ok(Slot::count(self.items(value)?.len())),
+            Op::NewArray(item) => self.new_array(&item.clone().array(1), std::slice::from_ref(value)),
+            Op::Box(ty) => self.boxed(ty, value.clone()),
+            Op::IsInstance(ty) => Ok(if self.is_instance(value, ty)? { value.clone() } else { Slot::Null }),
+            Op::Cast(ty) => self.cast(value.clone(), ty),
             _ => Err(Stop::irregular()),
         }
     }

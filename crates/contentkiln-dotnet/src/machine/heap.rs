@@ -5,13 +5,11 @@ use std::rc::Rc;
 
 use contentkiln::schema::{Kind, Primitive};
 
-use super::slot::{Doubt, Object, Pointer, Root};
-use super::{Machine, Role, Run, STEPS, Slot, Stop, Target};
+use super::slot::{Object, Pointer, Root};
+use super::{Machine, Role, Run, STEPS, Slot, Stop, statics};
 use crate::library::{self, COLLECTION, DICTIONARY, HASH_SET, LIST, NULLABLE};
 use crate::metadata::{Category, FieldRef};
 use crate::types::Type;
-
-const CHANGED_STATIC: &str = "static state that the game's code changes, and so on what else was built before";
 
 /// How the instances of a type are kept.
 pub(super) struct Shape {
@@ -25,7 +23,7 @@ impl Machine<'_> {
         if let Some(shape) = self.shapes.get(ty) {
             return Ok(shape.clone());
         }
-        if ty.size() > Type::MAX_SIZE {
+        if ty.is_too_large() {
             return Err(Stop::Exceeded("nests generic arguments without end".to_owned()));
         }
         let mut shape = Shape { fields: Vec::new(), role: Role::Plain };
@@ -44,6 +42,7 @@ impl Machine<'_> {
                 _ => Role::Plain,
             };
         }
+        self.spend(shape.fields.len() * 4)?;
         let shape = Rc::new(shape);
         self.shapes.insert(ty.clone(), shape.clone());
         Ok(shape)
@@ -110,8 +109,18 @@ impl Machine<'_> {
 
     pub(crate) fn add(&mut self, ty: Type, role: Role, fields: Vec<Slot>, items: Vec<Slot>) -> Run<Slot> {
         self.spend(size_of::<Object>() / size_of::<Slot>() + items.len())?;
-        let is_static = self.initialising > 0;
-        self.heap.push(Object { ty, role, fields, items, doubt: None, ignores_case: false, lookup: None, is_static });
+        let is_static = self.statics.initialising > 0;
+        self.heap.push(Object {
+            ty,
+            role,
+            fields,
+            items,
+            doubt: None,
+            ignores_case: false,
+            lookup: None,
+            is_static,
+            is_lent: false,
+        });
         Ok(Slot::Object(self.heap.len() - 1))
     }
 
@@ -174,12 +183,17 @@ impl Machine<'_> {
         object.doubt.clone().map_or(Ok(&object.items), |doubt| Err(Stop::Unknown(doubt)))
     }
 
-    pub(crate) fn items_mut(&mut self, collection: &Slot) -> Run<&mut Vec<Slot>> {
-        let object = &mut self.heap[collection.object()?];
-        if object.is_static && self.initialising == 0 && object.doubt.is_none() {
-            object.doubt = Some(CHANGED_STATIC.into());
-            self.has_changed_statics = true;
+    /// Whoever adds an item must call `lend_with` too.
+    pub(super) fn items_mut(&mut self, collection: &Slot) -> Run<&mut Vec<Slot>> {
+        let id = collection.object()?;
+        if self.heap[id].is_static && self.heap[id].doubt.is_none() {
+            self.note_static_change(id, None)?;
+            if self.statics.initialising == 0 {
+                self.lend(collection);
+                self.heap[id].doubt = Some(statics::CHANGED.into());
+            }
         }
+        let object = &mut self.heap[id];
         object.doubt.clone().map_or(Ok(&mut object.items), |doubt| Err(Stop::Unknown(doubt)))
     }
 
@@ -240,12 +254,20 @@ impl Machine<'_> {
 
     fn write(&mut self, root: Root, path: &[usize], mut value: Slot) -> Run<()> {
         self.spend(weight(&value))?;
-        if let Root::Field(id, _) | Root::Item(id, _) = root
-            && self.heap[id].is_static
-            && self.initialising == 0
-        {
-            value = Slot::Unknown(CHANGED_STATIC.into());
-            self.has_changed_statics = true;
+        if let Root::Field(id, index) | Root::Item(id, index) = root {
+            self.lend_with(id, &value);
+            if self.heap[id].is_static {
+                if !matches!(
+                    self.load(&Slot::Pointer(Rc::new(Pointer { root, path: path.to_vec() })))?,
+                    Slot::Unknown(_)
+                ) {
+                    self.note_static_change(id, Some(index))?;
+                }
+                if self.statics.initialising == 0 && !matches!(value, Slot::Unknown(_)) {
+                    self.publish(&value);
+                    value = Slot::Unknown(statics::CHANGED.into());
+                }
+            }
         }
         let root = match root {
             Root::Variable(index) => self.variables.get_mut(index),
@@ -256,7 +278,10 @@ impl Machine<'_> {
         for &index in path {
             place = match place {
                 Slot::Struct(parts) => parts.get_mut(index).ok_or_else(Stop::irregular)?,
-                Slot::Unknown(_) => return Ok(()),
+                Slot::Unknown(_) => {
+                    self.lend(&value);
+                    return Ok(());
+                }
                 _ => return Err(Stop::irregular()),
             };
         }
@@ -264,69 +289,16 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// The address of a static field, once its class's static constructor has run.
-    pub(super) fn static_address(&mut self, field: &FieldRef) -> Run<Slot> {
-        let Some(class) = self.assemblies.class(&field.owner)? else {
-            let value = self.library_static(field)?;
-            let holder = self.add(field.owner.clone(), Role::Boxed, vec![value], Vec::new())?;
-            return Ok(self.this(&holder));
-        };
-        let index = class.statics.iter().position(|own| own.name == field.name).ok_or_else(Stop::irregular)?;
-        let holder = self.statics_of(&field.owner)?;
-        self.field_address(&holder, index)
-    }
-
-    /// The object whose fields are the statics of one of the game's classes.
-    pub(super) fn statics_of(&mut self, owner: &Type) -> Run<Slot> {
-        if let Some(&id) = self.statics.get(owner) {
-            return Ok(Slot::Object(id));
-        }
-        self.initialising += 1;
-        let holder = self.initialise(owner);
-        self.initialising -= 1;
-        self.kept = self.heap.len();
-        holder
-    }
-
-    fn initialise(&mut self, owner: &Type) -> Run<Slot> {
-        let class = self.assemblies.class(owner)?.ok_or_else(Stop::irregular)?;
-        let fields = class.statics.iter().map(|field| self.zero(&field.ty.substitute(owner.generics())));
-        let fields = fields.collect::<Run<_>>()?;
-        let holder = self.add(owner.clone(), Role::Plain, fields, Vec::new())?;
-        self.statics.insert(owner.clone(), holder.object()?);
-        if let Some(method) = class.methods.iter().position(|method| method.name == ".cctor") {
-            match self.run(&Target { owner: owner.clone(), method }, &[], Vec::new()) {
-                Err(Stop::Unknown(doubt)) => self.forget(&holder, &doubt),
-                result => _ = result?,
-            }
-        }
-        Ok(holder)
-    }
-
     /// The objects that `start` leads to.
     pub(crate) fn reachable(&self, start: &Slot) -> HashSet<usize> {
-        let (mut pending, mut seen) = (vec![start], HashSet::new());
-        while let Some(slot) = pending.pop() {
-            match slot {
-                Slot::Struct(parts) => pending.extend(parts),
-                Slot::Object(id) if seen.insert(*id) => {
-                    pending.extend(self.heap[*id].fields.iter().chain(&self.heap[*id].items));
-                }
-                _ => {}
+        let (mut pending, mut seen) = (Vec::new(), HashSet::new());
+        start.push_objects(&mut pending);
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                self.heap[id].push_objects(&mut pending);
             }
         }
         seen
-    }
-
-    /// Makes all that `start` leads to unknown, since code that was not run may have changed it.
-    pub(super) fn forget(&mut self, start: &Slot, doubt: &Doubt) {
-        for id in self.reachable(&self.load(start).unwrap_or(Slot::Null)) {
-            let object = &mut self.heap[id];
-            object.doubt.get_or_insert_with(|| doubt.clone());
-            object.fields.fill(Slot::Unknown(doubt.clone()));
-        }
-        // It fails only if `start` is no pointer, and then there is nothing more to forget.
-        _ = self.store(start, Slot::Unknown(doubt.clone()));
     }
 }
 

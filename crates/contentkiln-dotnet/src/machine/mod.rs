@@ -10,6 +10,8 @@ mod execute;
 mod heap;
 mod library;
 mod slot;
+mod statics;
+mod unseen;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -26,6 +28,8 @@ use crate::metadata::Body;
 use crate::types::Type;
 use heap::Shape;
 use slot::Object;
+use statics::Statics;
+use unseen::Lent;
 
 /// What one constructor or accessor may take. Allocation counts too, so this also limits memory.
 const STEPS: usize = 10_000_000;
@@ -40,21 +44,19 @@ pub(crate) struct Machine<'a> {
     heap: Vec<Object>,
     /// The arguments and locals of the running methods.
     variables: Vec<Slot>,
-    /// For each class, the object whose fields are its statics.
-    statics: HashMap<Type, usize>,
+    statics: Statics,
+    lent: Lent,
     /// The heap up to here holds statics, and is never released.
     kept: usize,
-    /// How many static constructors are running.
-    initialising: usize,
     /// How many of the running methods have a `catch`.
     catching: usize,
-    /// Whether code has made static state unknown by changing it.
-    has_changed_statics: bool,
     shapes: HashMap<Type, Rc<Shape>>,
     bodies: HashMap<(Target, Vec<Type>), Option<Rc<Body>>>,
     described: HashMap<Type, TypeRef>,
     /// How many values of the file the heap holds.
     pub(crate) values_given: usize,
+    /// Counts the pieces of work.
+    work: usize,
     steps_left: usize,
     depth: usize,
 }
@@ -66,16 +68,16 @@ impl<'a> Machine<'a> {
             schema,
             heap: Vec::new(),
             variables: Vec::new(),
-            statics: HashMap::new(),
+            statics: Statics::default(),
+            lent: Lent::default(),
             kept: 0,
-            initialising: 0,
             catching: 0,
-            has_changed_statics: false,
             shapes: HashMap::new(),
             bodies: HashMap::new(),
             described: HashMap::new(),
             values_given: 0,
-            steps_left: 0,
+            work: 0,
+            steps_left: STEPS,
             depth: 0,
         }
     }
@@ -83,12 +85,15 @@ impl<'a> Machine<'a> {
     /// Gives the next piece of work a full budget.
     pub(crate) fn refuel(&mut self) -> &mut Self {
         self.steps_left = STEPS + self.values_given * STEPS_PER_VALUE;
+        self.work += 1;
+        self.statics.is_in_use = false;
         self
     }
 
     /// Frees every object that no static constructor needs.
     pub(crate) fn release(&mut self) {
         self.heap.truncate(self.kept);
+        self.lent.truncate(self.kept);
         self.values_given = 0;
     }
 

@@ -73,6 +73,15 @@ pub(crate) struct Object {
     pub(super) lookup: Option<Box<Lookup>>,
     /// Whether a static constructor made it, so that it would outlive the file being built.
     pub(crate) is_static: bool,
+    /// Whether an unknown value may be this object.
+    pub(super) is_lent: bool,
+}
+
+impl Object {
+    /// Adds the objects that its fields and items refer to.
+    pub(super) fn push_objects(&self, objects: &mut Vec<usize>) {
+        self.fields.iter().chain(&self.items).for_each(|slot| slot.push_objects(objects));
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,6 +210,15 @@ impl Slot {
 
     pub(crate) fn is_null(&self) -> Run<bool> {
         if let Self::Unknown(_) = self { Err(self.misfit()) } else { Ok(matches!(self, Self::Null)) }
+    }
+
+    /// Adds the objects that this value itself refers to.
+    pub(super) fn push_objects(&self, objects: &mut Vec<usize>) {
+        match self {
+            Self::Object(id) => objects.push(*id),
+            Self::Struct(parts) => parts.iter().for_each(|part| part.push_objects(objects)),
+            _ => {}
+        }
     }
 
     pub(super) fn count(count: usize) -> Self {

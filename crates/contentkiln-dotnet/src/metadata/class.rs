@@ -1,5 +1,7 @@
 //! One type's definition. Its generic parameters are left open.
 
+use std::collections::{HashMap, HashSet};
+
 use cildec::{PropertySig, Rid, TableId, Token};
 use contentkiln::Result;
 
@@ -95,7 +97,7 @@ impl Method {
 impl<'a> Reader<'a> {
     pub(crate) fn class(self, row: u32) -> Result<&'a Class> {
         let assembly = self.assembly();
-        let read = || self.read_class(row).map_err(|damage| damage.in_file(&assembly.path));
+        let read = || self.within_limit(|reader| reader.read_class(row));
         let cell = assembly.classes.get(row.wrapping_sub(1) as usize);
         let cell = cell.ok_or_else(|| Damage::from("a type's row does not exist").in_file(&assembly.path))?;
         cell.get_or_init(read).as_ref().map_err(Clone::clone)
@@ -152,7 +154,8 @@ impl<'a> Reader<'a> {
     fn methods(self, class: u32) -> Result<Vec<Method>, Damage> {
         let tables = self.metadata().tables();
         let explicit = tables.method_impls(Rid::new(class))?.into_iter().map(|row| tables.method_impl(row));
-        let explicit: Vec<_> = explicit.collect::<Result<_, _>>()?;
+        let explicit: HashSet<_> =
+            explicit.map(|entry| entry.map(|entry| entry.method_body.0)).collect::<Result<_, _>>()?;
         let read = |row| {
             let method = tables.method_def(row)?;
             let token = Token::new(TableId::MethodDef, row);
@@ -162,7 +165,7 @@ impl<'a> Reader<'a> {
                 is_public: method.flags & ACCESS == PUBLIC,
                 is_virtual: method.flags & VIRTUAL != 0,
                 is_new_slot: method.flags & NEW_SLOT != 0,
-                is_explicit_override: explicit.iter().any(|entry| entry.method_body == token),
+                is_explicit_override: explicit.contains(&token.0),
                 row,
             })
         };
@@ -172,15 +175,16 @@ impl<'a> Reader<'a> {
     fn properties(self, class: u32, methods: &[Method]) -> Result<Vec<Property>, Damage> {
         let tables = self.metadata().tables();
         let Some(map) = tables.property_map_of(Rid::new(class))? else { return Ok(Vec::new()) };
+        let positions: HashMap<_, _> = methods.iter().map(|method| method.row).zip(0..).collect();
         let mut properties = Vec::new();
         for row in tables.property_range(map)? {
             let property = tables.property(row)?;
             let signature = PropertySig::parse(self.blob(property.type_signature)?)?;
             let accessors = tables.semantics_for(Token::new(TableId::Property, row))?.into_iter();
             let accessors: Vec<_> = accessors.map(|row| tables.method_semantics(row)).collect::<Result<_, _>>()?;
-            let accessor = |role: u16| {
+            let accessor = |role: u16| -> Option<usize> {
                 let entry = accessors.iter().find(|entry| entry.semantics & role != 0)?;
-                methods.iter().position(|method| method.row == entry.method.get())
+                positions.get(&entry.method.get()).copied()
             };
             let (getter, setter) = (accessor(GETTER), accessor(SETTER));
             if getter.or(setter).is_some_and(|accessor| methods[accessor].signature.has_this) {

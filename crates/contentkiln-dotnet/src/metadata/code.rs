@@ -15,7 +15,7 @@ use crate::types::{Generics, Type};
 impl<'a> Reader<'a> {
     /// The method's code, or `None` if it is abstract or native.
     pub(crate) fn body(self, method: &Method, generics: Generics) -> Result<Option<Body>> {
-        self.read_body(method, generics).map_err(|damage| damage.in_file(&self.assembly().path))
+        self.within_limit(|reader| reader.read_body(method, generics))
     }
 
     /// The bytes that an array initialiser copies.
@@ -93,7 +93,9 @@ impl Decoder<'_> {
             ("ldc", _) => Op::Int(number),
             ("ldnull", _) => Op::Null,
             ("ldstr", Operand::String(text)) => {
-                Op::Text(self.reader.metadata().user_strings().get(*text)?.to_string_lossy().into())
+                let text = self.reader.metadata().user_strings().get(*text)?.to_string_lossy();
+                self.reader.count(text.len() / 16)?;
+                Op::Text(text.into())
             }
             ("ldarg" | "ldloc", _) => Op::Load(variable),
             ("starg" | "stloc", _) => Op::Store(variable),
@@ -132,6 +134,7 @@ impl Decoder<'_> {
             ("isinst", _) => Op::IsInstance(self.ty(token, false)?),
             ("newobj", _) => Op::New(self.callee(token)?),
             ("ldftn", _) => Op::Function(self.callee(token)?),
+            ("ldvirtftn", _) => Op::VirtualFunction(self.callee(token)?),
             ("call", _) => Op::Call(self.callee(token)?),
             ("callvirt", _) => {
                 let constraint = folded.prefixes.constrained.map(|token| self.ty(token, false)).transpose()?;

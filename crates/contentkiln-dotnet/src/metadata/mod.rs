@@ -6,7 +6,7 @@ mod code;
 mod operation;
 mod tokens;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -22,6 +22,11 @@ pub(crate) use tokens::Reader;
 
 /// Nested types deeper than this can only come from a table that loops.
 const MAX_ENCLOSING: usize = 32;
+
+/// Of all types and references together. Any number of rows can share one long name.
+const MAX_NAME_BYTES: usize = 32 << 20;
+/// Each is looked for on the disk.
+const MAX_REFERENCES: u32 = 2000;
 
 struct Parsed<'a> {
     image: PeImage<'a>,
@@ -107,9 +112,19 @@ impl Assembly {
         let token = key_token(metadata.blobs().get(own.public_key)?);
         let full_name = format!("{name}, Version={version}, Culture={culture}, PublicKeyToken={token}");
 
-        let references = tables.iter::<AssemblyRefRow>().map(|(_, row)| Ok(strings.str(row?.name)?.to_owned()));
+        let mut name_bytes = 0;
+        let mut counted = |name: String| {
+            name_bytes += name.len();
+            let too_many = || Damage(format!("its types' names take over {} MiB", MAX_NAME_BYTES >> 20));
+            (name_bytes <= MAX_NAME_BYTES).then_some(name).ok_or_else(too_many)
+        };
+        if tables.row_count(TableId::AssemblyRef) > MAX_REFERENCES {
+            return Err(Damage(format!("it uses more than {MAX_REFERENCES} other assemblies")));
+        }
+        let references = tables.iter::<AssemblyRefRow>().map(|(_, row)| counted(strings.str(row?.name)?.to_owned()));
         let references = references.collect::<Result<_, Damage>>()?;
-        let paths = (1..=tables.row_count(TableId::TypeDef)).map(|row| defined_path(metadata, row));
+        let paths =
+            (1..=tables.row_count(TableId::TypeDef)).map(|row| counted(defined_path(metadata, row)?).map(Arc::from));
         let paths: Vec<Arc<str>> = paths.collect::<Result<_, _>>()?;
         let rows = paths.iter().cloned().zip(1..).collect();
         let classes = paths.iter().map(|_| OnceLock::new()).collect();
@@ -130,7 +145,7 @@ impl Assembly {
     }
 
     /// The rows of the types that carry the attribute called `name`.
-    pub(crate) fn types_marked(&self, name: &str) -> Vec<u32> {
+    pub(crate) fn types_marked(&self, name: &str) -> HashSet<u32> {
         let rows = self.metadata().tables().iter::<CustomAttributeRow>().filter_map(|(_, row)| row.ok());
         rows.filter(|row| row.parent.table() == Some(TableId::TypeDef))
             .filter(|row| self.attribute_name(row).is_ok_and(|found| found == name))
@@ -157,14 +172,14 @@ fn dotted(metadata: &Metadata, namespace: StringIndex, name: StringIndex) -> Res
     })
 }
 
-fn defined_path(metadata: &Metadata, mut row: u32) -> Result<Arc<str>, Damage> {
+fn defined_path(metadata: &Metadata, mut row: u32) -> Result<String, Damage> {
     let mut inner = String::new();
     for _ in 0..MAX_ENCLOSING {
         let definition = metadata.tables().type_def(row)?;
         let path = dotted(metadata, definition.type_namespace, definition.type_name)? + &inner;
         match metadata.tables().enclosing_type(Rid::new(row))? {
             Some(outer) => (row, inner) = (outer.get(), format!("+{path}")),
-            None => return Ok(path.into()),
+            None => return Ok(path),
         }
     }
     Err("a type is nested in itself".into())

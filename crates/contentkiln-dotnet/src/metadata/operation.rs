@@ -17,6 +17,12 @@ pub(crate) struct Body {
     pub(crate) catches: bool,
 }
 
+impl Body {
+    pub(crate) fn size(&self) -> usize {
+        self.ops.len() + self.locals.len() + self.finallies.len()
+    }
+}
+
 pub(crate) struct Finally {
     pub(crate) guarded: Range<usize>,
     pub(crate) start: usize,
@@ -35,6 +41,7 @@ pub(crate) enum Op {
         address: u32,
     },
     Function(Rc<Callee>),
+    VirtualFunction(Rc<Callee>),
     Load(usize),
     Store(usize),
     Address(usize),
@@ -80,6 +87,19 @@ pub(crate) enum Op {
     Unsupported(&'static str),
 }
 
+impl Op {
+    /// Where it may jump to.
+    pub(crate) fn targets(&self) -> &[usize] {
+        match self {
+            Self::Jump(target) | Self::JumpIf(_, target) | Self::JumpOn(_, target) | Self::Leave(target) => {
+                std::slice::from_ref(target)
+            }
+            Self::Switch(targets) => targets,
+            _ => &[],
+        }
+    }
+}
+
 pub(crate) struct FieldRef {
     pub(crate) owner: Type,
     pub(crate) name: String,
@@ -90,7 +110,7 @@ pub(crate) struct FieldRef {
 impl FieldRef {
     /// The compiler keeps lambdas and arrays in such static fields only to save making them again.
     pub(crate) fn is_compilers_cache(&self) -> bool {
-        self.owner.to_string().contains('<')
+        self.owner.is_compilers()
     }
 }
 

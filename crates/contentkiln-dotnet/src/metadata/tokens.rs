@@ -1,23 +1,50 @@
 //! From tokens and signatures to types, across assemblies.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use cildec::{CallConv, FieldSig, Metadata, MethodSig, Param, TableId, Token, TypeSpecSig};
+use contentkiln::Error;
 
 use super::{Assembly, Damage, MAX_ENCLOSING, dotted};
 use crate::library;
 use crate::types::{ClassId, Origin, Signature, Type};
+
+/// The bytes of signatures that one class or method may use, in which 16 of text count as one. Any number of
+/// rows can share one long signature, so a small file can ask for very much.
+const MAX_READ: usize = 2 << 20;
 
 /// One of the loaded assemblies, with the others at hand for what it refers to.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     all: &'a [Assembly],
     pub(super) index: usize,
+    bytes_read: Option<&'a Cell<usize>>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(all: &'a [Assembly], index: usize) -> Self {
-        Self { all, index }
+        Self { all, index, bytes_read: None }
+    }
+
+    /// Reads one class or method.
+    pub(super) fn within_limit<T>(self, read: impl FnOnce(Reader) -> Result<T, Damage>) -> contentkiln::Result<T> {
+        let (bytes_read, path) = (Cell::new(0), &self.assembly().path);
+        read(Reader { bytes_read: Some(&bytes_read), ..self }).map_err(|damage| match bytes_read.get() {
+            ..=MAX_READ => damage.in_file(path),
+            _ => {
+                let (path, limit) = (path.display(), MAX_READ >> 20);
+                let error =
+                    Error::new(format!("a class or method in `{path}` has over {limit} MiB of signatures and text"));
+                error.with_hint("split it into smaller ones")
+            }
+        })
+    }
+
+    pub(super) fn count(self, bytes: usize) -> Result<(), Damage> {
+        let Some(total) = self.bytes_read else { return Ok(()) };
+        total.set(total.get() + 1 + bytes);
+        if total.get() > MAX_READ { Err("too much is read".into()) } else { Ok(()) }
     }
 
     pub(super) fn assembly(self) -> &'a Assembly {
@@ -29,11 +56,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn string(self, index: cildec::StringIndex) -> Result<&'a str, Damage> {
-        Ok(self.metadata().strings().str(index)?)
+        let text = self.metadata().strings().str(index)?;
+        self.count(text.len() / 16).map(|()| text)
     }
 
     pub(super) fn blob(self, index: cildec::BlobIndex) -> Result<&'a [u8], Damage> {
-        Ok(self.metadata().blobs().get(index)?)
+        let bytes = self.metadata().blobs().get(index)?;
+        self.count(bytes.len()).map(|()| bytes)
     }
 
     pub(super) fn type_of(self, token: Token, is_struct: bool) -> Result<Type, Damage> {
@@ -69,6 +98,7 @@ impl<'a> Reader<'a> {
         for _ in 0..MAX_ENCLOSING {
             let row = tables.type_ref(token.rid())?;
             let path = dotted(self.metadata(), row.type_namespace, row.type_name)? + &inner;
+            self.count(path.len() / 16)?;
             token = row.resolution_scope;
             match token.table() {
                 Some(TableId::TypeRef) => inner = format!("+{path}"),

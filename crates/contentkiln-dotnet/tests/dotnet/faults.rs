@@ -89,6 +89,13 @@ fn other_files_and_cut_ones_are_refused() {
 }
 
 #[test]
+fn a_class_that_expands_hugely_is_refused() {
+    let error =
+        Game::load(quest("../habits/Habits.dll")).build(&asset("Habits.Wordy.Deep.Deeper.Fields", "")).unwrap_err();
+    assert!(error.message().contains("has over 2 MiB of signatures"), "{error}");
+}
+
+#[test]
 fn an_altered_assembly_builds_or_is_refused() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), read(quest("release/Quest.dll")));
     write(folder.path().join("Quest.Core.dll"), read(quest("release/Quest.Core.dll")));

@@ -5,6 +5,7 @@ mod golden;
 mod habits;
 mod quest;
 mod unpack;
+mod unseen;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -58,6 +58,7 @@ impl Machine<'_> {
         Ok(Some(match (role, name, rest) {
             (Role::Array, "Fill", [value]) => {
                 self.spend(self.items(this)?.len() * weight(value))?;
+                self.lend_with(this.object()?, value);
                 self.items_mut(this)?.fill(value.clone());
                 DONE
             }
@@ -154,6 +155,7 @@ impl Machine<'_> {
             }
             _ => self.spend(weight(&item))?,
         }
+        self.lend_with(collection.object()?, &item);
         self.items_mut(collection)?.push(item);
         Ok(true)
     }
@@ -169,6 +171,7 @@ impl Machine<'_> {
             ("GetLowerBound", [_]) => Slot::Int(0),
             ("GetUpperBound", [axis]) => Slot::Int(self.field(this, axis.int()? as usize)?.int()? - 1),
             ("Insert", [index, item]) => {
+                self.lend_with(this.object()?, item);
                 let items = self.items_mut(this)?;
                 let index = usize::try_from(index.int()?).ok().filter(|&index| index <= items.len());
                 items.insert(index.ok_or_else(|| Stop::thrown("ArgumentOutOfRange"))?, item.clone());
@@ -201,7 +204,8 @@ impl Machine<'_> {
             ("Reverse", []) => self.items_mut(this).map(|items| items.reverse()).map(|()| DONE)?,
             ("Sort", []) => {
                 let (ty, items) = (self.item_type(this)?, self.items(this)?.to_vec());
-                *self.items_mut(this)? = super::query::sorted(&ty, items.clone(), items, false)?;
+                let sorted = self.sorted(&ty, items.clone(), items, false)?;
+                *self.items_mut(this)? = sorted;
                 DONE
             }
             _ => return Ok(None),

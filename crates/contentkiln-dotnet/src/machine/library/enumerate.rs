@@ -1,7 +1,6 @@
 //! Going through collections and queries. As in .NET, each item is worked out only when it is asked
 //! for, so a lambda sees what the loop around it has done so far.
 
-use super::query::sorted;
 use crate::library::OBJECT;
 use crate::machine::heap::weight;
 use crate::machine::{Machine, Role, Run, Slot, Stop};
@@ -45,7 +44,8 @@ impl Machine<'_> {
             ("Repeat", [item, _]) => return Ok(Some(item.clone())),
             (_, [source, key, Slot::Type(ty)]) if position == 0 => {
                 let items = self.sequence(source)?;
-                let items = sorted(ty, self.mapped(&items, key)?, items, operator != "OrderBy")?;
+                let keys = self.mapped(&items, key)?;
+                let items = self.sorted(ty, keys, items, operator != "OrderBy")?;
                 self.collect(Type::library(OBJECT).array(1), items)?
             }
             _ => arguments.first().ok_or_else(Stop::irregular)?.clone(),

@@ -12,10 +12,11 @@ pub(super) mod xna;
 use std::rc::Rc;
 
 use super::arithmetic::order;
+use super::calls::CALL_STEPS;
 use super::slot::Doubt;
 use super::{Machine, Role, Run, Slot, Stop};
 use crate::library::{self, EXTERNAL, NULLABLE, OBJECT, XNA};
-use crate::metadata::{Callee, FieldRef, Op};
+use crate::metadata::Callee;
 use crate::types::{Origin, Type};
 
 /// A method's result, or `None` if it is not one that we have.
@@ -26,6 +27,7 @@ const DONE: Slot = Slot::Null;
 
 impl Machine<'_> {
     pub(super) fn call_library(&mut self, callee: &Callee, arguments: Vec<Slot>) -> Run<Slot> {
+        self.spend(CALL_STEPS)?;
         let doubt = match self.answer(callee, &arguments) {
             Ok(Some(result)) => return Ok(result),
             Ok(None) => self.doubt_about(callee),
@@ -42,86 +44,6 @@ impl Machine<'_> {
             }
             _ => format!("`{callee}`").into(),
         }
-    }
-
-    /// Goes on without a call, forgetting whatever it may have changed.
-    fn pass_over(&mut self, callee: &Callee, arguments: &[Slot], doubt: Doubt) -> Run<Slot> {
-        let (path, name) = (callee.owner.library_path(), callee.name.as_str());
-        let is_mutable = |machine: &mut Self, ty: Type| {
-            let is_plain = library::primitive(ty.library_path()).is_some() || machine.is_value_type(&ty)?;
-            Ok::<_, Stop>(!is_plain)
-        };
-        // It may hand back an object that we know, and a change through that result would go unseen.
-        if let Some(open @ (Type::ClassParameter(_) | Type::MethodParameter(_))) = &callee.signature.result
-            && is_mutable(self, open.substitute(callee.generics()))?
-        {
-            return Err(Stop::Unknown(doubt));
-        }
-        let hands_back_item = path.starts_with("System.Collections")
-            && callee.signature.result.as_ref().is_some_and(|result| result.library_path() == OBJECT);
-        // If it threw, a `catch` would carry on from somewhere else. Writing a log does not throw.
-        let may_be_caught = self.catching > 0 && !["System.Console", "System.Diagnostics.Debug"].contains(&path);
-        if hands_back_item || may_be_caught {
-            return Err(Stop::Unknown(doubt));
-        }
-        // A constructor, an event or a property only keeps its delegate for later.
-        let keeps = [".ctor", "add_", "remove_", "set_"].iter().any(|start| name.starts_with(start));
-        if !keeps {
-            for argument in arguments {
-                if self.has_effects(argument)? {
-                    return Err(Stop::Unknown(doubt));
-                }
-            }
-        }
-        let reads_only = !path.is_empty()
-            && (name.starts_with("get_")
-                || ["ToString", "GetHashCode", "Equals", "CompareTo", "Contains", "AsReadOnly"].contains(&name));
-        let leaves_arguments = reads_only
-            || ["System.Collections", "System.Linq", "System.Diagnostics", "System.Console", "System.String"]
-                .iter()
-                .any(|start| path.starts_with(start) && name != "CopyTo");
-        for (position, argument) in arguments.iter().enumerate() {
-            let is_this = position == 0 && callee.signature.has_this;
-            match argument {
-                _ if is_this && reads_only => {}
-                Slot::Object(id) if leaves_arguments && self.heap[*id].role != Role::Delegate => {
-                    if is_this {
-                        self.heap[*id].doubt.get_or_insert_with(|| doubt.clone());
-                    }
-                }
-                Slot::Struct(_) if leaves_arguments => {}
-                _ => self.forget(argument, &doubt),
-            }
-        }
-        Ok(Slot::Unknown(doubt))
-    }
-
-    /// Whether a delegate, or one in a query, is there to change things: it returns nothing, or assigns
-    /// to a static field or to what it has captured. What it would be called on cannot be known.
-    fn has_effects(&mut self, value: &Slot) -> Run<bool> {
-        let mut pending = vec![value.clone()];
-        while let Some(next) = pending.pop() {
-            self.spend(1)?;
-            match next {
-                Slot::Object(id) if matches!(self.heap[id].role, Role::Query | Role::Delegate) => {
-                    pending.extend(self.heap[id].fields.iter().chain(&self.heap[id].items).cloned());
-                }
-                Slot::Function(function) => {
-                    let Some(target) = self.declared(&function)? else { continue };
-                    let assigns = |op: &Op| match op {
-                        Op::StoreStatic(field) => !field.is_compilers_cache(),
-                        Op::StoreField(field) => field.owner == function.owner && !field.name.starts_with("<>9"),
-                        _ => false,
-                    };
-                    let body = self.body(&target, &function.type_arguments)?;
-                    if function.signature.result.is_none() || body.is_some_and(|body| body.ops.iter().any(assigns)) {
-                        return Ok(true);
-                    }
-                }
-                _ => {}
-            }
-        }
-        Ok(false)
     }
 
     fn answer(&mut self, callee: &Callee, given: &[Slot]) -> Answer {
@@ -175,11 +97,9 @@ impl Machine<'_> {
                 self.invoke(this, rest)?
             }
             ("System.Delegate", "Combine", [Slot::Null, only] | [only, Slot::Null]) => only.clone(),
-            ("System.Delegate", "Combine", [first, _]) => {
+            ("System.Delegate", "Combine", [first, Slot::Object(_)]) => {
                 self.add(self.type_of(first)?, Role::Delegate, Vec::new(), arguments.to_vec())?
             }
-            // It runs nothing until its value is asked for, and that is then unknown.
-            ("System.Lazy`1", ".ctor", _) => DONE,
             ("System.Threading.Interlocked", "CompareExchange", [address, value, expected]) => {
                 let current = self.load(address)?;
                 if is_same(&current, expected)? {
@@ -222,19 +142,20 @@ impl Machine<'_> {
             (NULLABLE, "get_Value", [Slot::Null]) => return Err(Stop::thrown("InvalidOperation")),
             (NULLABLE, "GetValueOrDefault", [Slot::Null]) if let [inner] = owner.arguments() => self.zero(inner)?,
             (NULLABLE, "GetValueOrDefault", [Slot::Null, other]) => other.clone(),
+            (NULLABLE, "GetValueOrDefault", [unknown @ Slot::Unknown(_), _]) => return Err(unknown.misfit()),
             (NULLABLE, "get_Value" | "GetValueOrDefault", [value, ..]) => value.clone(),
             ("System.Single" | "System.Double", "IsNaN", [value]) => value.double()?.is_nan().into(),
             _ => return Ok(None),
         }))
     }
 
-    pub(super) fn library_static(&mut self, field: &FieldRef) -> Run<Slot> {
-        let (path, name) = (field.owner.library_path(), field.name.as_str());
+    pub(super) fn library_static(&mut self, owner: &Type, name: &str) -> Run<Slot> {
+        let path = owner.library_path();
         let known = match (path, name) {
             (library::STRING, "Empty") => Some("".into()),
-            _ if path.starts_with(XNA) => self.graphics_state(&field.owner, name)?,
+            _ if path.starts_with(XNA) => self.graphics_state(owner, name)?,
             _ => numbers::constant(path, name),
         };
-        Ok(known.unwrap_or_else(|| Slot::Unknown(format!("`{}.{name}`", field.owner).into())))
+        Ok(known.unwrap_or_else(|| Slot::Unknown(format!("`{owner}.{name}`").into())))
     }
 }

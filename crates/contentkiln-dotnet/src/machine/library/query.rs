@@ -24,6 +24,11 @@ impl Machine<'_> {
         if name != "Repeat" && !callee.signature.parameters.iter().all(is_plain) {
             return Ok(None);
         }
+        // A query holds only lambdas that we know, so that lending it tells what may be called.
+        let mut given = callee.signature.parameters.iter().zip(arguments);
+        given.try_for_each(
+            |(ty, value)| if ty.library_path() == "System.Func`2" { value.object().map(drop) } else { Ok(()) },
+        )?;
         let result = callee.signature.result.as_ref().ok_or_else(Stop::irregular)?.substitute(callee.generics());
         Ok(Some(match (name, arguments) {
             ("Range" | "Repeat" | "Where" | "Select" | "Concat" | "Take" | "Skip", [_, _]) => {
@@ -76,28 +81,35 @@ impl Machine<'_> {
             ("Sum", zero @ (Slot::Int(_) | Slot::Long(_) | Slot::Double(_))) => numbers.iter().try_fold(zero, add),
             ("Sum", _) => Err(Stop::unknown(format!("a sum of `{ty}`"))),
             _ => {
-                let best = sorted(ty, numbers.clone(), numbers, name == "Max")?.into_iter().next();
+                let best = self.sorted(ty, numbers.clone(), numbers, name == "Max")?.into_iter().next();
                 best.ok_or_else(|| Stop::thrown("InvalidOperation"))
             }
         }
     }
-}
 
-/// A stable sort by keys that are numbers. The order of text depends on the machine's culture.
-pub(super) fn sorted(key_type: &Type, keys: Vec<Slot>, items: Vec<Slot>, is_descending: bool) -> Run<Vec<Slot>> {
-    let unordered = || Stop::unknown(format!("the order of `{key_type}` values"));
-    let is_unsigned = match library::primitive(key_type.library_path()).ok_or_else(unordered)? {
-        Primitive::Single | Primitive::Double | Primitive::Char | Primitive::Boolean => false,
-        Primitive::DateTime | Primitive::Color => return Err(unordered()),
-        other => !other.integer_layout().ok_or_else(unordered)?.1,
-    };
-    for key in &keys {
-        order(key, key, is_unsigned)?.ok_or_else(unordered)?;
+    /// A stable sort by keys that are numbers. The order of text depends on the machine's culture.
+    pub(super) fn sorted(
+        &mut self,
+        key_type: &Type,
+        keys: Vec<Slot>,
+        items: Vec<Slot>,
+        is_descending: bool,
+    ) -> Run<Vec<Slot>> {
+        let unordered = || Stop::unknown(format!("the order of `{key_type}` values"));
+        let is_unsigned = match library::primitive(key_type.library_path()).ok_or_else(unordered)? {
+            Primitive::Single | Primitive::Double | Primitive::Char | Primitive::Boolean => false,
+            Primitive::DateTime | Primitive::Color => return Err(unordered()),
+            other => !other.integer_layout().ok_or_else(unordered)?.1,
+        };
+        for key in &keys {
+            order(key, key, is_unsigned)?.ok_or_else(unordered)?;
+        }
+        self.spend(keys.len() * (keys.len() + 1).ilog2() as usize / 4)?;
+        let mut pairs: Vec<_> = keys.into_iter().zip(items).collect();
+        pairs.sort_by(|(a, _), (b, _)| {
+            let ordering = order(a, b, is_unsigned).ok().flatten().unwrap_or(std::cmp::Ordering::Equal);
+            if is_descending { ordering.reverse() } else { ordering }
+        });
+        Ok(pairs.into_iter().map(|(_, item)| item).collect())
     }
-    let mut pairs: Vec<_> = keys.into_iter().zip(items).collect();
-    pairs.sort_by(|(a, _), (b, _)| {
-        let ordering = order(a, b, is_unsigned).ok().flatten().unwrap_or(std::cmp::Ordering::Equal);
-        if is_descending { ordering.reverse() } else { ordering }
-    });
-    Ok(pairs.into_iter().map(|(_, item)| item).collect())
 }

@@ -14,13 +14,19 @@ impl Machine<'_> {
         let unknown = || Stop::unknown(format!("how the machine's culture writes a `{ty}`"));
         Ok(match (value, library::primitive(ty.library_path())) {
             (Slot::Null, _) => String::new(),
-            (Slot::Text(text), _) => text.to_string(),
+            (Slot::Text(text), _) => self.spend(2 + text.len() / 16).map(|()| text.to_string())?,
             (Slot::Unknown(_), _) => return Err(value.misfit()),
             (Slot::Object(id), _) => {
                 let actual = self.heap[*id].ty.clone();
                 match self.find_method(&actual, |method| method.name == "ToString" && method.is_override())? {
-                    Some(own) => self.run(&own, &[], vec![self.this(value)])?.text()?.to_owned(),
-                    None if self.heap[*id].role == Role::Boxed => self.text_of(&actual, &self.unboxed(value))?,
+                    Some(own) => {
+                        let text = self.run(&own, &[], vec![self.this(value)])?;
+                        self.spend(text.text()?.len() / 16)?;
+                        text.text()?.to_owned()
+                    }
+                    None if self.heap[*id].role == Role::Boxed => {
+                        self.nested(|machine| machine.text_of(&actual, &machine.unboxed(value)))?
+                    }
                     None if actual.library_path() == "System.Text.StringBuilder" => self.joined(value)?,
                     None => return Err(Stop::unknown(format!("`{actual}.ToString`"))),
                 }
@@ -40,7 +46,9 @@ impl Machine<'_> {
         })
     }
 
-    fn joined(&self, builder: &Slot) -> Run<String> {
+    fn joined(&mut self, builder: &Slot) -> Run<String> {
+        let pieces = self.items(builder)?.iter();
+        self.spend(pieces.map(|piece| 16 + piece.text().map_or(0, str::len)).sum::<usize>() / 16)?;
         self.items(builder)?.iter().map(Slot::text).collect()
     }
 
@@ -145,6 +153,8 @@ impl Machine<'_> {
         };
         let separators = self.texts(&types[..1], std::slice::from_ref(separator))?;
         let marks: Vec<_> = separators.iter().flat_map(|separator| separator.chars()).collect();
+        // Each character may become a part, and is compared with each mark.
+        self.spend(text.len().saturating_mul(8 + marks.len()) / 16)?;
         let parts: Vec<_> = match &separators[..] {
             _ if marks.is_empty() => return Ok(None),
             [only] => text.split(only).collect(),
@@ -169,10 +179,7 @@ impl Machine<'_> {
                 self.items_mut(this)?.push(piece.as_str().into());
                 this.clone()
             }
-            ("ToString" | "ToStringAndClear", [this], _) => {
-                let text = self.joined(this)?;
-                self.spend(text.len() / 16).map(|()| text.as_str().into())?
-            }
+            ("ToString" | "ToStringAndClear", [this], _) => self.joined(this)?.as_str().into(),
             _ => return Ok(None),
         }))
     }

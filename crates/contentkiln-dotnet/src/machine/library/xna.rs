@@ -94,12 +94,12 @@ impl Machine<'_> {
         };
         // Each is one object, so that `==` holds.
         let key = Type::library(&format!("{ty}.{name}"));
-        if !self.statics.contains_key(&key) {
+        if !self.statics.holders.contains_key(&key) {
             let state = self.add(owner.clone(), Role::Plain, Vec::new(), vec![key.library_path().into()])?;
-            self.statics.insert(key.clone(), state.object()?);
+            self.statics.holders.insert(key.clone(), state.object()?);
             self.kept = self.heap.len();
         }
-        Ok(Some(Slot::Object(self.statics[&key])))
+        Ok(Some(Slot::Object(self.statics.holders[&key])))
     }
 }
 
