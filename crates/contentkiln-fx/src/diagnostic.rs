@@ -10,7 +10,10 @@ use crate::Source;
 
 /// More than this many are noise: the first ones cause the rest.
 const MAX_ERRORS: usize = 50;
-const MAX_WARNINGS: usize = 1000;
+const MAX_WARNINGS: usize = 100;
+/// Looking for a near name among more, or longer ones, would take too long.
+const MAX_NAMES_COMPARED: usize = 2000;
+const MAX_COMPARED_LENGTH: usize = 48;
 
 /// An error or a warning about a place in an effect or in a file that it includes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,17 +31,16 @@ pub struct Diagnostic {
     pub line: usize,
     /// The column in characters, from 1.
     pub column: usize,
-    /// The text of that line.
-    pub excerpt: String,
     /// The macro and the `#include` lines through which the place was reached.
     pub notes: Vec<String>,
+    excerpt: String,
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let severity = if self.is_error { "error" } else { "warning" };
         write!(f, "{}:{}:{}: {severity}: {}", self.path.display(), self.line, self.column, self.message)?;
-        write!(f, "\n    {}", text::clip(self.excerpt.trim()))?;
+        write!(f, "\n    {}", self.excerpt)?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
         self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
     }
@@ -60,7 +62,7 @@ impl Span {
 }
 
 /// A fault on its way to the [`Report`].
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Problem {
     span: Span,
     message: String,
@@ -79,6 +81,17 @@ impl Problem {
         Self { hint: Some(hint.into()), ..self }
     }
 
+    /// For names that come in no fixed order, of which there may be very many.
+    pub(crate) fn suggesting_declared<'a>(self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut known: Vec<_> = known.into_iter().take(MAX_NAMES_COMPARED + 1).collect();
+        if known.len() > MAX_NAMES_COMPARED || typed.len() > MAX_COMPARED_LENGTH {
+            return self;
+        }
+        known.retain(|name| name.len() <= MAX_COMPARED_LENGTH);
+        known.sort_unstable();
+        self.suggesting(typed, known)
+    }
+
     pub(crate) fn suggesting<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
         Self { hint: text::did_you_mean(typed, known).or(self.hint), ..self }
     }
@@ -91,7 +104,7 @@ pub(crate) struct Report {
     files: Vec<(Source, Option<Span>)>,
     macros: Vec<(Arc<str>, Span)>,
     errors: usize,
-    warnings: usize,
+    warned: Vec<Problem>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -114,16 +127,21 @@ impl Report {
         self.errors > 0
     }
 
+    /// Whether further errors would be dropped, so that looking for them is a waste.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors == MAX_ERRORS
+    }
+
     pub(crate) fn error(&mut self, problem: Problem) {
-        if self.errors < MAX_ERRORS && !problem.message.is_empty() {
+        if !self.is_full() && !problem.message.is_empty() {
             self.errors += 1;
             self.add(problem, true);
         }
     }
 
     pub(crate) fn warn(&mut self, problem: Problem) {
-        if self.warnings < MAX_WARNINGS {
-            self.warnings += 1;
+        if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&problem) {
+            self.warned.push(problem.clone());
             self.add(problem, false);
         }
     }
@@ -146,7 +164,7 @@ impl Report {
             included_at = self.files[at.file as usize].1;
         }
         notes.dedup();
-        let excerpt = text::lines(&source.text).nth(line - 1).unwrap_or_default().to_owned();
+        let excerpt = text::clip(text::lines(&source.text).nth(line - 1).unwrap_or_default().trim()).into_owned();
         let path = source.path.clone();
         let diagnostic = Diagnostic { is_error, message, hint, path, line, column, excerpt, notes };
         // A function is compiled once for each shader that calls it.

@@ -42,34 +42,19 @@ const STACK_SIZE: usize = 64 << 20;
 
 /// The text of an effect or of an included file.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Source {
-    /// Names the file in messages and to [`Includes`]. The same file should always get the same path.
-    pub path: PathBuf,
-    /// The decoded text.
-    pub text: String,
+    path: PathBuf,
+    text: String,
 }
 
 impl Source {
-    /// A file that has been read.
+    /// A file that has been read. `path` names it in messages, and should always be the same for one file.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         Self { path: path.into(), text: text.into() }
     }
 
     fn file_name(&self) -> Cow<'_, str> {
         self.path.file_name().unwrap_or_default().to_string_lossy()
-    }
-}
-
-/// Finds the files that `#include` names. Closures with the signature of [`read`](Self::read) implement it.
-pub trait Includes {
-    /// Reads `name`, which has forward slashes and stands in the file `from`, or says why it cannot.
-    fn read(&mut self, name: &str, from: &Path) -> Result<Source, String>;
-}
-
-impl<F: FnMut(&str, &Path) -> Result<Source, String>> Includes for F {
-    fn read(&mut self, name: &str, from: &Path) -> Result<Source, String> {
-        self(name, from)
     }
 }
 
@@ -125,7 +110,14 @@ pub struct Output {
 }
 
 /// Compiles an effect. Each stage reports all that it finds, and the next runs only if there was no error.
-pub fn compile(source: Source, options: &Options, includes: &mut dyn Includes) -> Output {
+///
+/// `includes` gets the name that an `#include` gives, with forward slashes, and the path of the file that it stands
+/// in. It reads that file, or says why it cannot.
+pub fn compile(
+    source: Source,
+    options: &Options,
+    includes: &mut dyn FnMut(&str, &Path) -> Result<Source, String>,
+) -> Output {
     let mut report = Report::default();
     let tokens = preprocess::preprocess(source, options, includes, &mut report);
     let translated = thread::scope(|scope| {

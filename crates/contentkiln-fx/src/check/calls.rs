@@ -26,10 +26,9 @@ impl Checker<'_> {
             Some((cost, index)) if cost < 100 || !is_built_in => self.call_function(index, arguments, name),
             _ if is_built_in => self.intrinsic(name, arguments),
             _ if overloads.is_empty() => {
-                let mut known: Vec<&str> = self.overloads.keys().map(|name| &**name).collect();
-                known.sort_unstable();
-                known.extend(intrinsics::names().map(|name| name as &str));
-                Err(name.span.problem(format!("there is no function `{name}`")).suggesting(&name.text, known))
+                let known =
+                    self.overloads.keys().map(|name| &**name).chain(intrinsics::names().map(|name| name as &str));
+                Err(name.span.problem(format!("there is no function `{name}`")).suggesting_declared(&name.text, known))
             }
             _ => {
                 let given = list(arguments.iter().map(|argument| &argument.ty));
@@ -60,7 +59,10 @@ impl Checker<'_> {
         for position in 0..self.program.functions[index].parameters.len() {
             let parameter = &self.program.functions[index].parameters[position];
             let (ty, is_in, is_out) = (parameter.ty.clone(), parameter.is_in(), parameter.modifiers.is_out);
-            let value = given.next().or_else(|| parameter.default.clone()).ok_or_else(Problem::already_reported)?;
+            let value = match given.next() {
+                Some(value) => value,
+                None => self.default_argument(index, position, name.span)?.ok_or_else(Problem::already_reported)?,
+            };
             arguments.push(if is_out {
                 require_writable(&value)?;
                 let current = |ty: &Type| Expr::new(ExprKind::Current, ty.clone(), value.span);

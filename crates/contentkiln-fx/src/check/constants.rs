@@ -16,7 +16,8 @@ impl Checker<'_> {
         let Type::Numeric(scalar, _) = expr.ty else { return None };
         let value = match &expr.kind {
             ExprKind::Constant(value) => *value,
-            ExprKind::Local { .. } | ExprKind::Global { .. } => self.known_variable(&expr.kind)?,
+            ExprKind::Local { offset, .. } => *self.frame.constants.get(offset)?,
+            ExprKind::Global { index, .. } => *self.constants.get(index)?,
             ExprKind::Convert(operand) => self.known_value(operand)?,
             ExprKind::Join(parts) => self.known_value(parts.first()?)?,
             ExprKind::Unary(UnaryOp::Negate, operand) => -self.known_value(operand)?,
@@ -41,18 +42,6 @@ impl Checker<'_> {
             Scalar::Bool => f64::from(value != 0.0),
             Scalar::Int => value.trunc(),
             Scalar::Float => value,
-        })
-    }
-
-    fn known_variable(&self, variable: &ExprKind) -> Option<f64> {
-        self.scopes.iter().flat_map(|scope| scope.values()).find_map(|symbol| {
-            match (&symbol.access.as_ref()?.kind, variable) {
-                (ExprKind::Local { offset: a, .. }, ExprKind::Local { offset: b, .. })
-                | (ExprKind::Global { index: a, .. }, ExprKind::Global { index: b, .. }) => {
-                    symbol.value.filter(|_| a == b)
-                }
-                _ => None,
-            }
         })
     }
 }

@@ -93,7 +93,7 @@ impl Checker<'_> {
         if conversion_cost(&value.ty, to) == Some(0) {
             return Ok(value);
         }
-        self.count_components(to, value.span)?;
+        self.count_components(to.size(), value.span)?;
         let components = reshape(&value.ty, to, is_cast);
         let components =
             components.ok_or_else(|| value.span.problem(format!("cannot convert `{}` to `{to}`", value.ty)))?;
@@ -130,7 +130,7 @@ impl Checker<'_> {
         let size = parts.iter().map(|part| part.ty.size()).sum();
         let are_ints = parts.iter().all(|part| matches!(part.ty, Type::Numeric(Scalar::Int, _)));
         let ty = if are_ints { Type::Array(Type::INT.into(), size) } else { flat(size) };
-        self.count_components(&ty, span)?;
+        self.count_components(ty.size(), span)?;
         Ok(Expr::new(ExprKind::Join(parts), ty, span))
     }
 }

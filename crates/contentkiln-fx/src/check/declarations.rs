@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::tree::{Expr, ExprKind, Function, Global, Parameter, Statement};
+use super::tree::{DefaultValue, Expr, ExprKind, Function, Global, Parameter, Statement};
 use super::{Checker, Frame};
 use crate::diagnostic::{Problem, Result, Span};
 use crate::syntax::ast::{self, Declaration, Name, Variable};
@@ -10,6 +10,10 @@ use crate::types::{Member, Struct, Type};
 
 const MAX_TYPE_SIZE: usize = 1 << 14;
 const MAX_TYPE_DEPTH: usize = 32;
+const MAX_MEMBERS: usize = 1024;
+/// Functions of one name, and parameters of one function.
+const MAX_OVERLOADS: usize = 256;
+const MAX_PARAMETERS: usize = 256;
 const MAX_COMPONENTS: usize = 1 << 23;
 const COMMON_TYPES: [&str; 12] = [
     "float",
@@ -58,9 +62,8 @@ impl Checker<'_> {
             if NEWER_TYPES.iter().any(|start| name.text.starts_with(start)) {
                 return name.span.problem(format!("`{name}` needs shader model 4, which OpenGL effects do not have"));
             }
-            let mut known: Vec<&str> = self.types.keys().map(|name| &**name).chain(COMMON_TYPES).collect();
-            known.sort_unstable();
-            name.span.problem(format!("there is no type `{name}`")).suggesting(&name.text, known)
+            let known = self.types.keys().map(|name| &**name).chain(COMMON_TYPES);
+            name.span.problem(format!("there is no type `{name}`")).suggesting_declared(&name.text, known)
         })
     }
 
@@ -90,7 +93,10 @@ impl Checker<'_> {
 
     fn struct_type(&mut self, name: &Name, variables: &[Variable]) -> Result<Type> {
         let mut members: Vec<Member> = Vec::new();
-        for variable in variables.iter().take(MAX_TYPE_SIZE + 1) {
+        if let Some(extra) = variables.get(MAX_MEMBERS) {
+            return Err(extra.name.span.problem(format!("a struct can have at most {MAX_MEMBERS} members")));
+        }
+        for variable in variables {
             if members.iter().any(|member| member.name.text == variable.name.text) {
                 return Err(variable.name.span.problem(format!("`{}` is declared twice", variable.name)));
             }
@@ -103,12 +109,20 @@ impl Checker<'_> {
     }
 
     /// Counts the components of a variable or a value against the limit for the whole effect.
-    pub(super) fn count_components(&mut self, ty: &Type, span: Span) -> Result<()> {
-        self.components += ty.size();
+    pub(super) fn count_components(&mut self, count: usize, span: Span) -> Result<()> {
+        self.components += count;
         if self.components > MAX_COMPONENTS {
-            return Err(span.problem(format!("the effect handles more than {MAX_COMPONENTS} numbers")));
+            let problem = span.problem(format!("the effect handles more than {MAX_COMPONENTS} numbers"));
+            return Err(problem.hint("use smaller arrays, and fewer copies of them"));
         }
         Ok(())
+    }
+
+    /// A copy of a parameter's default. It is counted again, since defaults can double each other.
+    pub(super) fn default_argument(&mut self, function: usize, position: usize, span: Span) -> Result<Option<Expr>> {
+        let default = &self.program.functions[function].parameters[position].default;
+        self.count_components(default.as_ref().map_or(0, |default| default.components), span)?;
+        Ok(self.program.functions[function].parameters[position].default.as_ref().map(|default| default.value.clone()))
     }
 
     pub(super) fn new_local(&mut self, ty: Type, is_const: bool, span: Span) -> Expr {
@@ -169,7 +183,7 @@ impl Checker<'_> {
         if self.frame.result.is_none() && matches!(ty.innermost(), Type::Struct(_)) && ty.scalars().is_none() {
             return Err(variable.name.span.problem("a global struct cannot hold samplers or textures"));
         }
-        self.count_components(&ty, variable.name.span)?;
+        self.count_components(ty.size(), variable.name.span)?;
         let is_list = matches!(variable.initializer, Some(ast::Expr { kind: ast::ExprKind::List(_), .. }));
         let value = value.map(|value| if is_list { self.fill(value, &ty) } else { self.convert(value, &ty) });
         Ok((ty, value.and_then(|value| self.report.recover(value))))
@@ -209,16 +223,24 @@ impl Checker<'_> {
     }
 
     fn signature(&mut self, function: &ast::Function) -> Result<Function> {
+        let Name { text, span } = &function.name;
+        if self.overloads.get(text).is_some_and(|overloads| overloads.len() >= MAX_OVERLOADS) {
+            return Err(span.problem(format!("at most {MAX_OVERLOADS} functions can share the name `{text}`")));
+        }
+        if function.parameters.len() > MAX_PARAMETERS {
+            return Err(span.problem(format!("a function can have at most {MAX_PARAMETERS} parameters")));
+        }
         let mut parameters = Vec::new();
         for parameter in &function.parameters {
             let ty = self.variable_type(parameter)?;
-            self.count_components(&ty, parameter.name.span)?;
-            let temporaries = self.frame.size;
+            self.count_components(ty.size(), parameter.name.span)?;
+            let (temporaries, components) = (self.frame.size, self.components);
             let default = parameter.initializer.as_ref().map(|value| self.expression_as(value, &ty)).transpose()?;
             // A default is evaluated in each caller's frame, which has no room for these.
             if self.frame.size != temporaries {
                 return Err(parameter.name.span.problem("a default value cannot use `sincos`, `modf` or `frexp`"));
             }
+            let default = default.map(|value| DefaultValue { value, components: self.components - components });
             let (name, semantic) = (parameter.name.clone(), parameter.semantic.clone());
             parameters.push(Parameter { name, ty, modifiers: parameter.modifiers, semantic, default });
         }

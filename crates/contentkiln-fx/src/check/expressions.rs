@@ -7,10 +7,14 @@ use crate::diagnostic::{Problem, Result, Span};
 use crate::syntax::ast::{self, BinaryOp, Name, UnaryOp};
 use crate::types::{Scalar, Shape, Type};
 
+/// An expression takes the memory of about this many components.
+const EXPRESSION_WEIGHT: usize = 8;
+
 impl Checker<'_> {
     pub(super) fn expression(&mut self, expr: &ast::Expr) -> Result<Expr> {
         use ast::ExprKind as Written;
         let span = expr.span;
+        self.count_components(EXPRESSION_WEIGHT, span)?;
         let constant = |value: f64, ty: Type| Ok(Expr::new(ExprKind::Constant(value), ty, span));
         match &expr.kind {
             Written::Float(value) => constant(*value, Type::FLOAT),
@@ -45,7 +49,7 @@ impl Checker<'_> {
             }
             Written::Member(base, name) => {
                 let value = member(self.expression(base)?, name)?;
-                self.count_components(&value.ty, span).map(|()| value)
+                self.count_components(value.ty.size(), span).map(|()| value)
             }
             Written::Index(parts) => self.index(parts, span),
             Written::List(items) => self.join(items, span),
@@ -165,7 +169,8 @@ fn member(base: Expr, name: &Name) -> Result<Expr> {
             let members = &definition.members;
             let position = members.iter().position(|member| member.name.text == name.text);
             let names = members.iter().map(|member| &member.name.text);
-            let position = position.ok_or_else(|| missing().suggesting(&name.text, names))?;
+            let position =
+                position.ok_or_else(|| missing().suggesting_declared(&name.text, names.map(|name| &**name)))?;
             let start: usize = members[..position].iter().map(|member| member.ty.size()).sum();
             let ty = members[position].ty.clone();
             ((start..start + ty.size()).collect(), ty)

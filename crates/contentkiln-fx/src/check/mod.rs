@@ -14,7 +14,7 @@ pub(crate) mod tree;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::tree::{Expr, Program};
+use self::tree::{Expr, ExprKind, Program};
 use crate::diagnostic::{Problem, Report, Result, Span};
 use crate::syntax::ast::{Item, Name};
 use crate::types::Type;
@@ -26,11 +26,13 @@ pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
         scopes: vec![Scope::new()],
         types: HashMap::new(),
         overloads: HashMap::new(),
+        constants: HashMap::new(),
         frame: Frame::default(),
         components: 0,
     };
     for item in items {
         match item {
+            _ if checker.report.is_full() => break,
             Item::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
             Item::Function(function) => checker.function(function),
             Item::Technique(_) => {}
@@ -38,7 +40,9 @@ pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
     }
     // A technique may come before the functions that it compiles.
     for item in items {
-        if let Item::Technique(technique) = item {
+        if let Item::Technique(technique) = item
+            && !checker.report.is_full()
+        {
             checker.technique(technique);
         }
     }
@@ -56,8 +60,10 @@ struct Checker<'a> {
     /// `None` stands for a declaration that failed, whose uses need no errors of their own.
     types: HashMap<Arc<str>, Option<Type>>,
     overloads: HashMap<Arc<str>, Vec<Option<usize>>>,
+    /// The values of the constant scalars among the globals, which may give the length of an array.
+    constants: HashMap<usize, f64>,
     frame: Frame,
-    /// Of all variables and large values so far.
+    /// Of all variables and values so far.
     components: usize,
 }
 
@@ -66,8 +72,6 @@ type Scope = HashMap<Arc<str>, Symbol>;
 struct Symbol {
     /// `None` if the declaration failed.
     access: Option<Expr>,
-    /// For a constant scalar, which may give the length of an array.
-    value: Option<f64>,
     /// The counter of a `for` outlives its loop, and the next loop may declare it again.
     is_counter: bool,
 }
@@ -76,6 +80,8 @@ struct Symbol {
 #[derive(Default)]
 struct Frame {
     size: usize,
+    /// The values of its constant scalars, by offset.
+    constants: HashMap<usize, f64>,
     result: Option<Type>,
     can_break: bool,
     can_continue: bool,
@@ -84,9 +90,14 @@ struct Frame {
 
 impl Checker<'_> {
     fn declare(&mut self, name: &Name, access: Option<Expr>, value: Option<f64>) {
+        match (access.as_ref().map(|access| &access.kind), value) {
+            (Some(&ExprKind::Local { offset, .. }), Some(value)) => _ = self.frame.constants.insert(offset, value),
+            (Some(&ExprKind::Global { index, .. }), Some(value)) => _ = self.constants.insert(index, value),
+            _ => {}
+        }
         let is_counter = self.frame.in_loop_start;
         let scope = self.scopes.last_mut().expect("the global scope stays");
-        let earlier = scope.insert(name.text.clone(), Symbol { access, value, is_counter });
+        let earlier = scope.insert(name.text.clone(), Symbol { access, is_counter });
         if earlier.is_some_and(|earlier| !earlier.is_counter && !is_counter) {
             self.report.error(name.span.problem(format!("`{name}` is declared twice")));
         }
@@ -98,9 +109,8 @@ impl Checker<'_> {
 
     fn variable(&self, name: &Name) -> Result<Expr> {
         let Some(symbol) = self.symbol(&name.text) else {
-            let mut known: Vec<_> = self.scopes.iter().flat_map(Scope::keys).collect();
-            known.sort();
-            return Err(name.span.problem(format!("`{name}` is not declared")).suggesting(&name.text, known));
+            let known = self.scopes.iter().flat_map(Scope::keys).map(|name| &**name);
+            return Err(name.span.problem(format!("`{name}` is not declared")).suggesting_declared(&name.text, known));
         };
         Ok(Expr { span: name.span, ..symbol.access.clone().ok_or_else(Problem::already_reported)? })
     }

@@ -14,6 +14,9 @@ impl Checker<'_> {
     fn statements(&mut self, written: &[ast::Statement]) -> Vec<Statement> {
         let mut checked = Vec::new();
         for statement in written {
+            if self.report.is_full() {
+                break;
+            }
             let result = self.statement(statement, &mut checked);
             self.report.recover(result);
         }

@@ -13,6 +13,7 @@ const PROFILES: [&str; 13] = [
     "1_1", "1_2", "1_3", "1_4", "2_0", "2_a", "2_b", "2_x", "3_0",
     "4_0_level_9_0", "4_0_level_9_1", "4_0_level_9_2", "4_0_level_9_3",
 ];
+const MAX_SHADERS: usize = 4096;
 const NEWER_PROFILES: [&str; 4] = ["4_0", "4_1", "5_0", "6_0"];
 
 impl Checker<'_> {
@@ -68,6 +69,10 @@ impl Checker<'_> {
         if let Some(index) = self.program.entries.iter().position(is_same).filter(|_| given.is_empty()) {
             return Ok(Some(index));
         }
+        if self.program.entries.len() == MAX_SHADERS {
+            let problem = name.span.problem(format!("an effect can compile at most {MAX_SHADERS} different shaders"));
+            return Err(problem.hint("split the effect in two"));
+        }
         let arguments = self.uniform_arguments(function, name, given)?;
         self.program.entries.push(Entry { stage, profile: profile.clone(), function, arguments });
         Ok(Some(self.program.entries.len() - 1))
@@ -91,8 +96,11 @@ impl Checker<'_> {
 
     fn entry_function(&self, name: &Name) -> Result<usize> {
         let Some(overloads) = self.overloads.get(&name.text) else {
-            let known = self.program.functions.iter().map(|function| &function.name.text);
-            return Err(name.span.problem(format!("there is no function `{name}`")).suggesting(&name.text, known));
+            let known = self.program.functions.iter().map(|function| &*function.name.text);
+            return Err(name
+                .span
+                .problem(format!("there is no function `{name}`"))
+                .suggesting_declared(&name.text, known));
         };
         overloads.last().copied().flatten().ok_or_else(Problem::already_reported)
     }
@@ -102,12 +110,13 @@ impl Checker<'_> {
         let (mut given, mut arguments) = (given.iter(), Vec::new());
         for position in 0..self.program.functions[function].parameters.len() {
             let parameter = &self.program.functions[function].parameters[position];
-            let (ty, default, own_name) = (parameter.ty.clone(), parameter.default.clone(), parameter.name.clone());
+            let (ty, own_name) = (parameter.ty.clone(), parameter.name.clone());
             arguments.push(if !parameter.modifiers.is_uniform && ty != Type::Sampler {
                 None
             } else if let Some(value) = given.next() {
                 Some(self.expression_as(value, &ty)?)
             } else {
+                let default = self.default_argument(function, position, name.span)?;
                 Some(default.unwrap_or_else(|| self.implied_global(&own_name, ty)))
             });
         }
@@ -119,7 +128,10 @@ impl Checker<'_> {
 
     fn implied_global(&mut self, parameter: &Name, ty: Type) -> Expr {
         let name = Name { text: format!("${}", parameter.text).into(), span: parameter.span };
-        match self.program.globals.iter().position(|global| global.name.text == name.text && global.ty == ty) {
+        // Techniques are checked last, so these are at the end.
+        let mut implied =
+            self.program.globals.iter().enumerate().rev().take_while(|(_, global)| global.name.text.starts_with('$'));
+        match implied.find(|(_, global)| global.name.text == name.text && global.ty == ty).map(|(index, _)| index) {
             Some(index) => Expr::new(ExprKind::Global { index, is_const: false }, ty, parameter.span),
             None => self.new_global(Global { is_uniform: true, ..Global::plain(&name, ty) }, false),
         }
@@ -155,7 +167,9 @@ impl Checker<'_> {
             return Err(problem.suggesting(&state.name.text, ["VertexShader", "PixelShader"]));
         };
         let number = match &value.kind {
-            ast::ExprKind::Name(name) => self.symbol(&name.text).and_then(|symbol| symbol.value),
+            ast::ExprKind::Name(name) => {
+                self.symbol(&name.text).and_then(|symbol| self.known_value(symbol.access.as_ref()?))
+            }
             ast::ExprKind::Binary(ast::BinaryOp::BitOr, _) => None,
             _ => Some(self.constant(value)?),
         };

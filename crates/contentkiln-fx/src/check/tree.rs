@@ -53,7 +53,13 @@ pub(crate) struct Parameter {
     pub ty: Type,
     pub modifiers: Modifiers,
     pub semantic: Option<Name>,
-    pub default: Option<Expr>,
+    pub default: Option<DefaultValue>,
+}
+
+pub(crate) struct DefaultValue {
+    pub value: Expr,
+    /// What a copy of it counts for against the effect's limit.
+    pub components: usize,
 }
 
 impl Parameter {

@@ -26,9 +26,11 @@ const FLAGS: usize = 4;
 const MAX_VALUES: usize = 200_000;
 const MAX_DEPTH: usize = 2000;
 /// In lanes handled, by all shaders of an effect together.
-pub(crate) const MAX_WORK: usize = 100_000_000;
+pub(crate) const MAX_WORK: usize = 50_000_000;
 /// What a statement or an expression costs, in the same unit.
 const STEP_WORK: usize = 16;
+/// What a value costs. All are kept until the effect is written, so this limits memory.
+const VALUE_WORK: usize = 48;
 
 struct Lowering<'a> {
     program: &'a Program,
@@ -46,17 +48,19 @@ struct Lowering<'a> {
     /// Where faults of the whole shader are reported.
     entry: Span,
     depth: usize,
+    values_paid: usize,
     work_left: &'a mut usize,
 }
 
 impl<'a> Lowering<'a> {
     /// Lays out the globals and runs the initializers of those that the game does not set.
     fn new(program: &'a Program, stage: Stage, entry: Span, work_left: &'a mut usize) -> Result<Self> {
+        let size = FLAGS + program.frame_size + program.globals.iter().map(|global| global.ty.size()).sum::<usize>();
         let mut lowering = Self {
             program,
             stage,
             builder: Builder::default(),
-            memory: vec![Lane::ZERO; FLAGS + program.frame_size],
+            memory: Vec::new(),
             globals: Vec::new(),
             frame: FLAGS,
             calls: Vec::new(),
@@ -64,8 +68,11 @@ impl<'a> Lowering<'a> {
             textures: Vec::new(),
             entry,
             depth: 0,
+            values_paid: 0,
             work_left,
         };
+        lowering.spend(size)?;
+        lowering.memory.resize(FLAGS + program.frame_size, Lane::ZERO);
         for (global, declared) in (0..).zip(&program.globals) {
             lowering.globals.push(lowering.memory.len());
             let is_numeric = declared.ty.scalars().is_some();
@@ -75,7 +82,6 @@ impl<'a> Lowering<'a> {
                 false => Lane::ZERO,
             }));
         }
-        lowering.spend(lowering.memory.len())?;
         for (index, declared) in program.globals.iter().enumerate().filter(|(_, declared)| !declared.is_uniform) {
             if let Some(initializer) = &declared.initializer {
                 let lanes = lowering.value(initializer)?;
@@ -86,9 +92,14 @@ impl<'a> Lowering<'a> {
     }
 
     fn spend(&mut self, work: usize) -> Result<()> {
-        *self.work_left = self.work_left.saturating_sub(work);
-        if *self.work_left == 0 || self.builder.values.len() > MAX_VALUES {
-            return Err(self.entry.problem("this shader is too large once its calls and loops are spelled out"));
+        let values = self.builder.values.len();
+        let unpaid = values.saturating_sub(std::mem::replace(&mut self.values_paid, values));
+        *self.work_left = self.work_left.saturating_sub(work + unpaid * VALUE_WORK);
+        if *self.work_left == 0 || values > MAX_VALUES {
+            let problem = self.entry.problem("this shader is too large once its calls and loops are spelled out");
+            return Err(
+                problem.hint("a loop whose length is a parameter is not unrolled; all of an effect's shaders count")
+            );
         }
         Ok(())
     }

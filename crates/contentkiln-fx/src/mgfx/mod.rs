@@ -42,6 +42,12 @@ pub(crate) fn build(program: &Program, options: &Options, report: &mut Report) -
 }
 
 fn recover_all<T>(results: impl Iterator<Item = Result<T>>, report: &mut Report) -> Option<Vec<T>> {
-    let recovered: Vec<_> = results.map(|result| report.recover(result)).collect();
+    let mut recovered = Vec::new();
+    for result in results {
+        recovered.push(report.recover(result));
+        if report.is_full() {
+            return None;
+        }
+    }
     recovered.into_iter().collect()
 }

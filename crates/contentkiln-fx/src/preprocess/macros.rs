@@ -10,6 +10,7 @@ use crate::syntax::token::{Kind, Token, tokenize};
 const MAX_DEPTH: usize = 100;
 /// Bytes that all expansions together may copy. A few macros that double each other would fill the memory.
 const MAX_EXPANDED: usize = 4 << 20;
+const MAX_PARAMETERS: usize = 127;
 const REST: &str = "__VA_ARGS__";
 
 struct Macro {
@@ -53,7 +54,11 @@ impl Macros {
                 _ if token.is("...") => Ok(REST.into()),
                 _ => Err(token.span.problem("expected the name of a parameter")),
             });
-            parameters = Some(names.collect::<Result<_>>()?);
+            let names: Vec<_> = names.collect::<Result<_>>()?;
+            if names.len() > MAX_PARAMETERS {
+                return Err(name.span.problem(format!("a macro can have at most {MAX_PARAMETERS} parameters")));
+            }
+            parameters = Some(names);
             body = &body[close + 1..];
         }
         let index = report.add_macro(name.text.clone(), name.span);
@@ -148,6 +153,7 @@ impl Macros {
         let mut body = definition.body.iter().peekable();
         while let Some(token) = body.next() {
             if token.is("##") {
+                self.charge(&[], used_at)?;
                 pastes = true;
                 continue;
             }
@@ -181,7 +187,8 @@ impl Macros {
     fn charge(&mut self, tokens: &[Token], span: Span) -> Result<()> {
         self.expanded += 1 + tokens.iter().map(|token| token.text.len()).sum::<usize>();
         if self.expanded > MAX_EXPANDED {
-            return Err(span.problem(format!("macros expand to more than {} MiB", MAX_EXPANDED >> 20)));
+            let problem = span.problem(format!("macros expand to more than {} MiB", MAX_EXPANDED >> 20));
+            return Err(problem.hint("use a function in place of a macro that repeats its argument or other macros"));
         }
         Ok(())
     }

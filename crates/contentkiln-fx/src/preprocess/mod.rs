@@ -3,41 +3,51 @@
 mod condition;
 mod macros;
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use contentkiln::text::clip;
 
 use self::macros::Macros;
 use crate::diagnostic::{Report, Result, Span};
-use crate::syntax::token::{Kind, Token, tokenize};
-use crate::{Includes, Options, Source};
+use crate::syntax::token::{Kind, MAX_TOKENS, Token, tokenize, too_many_tokens};
+use crate::{Options, Source};
 
 const MAX_INCLUDE_DEPTH: usize = 32;
-const MAX_FILES: u32 = 4096;
-/// Of all files together, each counted as often as it is included.
+// These count each file as often as it is included.
+const MAX_FILES: usize = 4096;
 const MAX_BYTES: usize = 16 << 20;
+const MAX_TOKENS_READ: usize = 2_000_000;
 const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "warning", "pragma",
     "line",
 ];
 
-pub(crate) fn preprocess(
+type Includes<'a> = &'a mut dyn FnMut(&str, &Path) -> std::result::Result<Source, String>;
+
+pub(crate) fn preprocess<'a>(
     source: Source,
     options: &Options,
-    includes: &mut dyn Includes,
-    report: &mut Report,
+    includes: Includes<'a>,
+    report: &'a mut Report,
 ) -> Vec<Token> {
+    let size = source.text.len();
     let main = report.add_file(source, None);
     let predefined = report.add_file(Source::new("Defines", predefined_macros(options)), None);
     let mut preprocessor = Preprocessor {
         includes,
         report,
         macros: Macros::default(),
-        read_once: Vec::new(),
+        read_once: HashSet::new(),
+        files_read: 0,
         bytes_read: 0,
+        tokens_read: 0,
         output: Vec::new(),
     };
-    let result = preprocessor.file(predefined, 0).and_then(|()| preprocessor.file(main, 0));
+    let result = preprocessor
+        .count_file(size, Span::default())
+        .and_then(|()| preprocessor.file(predefined, 0))
+        .and_then(|()| preprocessor.file(main, 0));
     preprocessor.report.recover(result);
     preprocessor.output
 }
@@ -53,12 +63,14 @@ fn predefined_macros(options: &Options) -> String {
 }
 
 struct Preprocessor<'a> {
-    includes: &'a mut dyn Includes,
+    includes: Includes<'a>,
     report: &'a mut Report,
     macros: Macros,
     /// Files that said `#pragma once`.
-    read_once: Vec<PathBuf>,
+    read_once: HashSet<PathBuf>,
+    files_read: usize,
     bytes_read: usize,
+    tokens_read: usize,
     output: Vec<Token>,
 }
 
@@ -72,15 +84,21 @@ struct Conditional {
 }
 
 impl Preprocessor<'_> {
+    fn count_file(&mut self, size: usize, span: Span) -> Result<()> {
+        self.files_read += 1;
+        self.bytes_read += size;
+        if self.files_read > MAX_FILES || self.bytes_read > MAX_BYTES || self.tokens_read > MAX_TOKENS_READ {
+            let limits = format!("{} MiB, {MAX_TOKENS_READ} tokens or {MAX_FILES} files", MAX_BYTES >> 20);
+            let problem = span.problem(format!("the effect and its includes exceed {limits}"));
+            return Err(problem.hint("a file counts each time that it is included"));
+        }
+        Ok(())
+    }
+
     /// Fails only where going on would be pointless. Other errors go to the report.
     fn file(&mut self, file: u32, depth: usize) -> Result<()> {
-        let text = &self.report.file(file).text;
-        self.bytes_read += text.len();
-        if self.bytes_read > MAX_BYTES || file > MAX_FILES {
-            let message = format!("the effect and its includes exceed {} MiB or {MAX_FILES} files", MAX_BYTES >> 20);
-            return Err(Span { file, ..Span::default() }.problem(message));
-        }
-        let tokens = tokenize(text, file)?;
+        let tokens = tokenize(&self.report.file(file).text, file)?;
+        self.tokens_read += tokens.len();
         let mut open: Vec<Conditional> = Vec::new();
         let mut rest = &tokens[..];
         while let Some(first) = rest.first() {
@@ -103,6 +121,12 @@ impl Preprocessor<'_> {
                     _ => {}
                 },
                 _ => {}
+            }
+            if let Some(extra) = self.output.get(MAX_TOKENS) {
+                return Err(too_many_tokens(extra.span));
+            }
+            if self.report.is_full() {
+                return Ok(());
             }
         }
         open.last().map_or(Ok(()), |conditional| Err(conditional.span.problem("this conditional has no `#endif`")))
@@ -145,7 +169,7 @@ impl Preprocessor<'_> {
             "error" => return Err(name.span.problem(format!("#error {}", clip(&spell(arguments))))),
             "warning" => self.report.warn(name.span.problem(format!("#warning {}", clip(&spell(arguments))))),
             "pragma" if arguments.first().is_some_and(|word| word.is("once")) => {
-                self.read_once.push(self.report.file(name.span.file).path.clone());
+                self.read_once.insert(self.report.file(name.span.file).path.clone());
             }
             "pragma" if arguments.iter().any(|word| word.is("row_major")) => {
                 let problem = name.span.problem("`#pragma pack_matrix(row_major)` is not supported");
@@ -176,8 +200,9 @@ impl Preprocessor<'_> {
             let problem = span.problem(format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep"));
             return Err(problem.hint("a file that includes itself needs `#pragma once` or an `#ifndef` guard"));
         }
-        let source = self.includes.read(&name.replace('\\', "/"), &self.report.file(span.file).path);
+        let source = (self.includes)(&name.replace('\\', "/"), &self.report.file(span.file).path);
         let source = source.map_err(|cause| span.problem(format!("cannot include `{}`: {cause}", clip(&name))))?;
+        self.count_file(source.text.len(), span)?;
         if self.read_once.contains(&source.path) {
             return Ok(());
         }

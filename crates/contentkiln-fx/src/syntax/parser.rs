@@ -148,6 +148,10 @@ impl<'a> Parser<'a> {
         let start = self.at;
         let Err(problem) = parse(self) else { return };
         self.report.error(problem);
+        if self.report.is_full() {
+            self.at = self.tokens.len() - 1;
+            return;
+        }
         let failed_at = std::mem::replace(&mut self.at, start);
         let (mut braces, mut in_for) = (0usize, self.peek().is("for"));
         while !self.is_at_end() {

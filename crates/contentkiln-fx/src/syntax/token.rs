@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Problem, Result, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -39,8 +39,16 @@ const LONG_SYMBOLS: [&str; 22] = [
     "||", "<<", ">>", "##",
 ];
 
+/// Of one file, and of the effect once it is preprocessed. The later stages take time and memory for each.
+pub(crate) const MAX_TOKENS: usize = 500_000;
+
+pub(crate) fn too_many_tokens(span: Span) -> Problem {
+    span.problem(format!("the effect has more than {MAX_TOKENS} tokens"))
+        .hint("split it, or move tables into a texture")
+}
+
 pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
-    let mut tokens = Vec::with_capacity(text.len() / 6);
+    let mut tokens = Vec::with_capacity(MAX_TOKENS.min(text.len() / 6));
     let (mut rest, mut starts_line, mut follows_space) = (text, true, false);
     while let Some(first) = rest.chars().next() {
         let span = Span { file, offset: (text.len() - rest.len()) as u32, from_macro: None };
@@ -61,6 +69,9 @@ pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
         if blank > 0 {
             (rest, follows_space) = (&rest[blank..], true);
             continue;
+        }
+        if tokens.len() == MAX_TOKENS {
+            return Err(too_many_tokens(span));
         }
         let (kind, length) = measure(rest, first);
         tokens.push(Token { starts_line, follows_space, ..Token::new(kind, &rest[..length], span) });

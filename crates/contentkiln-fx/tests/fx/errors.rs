@@ -134,6 +134,25 @@ fn runaway_inputs_meet_a_limit() {
         ("#include \"test.fx\"".into(), "nested more than 32"),
         (format!("#define F(x) x\n{}1{}", "F(".repeat(500), ")".repeat(500)), "nested more than 100"),
         (chain(&|n| format!("#define M{n} M{0} M{0}\n", n - 1), 40) + "M40", "macros expand to more"),
+        ("#pragma once\n".to_owned() + &"#include \"test.fx\"\n".repeat(5000), "includes exceed 16 MiB"),
+        (";".repeat(500_001), "more than 500000 tokens"),
+        (format!("#define P {}\nP P", ";".repeat(300_000)), "more than 500000 tokens"),
+        (format!("#define P {}\n{}", "## ".repeat(3000), "P ".repeat(3000)), "macros expand to more"),
+        (format!("#define F({})", chain(&|n| format!("a{n},"), 128)), "at most 127 parameters"),
+        (format!("struct S {{ {} }};", chain(&|n| format!("float a{n};"), 1025)), "at most 1024 members"),
+        (chain(&|n| format!("void F(float a[{n}]) {{}}"), 257), "at most 256 functions"),
+        (format!("void F({}) {{}}", chain(&|n| format!("float a{n},"), 257)), "at most 256 parameters"),
+        (
+            "float F0() { return 1; }".to_owned()
+                + &chain(&|n| format!("float F{n}(float a = F{0}() + F{0}()) {{ return a; }}", n - 1), 40),
+            "handles more than",
+        ),
+        (
+            "float4 Main(uniform float k = 0) : COLOR { return k; } technique Many {".to_owned()
+                + &chain(&|n| format!("pass {{ PixelShader = compile ps_3_0 Main({n}); }}"), 4097)
+                + "}",
+            "at most 4096 different shaders",
+        ),
         ("float a[100000][100000];".into(), "must hold from 1 to"),
         (
             "struct S0 { float a; };".to_owned() + &chain(&|n| format!("struct S{n} {{ S{} a; }};", n - 1), 50),
@@ -159,6 +178,15 @@ fn runaway_inputs_meet_a_limit() {
         let output = compile_text(&with_technique(&text));
         assert!(errors(&output)[0].2.contains(cause), "{cause}: {:?}", errors(&output)[0]);
     }
+}
+
+#[test]
+fn reports_end_after_fifty_errors_and_a_hundred_warnings() {
+    assert_eq!(errors(&compile_text(&"float a = ;\n".repeat(1000))).len(), 50);
+    assert_eq!(errors(&compile_text(&format!("void F() {{ {} }}", "a = 1;".repeat(1000)))).len(), 50);
+    let warned =
+        compile_text(&with_technique(&("#warning old\n".repeat(1000) + "float4 Main() : COLOR { return 0; }")));
+    assert_eq!((warned.effect.is_some(), warned.diagnostics.len()), (true, 100));
 }
 
 #[test]
