@@ -15,7 +15,7 @@ use super::content::Content;
 /// A larger terrain is shown with only some of its rows and columns.
 const MOST_TERRAIN_CELLS: usize = 512;
 /// Parts may share their vertices, so a small file can describe a huge scene.
-const MOST_BYTES: usize = 512 << 20;
+const MOST_BYTES: usize = 256 << 20;
 
 /// The first number and the count of some of a scene's numbers.
 type Span = [usize; 2];
@@ -60,7 +60,8 @@ pub(super) fn of(content: &Content) -> Result<Vec<u8>> {
     }
     let mut parts = serde_json::to_vec(&scene.parts)?;
     parts.resize(parts.len().next_multiple_of(4), b' ');
-    Ok([&(parts.len() as u32).to_le_bytes()[..], &parts, &scene.numbers].concat())
+    scene.numbers.splice(..0, (parts.len() as u32).to_le_bytes().into_iter().chain(parts));
+    Ok(scene.numbers)
 }
 
 impl<'a> Scene<'a> {
@@ -82,7 +83,10 @@ impl<'a> Scene<'a> {
         let bones = model.absolute_transforms();
         for (mesh, part) in model.meshes.iter().flat_map(|mesh| mesh.parts.iter().map(move |part| (mesh, part))) {
             if self.numbers.len() > MOST_BYTES {
-                return Err(Diagnostic::error("the model is too large to show: its triangles take over 512 MiB"));
+                let limit = MOST_BYTES >> 20;
+                return Err(Diagnostic::error(format!(
+                    "the model is too large to show: its triangles take over {limit} MiB"
+                )));
             }
             let geometry = model.geometry(mesh, part)?;
             let bone = bones.get(mesh.bone as usize).unwrap_or(&Matrix::IDENTITY);
