@@ -1,11 +1,9 @@
 //! Saves on disk: replaced in one step, with the previous good one kept beside them.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fmt, process};
+use std::{fmt, fs, io};
 
+use super::draft::{self, Draft};
 use super::{Encoding, Format, Stored};
 use crate::{Asset, Error};
 
@@ -40,7 +38,11 @@ impl FileError {
 
 impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         match self {
+            Self::Io(path, cause) if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
+                write!(f, "{}: {cause}; nothing was saved or replaced, so make room and save again", path.display())
+            }
             Self::Io(path, cause) => write!(f, "{}: {cause}", path.display()),
             Self::Damaged(path, cause) | Self::Content(path, cause) => write!(f, "{}: {cause}", path.display()),
         }
@@ -53,22 +55,22 @@ impl<A: Asset> Format<A> {
     /// Writes a save, and the folders above it. After a crash or a power cut, `path` holds either the
     /// old save or the new one. The old one is kept as `path` plus `.bak`, unless it is damaged.
     ///
-    /// Nothing is written if the new save would not load again, or if the old one has a higher version.
+    /// Neither file changes if the new save would not load again, if the old one has a higher version, or if
+    /// the disk is full.
     pub fn save(&self, path: impl AsRef<Path>, value: &A, encoding: Encoding) -> Result<(), FileError> {
         let path = path.as_ref();
         let misfit = |cause| FileError::Content(path.into(), cause);
         let bytes = self.to_bytes(value, encoding).map_err(misfit)?;
         self.from_bytes(&bytes).map_err(|cause| misfit(Error::new(format!("it would not load again: {cause}"))))?;
-        match fs::read(path) {
-            Ok(ref previous) if let Ok(stored) = Stored::open(previous, &self.registry) => {
-                self.refuse_newer(&stored).map_err(misfit)?;
-                let backup = backup_of(path);
-                replace(&backup, previous, path).map_err(|cause| FileError::Io(backup, cause))?;
-            }
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(FileError::Io(path.into(), cause)),
-            _ => {}
-        }
-        replace(path, &bytes, path).map_err(|cause| FileError::Io(path.into(), cause))
+        let previous = match fs::read(path) {
+            Ok(previous) => match Stored::open(&previous, &self.registry).map(|stored| self.refuse_newer(&stored)) {
+                Ok(verdict) => verdict.map(|()| Some(previous)).map_err(misfit)?,
+                Err(_damage) => None,
+            },
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
+            Err(cause) => return Err(FileError::Io(path.into(), cause)),
+        };
+        replace(path, &bytes, previous.as_deref())
     }
 
     /// Reads a save. If it is damaged, reads the one before it, and says so in [`Loaded::damage`].
@@ -94,27 +96,15 @@ fn backup_of(path: &Path) -> PathBuf {
     path.with_added_extension("bak")
 }
 
-/// Replaces `path` in one step, with a file that has the permissions of `model` if that exists.
-fn replace(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()> {
-    static SERIAL: AtomicU64 = AtomicU64::new(0);
-    // Through any link, which players use to keep their saves in a synchronised folder.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let temporary =
-        path.with_added_extension(format!("{}-{}.tmp", process::id(), SERIAL.fetch_add(1, Ordering::Relaxed)));
-    write_synced(&temporary, bytes, model)
-        .and_then(|()| fs::rename(&temporary, &path))
-        .inspect_err(|_| _ = fs::remove_file(&temporary))?;
-    // This makes the rename last. Windows and some file systems cannot sync a folder.
-    _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
-fn write_synced(path: &Path, bytes: &[u8], model: &Path) -> io::Result<()> {
-    let mut file = File::create(path)?;
-    // Memory cards have no permissions to set.
-    _ = fs::metadata(model).and_then(|model| file.set_permissions(model.permissions()));
-    file.write_all(bytes)?;
-    file.sync_all()
+fn replace(path: &Path, bytes: &[u8], previous: Option<&[u8]>) -> Result<(), FileError> {
+    let backup = backup_of(path);
+    draft::clear_abandoned(path);
+    draft::clear_abandoned(&backup);
+    let failed = |cause| FileError::Io(path.into(), cause);
+    // The new save is written first, so that a full disk does not cost the backup.
+    let draft = Draft::write(path, bytes, path).map_err(failed)?;
+    if let Some(previous) = previous {
+        Draft::write(&backup, previous, path).and_then(Draft::commit).map_err(|cause| FileError::Io(backup, cause))?;
+    }
+    draft.commit().map_err(failed)
 }

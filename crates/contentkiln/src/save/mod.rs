@@ -25,6 +25,7 @@
 //! # Ok::<(), contentkiln::Error>(())
 //! ```
 
+mod draft;
 mod file;
 mod pack;
 mod stored;
@@ -34,11 +35,16 @@ mod wire;
 
 use std::fmt;
 
+pub use draft::replace_file;
 pub use file::{FileError, Loaded};
 pub use stored::Stored;
 
 use crate::schema::{Dynamic, Schema};
 use crate::{Asset, Error, Registry, Result, xml};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/saves.md")]
+struct Manual;
 
 /// The layout of both encodings. It is ours, where the version is the game's.
 const LAYOUT: u32 = 1;

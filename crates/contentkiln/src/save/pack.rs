@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::table;
 use super::wire::{self, Output};
 use crate::schema::{Dynamic, Kind, Member, Schema, TypeRef, Typed, Value};
 use crate::{Error, Result};
@@ -75,6 +76,7 @@ impl Packer<'_> {
         match schema.kind(ty) {
             Kind::Primitive(_) => self.out.number(wire::PRIMITIVE),
             Kind::Enum(named) => {
+                table::check_flag_count(if named.is_flags { named.variants.len() } else { 0 })?;
                 self.out.number(if named.is_flags { wire::FLAGS } else { wire::ENUM });
                 self.name(&named.underlying.type_name().path);
                 self.out.number(named.variants.len());
@@ -155,7 +157,7 @@ impl Packer<'_> {
             };
             written.map_err(|error| error.in_member(&member.name))?;
         }
-        // Every value takes a byte, which is what limits the work that a small file can ask for.
+        // Every item takes a byte, so that a count cannot exceed the bytes that are left.
         if self.out.0.len() == start {
             self.out.number(0);
         }

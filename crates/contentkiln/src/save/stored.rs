@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use super::unpack;
+use super::unpack::Outline;
 use super::wire::{self, Input};
 use crate::schema::{Schema, TypeName};
 use crate::{Asset, Content, Error, Registry, Result, text, xml};
@@ -65,7 +65,11 @@ impl<'a> Stored<'a> {
                 let parsed = xml::save::decode(text, schema, root, check_name)?;
                 parsed.document.make(schema, true).map_err(|error| parsed.source.locate(error))
             }
-            Body::Binary(body) => unpack::document(*body, schema, root, check_name)?.make(schema, true),
+            Body::Binary(body) => {
+                let outline = Outline::read(*body)?;
+                outline.check_root(check_name)?;
+                outline.unpack(schema, root)?.make(schema, true).map_err(|error| outline.locate(error, schema, root))
+            }
         }
     }
 }

@@ -3,63 +3,134 @@
 //! Each value is read by its old type and made to fit the `wanted` one. With none wanted, it belongs to
 //! a member that is gone, and is only stepped over.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::table::{self, OldType, Shape};
+use super::table::{self, Name, OldEnum, OldType, Shape};
 use super::wire::Input;
-use crate::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
+use crate::error::Step;
+use crate::schema::{Dynamic, Enum, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
 use crate::text::clip;
 use crate::{Error, MAX_NESTING, Result, xml};
+
+/// One byte can stand for a long name, or for a value inside 255 objects. So a save may unpack to only
+/// this many times its size, and [`FREE_BYTES`] more.
+const MAX_EXPANSION: usize = 256;
+const FREE_BYTES: usize = 16 << 20;
+
+/// A body, cut into its parts.
+pub(super) struct Outline<'a> {
+    size: usize,
+    types: Vec<OldType<'a>>,
+    root: Input<'a>,
+    objects: Vec<Input<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn read(mut input: Input<'a>) -> Result<Self> {
+        let size = input.remaining();
+        let mut read = || {
+            let (types, root) = (table::read(&mut input)?, input.section()?);
+            Ok(Self { size, types, root, objects: input.each(Input::section)? })
+        };
+        read().map_err(|error| input.place(error))
+    }
+
+    pub(super) fn check_root(&self, check_name: &dyn Fn(&TypeName) -> Result<()>) -> Result<()> {
+        let Ok(Some(old)) = table::read_tag(&mut { self.root }, self.types.len()) else { return Ok(()) };
+        let name = TypeName::parse(self.types[old].name.text);
+        name.and_then(|name| check_name(&name)).map_err(|error| self.root.place(error))
+    }
+
+    pub(super) fn unpack(&self, schema: &Schema, root: TypeRef) -> Result<Dynamic> {
+        Unpacker::new(self, schema, &[]).document(root)
+    }
+
+    /// Gives an error that arose after unpacking the place of the innermost value on its member path.
+    /// Values keep no positions, so this unpacks them again.
+    pub(super) fn locate(&self, error: Error, schema: &Schema, root: TypeRef) -> Error {
+        let path: Vec<_> = error.steps().cloned().collect();
+        let mut unpacker = Unpacker::new(self, schema, &path);
+        _ = unpacker.document(root);
+        unpacker.found.place(error)
+    }
+}
 
 struct Unpacker<'a> {
     schema: &'a Schema,
     types: &'a [OldType<'a>],
+    objects: &'a [Input<'a>],
     input: Input<'a>,
     depth: usize,
+    /// The bytes that values may still take.
+    allowance: usize,
     /// For an old class and a wanted one, where each old member goes.
     positions: HashMap<(usize, TypeRef), Rc<[Option<usize>]>>,
-    variants: HashMap<(usize, TypeRef), TypeRef>,
+    /// For a type's name and a choice, the variant.
+    variants: HashMap<(usize, TypeRef), Result<TypeRef>>,
+    /// For the name of an enum's value and a choice, the variant.
+    bare_variants: HashMap<(usize, TypeRef), TypeRef>,
+    /// For the name of an enum's value and a wanted enum, the number.
+    numbers: HashMap<(usize, TypeRef), i64>,
     /// For each shared object of the file, its position in `claims`.
     claimed: Vec<Option<usize>>,
     /// The shared objects that members still point at, each with the type that is wanted.
     claims: Vec<(usize, TypeRef)>,
-}
-
-pub(super) fn document(
-    mut input: Input,
-    schema: &Schema,
-    root: TypeRef,
-    check_name: &dyn Fn(&TypeName) -> Result<()>,
-) -> Result<Dynamic> {
-    let mut outline = || Ok((table::read(&mut input)?, input.section()?, input.each(Input::section)?));
-    let (types, asset, objects) = outline().map_err(|error| input.place(error))?;
-    if let Ok(Some(old)) = table::read_tag(&mut { asset }, types.len()) {
-        TypeName::parse(types[old].name).and_then(|name| check_name(&name)).map_err(|error| asset.place(error))?;
-    }
-    let mut unpacker = Unpacker {
-        schema,
-        types: &types,
-        input,
-        depth: 0,
-        positions: HashMap::new(),
-        variants: HashMap::new(),
-        claimed: vec![None; objects.len()],
-        claims: Vec::new(),
-    };
-    let root = unpacker.standalone(asset, root)?;
-    let mut resources = Vec::new();
-    while let Some(&(index, ty)) = unpacker.claims.get(resources.len()) {
-        resources.push(unpacker.standalone(objects[index], ty).map_err(|error| error.in_resource(index))?);
-    }
-    Ok(Dynamic { root, resources })
+    /// The way from the value that is being read to one whose place is asked for.
+    sought: &'a [Step],
+    /// The start of the last value on that way.
+    found: Input<'a>,
 }
 
 impl<'a> Unpacker<'a> {
-    fn standalone(&mut self, input: Input<'a>, ty: TypeRef) -> Result<Typed> {
-        self.input = input;
-        Ok(Typed { ty, value: self.place(None, Some(ty))? })
+    fn new(outline: &'a Outline<'a>, schema: &'a Schema, sought: &'a [Step]) -> Self {
+        Self {
+            schema,
+            types: &outline.types,
+            objects: &outline.objects,
+            input: outline.root,
+            depth: 0,
+            allowance: outline.size.saturating_mul(MAX_EXPANSION).saturating_add(FREE_BYTES),
+            positions: HashMap::new(),
+            variants: HashMap::new(),
+            bare_variants: HashMap::new(),
+            numbers: HashMap::new(),
+            claimed: vec![None; outline.objects.len()],
+            claims: Vec::new(),
+            sought,
+            found: outline.root,
+        }
+    }
+
+    fn document(&mut self, root: TypeRef) -> Result<Dynamic> {
+        let root = Typed { ty: root, value: self.place(None, Some(root))? };
+        let mut resources = Vec::new();
+        while let Some(&(index, ty)) = self.claims.get(resources.len()) {
+            self.input = self.objects[index];
+            let onward = self.sought.strip_prefix(&[Step::Resource(resources.len())]);
+            let value = self.part(onward, None, Some(ty)).map_err(|error| error.in_resource(index))?;
+            resources.push(Typed { ty, value });
+        }
+        Ok(Dynamic { root, resources })
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.allowance = self.allowance.checked_sub(bytes).ok_or_else(|| {
+            Error::new(format!("the save unpacks to more than {MAX_EXPANSION} times its size"))
+                .with_hint("it is damaged, or has a long list of tiny values that are each inside ten objects")
+        })?;
+        Ok(())
+    }
+
+    /// Reads a part of a value. If it is on the way that is sought, `onward` is the rest of that way.
+    fn part(&mut self, onward: Option<&'a [Step]>, fixed: Option<usize>, wanted: Option<TypeRef>) -> Result<Value> {
+        if onward.is_some() {
+            self.found = self.input;
+        }
+        let sought = std::mem::replace(&mut self.sought, onward.unwrap_or_default());
+        let value = self.place(fixed, wanted);
+        self.sought = sought;
+        value
     }
 
     /// Reads a value of the type `fixed`, or else of the type in its tag.
@@ -72,6 +143,7 @@ impl<'a> Unpacker<'a> {
     }
 
     fn value(&mut self, old: usize, wanted: Option<TypeRef>) -> Result<Value> {
+        self.spend(size_of::<Value>())?;
         let kind = wanted.map(|ty| self.schema.kind(ty));
         match (&self.types[old].shape, kind, wanted) {
             (_, Some(Kind::Choice(_)), Some(choice)) => self.variant(old, choice),
@@ -80,11 +152,12 @@ impl<'a> Unpacker<'a> {
                 self.input.primitive(*stored)
             }
             (Shape::Enum(_), None, _) => self.input.signed().map(Value::Int),
+            (Shape::Enum(stored), Some(Kind::Enum(named)), Some(ty)) => self.number(stored, named, ty).map(Value::Int),
             // Other scalars pass through their text, so that both encodings allow the same changes.
             (Shape::Primitive(_) | Shape::Enum(_), Some(Kind::Primitive(primitive)), _) => {
                 xml::parse_primitive(*primitive, &self.text(old)?)
             }
-            (Shape::Primitive(_) | Shape::Enum(_), Some(Kind::Enum(named)), _) => {
+            (Shape::Primitive(_), Some(Kind::Enum(named)), _) => {
                 xml::parse_enum(named, &self.text(old)?).map(Value::Int)
             }
             (Shape::Class(members), None | Some(Kind::Class(_)), _) => {
@@ -98,7 +171,8 @@ impl<'a> Unpacker<'a> {
             (Shape::Shared, Some(Kind::Shared(target)), _) => self.shared(*target),
             (Shape::External, None | Some(Kind::External(_)), _) => Ok(Value::External(self.input.text()?.into())),
             (.., wanted) => {
-                let (stored, wanted) = (clip(self.types[old].name), wanted.map(|ty| self.schema.name(ty).to_string()));
+                let stored = clip(self.types[old].name.text);
+                let wanted = wanted.map(|ty| self.schema.name(ty).to_string());
                 Err(Error::new(format!("expected `{}`, but the save has `{stored}`", wanted.unwrap_or_default()))
                     .with_hint("raise the version, and convert it in a migration"))
             }
@@ -113,27 +187,57 @@ impl<'a> Unpacker<'a> {
     }
 
     /// Reads a primitive or an enum as XML would spell it.
-    fn text(&mut self, old: usize) -> Result<Cow<'a, str>> {
+    fn text(&mut self, old: usize) -> Result<String> {
         match &self.types[old].shape {
-            Shape::Primitive(stored) => xml::format_primitive(*stored, &self.input.primitive(*stored)?).map(Cow::Owned),
-            Shape::Enum(named) => self.input.signed().map(|number| named.spell(number)),
+            Shape::Primitive(stored) => xml::format_primitive(*stored, &self.input.primitive(*stored)?),
+            Shape::Enum(stored) => {
+                let number = self.input.signed()?;
+                let Some(names) = self.names_in(stored, number)? else { return stored.digits(number) };
+                self.spend(names.iter().map(|name| name.text.len()).sum())?;
+                Ok(names.iter().map(|name| name.text).collect::<Vec<_>>().join(", "))
+            }
             _ => Err(Error::new("expected a primitive or an enum")),
         }
     }
 
-    fn variant(&mut self, old: usize, choice: TypeRef) -> Result<Value> {
-        let ty = match self.variants.get(&(old, choice)) {
-            Some(&ty) => ty,
-            None => match self.schema.saved_variant_named(choice, &TypeName::parse(self.types[old].name)?) {
-                // A plain enum of which some variant has since gained data.
-                Err(_) if matches!(self.types[old].shape, Shape::Enum(_)) => {
-                    let ty = self.schema.variant_named(choice, &TypeName::new(self.text(old)?, None))?;
-                    return Ok(Value::typed(ty, Value::Absent));
-                }
-                found => *self.variants.entry((old, choice)).or_insert(found?),
-            },
+    /// The name of an enum's number, or else those of its flags.
+    fn names_in(&mut self, stored: &OldEnum<'a>, number: i64) -> Result<Option<Vec<Name<'a>>>> {
+        match stored.name_of(number) {
+            Some(name) => Ok(Some(vec![name])),
+            None => self.spend(stored.flags.len()).map(|()| stored.flags_in(number)),
+        }
+    }
+
+    /// Reads an enum, and gives the number that its names have in the `wanted` one.
+    fn number(&mut self, stored: &OldEnum<'a>, named: &Enum, wanted: TypeRef) -> Result<i64> {
+        let number = self.input.signed()?;
+        let Some(names) = self.names_in(stored, number)? else {
+            return xml::parse_enum(named, &stored.digits(number)?);
         };
-        self.value(old, Some(ty)).map(|data| Value::typed(ty, data))
+        names.iter().try_fold(0, |all, name| {
+            Ok(all | remembered(&mut self.numbers, (name.index, wanted), || xml::parse_enum(named, name.text))?)
+        })
+    }
+
+    fn variant(&mut self, old: usize, choice: TypeRef) -> Result<Value> {
+        let (schema, OldType { name, shape }) = (self.schema, &self.types[old]);
+        let find = || schema.saved_variant_named(choice, &TypeName::parse(name.text)?);
+        match (&*self.variants.entry((name.index, choice)).or_insert_with(find), shape) {
+            (&Ok(ty), _) => self.value(old, Some(ty)).map(|data| Value::typed(ty, data)),
+            // A plain enum of which some variant has since gained data.
+            (Err(_), Shape::Enum(stored)) => {
+                let find = |name: &str| schema.variant_named(choice, &TypeName::new(name, None));
+                let ty = match stored.name_of({ self.input }.signed()?) {
+                    Some(name) => {
+                        self.input.signed()?;
+                        remembered(&mut self.bare_variants, (name.index, choice), || find(name.text))?
+                    }
+                    None => find(&self.text(old)?)?,
+                };
+                Ok(Value::typed(ty, Value::Absent))
+            }
+            (Err(unknown), _) => Err(unknown.clone()),
+        }
     }
 
     fn object(&mut self, old: usize, stored: &[(&str, Option<usize>)], wanted: Option<TypeRef>) -> Result<Value> {
@@ -145,7 +249,13 @@ impl<'a> Unpacker<'a> {
         let mut values = vec![Value::Absent; members.len()];
         for (index, &(name, fixed)) in stored.iter().enumerate() {
             let position = positions.as_ref().and_then(|positions| positions[index]);
-            let value = self.place(fixed, position.map(|position| members[position].ty));
+            let member = position.map(|position| &members[position]);
+            let onward = match (self.sought, member) {
+                ([Step::Member(name), rest @ ..], Some(member)) if *name == member.name => Some(rest),
+                ([Step::Item(_), ..], Some(member)) if member.is_own_items => Some(self.sought),
+                _ => None,
+            };
+            let value = self.part(onward, fixed, member.map(|member| member.ty));
             let value = value.map_err(|error| error.in_member(&clip(name)))?;
             // A null in what is no longer an `Option` counts as missing.
             if let Some(position) = position.filter(|&at| members[at].allow_null || !matches!(value, Value::Null)) {
@@ -179,9 +289,28 @@ impl<'a> Unpacker<'a> {
         Ok((count, if count == 0 { None } else { table::read_tag(&mut self.input, self.types.len())? }))
     }
 
-    fn items(&mut self, (count, fixed): (usize, Option<usize>), wanted: Option<TypeRef>) -> Result<Vec<Value>> {
+    /// `column` tells the keys of a dictionary from its values.
+    fn items(
+        &mut self,
+        (count, fixed): (usize, Option<usize>),
+        wanted: Option<TypeRef>,
+        column: Option<&str>,
+    ) -> Result<Vec<Value>> {
+        let sought = match (self.sought, column) {
+            ([Step::Item(index), rest @ ..], None) => Some((*index, rest)),
+            ([Step::Item(index)], Some("Key")) => Some((*index, &[][..])),
+            ([Step::Item(index), Step::Member(name), rest @ ..], Some(column)) if name == column => {
+                Some((*index, rest))
+            }
+            _ => None,
+        };
         self.nested(|unpacker| {
-            (0..count).map(|index| unpacker.place(fixed, wanted).map_err(|error| error.in_item(index))).collect()
+            let item = |index| {
+                let onward = sought.filter(|&(sought, _)| sought == index).map(|(_, rest)| rest);
+                let value = unpacker.part(onward, fixed, wanted);
+                value.map_err(|error| column.into_iter().fold(error, Error::in_member).in_item(index))
+            };
+            (0..count).map(item).collect()
         })
     }
 
@@ -192,12 +321,12 @@ impl<'a> Unpacker<'a> {
         {
             return Ok(Value::Bytes(self.input.bytes(count)?.to_vec().into()));
         }
-        self.items(header, wanted).map(|items| Value::List(items.into()))
+        self.items(header, wanted, None).map(|items| Value::List(items.into()))
     }
 
     fn map(&mut self, key: Option<TypeRef>, value: Option<TypeRef>) -> Result<Value> {
-        let mut column = |wanted| self.run_header().and_then(|header| self.items(header, wanted));
-        let (keys, values) = (column(key)?, column(value)?);
+        let mut column = |wanted, name| self.run_header().and_then(|header| self.items(header, wanted, Some(name)));
+        let (keys, values) = (column(key, "Key")?, column(value, "Value")?);
         if keys.len() != values.len() {
             return Err(Error::new(format!("the dictionary has {} keys but {} values", keys.len(), values.len())));
         }
@@ -210,5 +339,16 @@ impl<'a> Unpacker<'a> {
             self.claims.push((index, target));
             self.claims.len() - 1
         })))
+    }
+}
+
+fn remembered<T: Copy>(
+    known: &mut HashMap<(usize, TypeRef), T>,
+    key: (usize, TypeRef),
+    find: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    match known.get(&key) {
+        Some(&found) => Ok(found),
+        None => Ok(*known.entry(key).or_insert(find()?)),
     }
 }

@@ -99,6 +99,10 @@ impl<'a> Input<'a> {
         error.at(Location::Byte { offset: self.end - self.rest.len() })
     }
 
+    pub(super) fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         let left = self.rest.len();
         let cut_short = || Error::new(format!("{count} bytes are needed here, but only {left} are left"));

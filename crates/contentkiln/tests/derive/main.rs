@@ -11,7 +11,9 @@ mod player;
 mod properties;
 mod rust_types;
 mod save_changes;
+mod save_crashes;
 mod save_files;
+mod save_limits;
 mod spellings;
 
 use std::fmt::Debug;

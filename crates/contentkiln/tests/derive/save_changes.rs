@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
+use std::num::NonZero;
 
 use contentkiln::math::{Vector2, Vector3};
 use contentkiln::save::{Encoding, Format};
-use contentkiln::{Asset, Content, Document, Error, Objects, Result, Shared};
+use contentkiln::{Asset, Content, Document, Error, Location, Objects, Result, Shared};
 use test_support::{read, repository};
 
 use crate::{ENCODINGS, player};
@@ -104,6 +105,40 @@ fn a_number_may_change_type_while_it_fits() {
     assert!(error.location().is_some());
     assert!(change::<i32>(1.5).is_err());
     assert!(change::<Vector2>(Vector3::default()).is_err());
+}
+
+/// The member path of the error, and the bytes of the binary save from its offset on.
+#[track_caller]
+fn blamed<New: Asset>(old: impl Asset) -> (String, Vec<u8>) {
+    let file = Format::new(1).to_bytes(&old, Encoding::Binary).unwrap();
+    let error = Format::<New>::new(2).with_migration(|old| old.read()).from_bytes(&file).err().unwrap();
+    let Some(Location::Byte { offset }) = error.location() else { panic!("{error}") };
+    (error.member_path(), file[offset..offset + 2].to_vec())
+}
+
+#[test]
+fn a_value_that_no_longer_fits_has_an_offset_and_a_path() {
+    #[derive(Content)]
+    struct Bag<T>(#[content(base)] Vec<T>)
+    where
+        T: Content;
+
+    type Count = NonZero<i32>;
+    let at = |path: &str, bytes: [u8; 2]| (path.to_owned(), bytes.to_vec());
+    assert_eq!(blamed::<One<Vec<Count>>>(One { value: vec![1, 0, 3] }), at("value[1]", [0, 6]));
+    assert_eq!(blamed::<Bag<Count>>(Bag(vec![1, 0, 3])), at("[1]", [0, 6]));
+    assert_eq!(blamed::<Vec<[u8; 1]>>(vec![vec![7_u8], vec![8, 9]]), at("[1]", [2, 3]));
+
+    let map = || BTreeMap::from([(-1, 4), (0, 0), (5, 300)]);
+    assert_eq!(blamed::<BTreeMap<Count, i32>>(map()), at("[1].Key", [0, 10]));
+    assert_eq!(blamed::<BTreeMap<i32, Count>>(map()), at("[1].Value", [0, 0xD8]));
+    assert_eq!(blamed::<BTreeMap<i32, u8>>(map()), at("[2].Value", [0xD8, 4]));
+    assert!(change::<BTreeMap<i32, u8>>(map()).is_err());
+
+    let mut objects = Objects::default();
+    let handles = vec![objects.insert((1, 2)), objects.insert((0, 3))];
+    let shared = blamed::<Document<Vec<Shared<(Count, Count)>>>>(Document::new(handles, objects));
+    assert_eq!(shared, at("(shared object 2).Item1", [0, 6]));
 }
 
 #[test]

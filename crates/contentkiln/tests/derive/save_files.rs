@@ -13,7 +13,7 @@ fn cut_short(path: &Path) {
     fs::write(path, &file[..file.len() - 3]).unwrap();
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
+pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let files = test_support::files_under(folder, "");
     files.iter().map(|file| file.file_name().unwrap().to_string_lossy().into_owned()).collect()
 }

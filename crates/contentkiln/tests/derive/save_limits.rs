@@ -1,0 +1,79 @@
+//! Binary saves that are small but stand for much.
+
+use contentkiln::save::Format;
+use contentkiln::{Content, Result};
+
+const TOO_MUCH: &str = "the save unpacks to more than 256 times its size";
+
+fn number(mut value: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    [bytes, vec![value as u8]].concat()
+}
+
+fn counted(bytes: &[u8]) -> Vec<u8> {
+    [&number(bytes.len()), bytes].concat()
+}
+
+/// Loads a list of `count` items of the first of `types`, each the one byte `item`. Type 0 is the list.
+/// Name 0 is `Int32`, name 1 is `Item1`, and name 2 is `name`.
+fn load<T: Content>(name: &str, types: &[Vec<u8>], count: usize, item: u8) -> Result<Vec<T>> {
+    let names = ["Int32", "Item1", name].map(|name| counted(name.as_bytes())).concat();
+    let root = counted(&[vec![1], number(count), vec![2], vec![item; count]].concat());
+    let tables = [vec![3], names, number(types.len() + 1), vec![1, 4], types.concat()].concat();
+    let data = [&b"KILNSAVE\x01\0\0\0\0\0\0\0"[..], &tables, &root, &[0]].concat();
+    let file = [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat();
+    Format::new(1).with_migration(|old| old.read()).from_bytes(&file)
+}
+
+/// An enum called `Item1`, with `count` times name 2 for the number 1.
+fn named_numbers(is_flags: bool, count: usize) -> [Vec<u8>; 1] {
+    [[vec![1, 1 + u8::from(is_flags), 0], number(count), [2, 2].repeat(count)].concat()]
+}
+
+#[test]
+fn a_long_name_cannot_be_multiplied() {
+    let name = "n".repeat(50_000);
+    assert_eq!(load::<String>(&name, &named_numbers(false, 1), 2, 2).unwrap(), [name.as_str(); 2]);
+    let error = load::<String>(&name, &named_numbers(false, 1), 50_000, 2).unwrap_err();
+    assert_eq!((error.message(), error.location().is_some()), (TOO_MUCH, true));
+}
+
+#[test]
+fn a_long_name_is_looked_up_once() {
+    #[derive(Content, Clone, Debug, PartialEq)]
+    enum Plain {
+        A,
+    }
+
+    #[derive(Content, Clone, Debug, PartialEq)]
+    enum WithData {
+        A,
+        B(u8),
+    }
+
+    let (types, count) = (named_numbers(false, 1), 50_000);
+    assert!(load(&"A,".repeat(count), &types, count, 2) == Ok(vec![Plain::A; count]));
+    assert!(load(&format!("A`{}", "1".repeat(count)), &types, count, 2) == Ok(vec![WithData::A; count]));
+}
+
+#[test]
+fn a_byte_cannot_stand_for_hundreds_of_objects() {
+    #[derive(Content, Debug)]
+    struct Link(Option<Box<Link>>);
+
+    let mut chain: Vec<_> = (3..100).map(|next| vec![1, 3, 1, 1, next]).collect();
+    chain.push(vec![1, 3, 0]);
+    assert_eq!(load::<Link>("", &chain, 10, 0).unwrap().len(), 10);
+    assert_eq!(load::<Link>("", &chain, 20_000, 0).unwrap_err().message(), TOO_MUCH);
+}
+
+#[test]
+fn a_set_of_flags_has_at_most_1024_names() {
+    assert_eq!(load::<String>("A", &named_numbers(true, 1024), 1, 2).unwrap(), ["A"]);
+    let error = load::<String>("A", &named_numbers(true, 1025), 1, 2).unwrap_err();
+    assert_eq!(error.message(), "a set of flags has 1025 names, but a binary save allows 1024");
+}
