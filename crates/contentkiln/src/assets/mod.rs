@@ -2,6 +2,7 @@
 
 mod effect;
 mod font;
+mod half;
 mod level;
 mod list;
 mod model;
@@ -18,7 +19,7 @@ pub use model::*;
 pub use song::Song;
 pub use sound::{SoundEffect, WaveFormat};
 pub use terrain::{Terrain, TerrainChunk, TerrainMesh, TerrainVertex};
-pub use texture::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
+pub use texture::{SurfaceFormat, Texture2D, Texture3D, TextureCube, level_side};
 pub use video::{Video, VideoSoundtrackType};
 
 use crate::Registry;

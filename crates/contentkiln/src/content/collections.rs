@@ -123,11 +123,7 @@ pub(super) fn each<I, O>(
 
 impl<T: Content> Composite for Vec<T> {
     fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()> {
-        if context.is_save {
-            self.clear();
-        }
-        self.extend(Self::from_value(value, context)?);
-        Ok(())
+        fill(self, value, context)
     }
 
     fn additions(&self, existing: &Self, context: &mut ToValue) -> Result<Value> {
@@ -137,6 +133,18 @@ impl<T: Content> Composite for Vec<T> {
             _ => Err(cannot_remove()),
         }
     }
+}
+
+/// XML adds to what a collection holds, but a save has all of it.
+pub(super) fn fill<C>(collection: &mut C, value: Value, context: &mut FromValue) -> Result<()>
+where
+    C: Content + IntoIterator + Extend<C::Item>,
+{
+    match C::from_value(value, context)? {
+        whole if context.is_save => *collection = whole,
+        added => collection.extend(added),
+    }
+    Ok(())
 }
 
 pub(super) fn cannot_remove() -> Error {

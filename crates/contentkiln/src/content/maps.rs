@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
-use super::collections::{cannot_remove, each};
+use super::collections::{cannot_remove, each, fill};
 use super::order::{compare, in_fixed_order};
 use super::{Composite, Content, Form, FromValue, ToValue};
 use crate::schema::{Schema, TypeRef, Value};
@@ -108,11 +108,7 @@ macro_rules! map {
 
         impl<$($generics)*> Composite for $ty {
             fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()> {
-                if context.is_save {
-                    self.clear();
-                }
-                self.extend(Self::from_value(value, context)?);
-                Ok(())
+                fill(self, value, context)
             }
 
             fn additions(&self, existing: &Self, context: &mut ToValue) -> Result<Value> {

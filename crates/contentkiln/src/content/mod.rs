@@ -33,6 +33,11 @@ use crate::schema::{Schema, TypeRef, Value};
 use crate::xml::direct::{Direct, Listed};
 use crate::xnb::{Reader, Writer};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/rust-games.md")]
+#[doc = include_str!("../../../../docs/derive.md")]
+struct Manual;
+
 /// How a type is stored as a member.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::xna3;
+use crate::assets::half;
 use crate::assets::list::{read_list, write_list};
 use crate::xnb::{Layout, Reader, Writer};
 use crate::{Content, Error, Result};
@@ -129,15 +130,9 @@ impl VertexFormat {
             Self::NormalizedShort2 | Self::NormalizedShort4 => {
                 widen(bytes, |word| (f32::from(i16::from_le_bytes(word)) / 32767.0).max(-1.0))
             }
-            Self::HalfVector2 | Self::HalfVector4 => widen(bytes, |word| from_half(u16::from_le_bytes(word))),
+            Self::HalfVector2 | Self::HalfVector4 => widen(bytes, |word| half::to_f32(u16::from_le_bytes(word))),
         }
     }
-}
-
-/// XNA's halves have no infinity, so moving the bits and correcting the exponent's bias is all.
-fn from_half(half: u16) -> f32 {
-    let bits = u32::from(half & 0x8000) << 16 | u32::from(half & 0x7FFF) << 13;
-    f32::from_bits(bits) * 2.0_f32.powi(127 - 15)
 }
 
 impl VertexElement {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::SurfaceFormat;
+use crate::assets::half;
 use crate::{Error, Result};
 
 pub(super) type Rgba = [u8; 4];
@@ -105,8 +106,5 @@ fn from_float(value: f32) -> u8 {
 }
 
 fn from_half(bits: u16) -> u8 {
-    /// Makes up for the two types' exponent biases, 127 and 15.
-    const TWO_TO_THE_112: f32 = f32::from_bits((127 + 112) << 23);
-    let is_negative = bits >> 15 == 1;
-    if is_negative { 0 } else { from_float(f32::from_bits(u32::from(bits) << 13) * TWO_TO_THE_112) }
+    from_float(half::to_f32(bits))
 }

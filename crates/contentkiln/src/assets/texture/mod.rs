@@ -50,7 +50,7 @@ impl Texture2D {
 
     /// The width and height of a level.
     pub fn level_size(&self, level: usize) -> (u32, u32) {
-        (halved(self.width, level), halved(self.height, level))
+        (level_side(self.width, level), level_side(self.height, level))
     }
 
     /// Decodes a level as [`SurfaceFormat::to_rgba8`] does.
@@ -110,7 +110,7 @@ pub struct Texture3D {
 impl Texture3D {
     /// The width, height and depth of a level.
     pub fn level_size(&self, level: usize) -> (u32, u32, u32) {
-        (halved(self.width, level), halved(self.height, level), halved(self.depth, level))
+        (level_side(self.width, level), level_side(self.height, level), level_side(self.depth, level))
     }
 
     /// Decodes one slice of a level as [`SurfaceFormat::to_rgba8`] does.
@@ -123,8 +123,10 @@ impl Texture3D {
     }
 }
 
-fn halved(side: u32, times: usize) -> u32 {
-    (side >> times.min(31)).max(1)
+/// The width, height or depth of a mipmap, given that of level 0.
+#[doc(hidden)]
+pub fn level_side(side: u32, level: usize) -> u32 {
+    (side >> level.min(31)).max(1)
 }
 
 fn nth<'a, T>(what: &str, items: &'a [T], index: usize) -> Result<&'a T> {
