@@ -68,6 +68,10 @@ impl ContentManager {
             if self.store.reading.contains(&id) {
                 self.accept(self.workers.finish(Ticket { asset: id, round: entry.round }));
             }
+            // One failure fails the asset, and the search for each missing file reads a whole folder.
+            if self.store.entries[&id].error.is_some() {
+                break;
+            }
             unvisited.extend(self.store.waiting.get(&id).iter().flat_map(|value| &value.links));
         }
         if !seen.is_empty() {

@@ -47,6 +47,10 @@ use crate::{Asset, Blob, External, Registry, Result};
 use store::{Store, Value};
 use workers::Workers;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/runtime.md")]
+struct Manual;
+
 type Hook = Box<dyn FnMut(&dyn Any) -> Result<Box<dyn Any>>>;
 
 /// Owns a game's assets, and whatever its hooks made from them. It stays on the game's thread.
@@ -89,8 +93,8 @@ impl ContentManager {
 
     /// Reads files with the types that `registry` knows.
     #[must_use]
-    pub fn with_registry(mut self, registry: Registry) -> Self {
-        self.registry = registry;
+    pub fn with_registry(mut self, registry: &Registry) -> Self {
+        self.registry = registry.clone();
         self
     }
 

@@ -127,3 +127,12 @@ fn other_files_are_found_like_assets() {
     files.insert("Music/Theme.ogg", *b"OggS");
     assert_eq!(&*ContentManager::from_source(files).read_file(r"music\theme.ogg").unwrap(), b"OggS");
 }
+
+#[test]
+fn loading_stops_at_the_first_missing_reference() {
+    let source = Recorder::new(house(&[("hall", &["a", "b", "c"])]));
+    let mut content = ContentManager::from_source(source.clone());
+    assert_eq!(content.load::<Room>("hall").unwrap_err().culprit(), "c");
+    assert_eq!(source.reads(), ["hall.xnb", "c.xnb"]);
+    assert!(content.progress().is_done());
+}
