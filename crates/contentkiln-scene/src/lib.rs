@@ -17,3 +17,7 @@ pub use console::{Console, LineKind, LogLine};
 pub use input::{ButtonRepeat, StickThrottle};
 pub use state::{Change, Object, ObjectId, State, StateMachine, StateManager, Turn};
 pub use stats::FrameStats;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/scene.md")]
+struct Manual;
