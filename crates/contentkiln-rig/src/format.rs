@@ -5,6 +5,9 @@ use crate::keyword::Form;
 use crate::syntax::{Line, LineKind, MAX_LINE, Span, Splice, decode, is_blank, number, trailing_comment};
 use crate::{Entry, Vehicle};
 
+/// A longer cell does not widen its column, or one of them could pad every other row to 2,000 bytes.
+const MAX_COLUMN_WIDTH: usize = 64;
+
 /// A row, cut into the arguments to align and the rest of its line.
 struct Cells<'a> {
     line: &'a Line,
@@ -24,7 +27,8 @@ impl Vehicle {
     /// The vehicle with each section's rows in columns, and without stray indentation and trailing spaces.
     ///
     /// Comments, tokens and line ends stay as they are. So do lines where spacing can matter: the
-    /// title, text, rows that split only at commas, and rows that the game drops.
+    /// title, text, rows that split only at commas, and rows that the game drops. So does
+    /// a file that the spaces would take past the [limit on size](crate::Grammar::parse).
     #[must_use]
     pub fn formatted(&self) -> Self {
         let mut splices = Vec::new();
@@ -48,7 +52,8 @@ impl Vehicle {
             }
         }
         self.align(&run, &mut splices);
-        self.spliced(splices)
+        let formatted = self.spliced(splices);
+        if formatted.is_too_large() { self.clone() } else { formatted }
     }
 
     fn cells<'a>(&'a self, entry: Entry<'a>) -> Option<Cells<'a>> {
@@ -77,14 +82,14 @@ impl Vehicle {
         for row in rows {
             columns.resize(columns.len().max(row.cells.len()), (0, true));
             for ((widest, is_numeric), cell) in columns.iter_mut().zip(&row.cells) {
-                *widest = width(cell).max(*widest);
+                *widest = Some(width(cell)).filter(|&width| width <= MAX_COLUMN_WIDTH).unwrap_or(0).max(*widest);
                 *is_numeric &= number::float(cell).1 > 0;
             }
         }
         for row in rows {
             let (mut text, mut owed) = (Vec::new(), 0);
             for (index, (cell, &(widest, is_numeric))) in row.cells.iter().zip(&columns).enumerate() {
-                let padding = widest - width(cell);
+                let padding = widest.saturating_sub(width(cell));
                 let (before, after) = if is_numeric { (padding, 0) } else { (0, padding) };
                 text.extend(if index == 0 { "" } else { ", " }.bytes().chain(std::iter::repeat_n(b' ', owed + before)));
                 text.extend_from_slice(cell);

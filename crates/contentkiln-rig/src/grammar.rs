@@ -129,6 +129,8 @@ impl Grammar {
     }
 
     /// Reads a file. Any bytes can be read; [`Vehicle::check`] tells what is wrong with them.
+    ///
+    /// A file of more than 8 MiB or a million lines gets no rows, and [`Vehicle::ensure_readable`] refuses it.
     pub fn parse(&self, source: impl Into<Vec<u8>>) -> Vehicle {
         crate::read::read(self.clone(), source.into())
     }

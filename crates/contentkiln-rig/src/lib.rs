@@ -54,3 +54,7 @@ pub mod extend {
 /// The extensions of vehicle files and of add-on parts.
 pub const EXTENSIONS: &[&str] =
     &["truck", "car", "load", "trailer", "airplane", "boat", "train", "fixed", "machine", "addonpart"];
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/vehicles.md")]
+struct Manual;

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use contentkiln::Error;
+
 use crate::fields::{Fields, Refusal};
 use crate::grammar::UNCLAIMED;
 use crate::keyword::{Count, Form};
@@ -10,6 +12,15 @@ use crate::syntax::{self, Line, LineKind};
 use crate::table::Table;
 use crate::vehicle::{Parsed, Scope, Tail};
 use crate::{Defaults, Grammar, Section, Vehicle};
+
+/// A line takes up to 150 bytes once it is read, however short it is.
+const MAX_LINES: usize = 1_000_000;
+const MAX_MEBIBYTES: usize = 8;
+
+pub(crate) fn too_large() -> Error {
+    Error::new(format!("a vehicle may have at most {MAX_MEBIBYTES} MiB and {MAX_LINES} lines"))
+        .with_hint("check that this is the right file, and that its rows are not repeated")
+}
 
 /// What the lines so far have set for the lines to come.
 pub struct Context {
@@ -134,8 +145,10 @@ pub(crate) fn read(grammar: Grammar, source: Vec<u8>) -> Vehicle {
         needs_title: !grammar.is_addon_part(),
         tail: None,
     };
-    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', &source).count() + 1);
-    for line in syntax::lines(&source) {
+    let line_count = memchr::memchr_iter(b'\n', &source).count() + usize::from(!source.ends_with(b"\n"));
+    let fits = source.len() <= MAX_MEBIBYTES << 20 && line_count <= MAX_LINES;
+    let mut lines = Vec::with_capacity(if fits { line_count } else { 0 });
+    for line in syntax::lines(if fits { &source } else { &[] }) {
         reader.context.line = lines.len();
         lines.push(Line { kind: reader.line(&line), ..line });
     }

@@ -179,6 +179,9 @@ impl<'a> Builder<'a> {
     }
 
     /// A node, for placing it.
+    ///
+    /// # Panics
+    /// If no row has declared it.
     pub fn node_mut(&mut self, index: usize) -> &mut RigNode {
         &mut self.rig.nodes[index]
     }

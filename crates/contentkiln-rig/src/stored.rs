@@ -5,6 +5,7 @@ use contentkiln::schema::{Schema, TypeRef, Value};
 use contentkiln::xnb::{Reader, Writer};
 use contentkiln::{Blob, Content, Error, Result};
 
+use crate::read::too_large;
 use crate::{Grammar, Vehicle};
 
 const VERSION: i32 = 1;
@@ -29,7 +30,8 @@ impl Stored {
             return Err(Error::new(message).with_hint("build it again, or update contentkiln-rig"));
         }
         let grammar = if self.is_addon_part { Grammar::addon_part() } else { Grammar::vehicle() };
-        Ok(grammar.parse(self.source.into_vec()))
+        let vehicle = grammar.parse(self.source.into_vec());
+        if vehicle.is_too_large() { Err(too_large()) } else { Ok(vehicle) }
     }
 }
 

@@ -108,6 +108,11 @@ impl Vehicle {
         self.title() == other.title() && self.counts() == other.counts() && meaning(self).eq(meaning(other))
     }
 
+    /// Such a file keeps its bytes, but none of its lines is read.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.0.lines.is_empty() && !self.0.source.is_empty()
+    }
+
     pub(crate) fn typed<T: Section>(&self) -> (&[T], &[usize]) {
         let table = self.0.grammar.slot_of::<T>().and_then(|slot| self.table(slot));
         match table.and_then(|table| (table as &dyn Any).downcast_ref::<Rows<T>>()) {

@@ -10,7 +10,7 @@ use crate::Status;
 use crate::console::{Console, MessageFormat};
 
 /// Of one file's findings, people are shown this many. The formats for programs have them all.
-const MOST_SHOWN: usize = 1000;
+pub(super) const MOST_SHOWN: usize = 1000;
 
 #[derive(Args)]
 pub(crate) struct CheckArguments {
@@ -34,7 +34,7 @@ fn check(file: &Path, &CheckArguments { fix, fix_all, console, .. }: &CheckArgum
     let mut vehicle = super::read(file)?;
     let fixed = if fix || fix_all { vehicle.fix(if fix_all { Fixes::All } else { Fixes::Safe }) } else { 0 };
     if fixed > 0 {
-        files::write_atomically(file, vehicle.as_bytes())?;
+        super::write(file, vehicle.as_bytes())?;
     }
 
     let findings = vehicle.check();

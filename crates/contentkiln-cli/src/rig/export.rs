@@ -1,10 +1,13 @@
 //! `kiln rig stats` and `kiln rig export`.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use clap::Args;
 use contentkiln_pipeline::{Result, files, vehicle};
-use contentkiln_rig::{Entry, Rig, Value, Vehicle};
+use contentkiln_rig::{Entry, Rig, RigBeam, RigNode, Value, Vehicle};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 #[derive(Args)]
@@ -27,9 +30,9 @@ pub(super) fn run(vehicle: &Vehicle, ExportArguments { out, module, .. }: &Expor
     let rig = module.as_ref().map_or_else(|| Ok(vehicle.rig()), |module| vehicle.rig_with(module))?;
     let contents = match files::extension(out).as_str() {
         "glb" => vehicle::skeleton_glb(&rig)?,
-        _ => format!("{:#}\n", document(vehicle, &rig)).into(),
+        _ => document(vehicle, &rig).expect("every key is a string"),
     };
-    files::write_atomically(out, &contents)
+    super::write(out, &contents)
 }
 
 pub(super) fn stats(vehicle: &Vehicle) -> Json {
@@ -89,27 +92,53 @@ fn row(entry: Entry) -> Json {
     })
 }
 
-fn document(vehicle: &Vehicle, rig: &Rig) -> Json {
-    let nodes = rig.nodes.iter().map(|node| {
-        json!({
-            "position": <[f32; 3]>::from(node.position).map(number), "name": node.name, "mass": node.mass.map(number),
-            "runtime_index": node.runtime_index, "keyword": node.keyword, "line": node.line,
-        })
-    });
-    let beams = rig.beams.iter().map(|beam| {
-        json!({
-            "nodes": beam.nodes, "spring": number(beam.spring), "damping": number(beam.damping),
-            "keyword": beam.keyword, "line": beam.line,
-        })
-    });
+fn node(node: &RigNode) -> Json {
     json!({
-        "version": 1,
-        "title": vehicle.title(),
-        "modules": vehicle.modules(),
-        "nodes": nodes.collect::<Json>(),
-        "beams": beams.collect::<Json>(),
-        "triangles": rig.triangles,
-        "resources": resources(vehicle),
-        "rows": vehicle.entries().map(row).collect::<Json>(),
+        "position": <[f32; 3]>::from(node.position).map(number), "name": node.name, "mass": node.mass.map(number),
+        "runtime_index": node.runtime_index, "keyword": node.keyword, "line": node.line,
     })
+}
+
+/// Not a tree of its own, since one wheel can make 400,000 of them.
+#[derive(Serialize)]
+struct Beam {
+    nodes: [usize; 2],
+    spring: Json,
+    damping: Json,
+    keyword: &'static str,
+    line: usize,
+}
+
+fn beam(&RigBeam { nodes, spring, damping, keyword, line, .. }: &RigBeam) -> Beam {
+    Beam { nodes, spring: number(spring), damping: number(damping), keyword, line }
+}
+
+/// A list whose items are made as they are written. Together they would take far more memory than their text.
+struct Streamed<I>(Cell<Option<I>>);
+
+fn streamed<I>(items: I) -> Streamed<I> {
+    Streamed(Cell::new(Some(items)))
+}
+
+impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.take().into_iter().flatten())
+    }
+}
+
+fn document(vehicle: &Vehicle, rig: &Rig) -> serde_json::Result<Vec<u8>> {
+    let mut serializer = serde_json::Serializer::pretty(Vec::new());
+    let mut map = serializer.serialize_map(None)?;
+    map.serialize_entry("version", &1)?;
+    map.serialize_entry("title", &vehicle.title())?;
+    map.serialize_entry("modules", vehicle.modules())?;
+    map.serialize_entry("nodes", &streamed(rig.nodes.iter().map(node)))?;
+    map.serialize_entry("beams", &streamed(rig.beams.iter().map(beam)))?;
+    map.serialize_entry("triangles", &rig.triangles)?;
+    map.serialize_entry("resources", &resources(vehicle))?;
+    map.serialize_entry("rows", &streamed(vehicle.entries().map(row)))?;
+    map.end()?;
+    let mut text = serializer.into_inner();
+    text.push(b'\n');
+    Ok(text)
 }

@@ -118,12 +118,16 @@ fn new_errors(before: &[Finding], changed: &Vehicle, file: &Path) -> Vec<Diagnos
     let known: HashSet<_> = before.iter().map(|finding| (finding.line, finding.code)).collect();
     let is_new =
         |finding: &Finding| finding.severity == Severity::Error && !known.contains(&(finding.line, finding.code));
-    let found = changed.check().into_iter().filter(is_new);
+    let found = changed.check().into_iter().filter(is_new).take(check::MOST_SHOWN);
     found.map(|finding| vehicle::diagnostic(&finding).into_warning().in_file(file)).collect()
 }
 
 fn read(file: &Path) -> Result<Vehicle> {
     Ok(Grammar::for_path(file).parse(files::read(file)?))
+}
+
+fn write(file: &Path, contents: &[u8]) -> Result<()> {
+    contentkiln::save::replace_file(file, contents).map_err(|cause| Diagnostic::io("write", file, &cause))
 }
 
 /// Reads a file that the game can read too.
@@ -163,7 +167,7 @@ impl Destination {
     fn write(&self, file: &Path, original: &Vehicle, changed: &Vehicle) -> Result<()> {
         match &self.out {
             None if changed == original => Ok(()),
-            out => files::write_atomically(out.as_deref().unwrap_or(file), changed.as_bytes()),
+            out => write(out.as_deref().unwrap_or(file), changed.as_bytes()),
         }
     }
 }

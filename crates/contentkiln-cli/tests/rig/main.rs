@@ -117,3 +117,12 @@ fn set_warns_of_the_errors_that_it_brings() {
     assert!(report.starts_with("warning") && report.contains("there is no node `99`"), "{report}");
     assert_eq!(folder.kiln("rig set cart.truck globals.dry_mass=1200", 0)[1], "");
 }
+
+#[test]
+fn writing_clears_what_a_killed_run_left() {
+    let folder = Folder::with_cart(CART);
+    let abandoned = folder.0.path().join("mod/cart.truck.7-0.tmp");
+    test_support::write(&abandoned, "Ca");
+    folder.kiln("rig fmt cart.truck", 0);
+    assert!(!abandoned.exists());
+}

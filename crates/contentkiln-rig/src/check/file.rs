@@ -1,8 +1,10 @@
 //! Mistakes in how the file was saved.
 
 use super::Finding;
-use crate::Vehicle;
-use crate::syntax::{LineKind, MAX_LINE, first_word};
+use crate::grammar::UNCLAIMED;
+use crate::read::too_large;
+use crate::syntax::{LineKind, MAX_LINE, Splice, Split, first_word, trailing_comment};
+use crate::{Entry, Vehicle};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -10,6 +12,10 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 pub(super) fn unreadable(vehicle: &Vehicle) -> Option<Finding> {
     let source = vehicle.as_bytes();
     let problem = |message, hint| Finding::error("encoding", 0..0, message).hint(hint);
+    if vehicle.is_too_large() {
+        let error = too_large();
+        return Some(Finding::error("limit", 0..0, error.message()).hint(error.hint().unwrap_or_default()));
+    }
     // Pictures, meshes and archives all have a zero in their headers.
     if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) || source.iter().take(32).any(|&byte| byte == 0) {
         let finding = problem("the file is UTF-16 or is not text, and the game cannot read it", "save it as UTF-8");
@@ -55,5 +61,24 @@ pub(super) fn check(vehicle: &Vehicle) -> Vec<Finding> {
         let message = format!("the game reads what follows the first {MAX_LINE} bytes of this line as a new line");
         findings.push(Finding::error("long-line", pieces[0].text.clone(), message));
     }
+    findings.extend(no_break_spaces(vehicle));
     findings
+}
+
+/// They come with text that is copied from a web page, and cannot be seen. One finding stands for all.
+fn no_break_spaces(vehicle: &Vehicle) -> Option<Finding> {
+    let mut splices = Vec::new();
+    for (index, line) in vehicle.0.lines.iter().enumerate() {
+        let (slot, text) = (Entry { vehicle, line: index }.slot(), vehicle.bytes(line.text.clone()));
+        let is_prose = slot != UNCLAIMED && matches!(vehicle.0.grammar.split(slot), Split::Whole);
+        if !text.contains(&0xA0) || is_prose || matches!(line.kind, LineKind::Comment | LineKind::Title) {
+            continue;
+        }
+        let space: &[u8] = if str::from_utf8(text).is_ok() { b"\xC2\xA0" } else { b"\xA0" };
+        let places = memchr::memmem::find_iter(&text[..trailing_comment(text).unwrap_or(text.len())], space);
+        splices.extend(places.map(|at| line.text.start + at).map(|at| Splice::new(at..at + space.len(), " ")));
+    }
+    let message = "the game does not take a no-break space for a space";
+    let finding = Finding::warning("encoding", splices.first()?.span.clone(), message);
+    Some(finding.hint("replace this one, and any below it, with a plain space").with_fix(splices, false))
 }

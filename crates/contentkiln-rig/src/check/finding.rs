@@ -4,6 +4,7 @@ use crate::syntax::{Span, Splice};
 
 /// How bad a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Severity {
     /// The game reads something that may not be what was meant.
     Warning,
@@ -49,6 +50,7 @@ impl Fix {
 
 /// Which fixes to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Fixes {
     /// Only those that keep what the game reads.
     Safe,

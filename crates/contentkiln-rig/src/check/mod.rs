@@ -3,6 +3,7 @@
 mod comments;
 mod file;
 mod finding;
+mod fix;
 mod rows;
 mod structure;
 
@@ -14,11 +15,11 @@ pub use finding::{Finding, Fix, Fixes, Severity};
 use crate::edit::find_leaf;
 use crate::extend::Builder;
 use crate::fields::Trace;
-use crate::syntax::{Span, Splice, decode};
+use crate::syntax::{Span, decode};
 use crate::{Entry, NodeRef, Rig, Vehicle};
 
 impl Vehicle {
-    /// Every mistake in the file, in order.
+    /// Every mistake in the file, in order. After 100,000 in its rows, a last one says that the check stops.
     ///
     /// ```
     /// let vehicle = contentkiln_rig::Vehicle::parse("Cart\nnodes\n0, 0, 0, 0\n1, 1, 0, 0\nbeams\n0, 1\n1, 7\n");
@@ -33,40 +34,29 @@ impl Vehicle {
         let mut findings = file::check(self);
         let (row_findings, misread) = rows::check(self, &built);
         findings.extend(row_findings);
-        findings.extend(structure::check(self, &built, &misread));
+        findings.extend(misread.into_iter().flat_map(|misread| structure::check(self, &built, &misread)));
         findings.sort_by_key(|finding| finding.span.start);
         let mut seen = HashSet::new();
         findings.retain(|finding| seen.insert((finding.span.start, finding.code)));
         findings.iter_mut().for_each(|finding| self.locate(finding));
+        fix::withdraw_unsound(self, &mut findings);
         findings
     }
 
-    /// Refuses a file that the game cannot even split into lines, such as one in UTF-16.
+    /// Refuses a file that the game cannot even split into lines, such as one in UTF-16, or that is too large.
     pub fn ensure_readable(&self) -> Result<()> {
         file::unreadable(self)
             .map_or(Ok(()), |finding| Err(Error::new(finding.message).with_hint(finding.hint.unwrap_or_default())))
     }
 
-    /// Makes the fixes of [`check`](Self::check), and returns how many it made.
-    pub fn fix(&mut self, which: Fixes) -> usize {
-        // One fix can uncover another, as when a corrected header brings its rows into view.
-        const ROUNDS: usize = 8;
-        let mut made = 0;
-        for _ in 0..ROUNDS {
-            let fixes = self.check().into_iter().filter_map(|finding| finding.fix);
-            let fixes: Vec<_> = fixes.filter(|fix| which == Fixes::All || fix.keeps_meaning()).collect();
-            let fixed = self.spliced(fixes.iter().flat_map(|fix| fix.splices.clone()).collect::<Vec<Splice>>());
-            if fixed == *self || (which == Fixes::Safe && !fixed.means_the_same_as(self)) {
-                break;
-            }
-            (*self, made) = (fixed, made + fixes.len());
-        }
-        made
+    /// The line that holds a byte, whether or not it is a row.
+    fn entry_at(&self, offset: usize) -> Option<Entry<'_>> {
+        let line = self.0.lines.partition_point(|line| line.start <= offset).checked_sub(1)?;
+        Some(Entry { vehicle: self, line })
     }
 
     fn locate(&self, finding: &mut Finding) {
-        let lines = &self.0.lines;
-        if let Some(line) = lines[..lines.partition_point(|line| line.start <= finding.span.start)].last() {
+        if let Some(line) = self.entry_at(finding.span.start).map(|entry| entry.source_line()) {
             finding.line = line.number;
             finding.column = decode(self.bytes(line.start..finding.span.start)).chars().count() + 1;
         }
@@ -108,7 +98,9 @@ impl<'a> Check<'a> {
     /// Adds advice to the report of an unknown node.
     pub(crate) fn suggest_for_node(&mut self, field: &str, hint: String, replacement: &str) {
         let span = self.span_of(field);
-        if let Some(finding) = self.findings.iter_mut().rfind(|finding| finding.span == span) {
+        let start = self.entry.span().start;
+        let mut of_this_row = self.findings.iter_mut().rev().take_while(|finding| finding.span.start >= start);
+        if let Some(finding) = of_this_row.find(|finding| finding.span == span) {
             *finding = finding.clone().hint(hint).unsafe_fix(span, replacement);
         }
     }

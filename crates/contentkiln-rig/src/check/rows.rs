@@ -11,31 +11,54 @@ use crate::grammar::UNCLAIMED;
 use crate::keyword::Form;
 use crate::sections::Node;
 use crate::syntax::{LineKind, MAX_TOKENS, Span, decode, first_word, is_separator, quote, trailing_comment};
-use crate::{Entry, NodeRef, Rig, Vehicle};
+use crate::{Entry, NodeRef, Rig, RigNode, Vehicle};
 
-/// Comparing a word with every name is slow, so a file full of mistakes gets only so many suggestions.
-const MAX_SUGGESTIONS: usize = 200;
+/// Comparing a word with every name is slow, so a file's suggestions may compare only so many pairs of letters.
+const SUGGESTION_WORK: usize = 50_000_000;
+/// What comparing two words costs besides, in letters of each.
+const WORD_OVERHEAD: usize = 8;
+/// Each takes far more memory than the two bytes that can cause it.
+const MAX_FINDINGS: usize = 100_000;
+/// A suggested keyword is also a fix, so it must be nearer than a hint alone needs to be.
+const MAX_TYPOS: usize = 2;
+/// Each may read all the lines below it.
+const MAX_KEYWORD_SUGGESTIONS: usize = 200;
 
 struct Checker<'a> {
     vehicle: &'a Vehicle,
     rig: &'a Rig,
     /// The numbers of nodes lost to a gap. The gap is reported, not each use of them.
     lost_numbers: HashSet<usize>,
-    suggestions_left: usize,
+    keyword_suggestions_left: usize,
+    /// Of the words that may still be compared with every node's name.
+    letters_left: usize,
     findings: Vec<Finding>,
 }
 
-/// Also returns the numbers of the lines that the game misreads, which other checks leave alone.
-pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, HashSet<usize>) {
+/// Also returns the numbers of the lines that the game misreads, which other checks leave alone,
+/// unless there were too many findings to get to the end.
+pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, Option<HashSet<usize>>) {
     let lost = vehicle.rows::<Node>().filter(|row| built.left_out.binary_search(&row.entry.line).is_ok());
     let lost_numbers = lost.filter_map(|row| usize::try_from(row.id).ok()).collect();
-    let mut checker =
-        Checker { vehicle, rig: &built.rig, lost_numbers, suggestions_left: MAX_SUGGESTIONS, findings: Vec::new() };
+    let name_length = |node: &RigNode| node.name.as_ref().map_or(1, |name| name.len() + WORD_OVERHEAD);
+    let mut checker = Checker {
+        vehicle,
+        rig: &built.rig,
+        lost_numbers,
+        keyword_suggestions_left: MAX_KEYWORD_SUGGESTIONS,
+        letters_left: SUGGESTION_WORK / built.rig.nodes.iter().map(name_length).sum::<usize>().max(1),
+        findings: Vec::new(),
+    };
     let mut misread = HashSet::new();
     // A bad header, or a missing one, is reported once and not again for each row below it.
     let mut is_explained = false;
     for (index, line) in vehicle.0.lines.iter().enumerate() {
         let entry = Entry { vehicle, line: index };
+        if checker.findings.len() >= MAX_FINDINGS {
+            let message = format!("there are {MAX_FINDINGS} mistakes above this line, so the check stops here");
+            checker.findings.push(Finding::error("limit", entry.span(), message).hint("mend those, and check again"));
+            return (checker.findings, None);
+        }
         let keyword = vehicle.0.grammar.keyword(entry.slot());
         if keyword.is_obsolete && (keyword.form != Form::Section || matches!(line.kind, LineKind::Header { .. })) {
             let finding = Finding::warning("obsolete", entry.span(), format!("the game ignores `{}`", keyword.name));
@@ -67,7 +90,7 @@ pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, HashSe
             },
         }
     }
-    (checker.findings, misread)
+    (checker.findings, Some(misread))
 }
 
 /// Whether the row below `entry`, if there is one, has the arguments of the section `name`. If not,
@@ -92,9 +115,19 @@ fn could_head_next_row(entry: Entry, name: &str) -> bool {
 }
 
 impl Checker<'_> {
-    fn suggest<'n>(&mut self, typed: &str, known: impl IntoIterator<Item = &'n str>) -> Option<String> {
-        self.suggestions_left = self.suggestions_left.checked_sub(1)?;
-        did_you_mean(typed, known)
+    fn suggest_node(&mut self, typed: &str) -> Option<String> {
+        self.letters_left = self.letters_left.checked_sub(typed.len() + WORD_OVERHEAD)?;
+        did_you_mean(typed, self.rig.nodes.iter().filter_map(|node| node.name.as_deref()))
+    }
+
+    /// The keyword that is nearest to `typed`, among those near enough that `fit`.
+    fn suggest_keyword(&mut self, typed: &str, fits: impl Fn(&str) -> bool) -> Option<&'static str> {
+        self.keyword_suggestions_left = self.keyword_suggestions_left.checked_sub(1)?;
+        let (typed, allowed) = (typed.to_lowercase(), typed.len().div_ceil(3).min(MAX_TYPOS));
+        let names = self.vehicle.0.grammar.keywords().filter(|name| name.len().abs_diff(typed.len()) <= allowed);
+        let rated = names.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+        let near = rated.filter(|&(typos, name)| typos <= allowed && fits(name));
+        near.min_by_key(|&(typos, _)| typos).map(|(_, name)| name)
     }
 
     /// A row that looks like a keyword, and whether the rows below it are misread too.
@@ -131,22 +164,16 @@ impl Checker<'_> {
             return Some((finding, is_header));
         }
         let is_alone = text[..trailing_comment(text).unwrap_or(text.len())].trim_ascii_end().len() == word.len();
-        let fits = |name: &&str| {
+        let fits = |name: &str| {
             grammar
                 .slot_named(name.as_bytes())
                 .is_some_and(|slot| is_alone == matches!(grammar.keyword(slot).form, Form::Section | Form::Flag))
         };
         let message = format!("{} is not a keyword; the game {outcome}", quote(word));
-        // The suggestion is also a fix, so it must be nearer than a hint alone needs to be.
-        let is_near = |name: &&str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase()) <= 2;
-        let suits_rows = |name: &&str| !is_alone || could_head_next_row(entry, name);
-        match self.suggest(&typed, grammar.keywords().filter(fits).filter(is_near).filter(suits_rows)) {
-            Some(hint) => {
-                let meant = hint.split('`').nth(1).unwrap_or_default().to_owned();
-                Some((
-                    Finding::error("unknown-keyword", span.clone(), message).hint(hint).unsafe_fix(span, meant),
-                    is_alone,
-                ))
+        match self.suggest_keyword(&typed, |name| fits(name) && (!is_alone || could_head_next_row(entry, name))) {
+            Some(meant) => {
+                let finding = Finding::error("unknown-keyword", span.clone(), message);
+                Some((finding.hint(format!("did you mean `{meant}`?")).unsafe_fix(span, meant), is_alone))
             }
             None if is_alone && is_dropped => Some((Finding::warning("unknown-keyword", span, message), is_unclaimed)),
             None => None,
@@ -256,7 +283,7 @@ impl Checker<'_> {
                 Some("names work only below the first `nodes2` row".into())
             }
             None if text.trim_ascii() != text => Some("in this section, spaces next to a name are part of it".into()),
-            None => self.suggest(&node.to_string(), rig.nodes.iter().filter_map(|node| node.name.as_deref())),
+            None => self.suggest_node(&node.to_string()),
         };
         let message = format!("there is no node {}; the game takes node 0", quote(text));
         self.findings.push(Finding { hint, ..Finding::error("unknown-node", span, message) });

@@ -89,8 +89,10 @@ fn zero_length_beams(vehicle: &Vehicle, rig: &Rig, misread: &HashSet<usize>) -> 
     let position = |node: usize| Vec3::from_array(rig.nodes[node].position.into());
     let is_parked = |keyword| is_plain_node(keyword) || keyword == Tie::KEYWORD.name;
     let beams = rig.beams.iter().filter(|beam| !is_parked(beam.keyword) && !misread.contains(&beam.line));
+    let mut reported = None;
     beams
         .filter(|beam| position(beam.nodes[0]).distance(position(beam.nodes[1])) < SHORTEST_BEAM)
+        .filter(|beam| reported.replace(beam.line) != Some(beam.line))
         .map(|beam| {
             let message = match beam.nodes {
                 [a, b] if a == b => format!("this beam joins node {a} to itself"),

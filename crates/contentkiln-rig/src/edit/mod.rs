@@ -10,6 +10,7 @@ pub(crate) use set::find_leaf;
 
 use crate::fields::{Leaf, leaves_of};
 use crate::keyword::Form;
+use crate::read::too_large;
 use crate::syntax::Splice;
 use crate::{Entry, Grammar, Section, Vehicle};
 
@@ -151,14 +152,12 @@ impl Vehicle {
 
     /// Why an edit of `original` did not give the rows that it should have.
     fn not_a_row(&self, original: &Self, keyword: &str) -> Error {
-        let mut known = original.0.refusals.iter().map(|(_, refusal)| refusal.to_string());
-        let new = self
-            .0
-            .refusals
-            .iter()
-            .map(|(_, refusal)| refusal.to_string())
-            .find(|cause| known.next().as_ref() != Some(cause));
-        let cause = new.unwrap_or_else(|| "it reads as something else there".into());
+        if self.is_too_large() {
+            return too_large();
+        }
+        let mut known = original.0.refusals.iter().map(|(_, refusal)| refusal);
+        let new = self.0.refusals.iter().map(|(_, refusal)| refusal).find(|&cause| known.next() != Some(cause));
+        let cause = new.map_or_else(|| "it reads as something else there".into(), ToString::to_string);
         Error::new(format!("the game would not take this `{keyword}` row: {cause}"))
     }
 }

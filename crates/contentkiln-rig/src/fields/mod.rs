@@ -36,7 +36,7 @@ pub trait Token: Clone + Default + PartialEq {
 }
 
 /// Why the game drops a row.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Refusal {
     Missing(&'static str),
     Because(&'static str),

@@ -1,6 +1,8 @@
 //! The game's keywords, one type each, grouped by subject.
 //!
 //! Units are metres, kilograms, newtons and degrees. Fields are in the order of the file.
+//!
+//! When the game gains an argument, its row gains a field. So make rows with `..Default::default()`.
 
 /// Gathers the subjects' types in this module, and their registration in one function.
 macro_rules! subjects {

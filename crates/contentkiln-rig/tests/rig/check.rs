@@ -1,6 +1,7 @@
 //! Each kind of finding, its place and its fix.
 
-use contentkiln_rig::{Fixes, Grammar, Vehicle};
+use contentkiln_rig::extend::{Keyword, letters};
+use contentkiln_rig::{Fixes, Grammar, Options, Vehicle, section};
 
 use crate::{START, findings, rest, text, vehicle};
 
@@ -100,4 +101,29 @@ fn a_word_becomes_a_header_only_if_the_rows_below_suit_it() {
 #[test]
 fn a_file_that_is_not_text_is_refused() {
     assert!(Vehicle::parse(&b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..]).ensure_readable().is_err());
+}
+
+#[test]
+#[allow(unreachable_pub, reason = "the macro declares public types")]
+fn a_fix_that_would_change_the_meaning_does_not_hold_back_the_others() {
+    section! {
+        pub struct Lamp: Keyword::section("lamps") { options: Options<{ letters("author") }>, size: f32 }
+    }
+
+    // Without its `f`, the long line would be cut one byte later. Without its `x`, the lamp is an author.
+    let long = format!("5f{}12", " ".repeat(1996));
+    let source = |suffix| format!("{START}globals\n1{suffix}, 2\nbrakes\n{long}\nlamps\nauthorx 3{suffix}\n");
+    let mut vehicle = Grammar::vehicle().with::<Lamp>().parse(source("f"));
+    assert_eq!(vehicle.check().iter().filter(|finding| finding.fix.is_some()).count(), 2);
+    assert_eq!(vehicle.fix(Fixes::Safe), 2);
+    assert_eq!(text(&vehicle), source(""));
+}
+
+#[test]
+fn a_no_break_space_is_named_and_can_be_replaced() {
+    let kept = "; a\u{A0}b\ndescription\nà\u{A0}b\nend_description\nauthor à 1 b\n";
+    let mut vehicle = vehicle(&format!("{kept}author\u{A0}frame 1 me\nglobals\n1,\u{A0}2\n"));
+    assert!(findings(&vehicle).contains(&"encoding \u{A0}".into()));
+    vehicle.fix(Fixes::All);
+    assert_eq!(rest(&vehicle), format!("{kept}author frame 1 me\nglobals\n1, 2\n"));
 }

@@ -4,6 +4,7 @@ mod check;
 mod corpus;
 mod edit;
 mod keywords;
+mod limits;
 mod meaning;
 mod properties;
 mod reports;

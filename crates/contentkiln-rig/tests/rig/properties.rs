@@ -1,7 +1,7 @@
 //! What holds for any input.
 
 use contentkiln::xnb;
-use contentkiln_rig::{Fixes, Grammar, Vehicle};
+use contentkiln_rig::{Fix, Fixes, Grammar, Vehicle};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -39,6 +39,8 @@ fn holds_for(source: &[u8]) {
         let mut fixed = vehicle.clone();
         fixed.fix(Fixes::Safe);
         assert!(fixed.means_the_same_as(&vehicle), "{shown:?}");
+        let offered = fixed.check().into_iter().filter_map(|finding| finding.fix);
+        assert_eq!(offered.filter(Fix::keeps_meaning).count(), 0, "{shown:?}");
         fixed.fix(Fixes::All);
     }
     let stored = xnb::to_bytes(&Vehicle::parse(source)).unwrap();
