@@ -22,7 +22,8 @@ fn edit(scratch: &Scratch, change: impl FnOnce(&mut Value, &mut Vec<u8>)) {
 
 fn positions(model: &Document<Model>) -> Vec<Vector3> {
     let geometry = model.geometry(&model.meshes[0], &model.meshes[0].parts[0]).unwrap();
-    geometry.indices().iter().map(|&index| geometry.positions()[index as usize]).collect()
+    let positions = geometry.positions();
+    geometry.indices().iter().map(|&index| positions[index as usize]).collect()
 }
 
 fn changed_bytes(scratch: &Scratch) -> usize {
