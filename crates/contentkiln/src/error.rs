@@ -22,9 +22,23 @@ struct Details {
     message: String,
     hint: Option<String>,
     location: Option<Location>,
-    is_unsupported: bool,
+    kind: ErrorKind,
     /// Innermost first, the order in which an error meets them on its way out.
     steps: Vec<Step>,
+}
+
+/// What sort of trouble an [`Error`] is, for code that must decide what to do about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The data is wrong or damaged, or it is none of the other kinds.
+    Invalid,
+    /// The file names a type that is in neither the registry nor its sources.
+    UnknownType,
+    /// The file has a layout, a format or a size that is not handled here.
+    Unsupported,
+    /// The result depends on C# code that only .NET can run.
+    NeedsDotnet,
 }
 
 /// A place in a file.
@@ -69,7 +83,14 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { message, hint: None, location: None, is_unsupported: false, steps: Vec::new() }))
+        Self(Box::new(Details { message, hint: None, location: None, kind: ErrorKind::Invalid, steps: Vec::new() }))
+    }
+
+    /// Sets what sort of trouble it is.
+    #[must_use]
+    pub fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
     }
 
     /// Adds advice on what to do.
@@ -121,6 +142,11 @@ impl Error {
         self
     }
 
+    /// What sort of trouble it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// The cause alone.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -155,13 +181,11 @@ impl Error {
 
     /// Whether the file may well be sound, and only holds a type or a format that is not known here.
     pub fn is_unsupported(&self) -> bool {
-        self.0.is_unsupported
+        self.0.kind != ErrorKind::Invalid
     }
 
     pub(crate) fn unsupported(message: impl Into<String>) -> Self {
-        let mut error = Self::new(message);
-        error.0.is_unsupported = true;
-        error
+        Self::new(message).with_kind(ErrorKind::Unsupported)
     }
 
     #[doc(hidden)]

@@ -37,7 +37,7 @@ pub mod xnb;
 
 pub use content::{Asset, Blob, Content, Document, External, Objects, Pairs, Proxy, Registry, Shared};
 pub use contentkiln_derive::{Content, polymorphic};
-pub use error::{Error, Location, Result};
+pub use error::{Error, ErrorKind, Location, Result};
 
 /// How deeply values may nest in any format. Shared objects do not count: each starts again at 0.
 pub const MAX_NESTING: usize = 256;

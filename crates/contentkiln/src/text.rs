@@ -61,7 +61,13 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
 
 /// The lines of `text` without their ends, numbered as [`line_and_column`] numbers them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (line, end) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len()));
+        let is_over = rest.is_empty();
+        rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
+        (!is_over).then_some(line)
+    })
 }
 
 /// "did you mean `x`?" for the name among `known` that is nearest to `typed`, if one is near.

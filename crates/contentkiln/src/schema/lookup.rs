@@ -2,7 +2,7 @@
 
 use super::{Kind, Primitive, Schema, TypeName, TypeRef};
 use crate::text::{clip, did_you_mean};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// Somewhere to look up types that are not Rust's, such as a game's assemblies.
 pub trait TypeSource: Send + Sync {
@@ -126,7 +126,7 @@ impl Schema {
         let known: Vec<_> = ours.chain(self.registry.sources().flat_map(|source| source.names())).collect();
         let last_part = |path: &str| path.rsplit(['.', '+']).next().unwrap_or(path).to_lowercase();
         let path = name.plain_path();
-        let error = Error::unsupported(format!("unknown type `{}`", clip(&path)));
+        let error = Error::new(format!("unknown type `{}`", clip(&path))).with_kind(ErrorKind::UnknownType);
         // A long namespace in common would make any two names look alike, so it does not count.
         let near = known.iter().filter(|known| did_you_mean(&last_part(&path), [last_part(known)]).is_some());
         match near.min_by_key(|known| strsim::osa_distance(&path, known)) {

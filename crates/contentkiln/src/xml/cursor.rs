@@ -294,6 +294,19 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
+    /// The offset of the first element from here on that `is_wanted`, given its name and its position.
+    pub(super) fn find_sibling(mut self, is_wanted: impl Fn(&str, usize) -> bool) -> Option<usize> {
+        for position in 0.. {
+            let name = self.peek().ok()??;
+            if is_wanted(name, position) {
+                break;
+            }
+            let element = self.open(name).ok()?;
+            self.skip(&element).ok()?;
+        }
+        Some(self.position)
+    }
+
     /// Checks that only space and comments are left.
     pub(super) fn finish(&mut self) -> Result<()> {
         self.peek()?;

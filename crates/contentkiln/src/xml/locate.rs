@@ -40,14 +40,6 @@ impl<'a> SourceMap<'a> {
         let mut cursor = Cursor::new(self.xml).moved_to(parent);
         let name = cursor.peek().ok()??;
         cursor.open(name).ok()?;
-        for position in 0.. {
-            let name = cursor.peek().ok()??;
-            if is_wanted(name, position) {
-                break;
-            }
-            let child = cursor.open(name).ok()?;
-            cursor.skip(&child).ok()?;
-        }
-        Some(cursor.offset())
+        cursor.find_sibling(is_wanted)
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Parser<'a, '_> {
     fn claim(&mut self, name: &'a str, class: TypeRef, values: &mut [Value], items: &str) -> Result<bool> {
         for (member, value) in self.schema.members(class).iter().zip(values).filter(|(member, _)| member.in_xml) {
             let is_claimed = match value {
-                Value::Absent if member.is_named(name) => {
+                Value::Absent if member.name == name || self.is_earlier_name(name, member, class) => {
                     let element = self.cursor.open(name)?;
                     *value = self.member(member, &element)?;
                     true
@@ -89,6 +89,14 @@ impl<'a> Parser<'a, '_> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether `name` is an alias of `member` that no present name outranks, be it another member's or
+    /// the member's own further on.
+    fn is_earlier_name(&self, name: &str, member: &Member, class: TypeRef) -> bool {
+        member.is_named(name)
+            && self.schema.members(class).iter().all(|other| other.name != name)
+            && self.cursor.find_sibling(|sibling, _| sibling == member.name).is_none()
     }
 
     fn takes_items_named(&self, member: &Member, name: &str, items: &str) -> bool {

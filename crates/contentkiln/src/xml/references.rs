@@ -1,13 +1,16 @@
 //! Reading `<Resources>` and `<ExternalReferences>`, and the members that point into them.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::cursor::{Cursor, Element};
 use super::read::{Parser, expect};
 use crate::schema::{Kind, TypeRef, Typed, Value};
 use crate::text::clip;
 use crate::{Error, Result};
+
+/// Each reference gets a copy of the name, so a long one could make a small file fill the memory.
+const MAX_EXTERNAL_NAME: usize = 4096;
 
 /// The offset of each entry of a section, by its id.
 type Entries<'a> = HashMap<Cow<'a, str>, usize>;
@@ -20,6 +23,9 @@ pub(super) struct References<'a> {
     wanted: Vec<(usize, TypeRef)>,
     by_offset: HashMap<usize, usize>,
     by_value: HashMap<String, usize>,
+    /// Each entry is read once for each type that it is wanted as, however many members point at it.
+    checked: HashSet<(usize, TypeRef)>,
+    external_names: HashMap<usize, Box<str>>,
 }
 
 #[derive(Default)]
@@ -31,7 +37,8 @@ struct Sections<'a> {
 
 impl<'a> References<'a> {
     pub(super) fn new(start: Cursor<'a>) -> Self {
-        Self { start, sections: None, wanted: Vec::new(), by_offset: HashMap::new(), by_value: HashMap::new() }
+        let (wanted, by_offset, by_value, checked, external_names) = Default::default();
+        Self { start, sections: None, wanted, by_offset, by_value, checked, external_names }
     }
 
     /// Moves a cursor from the end of the asset to the end of the sections.
@@ -115,6 +122,9 @@ impl<'a> Parser<'a, '_> {
             return Ok(Value::Null);
         };
         let offset = find(Some(resources), id.trim(), "Resources")?;
+        if !self.references.checked.insert((offset, target)) {
+            return Ok(Value::Shared(self.references.by_offset[&offset]));
+        }
         let identity = self.visit(offset, "Resource", |parser, element| parser.check_resource(element, target))?;
         let references = &mut self.references;
         let mut index = *references.by_offset.entry(offset).or_insert(references.wanted.len());
@@ -155,9 +165,20 @@ impl<'a> Parser<'a, '_> {
         let id = self.cursor.text()?;
         self.cursor.close(&reference)?;
         let offset = find(self.references.sections()?.externals.as_ref(), id.trim(), "ExternalReferences")?;
-        let to_name = self.options.asset_name.unwrap_or(&without_extension);
-        let name = self.visit(offset, "ExternalReference", |parser, _| to_name(parser.cursor.text()?.trim()))?;
-        Ok(Value::External(name.into()))
+        if !self.references.external_names.contains_key(&offset) {
+            let name = self.visit(offset, "ExternalReference", |parser, _| parser.external_name())?;
+            self.references.external_names.insert(offset, name.into());
+        }
+        Ok(Value::External(self.references.external_names[&offset].clone()))
+    }
+
+    fn external_name(&mut self) -> Result<String> {
+        match self.cursor.text()?.trim() {
+            file if file.len() > MAX_EXTERNAL_NAME => {
+                Err(Error::new(format!("an external reference may be {MAX_EXTERNAL_NAME} bytes long")))
+            }
+            file => self.options.asset_name.unwrap_or(&without_extension)(file),
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use super::scalar::{format_enum, format_primitive};
 use crate::schema::{Dynamic, Kind, Member, Primitive, Schema, TypeName, TypeRef, Value, pipeline_name};
 use crate::{Error, MAX_NESTING, Result};
 
+/// Stands for text among the names of elements.
+const TEXT: &str = "";
+
 struct Printer<'s> {
     schema: &'s Schema,
     xml: String,
@@ -20,6 +23,8 @@ struct Printer<'s> {
     is_tag_open: bool,
     /// Whether the current element holds text, after which white space would be data.
     has_text: bool,
+    /// What the flattened members that were just written would take for their own, if it came next.
+    claimed: Vec<String>,
     numbers: HashMap<usize, usize>,
     pending: Vec<usize>,
     externals: Vec<(TypeRef, String)>,
@@ -40,6 +45,7 @@ pub(super) fn document(
         depth: 0,
         is_tag_open: false,
         has_text: false,
+        claimed: Vec::new(),
         numbers: HashMap::new(),
         pending: Vec::new(),
         externals: Vec::new(),
@@ -105,6 +111,8 @@ impl<'s> Printer<'s> {
         if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') || !name.chars().all(fits) {
             return Err(Error::new(format!("`{name}` cannot be the name of an XML element")));
         }
+        self.check_unclaimed(name)?;
+        self.claimed.clear();
         self.end_start_tag();
         self.new_line();
         self.xml.extend(["<", name]);
@@ -114,6 +122,7 @@ impl<'s> Printer<'s> {
 
     fn close(&mut self, name: &str) {
         self.depth -= 1;
+        self.claimed.clear();
         if std::mem::take(&mut self.is_tag_open) {
             self.xml += " />";
         } else {
@@ -233,9 +242,30 @@ impl<'s> Printer<'s> {
             _ if is_empty && member.omit_if_empty && self.may_omit => Ok(()),
             Value::Null if !member.allow_null => Err(Error::new("this member cannot be null")),
             Value::Null if member.flatten => Err(Error::new("a flattened member has no element to mark as null")),
-            _ if member.flatten => self.content(member.ty, value, items),
+            _ if member.flatten => self.flattened(member.ty, value, items, is_empty),
             _ => self.element(&member.name, member.ty, value, items),
         }
+    }
+
+    fn flattened(&mut self, ty: TypeRef, value: &Value, items: &str, is_empty: bool) -> Result<()> {
+        let claim = match self.schema.kind(self.schema.without_nullable(ty)) {
+            Kind::Class(_) | Kind::External(_) => return self.content(ty, value, items),
+            Kind::Array(item) | Kind::List(item) if packed(self.schema, *item).is_none() => items,
+            Kind::Dictionary(..) => items,
+            _ => TEXT,
+        };
+        if !is_empty {
+            self.check_unclaimed(claim)?;
+        }
+        self.content(ty, value, items).map(|()| self.claimed.push(claim.to_owned()))
+    }
+
+    fn check_unclaimed(&self, name: &str) -> Result<()> {
+        if self.claimed.iter().any(|claimed| claimed == name) {
+            return Err(Error::new("this would be read back as a part of the flattened member before it")
+                .with_hint("give their items different names, or flatten only one of them"));
+        }
+        Ok(())
     }
 
     fn list(

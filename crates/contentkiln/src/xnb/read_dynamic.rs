@@ -5,11 +5,15 @@ use super::{Reader, names};
 use crate::schema::{Dynamic, Kind, Primitive, Tagging, TypeRef, Typed, Value};
 use crate::{Error, Result};
 
+/// A value takes many times more memory than a byte of a file, and a compressed file holds many for each byte.
+const MAX_VALUES: usize = 20_000_000;
+
 impl Reader<'_> {
     pub(super) fn read_dynamic(&mut self) -> Result<Dynamic> {
         let object = self.schema().object();
         let root = self.root_value(object)?;
         let mut resources = Vec::new();
+        self.expect_values(self.resource_count, 1)?;
         for index in 0..self.resource_count {
             let declared = match self.claims.get(&index) {
                 Some(Claim::Rust { describe, .. }) => describe(self.schema()),
@@ -87,6 +91,7 @@ impl Reader<'_> {
             Kind::MultiArray(item) => self.multi_array(*item)?,
             Kind::Dictionary(key, value) => {
                 let count = self.read_count()?;
+                self.expect_values(count, 2)?;
                 let entry = |input: &mut Self| Ok((input.member_value(*key)?, input.member_value(*value)?));
                 Value::Map(self.read_each(count, entry)?.into())
             }
@@ -106,6 +111,7 @@ impl Reader<'_> {
 
     fn object(&mut self, class: TypeRef) -> Result<Value> {
         let members = self.schema().members(class);
+        self.expect_values(1, members.len())?;
         let mut values = Vec::with_capacity(members.len());
         for member in members {
             let value = match member.tagging {
@@ -119,12 +125,24 @@ impl Reader<'_> {
         Ok(Value::Object(values.into()))
     }
 
+    /// Counts values before they are made.
+    fn expect_values(&mut self, count: usize, values_in_each: usize) -> Result<()> {
+        self.dynamic_values = self.dynamic_values.saturating_add(count.saturating_mul(values_in_each));
+        match self.dynamic_values {
+            ..=MAX_VALUES => Ok(()),
+            _ if count > self.remaining() => Err(self.cut_short(count)),
+            _ => Err(Error::unsupported(format!("the file holds more than {} million values", MAX_VALUES / 1_000_000))),
+        }
+    }
+
     fn items(&mut self, ty: TypeRef, count: usize) -> Result<Value> {
+        self.expect_values(count, 1)?;
         Ok(Value::List(self.read_each(count, |input| input.member_value(ty))?.into()))
     }
 
     fn multi_array(&mut self, item: TypeRef) -> Result<Value> {
         let rank = self.read_count()?;
+        self.expect_values(rank, 1)?;
         let lengths = self.read_each(rank, Self::read_count)?;
         let items = self.items(item, lengths.iter().fold(1, |count, &length| length.saturating_mul(count)))?;
         let lengths = Value::List(lengths.into_iter().map(|length| Value::Int(length as i64)).collect());
@@ -145,7 +163,11 @@ impl Reader<'_> {
             Primitive::Decimal => Value::Decimal(self.read()?),
             Primitive::Char => Value::Char(self.read()?),
             Primitive::String => Value::String(self.read_raw()?),
-            _ => Value::List(primitive.components().iter().map(|&part| self.primitive(part)).collect::<Result<_>>()?),
+            _ => {
+                let parts = primitive.components();
+                self.expect_values(1, parts.len())?;
+                Value::List(parts.iter().map(|&part| self.primitive(part)).collect::<Result<_>>()?)
+            }
         })
     }
 }

@@ -16,6 +16,8 @@ const MAX_RESERVED_BYTES: usize = 1 << 20;
 const RESERVE_PER_BYTE: usize = 8;
 /// Items that take no bytes cost a file nothing, so their number needs a limit of its own.
 const MAX_EMPTY_ITEMS: usize = 1 << 20;
+/// An entry takes ten times more memory than it takes of the file.
+const MAX_READERS: usize = 65_536;
 
 /// What a [`Layout`](super::Layout) reads from: C#'s `ContentReader`.
 pub struct Reader<'a> {
@@ -29,6 +31,7 @@ pub struct Reader<'a> {
     target: Target,
     empty_items: usize,
     reserve: usize,
+    pub(super) dynamic_values: usize,
     /// For each tag and Rust type that were found to fit, the variant that the tag stands for.
     checked: HashMap<(usize, TypeId), usize>,
     pub(super) resource_count: usize,
@@ -70,6 +73,7 @@ impl<'a> Reader<'a> {
             target: container.target,
             empty_items: 0,
             reserve: container.payload.len().saturating_mul(RESERVE_PER_BYTE),
+            dynamic_values: 0,
             checked: HashMap::new(),
             resource_count: 0,
             claims: HashMap::new(),
@@ -82,6 +86,9 @@ impl<'a> Reader<'a> {
     fn read_table(&mut self) -> Result<()> {
         let payload = self.rest;
         let count = self.read_7bit()?;
+        if count > MAX_READERS {
+            return Err(Error::new(format!("the file lists {count} readers, but the limit is {MAX_READERS}")));
+        }
         self.slots = self
             .read_each(count, |input| {
                 let (name, version) = (input.read_str()?, input.read()?);
@@ -157,7 +164,7 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    fn cut_short(&self, wanted: usize) -> Error {
+    pub(super) fn cut_short(&self, wanted: usize) -> Error {
         Error::new(format!("{wanted} bytes are needed here, but only {} are left", self.rest.len()))
             .with_hint("the file is damaged, or the type has changed since it was built")
     }
