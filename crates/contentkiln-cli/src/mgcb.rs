@@ -66,18 +66,13 @@ pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
     let Ok(project) = Project::from_arguments(theirs).inspect_err(|error| console.show([error])) else {
         return Some(Status::InputFailed);
     };
-    let wants_help;
-    (console.quiet, wants_help) = project.wants_quiet_and_help();
-    if wants_help {
+    console.quiet = project.wants_quiet();
+    if project.wants_help() {
         console::print(HELP);
         return Some(Status::Done);
     }
-    let is_in_arguments =
-        |problem: &&contentkiln_pipeline::Diagnostic| problem.is_error() && problem.listed_at().is_none();
-    let is_misused =
-        project.problems().iter().filter(is_in_arguments).any(|problem| !problem.message().ends_with("not found"));
     let report = build::run(pipeline, &project, &own.options(), console, own.explain);
-    Some(if is_misused { Status::WrongUsage } else { Status::of(report.is_success()) })
+    Some(if project.is_misused() { Status::WrongUsage } else { Status::of(report.is_success()) })
 }
 
 /// Sorts arguments into MGCB's and ours.

@@ -1,6 +1,7 @@
 //! Diagnostics as excerpts for people, and as JSON for programs.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -14,7 +15,8 @@ const CONTEXT: usize = 200;
 /// Renders diagnostics, reading each file that they point into once.
 #[derive(Default)]
 pub(crate) struct Excerpts {
-    texts: HashMap<PathBuf, String>,
+    /// Each file's text, with where its lines are in it.
+    texts: HashMap<PathBuf, (String, Vec<Range<usize>>)>,
 }
 
 /// A part of a line, with the bytes to underline.
@@ -22,7 +24,7 @@ struct Excerpt {
     file: String,
     line: usize,
     text: String,
-    span: std::ops::Range<usize>,
+    span: Range<usize>,
 }
 
 impl Excerpts {
@@ -58,8 +60,8 @@ impl Excerpts {
 
     /// Underlines the word at `column`, or with no column the whole line.
     fn excerpt(&mut self, file: &Path, line: usize, column: Option<usize>) -> Option<Excerpt> {
-        let contents = self.texts.entry(file.to_owned()).or_insert_with(|| files::read_text(file).unwrap_or_default());
-        let whole = text::lines(contents).nth(line.checked_sub(1)?)?;
+        let (contents, lines) = self.texts.entry(file.to_owned()).or_insert_with(|| read_lines(file));
+        let whole = &contents[lines.get(line.checked_sub(1)?)?.clone()];
         let before = column.unwrap_or(1).saturating_sub(1);
         let text: String = whole.chars().take(before + CONTEXT).collect();
         let start = text.char_indices().nth(before).map_or(text.len(), |(offset, _)| offset);
@@ -68,6 +70,16 @@ impl Excerpts {
         let end = word.filter(|_| column.is_some()).map_or(text.len(), |(length, _)| start + length);
         Some(Excerpt { file: files::shown(file), line, text, span: start..end })
     }
+}
+
+fn read_lines(file: &Path) -> (String, Vec<Range<usize>>) {
+    let contents = files::read_text(file).unwrap_or_default();
+    let range = |line: &str| {
+        let start = line.as_ptr().addr() - contents.as_ptr().addr();
+        start..start + line.len()
+    };
+    let lines = text::lines(&contents).map(range).collect();
+    (contents, lines)
 }
 
 pub(crate) fn json(diagnostic: &Diagnostic) -> Value {

@@ -139,3 +139,22 @@ fn a_killed_build_leaves_only_whole_files_and_the_next_one_finishes_it() {
     scratch.kiln("build").expect(0, &[]);
     assert!(scratch.contents("bin") == whole);
 }
+
+#[test]
+fn what_a_killed_build_half_wrote_goes_with_the_next_build() {
+    let scratch = built_pair();
+    scratch.write("obj/kiln.tmp/7/.kiln-1.tmp", "half").write("a.png", dot(9)).kiln("build").expect(0, &["1 built"]);
+    assert_eq!(scratch.list("obj/kiln.tmp"), [""; 0]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_loses_nothing_and_the_next_build_catches_up() {
+    let scratch = built_pair();
+    let old = scratch.contents("bin");
+    scratch.write("a.png", png(64, 64, &[[5, 0, 0, 255]; 4096]));
+    scratch.kiln_with_little_room("build").expect(1, &["cannot write bin/a.xnb"]);
+    assert_eq!((scratch.contents("bin"), scratch.list("obj/kiln.tmp").len()), (old, 0));
+    scratch.kiln("build").expect(0, &["1 built, 1 up to date"]);
+    assert_eq!(scratch.first_pixel("bin/a.xnb"), [5, 0, 0, 255]);
+}

@@ -8,6 +8,7 @@ mod errors;
 mod fallback;
 mod grammar;
 mod incremental;
+mod limits;
 mod real_projects;
 mod sources;
 mod watch;

@@ -100,6 +100,14 @@ impl Scratch {
     pub(crate) fn kiln(&self, line: &str) -> Run {
         self.run(&line.split(' ').collect::<Vec<_>>())
     }
+
+    /// Like [`Scratch::kiln`], with every write failing once its file has a few KiB.
+    #[cfg(unix)]
+    pub(crate) fn kiln_with_little_room(&self, line: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"trap "" XFSZ; ulimit -f 8; exec "$0" "$@""#, env!("CARGO_BIN_EXE_kiln")]);
+        finish(shell.args(line.split(' ')).current_dir(self.0.path()))
+    }
 }
 
 pub(crate) fn finish(command: &mut Command) -> Run {

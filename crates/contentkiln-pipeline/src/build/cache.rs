@@ -51,46 +51,13 @@ impl Cache {
         Self { folder: folder.join(FOLDER), limit, stored: OnceLock::new() }
     }
 
-    fn key(session: &Session, job: &Job) -> Option<String> {
+    /// Where the results of a job are. Copies have no place, since the cache could not make them faster.
+    pub(super) fn shelf(&self, session: &Session, job: &Job) -> Option<Shelf<'_>> {
         job.tools.as_ref()?;
         let (_, source) = session.hash_file(&job.source).ok()?;
         let parts = postcard::to_allocvec(&(env!("CARGO_PKG_VERSION"), session.recipe(job), &job.name, source)).ok()?;
-        Some(blake3::hash(&parts).to_hex().to_string())
-    }
-
-    fn folder_of(&self, key: &str) -> PathBuf {
-        self.folder.join(&key[..2]).join(&key[2..])
-    }
-
-    /// A result that holds here too. One that is damaged is passed over, and replaced in due course.
-    pub(super) fn fetch(&self, session: &Session, job: &Job) -> Option<Made> {
-        let key = Self::key(session, job)?;
-        let paths = self.folder_of(&key).read_dir().ok()?.flatten().map(|entry| entry.path());
-        paths.filter(|path| files::extension(path) == EXTENSION).find_map(|path| {
-            let made = unpack(&files::read(&path).ok()?, &key, session, job)?;
-            // The least recently used go first when the cache is full.
-            _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
-            Some(made)
-        })
-    }
-
-    pub(super) fn store(&self, session: &Session, job: &Job, made: &Made) {
-        let Some(key) = Self::key(session, job) else { return };
-        _ = self.stored.set(self.write(key, made));
-    }
-
-    fn write(&self, key: String, made: &Made) -> Result<()> {
-        let extension = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
-        let dependencies: Vec<_> = made.dependencies.iter().cloned().map(Dependency::without_stamp).collect();
-        let variant = blake3::hash(&postcard::to_allocvec(&(&dependencies, &made.children))?).to_hex();
-        let path = self.folder_of(&key).join(format!("{}.{EXTENSION}", &variant[..32]));
-        let outputs = made.files.iter().map(|(name, contents)| (extension(name), contents.size())).collect();
-        let entry =
-            Entry { key, dependencies, children: made.children.clone(), warnings: made.warnings.clone(), outputs };
-        let mut bytes = postcard::to_allocvec(&entry)?;
-        made.files.iter().try_for_each(|(_, contents)| contents.write_to(&mut bytes))?;
-        bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
-        files::replace(&path, |file| file.write_all(&bytes))
+        let key = blake3::hash(&parts).to_hex().to_string();
+        Some(Shelf { cache: self, folder: self.folder.join(&key[..2]).join(&key[2..]), key })
     }
 
     /// Deletes the least recently used entries until the rest fit the limit. A cache that cannot be
@@ -111,6 +78,44 @@ impl Cache {
             }
         }
         failure.map(|error| error.into_warning().with_hint("the build went on without storing to the cache"))
+    }
+}
+
+/// The entries of one job with one source.
+pub(super) struct Shelf<'a> {
+    cache: &'a Cache,
+    folder: PathBuf,
+    key: String,
+}
+
+impl Shelf<'_> {
+    /// A result that holds here too. One that is damaged is passed over, and replaced in due course.
+    pub(super) fn fetch(&self, session: &Session, job: &Job) -> Option<Made> {
+        let paths = self.folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        paths.filter(|path| files::extension(path) == EXTENSION).find_map(|path| {
+            let made = unpack(&files::read(&path).ok()?, &self.key, session, job)?;
+            // The least recently used go first when the cache is full.
+            _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
+            Some(made)
+        })
+    }
+
+    pub(super) fn store(&self, made: &Made) {
+        _ = self.cache.stored.set(self.write(made));
+    }
+
+    fn write(&self, made: &Made) -> Result<()> {
+        let extension = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
+        let dependencies: Vec<_> = made.dependencies.iter().cloned().map(Dependency::without_stamp).collect();
+        let variant = blake3::hash(&postcard::to_allocvec(&(&dependencies, &made.children))?).to_hex();
+        let path = self.folder.join(format!("{}.{EXTENSION}", &variant[..32]));
+        let outputs = made.files.iter().map(|(name, contents)| (extension(name), contents.size())).collect();
+        let (key, children, warnings) = (self.key.clone(), made.children.clone(), made.warnings.clone());
+        let entry = Entry { key, dependencies, children, warnings, outputs };
+        let mut bytes = postcard::to_allocvec(&entry)?;
+        made.files.iter().try_for_each(|(_, contents)| contents.write_to(&mut bytes))?;
+        bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
+        files::replace(&path, |file| file.write_all(&bytes))
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Job, SettingsMemo};
+use super::plan::{Job, Toolbox};
 use super::session::Session;
 use crate::project::{Item, Origin, Parameter, Written};
 use crate::{Diagnostic, Result};
@@ -98,7 +98,7 @@ impl ChildKey {
 }
 
 /// A request, with the asset name that its job was given.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Child {
     pub(super) key: ChildKey,
     pub(super) name: String,
@@ -120,7 +120,6 @@ pub(super) struct Names {
     jobs_by_name: HashMap<String, usize>,
     jobs_by_source: HashMap<PathBuf, Vec<usize>>,
     indexed: usize,
-    memo: SettingsMemo,
 }
 
 impl Names {
@@ -135,7 +134,7 @@ impl Names {
         }
         self.index(jobs);
         let item = as_item(key, &jobs[asking].origin);
-        let mut job = session.job(&item, session.real_path(&key.source), String::new(), &mut self.memo);
+        let mut job = session.job(&item, session.real_path(&key.source), String::new(), &mut Toolbox::default());
         let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
         let taken =
             |name: &str| self.jobs_by_name.get(&format!("{name}.xnb").to_lowercase()).map(|&position| &jobs[position]);

@@ -6,12 +6,16 @@ use std::sync::Arc;
 
 use contentkiln::Registry;
 use contentkiln::xnb::Target;
+use indexmap::IndexSet;
 
 use super::children::{AssetRequest, Child, Names};
-use super::dependency::{Dependency, Fact, Stamp, digest};
+use super::dependency::{Dependency, Fact, Stamp, digest_in_parallel};
 use super::plan::Job;
 use super::session::Session;
 use crate::{Diagnostic, Pipeline, Result, files};
+
+/// How many errors and warnings of one item are listed.
+const MAX_DIAGNOSTICS: usize = 100;
 
 /// An importer's or processor's way to files and options. Whatever is reached through it is
 /// tracked, so that the item is built again exactly when one of those things changes.
@@ -19,16 +23,17 @@ pub struct Context<'a> {
     session: &'a Session<'a>,
     job: &'a Job<'a>,
     names: &'a Names,
-    pub(super) dependencies: Vec<Dependency>,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) dependencies: IndexSet<Dependency>,
+    diagnostics: Vec<Diagnostic>,
+    unlisted: usize,
     pub(super) companions: Vec<(String, Vec<u8>)>,
-    pub(super) children: Vec<Child>,
+    pub(super) children: IndexSet<Child>,
 }
 
 impl<'a> Context<'a> {
     pub(super) fn new(session: &'a Session<'a>, job: &'a Job<'a>, names: &'a Names) -> Self {
         let (dependencies, diagnostics, companions, children) = Default::default();
-        Self { session, job, names, dependencies, diagnostics, companions, children }
+        Self { session, job, names, dependencies, diagnostics, unlisted: 0, companions, children }
     }
 
     /// The item's source file.
@@ -81,7 +86,8 @@ impl<'a> Context<'a> {
         let path = self.existing(path.as_ref())?;
         let stamp = Stamp::settled(&path);
         let bytes = files::read(&path)?;
-        self.record(Dependency::File { path: self.session.stored_path(&path), stamp, digest: digest(&bytes) });
+        let digest = digest_in_parallel(&bytes);
+        self.record(Dependency::File { path: self.session.stored_path(&path), stamp, digest });
         Ok(bytes)
     }
 
@@ -134,8 +140,21 @@ impl<'a> Context<'a> {
     }
 
     /// Adds a warning, or an error that fails the item while letting the code go on to find more.
+    /// Past the first 100, they are only counted.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        let is_first_error = || diagnostic.is_error() && !self.diagnostics.iter().any(Diagnostic::is_error);
+        if self.diagnostics.len() < MAX_DIAGNOSTICS || is_first_error() {
+            self.diagnostics.push(diagnostic);
+        } else {
+            self.unlisted += 1;
+        }
+    }
+
+    /// What was reported, each with a file.
+    pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let more = || Diagnostic::warning(format!("{} more errors and warnings are not listed", self.unlisted));
+        let rest = (self.unlisted > 0).then(more);
+        self.diagnostics.drain(..).chain(rest).map(|diagnostic| diagnostic.in_file(&self.job.source)).collect()
     }
 
     /// Adds a file beside the `.xnb`, with its name and this extension. Gives the file's name.
@@ -155,9 +174,7 @@ impl<'a> Context<'a> {
         let name = self.names.of(&key);
         let output = self.session.output_path(&self.job.name);
         let relative = files::relative(output.parent().unwrap_or(&output), &self.session.output_path(&name));
-        if !self.children.iter().any(|child| child.key == key) {
-            self.children.push(Child { key, name });
-        }
+        self.children.insert(Child { key, name });
         Ok(relative)
     }
 
@@ -202,8 +219,6 @@ impl<'a> Context<'a> {
     }
 
     fn record(&mut self, dependency: Dependency) {
-        if !self.dependencies.contains(&dependency) {
-            self.dependencies.push(dependency);
-        }
+        self.dependencies.insert(dependency);
     }
 }

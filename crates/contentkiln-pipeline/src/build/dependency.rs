@@ -15,8 +15,19 @@ pub(super) fn digest(bytes: &[u8]) -> Digest {
     blake3::hash(bytes).into()
 }
 
+/// The same, on all cores if that pays. Not for use inside a memo: a thread that waits for the others
+/// takes on more work, which may ask for the very value that it is making.
+pub(super) fn digest_in_parallel(bytes: &[u8]) -> Digest {
+    const WORTH_SHARING: usize = 4 << 20;
+    if bytes.len() < WORTH_SHARING {
+        digest(bytes)
+    } else {
+        blake3::Hasher::new().update_rayon(bytes).finalize().into()
+    }
+}
+
 /// A file's size and times. An equal stamp saves hashing the file again; another decides nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Stamp {
     size: u64,
     modified: Duration,
@@ -56,7 +67,7 @@ fn change_time(_: &Metadata) -> Option<Duration> {
 }
 
 /// Paths are as [`Session::stored_path`] gives them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Dependency {
     File {
         path: String,
@@ -91,7 +102,7 @@ impl Dependency {
 }
 
 /// The options that only some jobs ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Fact {
     Config,
     FallbackFont,
@@ -145,8 +156,8 @@ impl Session<'_> {
     }
 
     pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> (Vec<PathBuf>, Digest) {
-        let mut paths = self.files_under(folder);
-        paths.retain(|path| extensions.contains(&files::extension(path)));
+        let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));
+        let paths: Vec<_> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();
         let names: Vec<_> = paths.iter().map(|path| files::relative(folder, path)).collect();
         (paths, digest(names.join("\0").as_bytes()))
     }

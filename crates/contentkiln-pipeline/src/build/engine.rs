@@ -63,7 +63,7 @@ impl Pipeline {
         self.in_session(project, options, |session, report| {
             if session.resolved.intermediate_dir.is_dir() {
                 let store = Store::open(session, project)?;
-                _ = std::fs::remove_dir_all(store.mgcb_folder());
+                _ = [store.mgcb_folder(), store.scratch()].map(std::fs::remove_dir_all);
                 session.forget(store.own_file(), report)?;
             }
             Ok(())
@@ -138,14 +138,12 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn build(&self, project: &Project, options: &Options, report: &mut Report) -> Result<()> {
         let session = self.session;
-        let plan = || {
-            let sources = session.sources(project, &mut report.problems);
-            (session.plan(&sources), sources)
-        };
-        let (old, (mut jobs, sources)) = self.pool.join(|| Store::load(self.store.own_file()), plan);
+        let plan = || session.sources(project, &mut report.problems).map(|sources| (session.plan(&sources), sources));
+        let (old, planned) = self.pool.join(|| Store::load(self.store.own_file()), plan);
+        let (mut jobs, sources) = planned?;
         let mut statuses = self.run_all(&mut jobs, &old, report);
         report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
-        let mut new = if project.switches.keep_removed { old.clone() } else { Records::new() };
+        let mut new = if project.switches.keep_removed { old.clone() } else { Records::with_capacity(jobs.len()) };
         let by_mgcb = self.hand_over(options.fallback_mgcb.as_deref(), &sources, &mut jobs, &mut statuses, &old);
         match by_mgcb {
             Ok(record) => new.extend(record.map(|record| (OTHER_OUTPUTS.to_owned(), record))),
@@ -163,11 +161,14 @@ impl<'a> Run<'a> {
             item
         });
         report.items = reports.collect();
-        if new == old {
-            return Ok(());
+        let mut saved = Ok(());
+        if new != old {
+            session.remove_stale(&old, &new, &jobs, report);
+            saved = self.store.save(&new);
         }
-        session.remove_stale(&old, &new, &jobs, report);
-        self.store.save(&new)
+        // Freeing is a twentieth of a build with nothing to do, and nothing has to wait for it.
+        self.pool.spawn(move || drop((old, new)));
+        saved
     }
 
     /// Gives MGCB the items that need it, and returns the record of what else it wrote for them.
@@ -183,7 +184,6 @@ impl<'a> Run<'a> {
         let items =
             sources.iter().zip(jobs).zip(statuses).map(|((source, job), status)| Handed { source, job, status });
         let mut items: Vec<_> = items.filter(Handed::needs_mgcb).collect();
-        items.retain_mut(|item| command.is_none() || item.suits(self.session.resolved.target.runtime));
         let earlier = old.get(OTHER_OUTPUTS);
         match command {
             _ if items.is_empty() => Ok(None),
@@ -231,6 +231,7 @@ impl<'a> Run<'a> {
         if due.is_empty() {
             return;
         }
+        self.store.sweep();
         due.sort_by_cached_key(|(job, _)| Reverse(job.source.metadata().map_or(0, |metadata| metadata.len())));
         let total = self.total.fetch_add(due.len(), Ordering::Relaxed) + due.len();
         let queue = Mutex::new(due.into_iter());

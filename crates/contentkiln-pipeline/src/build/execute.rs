@@ -56,15 +56,13 @@ impl Session<'_> {
     /// Gets a job's result from the cache or by running it, and writes its outputs. After a failure
     /// the record only says what the job read and which outputs are its own.
     pub(super) fn run(&self, job: &Job, names: &Names, scratch: &Path, status: &mut Status) {
-        let cache = self.resolved.cache.as_ref();
+        let shelf = self.resolved.cache.as_ref().and_then(|cache| cache.shelf(self, job));
         let fits = |made: &Made| made.children.iter().all(|child| child.name == names.of(&child.key));
-        let cached = cache.filter(|_| !self.resolved.rebuild).and_then(|cache| cache.fetch(self, job)).filter(fits);
+        let cached =
+            shelf.as_ref().filter(|_| !self.resolved.rebuild).and_then(|shelf| shelf.fetch(self, job)).filter(fits);
         status.outcome = if cached.is_some() { Outcome::Cached } else { Outcome::Built };
         status.record.recipe = None;
-        let fresh = || {
-            self.make(job, names, status)
-                .inspect(|made| cache.into_iter().for_each(|cache| cache.store(self, job, made)))
-        };
+        let fresh = || self.make(job, names, status).inspect(|made| shelf.iter().for_each(|shelf| shelf.store(made)));
         let Some(Made { files, dependencies, children, warnings }) = cached.or_else(fresh) else { return };
         let mut outputs = Vec::new();
         // With the output folder set to the project's, a copy or a song can be its own source.
@@ -91,9 +89,10 @@ impl Session<'_> {
             let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
             Err(Diagnostic::error(format!("the importer or processor panicked: {}", text.unwrap_or("with no message"))))
         });
-        let Context { dependencies, mut diagnostics, companions, children, .. } = context;
-        let main = main.map_err(|error| diagnostics.push(error)).ok();
-        let diagnostics: Vec<_> = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&job.source)).collect();
+        let mut diagnostics = context.take_diagnostics();
+        let main = main.map_err(|error| diagnostics.push(error.in_file(&job.source))).ok();
+        let Context { dependencies, companions, children, .. } = context;
+        let (dependencies, children) = (Vec::from_iter(dependencies), Vec::from_iter(children));
         let Some(main) = main.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) else {
             (status.record.dependencies, status.failure) = (dependencies, diagnostics);
             return None;

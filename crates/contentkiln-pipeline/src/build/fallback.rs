@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use contentkiln::xnb::{Compression, Container, Runtime};
+use contentkiln::xnb::{Compression, Container};
 
 use super::dependency::{Dependency, Stamp};
 use super::execute::Status;
@@ -34,18 +34,6 @@ impl Handed<'_, '_> {
     pub(super) fn needs_mgcb(&self) -> bool {
         let errors = || self.job.problems.iter().chain(&self.status.failure).filter(|problem| problem.is_error());
         errors().next().is_some() && errors().all(Diagnostic::needs_mgcb)
-    }
-
-    /// Whether `runtime` could load what MGCB makes of it. If not, that becomes its error.
-    pub(super) fn suits(&mut self, runtime: Runtime) -> bool {
-        let is_effect = self.job.tools.as_ref().is_some_and(|tools| tools.processor.name() == "EffectProcessor");
-        if is_effect && runtime != Runtime::MonoGame {
-            let error = Diagnostic::error("FNA and XNA need Direct3D 9 effects, which MGCB does not make either")
-                .with_hint("compile it with `fxc /T fx_2_0`, and take the result with `/copy:`");
-            self.status.failure = vec![error.in_file(&self.job.source)];
-            return false;
-        }
-        true
     }
 }
 

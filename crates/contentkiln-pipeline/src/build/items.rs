@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use globset::GlobBuilder;
 
 use super::session::Session;
-use crate::project::{Item, Origin, Written};
+use crate::project::{Item, Origin, Tally, Written};
 use crate::{Diagnostic, Project, Result, files};
 
 /// Files that other assets read, or that builds make. A bare folder passes over them in silence.
 const SIDE_FILES: &[&str] = &["bin", "dll", "fxh", "hlsl", "md", "mtl", "otf", "resx", "ttc", "ttf", "xnb"];
+
+/// A suggestion compares a name with a whole folder, which is too slow for a project whose files are all gone.
+const MAX_SUGGESTIONS: usize = 20;
 
 /// One file to build or copy.
 pub(super) struct Source<'p> {
@@ -25,23 +28,28 @@ pub(super) struct Source<'p> {
 }
 
 impl Session<'_> {
-    pub(super) fn sources<'p>(&self, project: &'p Project, problems: &mut Vec<Diagnostic>) -> Vec<Source<'p>> {
+    pub(super) fn sources<'p>(&self, project: &'p Project, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source<'p>>> {
         let mut sources = if project.is_bare_folder { self.whole_folder(problems) } else { Vec::new() };
+        let (mut tally, mut missing) = (Tally::default(), 0);
         for item in &project.items {
-            let written = self.resolved.expand(&item.source.text);
-            if !written.contains(['*', '?']) {
-                sources.push(self.listed(item, &written));
-                continue;
+            let (written, earlier) = (self.resolved.expand(&item.source.text), sources.len());
+            if written.contains(['*', '?']) {
+                match self.matching(item, &written) {
+                    Ok(matches) => sources.extend(matches),
+                    Err(problem) => problems.push(item.source.origin.blame(problem)),
+                }
+            } else {
+                sources.push(self.listed(item, &written, &mut missing));
             }
-            match self.matching(item, &written) {
-                Ok(matches) => sources.extend(matches),
-                Err(problem) => problems.push(item.source.origin.blame(problem)),
-            }
+            sources[earlier..]
+                .iter()
+                .try_for_each(|_| tally.add(item))
+                .map_err(|error| item.source.origin.blame(error))?;
         }
-        without_repeats(sources)
+        Ok(without_repeats(sources))
     }
 
-    fn listed<'p>(&self, item: &'p Item, written: &str) -> Source<'p> {
+    fn listed<'p>(&self, item: &'p Item, written: &str, missing: &mut usize) -> Source<'p> {
         let base = &item.source.base;
         let wanted = files::absolute(base, written);
         let output = self.output_name(item, &wanted, item.link.as_deref());
@@ -57,9 +65,12 @@ impl Session<'_> {
                 )
             }
             None => {
-                let name = wanted.file_name().unwrap_or_default().to_string_lossy();
-                let error = Diagnostic::error(format!("{written} not found"))
-                    .suggesting(&name, self.finder.neighbours(&wanted));
+                *missing += 1;
+                let mut error = Diagnostic::error(format!("{written} not found"));
+                if *missing <= MAX_SUGGESTIONS {
+                    let name = wanted.file_name().unwrap_or_default().to_string_lossy();
+                    error = error.suggesting(&name, self.finder.neighbours(&wanted));
+                }
                 (wanted, Some(error))
             }
         };
@@ -77,20 +88,29 @@ impl Session<'_> {
         let glob = GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?.compile_matcher();
         let wanted = files::absolute(&item.source.base, &pattern[..fixed]);
         let folder = self.finder.find(&item.source.base, &wanted).unwrap_or_else(|| wanted.clone());
-        let source = |path: PathBuf| {
-            let rest = Some(files::relative(&folder, &path)).filter(|rest| glob.is_match(rest))?;
+        let source = |path: &PathBuf| {
+            let rest = Some(files::relative(&folder, path)).filter(|rest| glob.is_match(rest))?;
             let link = item.link.as_ref().map(|link| format!("{link}/{rest}"));
             let output = self.output_name(item, &wanted.join(rest), link.as_deref());
-            Some(Source { item: Cow::Borrowed(item), path, output, problem: None, is_from_wildcard: true })
+            Some(Source {
+                item: Cow::Borrowed(item),
+                path: path.clone(),
+                output,
+                problem: None,
+                is_from_wildcard: true,
+            })
         };
-        let matches: Vec<_> = self.files_under(&folder).into_iter().filter_map(source).collect();
+        let matches: Vec<_> = self.files_under(&folder).iter().filter_map(source).collect();
         if matches.is_empty() { Err(Diagnostic::warning(format!("no file matches {pattern}"))) } else { Ok(matches) }
     }
 
     fn whole_folder(&self, problems: &mut Vec<Diagnostic>) -> Vec<Source<'static>> {
         let folder = &self.resolved.folder;
-        let (known, mut unknown): (Vec<_>, _) =
-            self.files_under(folder).into_iter().partition(|path| self.pipeline.importer_for(path).is_ok());
+        let (known, mut unknown): (Vec<_>, _) = self
+            .files_under(folder)
+            .iter()
+            .cloned()
+            .partition(|path: &PathBuf| self.pipeline.importer_for(path).is_ok());
         unknown.retain(|path| !SIDE_FILES.contains(&files::extension(path).as_str()));
         let is_project = |path: &mut PathBuf| ["mgcb", "contentproj"].contains(&files::extension(path).as_str());
         for project in unknown.extract_if(.., is_project) {

@@ -16,17 +16,18 @@ pub(super) struct Job<'a> {
     pub(super) name: String,
     pub(super) source: PathBuf,
     /// `None` for a copy, and for a job whose tools are unknown.
-    pub(super) tools: Option<Tools<'a>>,
+    pub(super) tools: Option<Arc<Tools<'a>>>,
     pub(super) origin: Origin,
     /// What planning found. With an error among them the job does not run.
     pub(super) problems: Vec<Diagnostic>,
 }
 
-#[derive(Clone)]
 pub(super) struct Tools<'a> {
     pub(super) importer: &'a dyn AnyImporter,
     pub(super) processor: &'a dyn AnyProcessor,
-    pub(super) settings: Arc<Settings>,
+    pub(super) settings: Settings,
+    /// Their names and versions.
+    summary: String,
 }
 
 impl Job<'_> {
@@ -39,24 +40,39 @@ impl Job<'_> {
     }
 }
 
-/// Most items of a project have the same parameters, so each distinct set is read once.
+/// Most items of a project have the same tools and parameters, so each distinct set is read once.
 #[derive(Default)]
-pub(super) struct SettingsMemo(HashMap<String, Arc<Settings>>);
+pub(super) struct Toolbox<'a> {
+    known: HashMap<String, Arc<Tools<'a>>>,
+    key: String,
+}
 
-impl SettingsMemo {
-    fn get(&mut self, processor: &dyn AnyProcessor, parameters: &[Parameter]) -> Arc<Settings> {
-        let words = parameters.iter().flat_map(|parameter| ["\n", &parameter.name, "=", &parameter.value]);
-        let key = std::iter::once(processor.name()).chain(words).collect();
-        self.0.entry(key).or_insert_with(|| Arc::new(processor.settings(parameters))).clone()
+impl<'a> Toolbox<'a> {
+    fn get(&mut self, importer: &'a dyn AnyImporter, processor: &'a dyn AnyProcessor, item: &Item) -> Arc<Tools<'a>> {
+        self.key.clear();
+        self.key.extend([importer.name(), " ", processor.name()]);
+        for Parameter { name, value, is_from_mgcb, .. } in item.parameters.iter() {
+            self.key.extend(["\0", name, if *is_from_mgcb { ":" } else { "=" }, value]);
+        }
+        if let Some(tools) = self.known.get(&self.key) {
+            return tools.clone();
+        }
+        let summary =
+            format!("{} {}, {} {}", importer.name(), importer.version(), processor.name(), processor.version());
+        let tools = Arc::new(Tools { importer, processor, settings: processor.settings(&item.parameters), summary });
+        self.known.insert(self.key.clone(), tools.clone());
+        tools
     }
 }
 
 impl<'a> Session<'a> {
     pub(super) fn plan(&self, sources: &[Source]) -> Vec<Job<'a>> {
-        let mut memo = SettingsMemo::default();
+        let mut toolbox = Toolbox::default();
         let job = |source: &Source| {
-            let mut job = self.job(&source.item, source.path.clone(), source.output.clone(), &mut memo);
-            job.problems.splice(..0, source.problem.clone().map(|problem| job.origin.blame(problem)));
+            let mut job = self.job(&source.item, source.path.clone(), source.output.clone(), &mut toolbox);
+            if let Some(problem) = &source.problem {
+                job.problems.insert(0, job.origin.blame(problem.clone()));
+            }
             job
         };
         let mut jobs: Vec<_> = sources.iter().map(job).collect();
@@ -64,12 +80,12 @@ impl<'a> Session<'a> {
         jobs
     }
 
-    pub(super) fn job(&self, item: &Item, source: PathBuf, name: String, memo: &mut SettingsMemo) -> Job<'a> {
+    pub(super) fn job(&self, item: &Item, source: PathBuf, name: String, toolbox: &mut Toolbox<'a>) -> Job<'a> {
         let mut job = Job { name, source, tools: None, origin: item.source.origin.clone(), problems: Vec::new() };
         if item.is_copy {
             return job;
         }
-        match self.tools(item, &job.source, memo) {
+        match self.tools(item, &job.source, toolbox) {
             Ok(tools) => {
                 for (position, problem) in &tools.settings.problems {
                     job.problems.push(job.origin.blame(item.parameters[*position].origin.blame(problem.clone())));
@@ -81,7 +97,7 @@ impl<'a> Session<'a> {
         job
     }
 
-    fn tools(&self, item: &Item, source: &Path, memo: &mut SettingsMemo) -> Result<Tools<'a>> {
+    fn tools(&self, item: &Item, source: &Path, toolbox: &mut Toolbox<'a>) -> Result<Arc<Tools<'a>>> {
         fn named<T>(tool: &ToolName, find: impl Fn(&str) -> Result<T>) -> Option<Result<T>> {
             tool.as_deref().map(|(name, origin)| find(name).map_err(|error| origin.blame(error)))
         }
@@ -90,19 +106,19 @@ impl<'a> Session<'a> {
         let importer = importer.unwrap_or_else(|| pipeline.importer_for(source))?;
         let processor = named(&item.processor, |name| pipeline.processor(name));
         let processor = processor.unwrap_or_else(|| pipeline.processor(importer.default_processor()))?;
-        Ok(Tools { importer, processor, settings: memo.get(processor, &item.parameters) })
+        Ok(toolbox.get(importer, processor, item))
     }
 
     /// All that a job's output depends on, besides the files that it reads.
     pub(super) fn recipe(&self, job: &Job) -> Recipe {
         let source = self.stored_path(&job.source);
-        let Some(Tools { importer, processor, settings }) = &job.tools else {
+        let Some(tools) = &job.tools else {
             return Recipe { source, ..Recipe::default() };
         };
         Recipe {
             source,
-            tools: format!("{} {}, {} {}", importer.name(), importer.version(), processor.name(), processor.version()),
-            settings: settings.summary.clone(),
+            tools: tools.summary.clone(),
+            settings: tools.settings.summary.clone(),
             target: self.target_summary.clone(),
         }
     }

@@ -53,9 +53,9 @@ impl<'a> Session<'a> {
     }
 
     /// The files under `folder` that no build made.
-    pub(super) fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+    pub(super) fn files_under(&self, folder: &Path) -> Arc<[PathBuf]> {
         let list = || files::files_under(folder, &self.resolved.generated_folders()).into();
-        self.listings.get(folder.to_owned(), list).to_vec()
+        self.listings.get(folder.to_owned(), list)
     }
 }
 

@@ -1,12 +1,13 @@
 //! The record of what was built, kept in the intermediate folder. Losing it only costs a rebuild.
 
-use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use contentkiln::Location;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::children::Child;
 use super::dependency::{Dependency, digest};
@@ -19,7 +20,7 @@ const MAGIC: &[u8] = b"ContentKiln state 1\n";
 const EXTENSION: &str = "kiln-state";
 
 /// By the name of each job's main output.
-pub(super) type Records = BTreeMap<String, Record>;
+pub(super) type Records = IndexMap<String, Record>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -117,13 +118,11 @@ impl Store {
         let prefix = format!("{}-", tag(&session.resolved.output_dir));
         let own_file =
             folder.join(format!("{prefix}{}.{EXTENSION}", tag(project.files.first().unwrap_or(&project.folder))));
-        let store = Self { _lock: lock, folder, prefix, own_file };
-        // Whatever is there was left by a build that was killed.
-        _ = fs::remove_dir_all(store.scratch());
-        Ok(store)
+        Ok(Self { _lock: lock, folder, prefix, own_file })
     }
 
-    /// Where files are written before they are renamed into place.
+    /// Where files are written before they are renamed into place. Its folders stay, since making and
+    /// removing them would be a tenth of a small build.
     pub(super) fn scratch(&self) -> PathBuf {
         self.folder.join("kiln.tmp")
     }
@@ -131,6 +130,12 @@ impl Store {
     /// Where the real MGCB works for this project.
     pub(super) fn mgcb_folder(&self) -> PathBuf {
         self.own_file.with_extension("mgcb-work")
+    }
+
+    /// Deletes what builds that were killed left half written.
+    pub(super) fn sweep(&self) {
+        let entries = WalkDir::new(self.scratch()).follow_root_links(false).into_iter().flatten();
+        entries.filter(|entry| entry.file_type().is_file()).for_each(|entry| _ = fs::remove_file(entry.path()));
     }
 
     pub(super) fn own_file(&self) -> &Path {
@@ -158,11 +163,5 @@ impl Store {
     pub(super) fn save(&self, records: &Records) -> Result<()> {
         let bytes = postcard::to_extend(&(env!("CARGO_PKG_VERSION"), records), MAGIC.to_vec())?;
         files::replace_via(&self.scratch(), &self.own_file, |file| file.write_all(&bytes))
-    }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        _ = fs::remove_dir_all(self.scratch());
     }
 }

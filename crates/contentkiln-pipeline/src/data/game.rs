@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::SystemTime;
 
-use contentkiln::Error;
 use contentkiln::schema::{Schema, TypeName, TypeRef, TypeSource};
+use contentkiln::{Error, ErrorKind};
 use contentkiln_dotnet::Assemblies;
 
 use crate::{Context, Diagnostic, Result, files};
@@ -21,8 +21,8 @@ struct Loaded {
 pub(super) struct Game {
     references: Vec<PathBuf>,
     loaded: Arc<OnceLock<Loaded>>,
-    /// Each answer so far: the type that was found, if any.
-    answers: Mutex<Vec<Option<TypeName>>>,
+    /// The types that it has been given so far.
+    answers: Mutex<Vec<TypeName>>,
 }
 
 impl Game {
@@ -39,18 +39,18 @@ impl Game {
         })
     }
 
-    fn answers(&self) -> MutexGuard<'_, Vec<Option<TypeName>>> {
+    fn answers(&self) -> MutexGuard<'_, Vec<TypeName>> {
         self.answers.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The assemblies, if the item has a type from them.
     pub(super) fn assemblies_in_use(&self) -> Option<&Assemblies> {
-        self.answers().iter().any(Option::is_some).then(|| &self.loaded().assemblies)
+        (!self.answers().is_empty()).then(|| &self.loaded().assemblies)
     }
 
     /// Says why a type may be unknown, if that is what stopped the reading.
     pub(super) fn explain(&self, error: Error) -> Error {
-        if self.answers().last() != Some(&None) || !error.message().starts_with("unknown type") {
+        if error.kind() != ErrorKind::UnknownType {
             return error;
         }
         match &self.loaded().errors[..] {
@@ -67,7 +67,7 @@ impl Game {
     pub(super) fn track(&self, context: &mut Context) -> Result<()> {
         let Some(assemblies) = self.assemblies_in_use() else { return Ok(()) };
         let Loaded { errors, started, .. } = self.loaded();
-        let mut used: Vec<_> = self.answers().iter().flatten().flat_map(|name| assemblies.files_behind(name)).collect();
+        let mut used: Vec<_> = self.answers().iter().flat_map(|name| assemblies.files_behind(name)).collect();
         // One that was not read may turn out to matter, say by holding a writer for the item's type.
         if !errors.is_empty() {
             used.extend(self.references.iter().filter(|file| context.find(file).is_some()).map(PathBuf::as_path));
@@ -91,7 +91,7 @@ impl Game {
 impl TypeSource for Game {
     fn find(&self, schema: &Schema, name: &TypeName, arguments: &[TypeRef]) -> contentkiln::Result<Option<TypeRef>> {
         let found = self.loaded().assemblies.find(schema, name, arguments)?;
-        self.answers().push(found.map(|ty| schema.name(ty).clone()));
+        self.answers().extend(found.map(|ty| schema.name(ty).clone()));
         Ok(found)
     }
 

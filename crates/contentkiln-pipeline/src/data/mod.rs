@@ -14,6 +14,9 @@ use crate::{Context, Diagnostic, Importer, NoSettings, Pipeline, Processor, Resu
 use external::Externals;
 use game::Game;
 
+/// Freeing the values of a larger file takes long enough to be left to another thread.
+const LARGE_FILE: usize = 1 << 20;
+
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(XmlImporter).add_processor(PassThroughProcessor).add_conversion(build);
 }
@@ -77,5 +80,9 @@ fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> contentkiln::R
     for warning in parsed.warnings {
         context.report(Diagnostic::from(warning).into_warning());
     }
-    xnb::encode_dynamic(&parsed.document, &schema, target, None).map_err(locate)
+    let file = xnb::encode_dynamic(&parsed.document, &schema, target, None).map_err(locate);
+    if text.len() > LARGE_FILE {
+        rayon::spawn(move || drop(parsed.document));
+    }
+    file
 }

@@ -1,16 +1,33 @@
 //! Finding files the same way on every system, whatever their letter case.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use walkdir::{DirEntry, WalkDir};
 
 /// Looks names up in folder listings, each of which it reads once.
 #[derive(Default)]
 pub(crate) struct Finder {
-    listings: Mutex<HashMap<OsString, Arc<HashSet<OsString>>>>,
+    listings: Mutex<HashMap<OsString, Arc<Listing>>>,
+}
+
+struct Listing {
+    names: HashSet<OsString>,
+    /// The first in order of the names that have each lower-case form.
+    by_lower_case: OnceLock<HashMap<String, OsString>>,
+}
+
+impl Listing {
+    fn in_any_case(&self, name: &OsStr) -> Option<&OsString> {
+        let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+        let index = || {
+            let sorted: BTreeSet<_> = self.names.iter().collect();
+            sorted.into_iter().rev().map(|name| (lower(name), name.clone())).collect()
+        };
+        self.names.get(name).or_else(|| self.by_lower_case.get_or_init(index).get(&lower(name)))
+    }
 }
 
 impl Finder {
@@ -36,7 +53,7 @@ impl Finder {
     /// The names beside `path`, for suggestions.
     pub(crate) fn neighbours(&self, path: &Path) -> Vec<String> {
         let listing = self.listing(path.parent().unwrap_or(path));
-        let mut names: Vec<_> = listing.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        let mut names: Vec<_> = listing.names.iter().map(|name| name.to_string_lossy().into_owned()).collect();
         names.sort();
         names
     }
@@ -46,28 +63,23 @@ impl Finder {
         let mut folder = path.to_str().unwrap_or_default();
         rest.rsplit(std::path::MAIN_SEPARATOR).all(|name| {
             folder = &folder[..folder.len() - name.len() - 1];
-            self.listing(Path::new(folder)).contains(OsStr::new(name))
+            self.listing(Path::new(folder)).names.contains(OsStr::new(name))
         })
     }
 
     fn spelling(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
-        let listing = self.listing(folder);
-        if listing.contains(name) {
-            return Some(name.to_owned());
-        }
-        let lower = name.to_string_lossy().to_lowercase();
-        let alike = listing.iter().filter(|other| other.to_string_lossy().to_lowercase() == lower).min();
         // The system may know names that it does not list, such as Windows' short ones.
-        alike.cloned().or_else(|| folder.join(name).exists().then(|| name.to_owned()))
+        self.listing(folder).in_any_case(name).cloned().or_else(|| folder.join(name).exists().then(|| name.to_owned()))
     }
 
-    fn listing(&self, folder: &Path) -> Arc<HashSet<OsString>> {
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(listing) = listings.get(folder.as_os_str()) {
             return listing.clone();
         }
         let entries = folder.read_dir().into_iter().flatten().flatten();
-        let listing = Arc::new(entries.map(|entry| entry.file_name()).collect::<HashSet<_>>());
+        let names = entries.map(|entry| entry.file_name()).collect();
+        let listing = Arc::new(Listing { names, by_lower_case: OnceLock::new() });
         listings.insert(folder.into(), listing.clone());
         listing
     }

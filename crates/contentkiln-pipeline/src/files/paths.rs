@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 pub fn absolute(base: &Path, written: impl AsRef<Path>) -> PathBuf {
     let written = written.as_ref();
     let joined = match written.to_str() {
-        Some(text) if base.has_root() && is_plain(text) && !cfg!(windows) => return base.join(text),
+        Some(text) if base.has_root() && is_plain(text) && !cfg!(windows) => return joined(base, text),
         Some(text) if text.contains('\\') && !cfg!(windows) => base.join(text.replace('\\', "/")),
         _ => base.join(written),
     };
@@ -19,6 +19,14 @@ pub fn absolute(base: &Path, written: impl AsRef<Path>) -> PathBuf {
             _ => path.push(component),
         }
     }
+    path
+}
+
+/// [`Path::join`] with one allocation.
+fn joined(base: &Path, rest: &str) -> PathBuf {
+    let mut path = PathBuf::with_capacity(base.as_os_str().len() + 1 + rest.len());
+    path.as_mut_os_string().push(base);
+    path.push(rest);
     path
 }
 
@@ -38,7 +46,7 @@ pub(crate) fn inside<'a>(base: &Path, path: &'a Path) -> Option<&'a str> {
 /// The way from the folder `base` to `path`, with forward slashes. Both are from [`absolute`].
 pub fn relative(base: &Path, path: &Path) -> String {
     if let Some(rest) = inside(base, path) {
-        return rest.replace(MAIN_SEPARATOR, "/");
+        return if cfg!(windows) { rest.replace('\\', "/") } else { rest.to_owned() };
     }
     let shared = base.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
     if shared == 0 && path.has_root() {

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use contentkiln::Location;
+use contentkiln::text::clip;
 use roxmltree::{Document, Node};
 
-use super::{Item, Origin, Parameter, Project, Written};
+use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
 use crate::{Diagnostic, Result, files};
 
 /// `Choose` and `When` nest an item a few levels, and no more.
@@ -31,7 +32,9 @@ pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
             let error = Diagnostic::error(format!("items may be nested {MAX_DEPTH} deep"));
             return Err(error.in_file(path).at(Location::in_text(&text, group.range().start)));
         }
-        group.children().filter(Node::is_element).for_each(|item| reader.item(item));
+        for item in group.children().filter(Node::is_element) {
+            reader.item(item).map_err(|error| error.in_file(path).at(Location::in_text(&text, item.range().start)))?;
+        }
     }
     Ok(reader.project)
 }
@@ -53,55 +56,46 @@ impl Reader<'_> {
         Origin(Some((self.file.clone(), line + passed)))
     }
 
-    fn item(&mut self, node: Node) {
-        let Some(include) = node.attribute("Include") else { return };
-        let origin = self.origin(node);
-        let written = |project: &Project, text: &str| Written {
-            base: project.folder.as_path().into(),
+    fn item(&mut self, node: Node) -> Result<()> {
+        let Some(include) = node.attribute("Include") else { return Ok(()) };
+        let (origin, base) = (self.origin(node), Arc::<Path>::from(self.project.folder.as_path()));
+        let written = |text: &str| Written {
+            base: base.clone(),
             text: unescape(text).replace('\\', "/"),
             origin: origin.clone(),
         };
         if is_named(node, "Reference") {
             let game_assembly = metadata(node, "HintPath").filter(|_| !include.starts_with("Microsoft.Xna."));
-            let reference = game_assembly.map(|path| written(&self.project, &path));
-            return self.project.references.extend(reference);
+            return game_assembly.map_or(Ok(()), |path| self.project.add_reference(written(&path)));
         }
         let is_copied = metadata(node, "CopyToOutputDirectory").is_some_and(|when| !when.eq_ignore_ascii_case("Never"));
-        let is_built = is_named(node, "Compile");
-        let conditional = node.ancestors().find(|node| node.has_attribute("Condition"));
-        if conditional.is_some() && (is_built || is_copied) {
-            let warning = Diagnostic::warning(format!("conditions are not evaluated, so {include} is always included"));
-            self.project.problems.push(origin.blame(warning));
+        let built = is_named(node, "Compile").then(|| self.described(node, written(""))).transpose()?;
+        if built.is_none() && !is_copied {
+            return Ok(());
         }
-        if node.has_attribute("Exclude") && (is_built || is_copied) {
-            let warning = Diagnostic::warning(format!("`Exclude` is not evaluated, so all of {include} is included"));
-            self.project.problems.push(origin.blame(warning));
-        }
-        for path in include.split(';').map(str::trim).filter(|path| !path.is_empty()) {
-            let mut item = Item::new(written(&self.project, path));
-            item.link = metadata(node, "Link").map(|link| expand_link(&link.replace('\\', "/"), &item.source.text));
-            if let Some(link) = item.link.as_ref().filter(|link| link.contains("%(") && (is_built || is_copied)) {
-                let error = Diagnostic::error(format!("the link {link} cannot be evaluated"))
+        unevaluated(node, &clip(include)).for_each(|warning| self.project.add_problem(origin.blame(warning)));
+        let (link, name) = (metadata(node, "Link").map(|link| link.replace('\\', "/")), metadata(node, "Name"));
+        for source in include.split(';').map(str::trim).filter(|path| !path.is_empty()).map(written) {
+            let link = link.as_ref().map(|link| expand_link(link, &source.text));
+            if let Some(link) = link.as_ref().filter(|link| link.contains("%(")) {
+                let error = Diagnostic::error(format!("the link {} cannot be evaluated", clip(link)))
                     .with_hint("a link may end in `%(RecursiveDir)%(Filename)%(Extension)`");
-                self.project.problems.push(origin.blame(error));
+                self.project.add_problem(origin.blame(error));
             }
             if is_copied {
-                self.project.items.push(Item { is_copy: true, ..item.clone() });
+                self.project.add_item(Item { is_copy: true, link: link.clone(), ..Item::new(source.clone()) })?;
             }
-            if is_built {
-                self.describe(node, &mut item);
-                self.project.items.push(item);
+            if let Some(built) = &built {
+                let renamed = name.as_ref().map(|name| renamed(link.as_ref().unwrap_or(&source.text), name));
+                self.project.add_item(Item { source, link: renamed.or(link), ..built.clone() })?;
             }
         }
+        Ok(())
     }
 
-    fn describe(&mut self, node: Node, item: &mut Item) {
-        if let Some(name) = metadata(node, "Name") {
-            // The name replaces the file's own, in the folder where the project shows it.
-            let shown_at = item.link.as_ref().unwrap_or(&item.source.text);
-            let folder = shown_at.rfind('/').map_or("", |slash| &shown_at[..=slash]);
-            item.link = Some(format!("{folder}{name}.xnb"));
-        }
+    /// An item with the importer, processor and parameters of `node`.
+    fn described(&mut self, node: Node, source: Written) -> Result<Item> {
+        let (mut item, mut parameters) = (Item::new(source), Vec::new());
         for child in node.children().filter(Node::is_element) {
             let (origin, value) = (self.origin(child), unescape(child.text().unwrap_or_default()));
             let tool = || Some(Arc::new((value.trim().to_owned(), origin.clone()))).filter(|tool| !tool.0.is_empty());
@@ -112,30 +106,46 @@ impl Reader<'_> {
             } else if let Some(name) = child.tag_name().name().strip_prefix("ProcessorParameters_") {
                 // MSBuild writes an empty value as a line break and indentation, and means the default.
                 if !value.trim().is_empty() || value == " " {
-                    item.parameters.push(Parameter { name: name.to_owned(), value, origin, is_from_mgcb: false });
+                    parameters.push(Parameter { name: name.to_owned(), value, origin, is_from_mgcb: false });
                 }
             }
         }
-        replace_old_processor(item);
+        limits::check_parameters(parameters.len())?;
+        item.parameters = replace_old_processor(&mut item.processor).into_iter().chain(parameters).collect();
+        Ok(item)
     }
 }
 
-/// XNA kept two texture processors from its first version, which are today's with fixed parameters.
-fn replace_old_processor(item: &mut Item) {
-    let Some((name, origin)) = item.processor.as_deref().cloned() else { return };
+/// A warning for each part of MSBuild that would choose among the item's files.
+fn unevaluated(item: Node, include: &str) -> impl Iterator<Item = Diagnostic> + use<> {
+    let is_conditional = item.ancestors().any(|node| node.has_attribute("Condition"));
+    let condition = is_conditional.then(|| format!("conditions are not evaluated, so {include} is always included"));
+    let exclude =
+        item.attribute("Exclude").map(|_| format!("`Exclude` is not evaluated, so all of {include} is included"));
+    condition.into_iter().chain(exclude).map(Diagnostic::warning)
+}
+
+/// A `Name` replaces the file's own, in the folder where the project shows it.
+fn renamed(shown_at: &str, name: &str) -> String {
+    format!("{}{name}.xnb", shown_at.rfind('/').map_or("", |slash| &shown_at[..=slash]))
+}
+
+/// XNA kept two texture processors from its first version, which are today's with these parameters.
+fn replace_old_processor(processor: &mut ToolName) -> Vec<Parameter> {
+    let Some((name, origin)) = processor.as_deref().cloned() else { return Vec::new() };
     let fixed: &[_] = match name.as_str() {
         "SpriteTextureProcessor" => &[],
         "ModelTextureProcessor" => &[("GenerateMipmaps", "True"), ("TextureFormat", "DxtCompressed")],
-        _ => return,
+        _ => return Vec::new(),
     };
+    *processor = Some(Arc::new(("TextureProcessor".to_owned(), origin.clone())));
     let parameter = |&(name, value): &(&str, &str)| Parameter {
         name: name.to_owned(),
         value: value.to_owned(),
         origin: origin.clone(),
         is_from_mgcb: false,
     };
-    item.parameters.splice(..0, fixed.iter().map(parameter));
-    item.processor = Some(Arc::new(("TextureProcessor".to_owned(), origin)));
+    fixed.iter().map(parameter).collect()
 }
 
 /// The link as `.mgcb` has it: the output's name, or after a wildcard its folder.
@@ -162,9 +172,11 @@ fn metadata(item: Node, name: &str) -> Option<String> {
 /// MSBuild writes its special characters as `%28`.
 fn unescape(text: &str) -> String {
     let mut parts = text.split('%');
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |text, part| match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
-        Some(code) => format!("{text}{}{}", char::from(code), &part[2..]),
-        None => format!("{text}%{part}"),
-    })
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let code = part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        plain.push(code.map_or('%', char::from));
+        plain += if code.is_some() { &part[2..] } else { part };
+    }
+    plain
 }

@@ -7,15 +7,16 @@ use std::sync::Arc;
 use contentkiln::text::{self, clip};
 use contentkiln::xnb::Compression;
 
-use super::{Item, Origin, Parameter, Project, ToolName, Written};
+use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
 use crate::files::{self, Finder};
 use crate::{Diagnostic, Result};
 
 /// Includes that branch can multiply without ever forming a loop.
 const MAX_FILES: usize = 1000;
 const MAX_INCLUDE_DEPTH: usize = 32;
-/// A file that is no project at all has a mistake on every line.
-const MAX_PROBLEMS: usize = 100;
+/// Of all files together, each counted as often as it is included.
+const MAX_TEXT: u64 = 32 << 20;
+const MAX_CONDITION_DEPTH: usize = 256;
 
 type Apply = fn(&mut Parser, &str) -> Result<()>;
 
@@ -25,6 +26,7 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("importer", "i", |parser, name| set(parser.tool(name), &mut parser.importer)),
     ("processor", "p", |parser, name| {
         parser.parameters.clear();
+        parser.shared_parameters = None;
         set(parser.tool(name), &mut parser.processor)
     }),
     ("build", "b", |parser, paths| parser.add_item(paths, false)),
@@ -34,10 +36,7 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("workingDir", "w", Parser::change_folder),
     ("outputDir", "o", |parser, path| set(parser.written(path), &mut parser.project.output_dir)),
     ("intermediateDir", "n", |parser, path| set(parser.written(path), &mut parser.project.intermediate_dir)),
-    ("reference", "f", |parser, path| {
-        parser.project.references.push(parser.written(path));
-        Ok(())
-    }),
+    ("reference", "f", |parser, path| parser.project.add_reference(parser.written(path))),
     ("platform", "t", |parser, name| set(unquoted(name).parse()?, &mut parser.project.target.platform)),
     ("profile", "g", |parser, name| set(unquoted(name).parse()?, &mut parser.project.target.profile)),
     ("config", "", |parser, name| set(unquoted(name).to_owned(), &mut parser.project.config)),
@@ -77,11 +76,20 @@ fn unquoted(value: &str) -> &str {
 /// Splits `/name:value`, `--name=value` or `-n:value`.
 fn split_option(argument: &str) -> Option<(&str, &str)> {
     let option = argument.strip_prefix("--").or_else(|| argument.strip_prefix(['/', '-']))?;
-    Some(option.split_once([':', '=']).map_or((option.trim_end(), ""), |(name, value)| (name.trim_end(), value)))
+    let (name, value) = split_value(option).unwrap_or((option, ""));
+    Some((name.trim_end(), value))
+}
+
+/// Splits at the first `:` or `=`.
+fn split_value(text: &str) -> Option<(&str, &str)> {
+    let mark = text.bytes().position(|byte| matches!(byte, b':' | b'='))?;
+    Some((&text[..mark], &text[mark + 1..]))
 }
 
 fn find_option(name: &str) -> Option<Apply> {
-    let is_named = |long: &str, short: &str| long.eq_ignore_ascii_case(name) || (short == name && !name.is_empty());
+    let is_named = |long: &str, short: &str| {
+        long == name || long.eq_ignore_ascii_case(name) || (short == name && !name.is_empty())
+    };
     OPTIONS.iter().find(|(long, short, _)| is_named(long, short)).map(|&(.., apply)| apply)
 }
 
@@ -118,12 +126,17 @@ struct Parser {
     origin: Origin,
     folder: Arc<Path>,
     open_files: Vec<PathBuf>,
+    /// How many files have been asked for, found or not.
+    includes: usize,
+    text_read: u64,
     properties: HashMap<String, String>,
     /// The open `$if` lines, each with whether it and all around it hold.
     conditions: Vec<(bool, Origin)>,
     importer: ToolName,
     processor: ToolName,
     parameters: Vec<Parameter>,
+    /// The copy of `parameters` that items hold, until they change.
+    shared_parameters: Option<Arc<[Parameter]>>,
     compresses: bool,
     method: ToolName,
 }
@@ -135,11 +148,14 @@ impl Parser {
             project,
             origin: Origin::default(),
             open_files: Vec::new(),
+            includes: 0,
+            text_read: 0,
             properties: HashMap::new(),
             conditions: Vec::new(),
             importer: None,
             processor: None,
             parameters: Vec::new(),
+            shared_parameters: None,
             compresses: false,
             method: None,
         }
@@ -148,7 +164,7 @@ impl Parser {
     fn finish(mut self) -> Project {
         let project = &mut self.project;
         for (_, origin) in &self.conditions {
-            project.problems.push(origin.blame(Diagnostic::warning("this `$if` has no `$endif`")));
+            project.add_problem(origin.blame(Diagnostic::warning("this `$if` has no `$endif`")));
         }
         project.target.compression = if self.compresses { Compression::Lz4 } else { Compression::None };
         if let Some((method, origin)) = self.method.as_deref().filter(|_| self.compresses)
@@ -166,10 +182,11 @@ impl Parser {
     }
 
     fn take(&mut self, argument: &str) {
-        if let Err(problem) = self.interpret(argument.trim_start())
-            && (self.project.problems.len() < MAX_PROBLEMS || !self.project.problems.iter().any(Diagnostic::is_error))
-        {
-            self.project.problems.push(self.origin.blame(problem));
+        let includes = self.includes;
+        if let Err(problem) = self.interpret(argument.trim_start()) {
+            let is_in_arguments = self.open_files.is_empty() && self.includes == includes;
+            self.project.is_misused |= is_in_arguments && problem.is_error();
+            self.project.add_problem(self.origin.blame(problem));
         }
     }
 
@@ -207,6 +224,9 @@ impl Parser {
     fn directive(&mut self, text: &str, is_active: bool) -> Result<()> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         match word {
+            "if" if self.conditions.len() == MAX_CONDITION_DEPTH => {
+                Err(Diagnostic::error(format!("`$if` may be nested {MAX_CONDITION_DEPTH} deep")))
+            }
             "if" => {
                 let (name, wanted) = name_and_value(rest);
                 let holds = self.properties.get(name).is_some_and(|value| wanted.is_empty() || value == wanted);
@@ -229,6 +249,7 @@ impl Parser {
 
     fn include(&mut self, written: &str) -> Result<()> {
         let written = unquoted(written);
+        self.includes += 1;
         let path = Finder::default().find(&self.folder, &files::absolute(&self.folder, written));
         let path = path.ok_or_else(|| Diagnostic::error(format!("{} not found", clip(written))))?;
         if self.open_files.contains(&path) {
@@ -244,6 +265,12 @@ impl Parser {
 
     fn read(&mut self, path: PathBuf) -> Result<()> {
         self.project.files.push(path.clone());
+        self.text_read += path.metadata().map_or(0, |about| about.len());
+        if self.text_read > MAX_TEXT {
+            return Err(
+                Diagnostic::error(format!("a project's files may come to {} MiB", MAX_TEXT >> 20)).in_file(path)
+            );
+        }
         let contents = files::read_text(&path)?;
         let (file, outer_origin, outer_folder) = (Arc::from(&*path), self.origin.clone(), self.folder.clone());
         let folder = path.parent().filter(|folder| **folder != *outer_folder).map(Arc::from);
@@ -256,6 +283,9 @@ impl Parser {
             if !line.is_empty() && !line.starts_with('#') {
                 self.origin = Origin(Some((Arc::clone(&file), number)));
                 self.take(line);
+            }
+            if self.project.is_hopeless() {
+                break;
             }
         }
         self.open_files.pop();
@@ -282,13 +312,15 @@ impl Parser {
     }
 
     fn add_parameter(&mut self, text: &str) -> Result<()> {
-        let (name, value) = text.split_once(['=', ':']).ok_or_else(|| {
+        let (name, value) = split_value(text).ok_or_else(|| {
             Diagnostic::warning(format!("`{}` has no value, so it is ignored", clip(text)))
                 .with_hint("write Name=Value")
         })?;
         let (name, value, origin) = (name.trim().to_owned(), value.to_owned(), self.origin.clone());
         self.parameters.retain(|earlier| earlier.name != name);
+        limits::check_parameters(self.parameters.len() + 1)?;
         self.parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
+        self.shared_parameters = None;
         Ok(())
     }
 
@@ -300,10 +332,9 @@ impl Parser {
         item.is_copy = is_copy;
         if !is_copy {
             (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
-            item.parameters.clone_from(&self.parameters);
+            item.parameters = self.shared_parameters.get_or_insert_with(|| self.parameters[..].into()).clone();
         }
-        self.project.items.push(item);
-        Ok(())
+        self.project.add_item(item)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a project says, as it says it. The build resolves that against its options and the disk.
 
 mod contentproj;
+mod limits;
 mod mgcb;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +10,10 @@ use std::sync::Arc;
 use contentkiln::xnb::{Platform, Profile, Target};
 
 use crate::{Diagnostic, Place, Result, files};
+pub(crate) use limits::Tally;
+
+/// A file that is no project at all has a mistake on every line.
+const MAX_PROBLEMS: usize = 100;
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]
@@ -27,6 +32,8 @@ pub struct Project {
     pub(crate) is_bare_folder: bool,
     pub(crate) switches: Switches,
     pub(crate) problems: Vec<Diagnostic>,
+    is_misused: bool,
+    tally: Tally,
 }
 
 /// MGCB's options that say how to run rather than what to build.
@@ -72,13 +79,13 @@ pub(crate) struct Item {
     pub(crate) is_copy: bool,
     pub(crate) importer: ToolName,
     pub(crate) processor: ToolName,
-    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) parameters: Arc<[Parameter]>,
 }
 
 impl Item {
     /// An item that is built by its extension.
     pub(crate) fn new(source: Written) -> Self {
-        Self { source, link: None, is_copy: false, importer: None, processor: None, parameters: Vec::new() }
+        Self { source, link: None, is_copy: false, importer: None, processor: None, parameters: Arc::default() }
     }
 }
 
@@ -120,10 +127,22 @@ impl Project {
         mgcb::is_argument(argument)
     }
 
-    /// Whether the project or its command line says `/quiet`, and whether it says `/help`.
+    /// Whether the project or its command line says `/quiet`.
     #[doc(hidden)]
-    pub fn wants_quiet_and_help(&self) -> (bool, bool) {
-        (self.switches.quiet, self.switches.help)
+    pub fn wants_quiet(&self) -> bool {
+        self.switches.quiet
+    }
+
+    /// Whether the project or its command line says `/help`.
+    #[doc(hidden)]
+    pub fn wants_help(&self) -> bool {
+        self.switches.help
+    }
+
+    /// Whether the command line itself is wrong, rather than a file that it names.
+    #[doc(hidden)]
+    pub fn is_misused(&self) -> bool {
+        self.is_misused
     }
 
     /// The folder that asset names are relative to.
@@ -158,7 +177,29 @@ impl Project {
             is_bare_folder: false,
             switches: Switches::default(),
             problems: Vec::new(),
+            is_misused: false,
+            tally: Tally::default(),
         }
+    }
+
+    fn add_item(&mut self, item: Item) -> Result<()> {
+        self.tally.add(&item).map(|()| self.items.push(item))
+    }
+
+    fn add_reference(&mut self, path: Written) -> Result<()> {
+        limits::check_references(self.references.len() + 1).map(|()| self.references.push(path))
+    }
+
+    /// Past the limit, only the first error still counts, since it decides that nothing is built.
+    fn add_problem(&mut self, problem: Diagnostic) {
+        if self.problems.len() < MAX_PROBLEMS || problem.is_error() && !self.is_hopeless() {
+            self.problems.push(problem);
+        }
+    }
+
+    /// Whether reading on could change nothing.
+    fn is_hopeless(&self) -> bool {
+        self.problems.len() >= MAX_PROBLEMS && self.problems.iter().any(Diagnostic::is_error)
     }
 
     fn in_folder(folder: PathBuf) -> Result<Self> {

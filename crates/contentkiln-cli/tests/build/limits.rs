@@ -1,0 +1,63 @@
+//! Small projects that would grow past all bounds.
+
+use crate::common::{Scratch, dot};
+
+fn contentproj(items: &str) -> String {
+    format!("<Project>\n<ItemGroup>\n{items}</ItemGroup></Project>")
+}
+
+#[test]
+fn includes_that_multiply_are_refused() {
+    let scratch = Scratch::new();
+    scratch.write("long.mgcb", format!("#{}", "x".repeat(1 << 20))).project(&"/@:long.mgcb\n".repeat(100));
+    scratch.kiln("build Content.mgcb").expect(1, &["a project's files may come to 32 MiB"]);
+    scratch.write("empty.mgcb", "").project(&"/@:empty.mgcb\n".repeat(1001));
+    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(1003): error: a project may include 1000 files"]);
+    scratch.write("many.mgcb", "/b:a.png\n".repeat(1000)).project(&"/@:many.mgcb\n".repeat(201));
+    scratch.kiln("/@:Content.mgcb").expect(1, &["many.mgcb(1): error: a project may have 200000 items"]);
+}
+
+#[test]
+fn wildcards_and_lists_that_multiply_are_refused() {
+    let scratch = Scratch::new();
+    (0..500).for_each(|number| _ = scratch.write(&format!("a/{number}"), ""));
+    scratch.project(&"/copy:a/*\n".repeat(401));
+    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(404): error: a project may have 200000 items"]);
+    scratch.write("x.contentproj", contentproj(&format!("<Compile Include='{}' />", "a;".repeat(200_001))));
+    scratch.kiln("build x.contentproj").expect(1, &["x.contentproj:3:1", "a project may have 200000 items"]);
+    scratch.write(
+        "x.contentproj",
+        contentproj(&format!("<Compile Include='{}' Name='{}' />", "a;".repeat(300), "n".repeat(1 << 20))),
+    );
+    scratch.kiln("build x.contentproj").expect(1, &["a project may have 256 MiB of paths and parameters"]);
+}
+
+#[test]
+fn endless_parameters_are_refused() {
+    let scratch = Scratch::new();
+    scratch.project(&(0..257).map(|number| format!("/processorParam:P{number}=1\n")).collect::<String>());
+    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(260): error: an item may have 256 parameters"]);
+    let parameters = "<ProcessorParameters_P>1</ProcessorParameters_P>".repeat(257);
+    scratch.write("x.contentproj", contentproj(&format!("<Compile Include='a'>{parameters}</Compile>")));
+    scratch.kiln("build x.contentproj").expect(1, &["an item may have 256 parameters"]);
+}
+
+#[test]
+fn endless_conditions_and_references_are_refused() {
+    let scratch = Scratch::new();
+    scratch
+        .project(&"$if a\n".repeat(257))
+        .kiln("/@:Content.mgcb")
+        .expect(1, &["(260): error: `$if` may be nested 256 deep"]);
+    scratch.project(&"/reference:a.dll\n".repeat(1001));
+    scratch.kiln("/@:Content.mgcb").expect(1, &["(1004): error: a project may have 1000 references"]);
+}
+
+#[test]
+fn only_the_first_missing_files_get_a_suggestion() {
+    let scratch = Scratch::new();
+    scratch.write("sprite.png", dot(1));
+    scratch.project(&(0..30).map(|number| format!("/build:sprite{number}.png\n")).collect::<String>());
+    let run = scratch.kiln("/@:Content.mgcb").expect(1, &["30 failed"]);
+    assert_eq!((run.err.matches("not found").count(), run.err.matches("did you mean").count()), (30, 20));
+}
