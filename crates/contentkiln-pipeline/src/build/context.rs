@@ -125,13 +125,18 @@ impl<'a> Context<'a> {
             let agreement = |path: &PathBuf| {
                 parts(&path.to_string_lossy()).iter().zip(&wanted).take_while(|(ours, theirs)| ours == theirs).count()
             };
-            let candidates = self.files_under(self.project_dir(), &[&files::extension(name.as_ref())]);
-            candidates.into_iter().rev().max_by_key(agreement).filter(|path| agreement(path) > 0)
+            let has_name = |path: &&PathBuf| path.file_name().is_some_and(|own| own.to_string_lossy().to_lowercase() == wanted[0]);
+            let candidates = self.listing(self.project_dir(), &[&files::extension(name.as_ref())]);
+            candidates.iter().filter(has_name).rev().max_by_key(|path| agreement(path)).cloned()
         })
     }
 
     /// The files at any depth under `folder` that have one of these lower-case extensions, in order.
     pub fn files_under(&mut self, folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
+        self.listing(folder.as_ref(), extensions).to_vec()
+    }
+
+    fn listing(&mut self, folder: &Path, extensions: &[&str]) -> Arc<[PathBuf]> {
         let folder = files::absolute(self.source_dir(), folder);
         let extensions: Vec<_> = extensions.iter().map(|&extension| extension.to_owned()).collect();
         let (paths, digest) = self.session.listing(&folder, &extensions);

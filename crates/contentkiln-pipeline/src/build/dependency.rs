@@ -2,6 +2,7 @@
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -155,11 +156,13 @@ impl Session<'_> {
         self.finder.find(&self.resolved.folder, path).filter(|found| found.is_file())
     }
 
-    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> (Vec<PathBuf>, Digest) {
-        let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));
-        let paths: Vec<_> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();
-        let names: Vec<_> = paths.iter().map(|path| files::relative(folder, path)).collect();
-        (paths, digest(names.join("\0").as_bytes()))
+    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> (Arc<[PathBuf]>, Digest) {
+        self.selections.get((folder.to_owned(), extensions.to_vec()), || {
+            let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));
+            let paths: Arc<[_]> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();
+            let names: Vec<_> = paths.iter().map(|path| files::relative(folder, path)).collect();
+            (paths, digest(names.join("\0").as_bytes()))
+        })
     }
 
     pub(super) fn fact(&self, fact: Fact) -> String {

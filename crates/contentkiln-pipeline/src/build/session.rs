@@ -18,6 +18,8 @@ pub(super) struct Session<'a> {
     pub(super) finder: Finder,
     pub(super) digests: Memo<PathBuf, Result<(Option<Stamp>, Digest)>>,
     listings: Memo<PathBuf, Arc<[PathBuf]>>,
+    /// By folder and extensions: the files, and the digest of their names.
+    pub(super) selections: Memo<(PathBuf, Vec<String>), (Arc<[PathBuf]>, Digest)>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
@@ -31,6 +33,7 @@ impl<'a> Session<'a> {
             finder: Finder::default(),
             digests: Memo::default(),
             listings: Memo::default(),
+            selections: Memo::default(),
             shared_values: Memo::default(),
         }
     }
