@@ -3,13 +3,13 @@
 use std::cell::Cell;
 
 use contentkiln::schema::{self, Enum, Kind, Member, Primitive, Schema, TypeDef, TypeName, TypeRef};
-use contentkiln::{Error, Result};
+use contentkiln::{Error, ErrorKind, Result};
 
 use crate::library::{self, COLLECTION, DICTIONARY, EXTERNAL, HASH_SET, LIST, NULLABLE, OBJECT};
 use crate::members::{Access, Chosen};
 use crate::metadata::{Category, Class};
 use crate::types::{Origin, Type};
-use crate::{Assemblies, OR_USE_MGCB};
+use crate::{Assemblies, needs_dotnet};
 
 /// The longest chain of types, each first met as a member of the one before.
 const MAX_CHAIN: usize = 200;
@@ -41,7 +41,9 @@ impl<'a> Describer<'a> {
     pub(crate) fn describe(&self, ty: &Type) -> TypeRef {
         if ty.is_too_large() {
             let name = TypeName::new(format!("{ty}<…>"), None);
-            return self.schema.define(name, || unsupported("its generic arguments nest without end".to_owned()));
+            return self
+                .schema
+                .define(name.clone(), || unsupported(&name, &Error::new("its generic arguments nest without end")));
         }
         self.built_in(ty).filter(|_| self.assemblies.hand_written(ty).is_none()).unwrap_or_else(|| {
             self.schema.define(self.name(ty), || {
@@ -49,7 +51,7 @@ impl<'a> Describer<'a> {
                 self.count.set(self.count.get() + 1);
                 let definition = self.define(ty);
                 self.depth.set(self.depth.get() - 1);
-                definition.unwrap_or_else(|error| unsupported(error.to_string()))
+                definition.unwrap_or_else(|cause| unsupported(&self.name(ty), &cause))
             })
         })
     }
@@ -122,15 +124,14 @@ impl<'a> Describer<'a> {
     fn check_supported(&self, ty: &Type) -> Result<()> {
         let reason = match ty {
             _ if let Some(class) = self.assemblies.hand_written(ty) => {
-                format!("`{class}` stores it with hand-written code, which needs .NET; {OR_USE_MGCB}")
+                let message = format!("`{class}` stores it with hand-written code, which needs .NET");
+                return Err(needs_dotnet(message, "write it with a processor in Rust"));
             }
             Type::Named(named) => match &named.origin {
                 Origin::Missing(assembly) => self.assemblies.why_missing(assembly),
                 Origin::Library if !is_described_here(&named.path) => {
-                    format!(
-                        "it is not one of the .NET and XNA types that are known here; mark members of this type \
-                     [ContentSerializerIgnore], or {OR_USE_MGCB}"
-                    )
+                    let message = "it is not one of the .NET and XNA types that are known here".to_owned();
+                    return Err(needs_dotnet(message, "mark members of this type [ContentSerializerIgnore]"));
                 }
                 _ => return Ok(()),
             },
@@ -185,8 +186,10 @@ fn is_described_here(path: &str) -> bool {
         || [COLLECTION, HASH_SET].contains(&path)
 }
 
-fn unsupported(reason: String) -> TypeDef {
-    TypeDef::new(Kind::Unsupported(reason))
+fn unsupported(name: &TypeName, cause: &Error) -> TypeDef {
+    let kind = if cause.is_unsupported() { cause.kind() } else { ErrorKind::Unsupported };
+    let error = Error::new(format!("`{name}` cannot be stored: {}", cause.message())).with_kind(kind);
+    TypeDef::new(Kind::Unsupported(cause.hint().into_iter().fold(error, Error::with_hint)))
 }
 
 fn enumeration(class: &Class) -> Result<Enum> {

@@ -13,12 +13,13 @@ mod members;
 mod metadata;
 mod types;
 
+use contentkiln::{Error, ErrorKind};
+
 pub use assemblies::Assemblies;
 
-/// Ends the errors about what only .NET could work out.
-const OR_USE_MGCB: &str = "build this file with --fallback-mgcb";
-
-/// Whether an error in reading or completing a file is about something that MGCB could build.
-pub fn needs_dotnet(error: &contentkiln::Error) -> bool {
-    error.to_string().contains(OR_USE_MGCB)
+/// An error about what only .NET could work out, with `advice` on how to do without.
+fn needs_dotnet(message: String, advice: &str) -> Error {
+    Error::new(message)
+        .with_kind(ErrorKind::NeedsDotnet)
+        .with_hint(format!("{advice}, or build this file with --fallback-mgcb"))
 }

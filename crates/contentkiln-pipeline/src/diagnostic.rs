@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use contentkiln::Location;
+use contentkiln::{ErrorKind, Location};
 
 /// A result whose error is a [`Diagnostic`].
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
@@ -183,6 +183,7 @@ impl<E: std::error::Error + 'static> From<E> for Diagnostic {
         };
         diagnostic.0.hint = error.hint().map(str::to_owned);
         diagnostic.0.location = error.location();
+        diagnostic.0.needs_mgcb = error.kind() == ErrorKind::NeedsDotnet;
         diagnostic
     }
 }

@@ -25,9 +25,12 @@ extern crate self as contentkiln;
 
 pub mod assets;
 mod content;
+#[doc(hidden)]
+pub mod draft;
 mod error;
 pub mod manager;
 pub mod math;
+mod nesting;
 pub mod save;
 pub mod schema;
 #[doc(hidden)]
@@ -38,9 +41,7 @@ pub mod xnb;
 pub use content::{Asset, Blob, Content, Document, External, Objects, Pairs, Proxy, Registry, Shared};
 pub use contentkiln_derive::{Content, polymorphic};
 pub use error::{Error, ErrorKind, Location, Result};
-
-/// How deeply values may nest in any format. Shared objects do not count: each starts again at 0.
-pub const MAX_NESTING: usize = 256;
+pub use nesting::MAX_NESTING;
 
 /// What the derive's output calls. Not part of the public interface.
 #[doc(hidden)]

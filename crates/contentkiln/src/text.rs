@@ -1,5 +1,6 @@
 //! Text as people save it, and help for what they mistype. Shared by this project's crates.
 
+use std::any::Any;
 use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -80,6 +81,12 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = 
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| format!("did you mean `{}`?", name.as_ref()))
+}
+
+/// What a caught panic said.
+pub fn of_panic(payload: &(dyn Any + Send)) -> &str {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or_else(|| payload.downcast_ref().copied()).unwrap_or("no message")
 }
 
 /// Shortens text from a file to a length that suits a message.

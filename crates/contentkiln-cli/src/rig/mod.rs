@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use contentkiln::draft::Draft;
 use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
 use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
 
@@ -127,7 +128,7 @@ fn read(file: &Path) -> Result<Vehicle> {
 }
 
 fn write(file: &Path, contents: &[u8]) -> Result<()> {
-    contentkiln::save::replace_file(file, contents).map_err(|cause| Diagnostic::io("write", file, &cause))
+    Draft::durable(file, contents, file).and_then(Draft::commit).map_err(|cause| Diagnostic::io("write", file, &cause))
 }
 
 /// Reads a file that the game can read too.

@@ -176,7 +176,7 @@ impl Content {
                 let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts);
                 parts.filter_map(|part| model.objects.get(part.material?)).for_each(|it| in_material(it, &mut names));
             }
-            Self::Data(Dynamic { root, resources }) => {
+            Self::Data(Dynamic { root, resources, .. }) => {
                 resources.iter().chain([root]).for_each(|object| in_value(&object.value, &mut names));
             }
             _ => {}

@@ -143,7 +143,11 @@ fn a_killed_build_leaves_only_whole_files_and_the_next_one_finishes_it() {
 #[test]
 fn what_a_killed_build_half_wrote_goes_with_the_next_build() {
     let scratch = built_pair();
-    scratch.write("obj/kiln.tmp/7/.kiln-1.tmp", "half").write("a.png", dot(9)).kiln("build").expect(0, &["1 built"]);
+    scratch
+        .write("obj/kiln.tmp/0/.kiln-1-0.tmp", "half")
+        .write("a.png", dot(9))
+        .kiln("build --jobs 1")
+        .expect(0, &["1 built"]);
     assert_eq!(scratch.list("obj/kiln.tmp"), [""; 0]);
 }
 

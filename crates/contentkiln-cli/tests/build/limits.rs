@@ -61,3 +61,12 @@ fn only_the_first_missing_files_get_a_suggestion() {
     let run = scratch.kiln("/@:Content.mgcb").expect(1, &["30 failed"]);
     assert_eq!((run.err.matches("not found").count(), run.err.matches("did you mean").count()), (30, 20));
 }
+
+#[test]
+fn an_items_messages_are_counted_past_the_first_hundred() {
+    let scratch = Scratch::new();
+    let libraries: String = (0..130).map(|number| format!("mtllib gone{number}.mtl\n")).collect();
+    scratch.write("a.obj", libraries + "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").project("/build:a.obj");
+    let run = scratch.kiln("/@:Content.mgcb").expect(0, &["30 more errors and warnings are not listed"]);
+    assert_eq!(run.err.lines().count(), 101);
+}

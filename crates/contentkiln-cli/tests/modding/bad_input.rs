@@ -75,3 +75,24 @@ fn an_edit_that_was_saved_in_another_format_is_not_passed_over() {
         scratch.kiln(&format!("pack {input} --out new")).expect(0, &["edit/a.bmp: this is not packed", ".png file"]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_or_a_killed_run_leaves_nothing_half_written() {
+    let scratch = Scratch::new();
+    let noise: Vec<_> =
+        (0..128 * 128_u32).map(|number| number.wrapping_mul(number).wrapping_mul(0x9E37_79B1).to_le_bytes()).collect();
+    scratch.write("in/a.png", crate::common::dot(1)).kiln("pack in --out game").expect(0, &[]);
+    scratch.kiln("unpack game --out edit").expect(0, &[]);
+    let (game, edit) = (scratch.contents("game"), scratch.contents("edit"));
+
+    scratch.write("in/a.png", crate::common::png(128, 128, &noise));
+    scratch.kiln_with_little_room("pack in --out game").expect(1, &["cannot write game/a.xnb"]);
+    assert_eq!(scratch.contents("game"), game);
+    scratch.kiln("pack in --out game").expect(0, &[]);
+    scratch.kiln_with_little_room("unpack game --out edit").expect(1, &["cannot write edit/a.png"]);
+    assert_eq!(scratch.contents("edit"), edit);
+
+    scratch.write("edit/.kiln-1-0.tmp", "half").kiln("unpack game --out edit").expect(0, &[]);
+    assert_eq!(scratch.list("edit").len(), edit.len());
+}

@@ -121,7 +121,7 @@ fn set_warns_of_the_errors_that_it_brings() {
 #[test]
 fn writing_clears_what_a_killed_run_left() {
     let folder = Folder::with_cart(CART);
-    let abandoned = folder.0.path().join("mod/cart.truck.7-0.tmp");
+    let abandoned = folder.0.path().join("mod/.kiln-7-0.tmp");
     test_support::write(&abandoned, "Ca");
     folder.kiln("rig fmt cart.truck", 0);
     assert!(!abandoned.exists());

@@ -16,9 +16,9 @@ use contentkiln::{Error, Result};
 
 use crate::machine::{Machine, Stop};
 use crate::types::Type;
-use crate::{Assemblies, OR_USE_MGCB};
+use crate::{Assemblies, needs_dotnet};
 use build::Link;
-use plan::{Plan, Route};
+use plan::{Plan, Preset, Route};
 use read_back::Resources;
 
 impl Assemblies {
@@ -52,7 +52,7 @@ impl Assemblies {
             links: Vec::new(),
             resources: Resources::default(),
             open: Vec::new(),
-            values_made: 0,
+            bytes_made: 0,
             warned: HashSet::new(),
             warnings: Vec::new(),
         };
@@ -80,7 +80,7 @@ struct Pass<'a> {
     resources: Resources,
     /// The objects being read back, outermost first.
     open: Vec<Option<usize>>,
-    values_made: usize,
+    bytes_made: usize,
     warned: HashSet<String>,
     warnings: Vec<Error>,
 }
@@ -120,9 +120,9 @@ impl Pass<'_> {
         for (((member, binding), default), value) in members.zip(defaults).zip(values) {
             let step = |error: Error| error.in_member(&member.name);
             match value {
-                Value::Absent => *value = default.clone().map_err(step)?,
+                Value::Absent => *value = self.copy_of(default).map_err(step)?,
                 // A member with no setter keeps its collection.
-                Value::Null if binding.set == Route::None => *value = default.clone().map_err(step)?,
+                Value::Null if binding.set == Route::None => *value = self.copy_of(default).map_err(step)?,
                 Value::Typed(_) | Value::Object(_) | Value::List(_) | Value::Map(_) => {
                     self.within(step, |pass| pass.fill(member.ty, value))?;
                 }
@@ -130,6 +130,11 @@ impl Pass<'_> {
             }
         }
         Ok(())
+    }
+
+    fn copy_of(&mut self, default: &Preset) -> Result<Value> {
+        self.count_bytes(default.bytes)?;
+        default.value.clone()
     }
 
     fn type_of(&mut self, ty: TypeRef) -> Type {
@@ -162,13 +167,10 @@ fn explain(stop: Stop, subject: impl std::fmt::Display) -> Error {
         Stop::Exceeded(limit) => {
             Error::new(format!("{subject} {limit}")).with_hint("look for a loop or a recursion that never ends")
         }
-        Stop::Unknown(doubt) => Error::new(format!(
-            "{subject} cannot be worked out without .NET: it depends on {doubt}"
-        ))
-        .with_hint(format!(
-            "give the value in the XML file, simplify that code, mark the member [ContentSerializerIgnore], \
-                 or {OR_USE_MGCB}"
-        )),
+        Stop::Unknown(doubt) => needs_dotnet(
+            format!("{subject} cannot be worked out without .NET: it depends on {doubt}"),
+            "give the value in the XML file, simplify that code, mark the member [ContentSerializerIgnore]",
+        ),
     }
 }
 

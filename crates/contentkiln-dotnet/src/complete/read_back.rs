@@ -12,7 +12,7 @@ use crate::machine::{Run, Slot, Stop, flattened};
 use crate::types::Type;
 
 /// An object that many members hold is written for each, so a little code can ask for very much.
-const MAX_VALUES: usize = 50_000_000;
+const MAX_BYTES: usize = 384 << 20;
 
 /// The shared objects that the output holds.
 #[derive(Default)]
@@ -52,14 +52,20 @@ impl Pass<'_> {
         Ok(Typed { ty, value: self.read_exact(ty, &self.machine.unboxed(slot))? })
     }
 
-    fn read_exact(&mut self, ty: TypeRef, slot: &Slot) -> Result<Value> {
-        self.values_made += 1;
-        if self.values_made > MAX_VALUES {
-            return Err(Error::new(format!(
-                "the game's code gives more than {} million values",
-                MAX_VALUES / 1_000_000
-            )));
+    pub(super) fn count_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.bytes_made += bytes;
+        if self.bytes_made > MAX_BYTES {
+            return Err(Error::new(format!("the game's code gives more than {} MiB of values", MAX_BYTES >> 20)));
         }
+        Ok(())
+    }
+
+    fn read_exact(&mut self, ty: TypeRef, slot: &Slot) -> Result<Value> {
+        self.count_bytes(match (slot, self.schema.kind(ty)) {
+            (Slot::Text(text), _) => size_of::<Value>() + text.len(),
+            (_, Kind::Primitive(primitive)) => size_of::<Value>() * (1 + primitive.components().len()),
+            _ => size_of::<Value>(),
+        })?;
         match self.schema.kind(ty) {
             Kind::Primitive(primitive) => Ok(scalar(*primitive, slot)?),
             Kind::Enum(named) => Ok(scalar(named.underlying, slot)?),
@@ -67,9 +73,7 @@ impl Pass<'_> {
                 let name = self.machine.items(slot)?.first().map_or(Ok(""), Slot::text)?;
                 Ok(Value::External(name.into()))
             }
-            Kind::Unsupported(reason) => {
-                Err(Error::new(format!("`{}` cannot be stored: {reason}", self.schema.name(ty))))
-            }
+            Kind::Unsupported(error) => Err(error.clone()),
             _ => {
                 self.enter(slot.object().ok())?;
                 let value = self.read_contents(ty, slot);

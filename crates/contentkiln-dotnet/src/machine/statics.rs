@@ -5,11 +5,9 @@
 
 use std::collections::HashMap;
 
-use contentkiln::Error;
-
 use super::slot::Doubt;
 use super::{Machine, Role, Run, Slot, Stop, Target};
-use crate::OR_USE_MGCB;
+use crate::needs_dotnet;
 use crate::types::Type;
 
 pub(super) const CHANGED: &str = "static state that the game's code changes, and so on what else was built before";
@@ -33,8 +31,8 @@ pub(super) struct Statics {
 }
 
 fn entangled(cause: &str) -> Stop {
-    let error = Error::new(format!("the objects here share static state that the game's code changes: {cause}"));
-    Stop::Failed(error.with_hint(format!("keep static state out of constructors and accessors, or {OR_USE_MGCB}")))
+    let message = format!("the objects here share static state that the game's code changes: {cause}");
+    Stop::Failed(needs_dotnet(message, "keep static state out of constructors and accessors"))
 }
 
 impl Machine<'_> {

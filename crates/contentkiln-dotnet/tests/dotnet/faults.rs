@@ -1,7 +1,7 @@
 //! Assemblies and code from which nothing can be built.
 
-use contentkiln::Location;
-use contentkiln_dotnet::{Assemblies, needs_dotnet};
+use contentkiln::{ErrorKind, Location};
+use contentkiln_dotnet::Assemblies;
 use test_support::{read, write};
 
 use crate::{Game, asset, quest};
@@ -21,7 +21,7 @@ const FAULTS: &[(&str, &str, usize, &str, bool)] = &[
     ("Pooled", "<Numbers>1</Numbers>", 3, "static state that the game's code changes", true),
     ("Positional", "<X>1</X>", 2, "has no constructor without parameters", false),
     ("Looped", "", 2, "Self: this leads back to an object that holds it", false),
-    ("Foreign", "<Waiting />", 3, "`System.Collections.Generic.Queue[System.Int32]` cannot be read", true),
+    ("Foreign", "<Waiting />", 3, "`System.Collections.Generic.Queue[System.Int32]` cannot be stored", true),
     ("Growing[int]", "<Next Null=\"true\" />", 2, "nest without end", false),
     ("Custom", "<Value>1</Value>", 2, "`Quest.Faults.CustomWriter` stores it with hand-written code", true),
     ("Stacked", "<Numbers />", 3, "`Quest.Faults.StackWriter` stores it with hand-written code", true),
@@ -34,7 +34,7 @@ fn each_fault_is_named_at_its_place() {
     for &(ty, content, line, words, is_for_mgcb) in FAULTS {
         let error = game.build(&asset(&format!("Quest.Faults.{ty}"), content)).expect_err(ty);
         let is_placed = matches!(error.location(), Some(Location::Text { line: found, .. }) if found == line);
-        if !is_placed || !error.to_string().contains(words) || needs_dotnet(&error) != is_for_mgcb {
+        if !is_placed || !error.to_string().contains(words) || (error.kind() == ErrorKind::NeedsDotnet) != is_for_mgcb {
             failures.push(format!("{ty}: {error}"));
         }
     }

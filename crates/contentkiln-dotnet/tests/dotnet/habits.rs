@@ -1,6 +1,6 @@
 //! Constructors whose results depend on the order in which .NET runs things.
 
-use contentkiln_dotnet::needs_dotnet;
+use contentkiln::ErrorKind;
 use test_support::read;
 
 use crate::{Game, asset, quest};
@@ -26,6 +26,6 @@ fn what_a_call_that_is_not_run_may_have_changed_is_refused() {
         ("Padded", "new System.String"),
     ] {
         let error = game.build(&asset(&format!("Habits.{ty}"), "")).expect_err(ty);
-        assert!(needs_dotnet(&error) && error.to_string().contains(cause), "{ty}: {error}");
+        assert!(error.kind() == ErrorKind::NeedsDotnet && error.to_string().contains(cause), "{ty}: {error}");
     }
 }

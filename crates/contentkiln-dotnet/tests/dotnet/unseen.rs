@@ -1,6 +1,6 @@
 //! Code that is not run: what it may have changed is refused, and the rest is what .NET gives.
 
-use contentkiln_dotnet::needs_dotnet;
+use contentkiln::ErrorKind;
 use test_support::read;
 
 use crate::{Game, asset, quest};
@@ -20,7 +20,7 @@ fn assert_unknown(cases: &[(&str, &str)]) {
     let game = game();
     for (ty, cause) in cases {
         let error = game.build(&asset(&format!("Habits.Unseen.{ty}"), "")).expect_err(ty);
-        assert!(needs_dotnet(&error) && error.message().contains(cause), "{ty}: {error}");
+        assert!(error.kind() == ErrorKind::NeedsDotnet && error.message().contains(cause), "{ty}: {error}");
     }
 }
 
@@ -73,7 +73,7 @@ fn one_object_changing_another_through_a_static_is_not_missed() {
         (&[("Parent", "<Child />")], "which of them this code changes"),
     ] {
         let error = game.build(&array(items)).expect_err(cause);
-        assert!(needs_dotnet(&error) && error.message().contains(cause), "{error}");
+        assert!(error.kind() == ErrorKind::NeedsDotnet && error.message().contains(cause), "{error}");
     }
 }
 

@@ -20,6 +20,7 @@ use super::outputs::Contents;
 use super::plan::Job;
 use super::session::Session;
 use super::state::StoredWarning;
+use crate::files::Replacer;
 use crate::{Diagnostic, Result, files};
 
 /// Raised when [`Entry`] changes shape.
@@ -115,7 +116,7 @@ impl Shelf<'_> {
         let mut bytes = postcard::to_allocvec(&entry)?;
         made.files.iter().try_for_each(|(_, contents)| contents.write_to(&mut bytes))?;
         bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
-        files::replace(&path, |file| file.write_all(&bytes))
+        Replacer::default().replace(&path, |file| file.write_all(&bytes))
     }
 }
 

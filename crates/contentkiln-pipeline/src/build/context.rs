@@ -125,7 +125,8 @@ impl<'a> Context<'a> {
             let agreement = |path: &PathBuf| {
                 parts(&path.to_string_lossy()).iter().zip(&wanted).take_while(|(ours, theirs)| ours == theirs).count()
             };
-            let has_name = |path: &&PathBuf| path.file_name().is_some_and(|own| own.to_string_lossy().to_lowercase() == wanted[0]);
+            let has_name =
+                |path: &&PathBuf| path.file_name().is_some_and(|own| own.to_string_lossy().to_lowercase() == wanted[0]);
             let candidates = self.listing(self.project_dir(), &[&files::extension(name.as_ref())]);
             candidates.iter().filter(has_name).rev().max_by_key(|path| agreement(path)).cloned()
         })

@@ -11,6 +11,8 @@ use super::session::Session;
 use crate::{Result, files};
 
 pub(super) type Digest = [u8; 32];
+/// Some of a folder's files, and the digest of their names.
+pub(super) type Selection = (Arc<[PathBuf]>, Digest);
 
 pub(super) fn digest(bytes: &[u8]) -> Digest {
     blake3::hash(bytes).into()
@@ -156,7 +158,7 @@ impl Session<'_> {
         self.finder.find(&self.resolved.folder, path).filter(|found| found.is_file())
     }
 
-    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> (Arc<[PathBuf]>, Digest) {
+    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> Selection {
         self.selections.get((folder.to_owned(), extensions.to_vec()), || {
             let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));
             let paths: Arc<[_]> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();

@@ -231,7 +231,6 @@ impl<'a> Run<'a> {
         if due.is_empty() {
             return;
         }
-        self.store.sweep();
         due.sort_by_cached_key(|(job, _)| Reverse(job.source.metadata().map_or(0, |metadata| metadata.len())));
         let total = self.total.fetch_add(due.len(), Ordering::Relaxed) + due.len();
         let queue = Mutex::new(due.into_iter());

@@ -3,6 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
+use contentkiln::text;
+
 use super::children::{Child, Names};
 use super::dependency::Dependency;
 use super::outputs::Contents;
@@ -86,8 +88,7 @@ impl Session<'_> {
     fn make(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
         let mut context = Context::new(self, job, names);
         let main = catch_unwind(AssertUnwindSafe(|| self.call_tools(job, &mut context))).unwrap_or_else(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-            Err(Diagnostic::error(format!("the importer or processor panicked: {}", text.unwrap_or("with no message"))))
+            Err(Diagnostic::error(format!("the importer or processor panicked: {}", text::of_panic(&*panic))))
         });
         let mut diagnostics = context.take_diagnostics();
         let main = main.map_err(|error| diagnostics.push(error.in_file(&job.source))).ok();

@@ -148,7 +148,7 @@ impl Session<'_> {
             return Err(Diagnostic::error(format!("MGCB has no way to read {line:?}")));
         }
         let path = folder.join("items.rsp");
-        files::replace(&path, |file| file.write_all(lines.join("\n").as_bytes())).map(|()| path)
+        self.replacer.replace(&path, |file| file.write_all(lines.join("\n").as_bytes())).map(|()| path)
     }
 
     /// Whether it succeeded, and what it printed.

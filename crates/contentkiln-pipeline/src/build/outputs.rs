@@ -10,7 +10,7 @@ use twox_hash::XxHash3_128;
 
 use super::dependency::Stamp;
 use super::session::Session;
-use crate::{Diagnostic, Result, files};
+use crate::{Diagnostic, Result};
 
 /// An output as it was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,7 +78,7 @@ impl Session<'_> {
         if let Some(stamp) = Stamp::of(&path).filter(is_right) {
             return Ok(OutputFile { name, stamp: Some(stamp), checksum });
         }
-        files::replace_via(scratch, &path, |file| contents.write_to(file))?;
+        self.replacer.replace_via(scratch, &path, |file| contents.write_to(file))?;
         Ok(OutputFile { name, stamp: Stamp::of(&path), checksum })
     }
 

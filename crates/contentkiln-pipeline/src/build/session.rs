@@ -6,9 +6,9 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::dependency::{Digest, Stamp};
+use super::dependency::{Digest, Selection, Stamp};
 use super::options::Resolved;
-use crate::files::{self, Finder};
+use crate::files::{self, Finder, Replacer};
 use crate::{Pipeline, Result};
 
 pub(super) struct Session<'a> {
@@ -16,10 +16,11 @@ pub(super) struct Session<'a> {
     pub(super) resolved: Resolved,
     pub(super) target_summary: String,
     pub(super) finder: Finder,
+    pub(super) replacer: Replacer,
     pub(super) digests: Memo<PathBuf, Result<(Option<Stamp>, Digest)>>,
     listings: Memo<PathBuf, Arc<[PathBuf]>>,
-    /// By folder and extensions: the files, and the digest of their names.
-    pub(super) selections: Memo<(PathBuf, Vec<String>), (Arc<[PathBuf]>, Digest)>,
+    /// By folder and extensions.
+    pub(super) selections: Memo<(PathBuf, Vec<String>), Selection>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
@@ -31,6 +32,7 @@ impl<'a> Session<'a> {
             resolved,
             target_summary: format!("{} {} {} {}", target.platform, target.profile, target.compression, target.runtime),
             finder: Finder::default(),
+            replacer: Replacer::default(),
             digests: Memo::default(),
             listings: Memo::default(),
             selections: Memo::default(),

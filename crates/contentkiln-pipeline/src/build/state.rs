@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use contentkiln::Location;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::children::Child;
 use super::dependency::{Dependency, digest};
 use super::outputs::OutputFile;
 use super::session::Session;
+use crate::files::Replacer;
 use crate::{Diagnostic, Project, Result, files};
 
 /// Raised when [`Record`] changes shape.
@@ -132,12 +132,6 @@ impl Store {
         self.own_file.with_extension("mgcb-work")
     }
 
-    /// Deletes what builds that were killed left half written.
-    pub(super) fn sweep(&self) {
-        let entries = WalkDir::new(self.scratch()).follow_root_links(false).into_iter().flatten();
-        entries.filter(|entry| entry.file_type().is_file()).for_each(|entry| _ = fs::remove_file(entry.path()));
-    }
-
     pub(super) fn own_file(&self) -> &Path {
         &self.own_file
     }
@@ -162,6 +156,6 @@ impl Store {
 
     pub(super) fn save(&self, records: &Records) -> Result<()> {
         let bytes = postcard::to_extend(&(env!("CARGO_PKG_VERSION"), records), MAGIC.to_vec())?;
-        files::replace_via(&self.scratch(), &self.own_file, |file| file.write_all(&bytes))
+        Replacer::default().replace_via(&self.scratch(), &self.own_file, |file| file.write_all(&bytes))
     }
 }

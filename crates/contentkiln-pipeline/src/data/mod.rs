@@ -53,10 +53,7 @@ impl Processor for PassThroughProcessor {
 
 fn build(source: XmlSource, context: &mut Context) -> Result<Xnb> {
     let game = Game::new(context);
-    let file = encode(&source.text, &game, context).map_err(|error| {
-        let needs_dotnet = contentkiln_dotnet::needs_dotnet(&error);
-        if needs_dotnet { Diagnostic::from(error).needing_mgcb() } else { error.into() }
-    });
+    let file = encode(&source.text, &game, context);
     // A failed item is tracked too, for those who watch its inputs.
     game.track(context)?;
     Ok(file?.into())

@@ -93,11 +93,15 @@ fn graphics_api(target: &Target) -> Result<fx::Target> {
         (_, platform) => format!("the platform {platform}"),
     };
     let error = Diagnostic::error(format!("effects cannot be compiled for {refused}"));
-    let hint = match target.runtime {
-        Runtime::MonoGame => "build for MonoGame on OpenGL, or pass --fallback-mgcb to have MGCB compile them",
-        _ => "compile them with `fxc /T fx_2_0` and use `/copy:`; --fallback-mgcb only helps with MonoGame's targets",
-    };
-    Err(error.with_hint(hint).needing_mgcb())
+    Err(match target.runtime {
+        Runtime::MonoGame => error
+            .with_hint("build for MonoGame on OpenGL, or pass --fallback-mgcb to have MGCB compile them")
+            .needing_mgcb(),
+        _ => error.with_hint(
+            "compile them with `fxc /T fx_2_0` and use `/copy:`; --fallback-mgcb is no help with bytecode that \
+             MGCB does not make either",
+        ),
+    })
 }
 
 /// Looks beside the including file, then beside the effect.

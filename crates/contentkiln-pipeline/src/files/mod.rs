@@ -4,8 +4,7 @@ mod atomic;
 mod finder;
 mod paths;
 
-pub(crate) use atomic::replace_via;
-pub use atomic::{replace, write_atomically};
+pub(crate) use atomic::Replacer;
 pub use finder::files_under;
 pub(crate) use finder::{Finder, are_same};
 pub(crate) use paths::inside;

@@ -26,7 +26,7 @@ use contentkiln::assets::{Texture2D, TextureCube};
 use contentkiln::{Error, Result};
 pub use format::TextureFormat;
 pub use process::TextureSettings;
-pub(crate) use scale::{level_count, level_side, level_size};
+pub(crate) use scale::{level_count, level_size};
 
 use crate::{Context, Diagnostic, Importer, Output, Pipeline, Processor, Xnb};
 

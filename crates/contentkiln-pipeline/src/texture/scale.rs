@@ -1,5 +1,6 @@
 //! Mipmaps and resizing, with MGCB's choice of filters. Colour is not weighted by alpha, as it is not there.
 
+use contentkiln::assets::level_side;
 use glam::Vec4;
 
 use super::Bitmap;
@@ -10,11 +11,6 @@ use super::simd::vectorised;
 /// How many levels a full chain has, the first included.
 pub(crate) fn level_count((width, height): (u32, u32)) -> usize {
     width.max(height).ilog2() as usize + 1
-}
-
-/// The length of a side at a level.
-pub(crate) fn level_side(side: u32, level: usize) -> u32 {
-    (side >> level.min(31)).max(1)
 }
 
 pub(crate) fn level_size((width, height): (u32, u32), level: usize) -> (u32, u32) {

@@ -25,6 +25,7 @@ pub(super) struct Input {
 pub(super) struct Batch {
     pub(super) registry: Registry,
     pub(super) output_dir: PathBuf,
+    pub(super) replacer: files::Replacer,
     /// The source of each output so far, by its lower-case path.
     writers: Mutex<HashMap<String, PathBuf>>,
 }
@@ -45,7 +46,8 @@ impl Batch {
             report.output_dir.clone_from(&output_dir);
             let inputs = paths.iter().flat_map(|path| list(&files::absolute(&current, path), &output_dir)).collect();
             let tasks = choose(inputs, &mut report.problems);
-            let batch = Self { registry: pipeline.registry_with(references)?, output_dir, writers: Mutex::default() };
+            let (replacer, writers) = Default::default();
+            let batch = Self { registry: pipeline.registry_with(references)?, output_dir, replacer, writers };
             let (total, done) = (tasks.len(), AtomicUsize::new(0));
             let items = tasks.into_par_iter().with_max_len(1).map(|(input, task)| {
                 let item = report_on(&input, |diagnostics| work(&batch, &input, task, diagnostics));
@@ -99,7 +101,7 @@ impl Batch {
             warnings.push(warning.with_hint("pass `--force` to replace it"));
             return Ok(());
         }
-        if path == source { Ok(()) } else { files::replace(&path, |file| file.write_all(&bytes)) }
+        if path == source { Ok(()) } else { self.replacer.replace(&path, |file| file.write_all(&bytes)) }
     }
 }
 

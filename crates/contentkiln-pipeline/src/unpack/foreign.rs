@@ -157,7 +157,7 @@ impl Xnbcli {
                     json::read::value(&self.content, ty, packer.schema)
                         .map_err(|error| json::locate(error.in_member("content"), text))
                 })?;
-                packer.encode_dynamic(&Dynamic { root, resources: Vec::new() })
+                packer.encode_dynamic(&Dynamic::new(root, Vec::new()))
             }
         }
     }

@@ -144,7 +144,9 @@ fn pack_asset(
     let name = with_suffix(&stem_of(&input.name), ".xnb");
     packer.media.map_or(Ok(()), |media| batch.copy_media(input, &media, true, warnings))?;
     // This may be a game's only copy, so it is synced before it replaces the old one.
-    files::replace(&batch.claim(&name, &input.path)?, |out| file.write_to(&mut *out).and_then(|()| out.sync_all()))?;
+    batch
+        .replacer
+        .replace(&batch.claim(&name, &input.path)?, |out| file.write_to(&mut *out).and_then(|()| out.sync_all()))?;
     Ok(slashed(&name))
 }
 

@@ -73,7 +73,7 @@ fn unpack_file(
     }
     // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
     outputs.push((side_path, super::json::pretty(&side)?));
-    outputs.iter().try_for_each(|(path, bytes)| files::replace(path, |file| file.write_all(bytes)))?;
+    outputs.iter().try_for_each(|(path, bytes)| batch.replacer.replace(path, |file| file.write_all(bytes)))?;
     for path in stale {
         std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
     }

@@ -87,7 +87,7 @@ fn the_format_is_named_and_its_version_can_be_chosen() {
 }
 
 #[test]
-fn other_targets_are_refused_by_name_and_left_to_mgcb() {
+fn other_targets_are_refused_by_name_and_left_to_mgcb_if_it_can_build_them() {
     let mut scratch = Scratch::new(WHITE);
     for (runtime, platform, name) in [
         (Runtime::MonoGame, "Windows", "DirectX"),
@@ -98,7 +98,8 @@ fn other_targets_are_refused_by_name_and_left_to_mgcb() {
     ] {
         scratch.options.runtime = Some(runtime);
         let error = scratch.error(&format!("/platform:{platform}"));
-        assert!(error.message().contains(name) && error.needs_mgcb(), "{error}");
+        assert!(error.message().contains(name), "{error}");
+        assert_eq!(error.needs_mgcb(), runtime == Runtime::MonoGame, "{error}");
         assert!(error.hint().unwrap().contains("--fallback-mgcb"));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 
 use super::{Asset, Composite, Content, Object, Objects, Shared, shared_as_two_types};
 use crate::schema::{Dynamic, Schema, TypeRef, Typed, Value};
-use crate::{Error, MAX_NESTING, Result};
+use crate::{Error, Result, nesting};
 
 type ConvertObject = fn(&Objects, usize, &mut ToValue) -> Result<Typed>;
 type MakeObject = fn(Value, &mut FromValue) -> Result<Object>;
@@ -37,10 +37,7 @@ impl<'s> ToValue<'s> {
 
     /// Converts one level further in.
     pub fn nested<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { convert(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, convert)
     }
 
     /// Converts a member.
@@ -93,10 +90,7 @@ impl<'s> FromValue<'s> {
 
     /// Converts one level further in.
     pub fn nested<T>(&mut self, convert: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { convert(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, convert)
     }
 
     /// Whether this is an object from a save that is older than some of its members.

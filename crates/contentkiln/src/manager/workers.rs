@@ -52,10 +52,8 @@ impl Job {
 
 /// A game's own source, layout or hook may panic. That must fail one asset, not stall the loading screen.
 pub(super) fn contained<T>(what: &str, run: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-        Err(Error::new(format!("{what} panicked: {}", text.unwrap_or("no message"))))
-    })
+    panic::catch_unwind(AssertUnwindSafe(run))
+        .unwrap_or_else(|payload| Err(Error::new(format!("{what} panicked: {}", crate::text::of_panic(&*payload)))))
 }
 
 #[derive(Default)]

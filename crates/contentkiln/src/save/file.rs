@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use super::draft::{self, Draft};
 use super::{Encoding, Format, Stored};
+use crate::draft::Draft;
 use crate::{Asset, Error};
 
 /// A save that was read from disk.
@@ -98,13 +98,13 @@ fn backup_of(path: &Path) -> PathBuf {
 
 fn replace(path: &Path, bytes: &[u8], previous: Option<&[u8]>) -> Result<(), FileError> {
     let backup = backup_of(path);
-    draft::clear_abandoned(path);
-    draft::clear_abandoned(&backup);
     let failed = |cause| FileError::Io(path.into(), cause);
     // The new save is written first, so that a full disk does not cost the backup.
-    let draft = Draft::write(path, bytes, path).map_err(failed)?;
+    let draft = Draft::durable(path, bytes, path).map_err(failed)?;
     if let Some(previous) = previous {
-        Draft::write(&backup, previous, path).and_then(Draft::commit).map_err(|cause| FileError::Io(backup, cause))?;
+        Draft::durable(&backup, previous, path)
+            .and_then(Draft::commit)
+            .map_err(|cause| FileError::Io(backup, cause))?;
     }
     draft.commit().map_err(failed)
 }

@@ -25,7 +25,6 @@
 //! # Ok::<(), contentkiln::Error>(())
 //! ```
 
-mod draft;
 mod file;
 mod pack;
 mod stored;
@@ -35,7 +34,6 @@ mod wire;
 
 use std::fmt;
 
-pub use draft::replace_file;
 pub use file::{FileError, Loaded};
 pub use stored::Stored;
 

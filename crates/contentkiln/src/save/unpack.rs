@@ -11,7 +11,7 @@ use super::wire::Input;
 use crate::error::Step;
 use crate::schema::{Dynamic, Enum, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
 use crate::text::clip;
-use crate::{Error, MAX_NESTING, Result, xml};
+use crate::{Error, Result, nesting, xml};
 
 /// One byte can stand for a long name, or for a value inside 255 objects. So a save may unpack to only
 /// this many times its size, and [`FREE_BYTES`] more.
@@ -180,10 +180,7 @@ impl<'a> Unpacker<'a> {
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { read(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, read)
     }
 
     /// Reads a primitive or an enum as XML would spell it.

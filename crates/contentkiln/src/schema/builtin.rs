@@ -147,7 +147,9 @@ impl Schema {
         self.define(TypeName::new(format!("{PIPELINE}{path}"), None), || TypeDef {
             runtime_name: Some(format!("{XNA}{runtime}, {FRAMEWORK}")),
             reader: Some(format!("{XNA}Content.{reader}")),
-            ..TypeDef::new(Kind::Unsupported("it can only be the target of an ExternalReference".to_owned()))
+            ..TypeDef::new(Kind::Unsupported(crate::Error::unsupported(format!(
+                "`{PIPELINE}{path}` can only be the target of an ExternalReference"
+            ))))
         })
     }
 }

@@ -1,6 +1,7 @@
 //! What a schema says about one type.
 
 use super::{Primitive, TypeRef};
+use crate::Error;
 use crate::xnb::DynamicLayout;
 
 /// The description of one type.
@@ -61,8 +62,8 @@ pub enum Kind {
     Class(Class),
     /// A place that holds one of a known set of types. Its values are always [`Value::Typed`](super::Value::Typed).
     Choice(Choice),
-    /// A type that can be named but whose values cannot be stored, with the reason.
-    Unsupported(String),
+    /// A type that can be named but whose values cannot be stored, with the error that one of them gives.
+    Unsupported(Error),
 }
 
 /// Named numbers.

@@ -5,6 +5,7 @@ use crate::math::Decimal;
 use crate::{Blob, Error};
 
 /// Data of some type in a [`Schema`](super::Schema). It does not say which: its place does.
+/// Its layout in memory is not promised.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 // With a tag of one byte, values are moved in unaligned pieces, each of which stalls the processor.
@@ -105,9 +106,17 @@ pub struct Typed {
 
 /// A whole file as dynamic values: the run-time twin of [`Document`](crate::Document).
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Dynamic {
     /// The asset itself.
     pub root: Typed,
     /// The objects that [`Value::Shared`] points at.
     pub resources: Vec<Typed>,
+}
+
+impl Dynamic {
+    /// A file of this asset and these shared objects.
+    pub fn new(root: Typed, resources: Vec<Typed>) -> Self {
+        Self { root, resources }
+    }
 }

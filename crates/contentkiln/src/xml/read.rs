@@ -10,7 +10,7 @@ use super::references::References;
 use super::scalar::{self, Words};
 use crate::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
 use crate::text::clip;
-use crate::{Error, MAX_NESTING, Result};
+use crate::{Error, Result, nesting};
 
 pub(super) const ITEM: &str = "Item";
 const MAX_WARNINGS: usize = 20;
@@ -221,18 +221,13 @@ impl<'a> Parser<'a, '_> {
             Kind::External(_) => self.external(),
             Kind::MultiArray(_) => Err(Error::new("XML has no form for an array of several dimensions")
                 .with_hint("use an array of arrays, such as int[][]")),
-            Kind::Unsupported(reason) => {
-                Err(Error::new(format!("`{}` cannot be read: {reason}", self.schema.name(ty))))
-            }
+            Kind::Unsupported(error) => Err(error.clone()),
         }
     }
 
     #[inline]
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { read(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, read)
     }
 
     #[inline]

@@ -50,12 +50,8 @@ pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> Res
         (_, Kind::External(_)) => qualify_reader(&format!("{STOCK}ExternalReferenceReader"), runtime),
         (_, Kind::Enum(_)) => generic("Enum", &[ty]),
         (_, Kind::Class(_) | Kind::Choice(_) | Kind::Shared(_)) => generic("Reflective", &[ty]),
-        (_, Kind::Unsupported(reason)) => return Err(unsupported(schema, ty, reason)),
+        (_, Kind::Unsupported(error)) => return Err(error.clone()),
     })
-}
-
-pub(super) fn unsupported(schema: &Schema, ty: TypeRef, reason: &str) -> Error {
-    Error::unsupported(format!("`{}` cannot be stored: {reason}", schema.name(ty)))
 }
 
 fn qualify_reader(reader: &str, runtime: Runtime) -> String {

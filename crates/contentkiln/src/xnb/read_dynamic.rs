@@ -1,15 +1,18 @@
 //! Reading dynamic values.
 
 use super::reader::Claim;
-use super::{Reader, names};
+use super::{Compression, Reader, names};
 use crate::schema::{Dynamic, Kind, Primitive, Tagging, TypeRef, Typed, Value};
 use crate::{Error, Result};
 
 /// A value takes many times more memory than a byte of a file, and a compressed file holds many for each byte.
-const MAX_VALUES: usize = 20_000_000;
+pub(super) const MAX_PACKED_VALUES: usize = 1 << 22;
 
 impl Reader<'_> {
     pub(super) fn read_dynamic(&mut self) -> Result<Dynamic> {
+        if self.target().compression != Compression::None {
+            self.values_left = MAX_PACKED_VALUES;
+        }
         let object = self.schema().object();
         let root = self.root_value(object)?;
         let mut resources = Vec::new();
@@ -91,7 +94,6 @@ impl Reader<'_> {
             Kind::MultiArray(item) => self.multi_array(*item)?,
             Kind::Dictionary(key, value) => {
                 let count = self.read_count()?;
-                self.expect_values(count, 2)?;
                 let entry = |input: &mut Self| Ok((input.member_value(*key)?, input.member_value(*value)?));
                 Value::Map(self.read_each(count, entry)?.into())
             }
@@ -105,7 +107,7 @@ impl Reader<'_> {
             }
             Kind::External(_) => Value::External(self.read_str()?.into()),
             Kind::Choice(_) => return Err(Error::new(format!("`{}` needs a type tag", schema.name(ty)))),
-            Kind::Unsupported(reason) => return Err(names::unsupported(schema, ty, reason)),
+            Kind::Unsupported(error) => return Err(error.clone()),
         })
     }
 
@@ -125,24 +127,12 @@ impl Reader<'_> {
         Ok(Value::Object(values.into()))
     }
 
-    /// Counts values before they are made.
-    fn expect_values(&mut self, count: usize, values_in_each: usize) -> Result<()> {
-        self.dynamic_values = self.dynamic_values.saturating_add(count.saturating_mul(values_in_each));
-        match self.dynamic_values {
-            ..=MAX_VALUES => Ok(()),
-            _ if count > self.remaining() => Err(self.cut_short(count)),
-            _ => Err(Error::unsupported(format!("the file holds more than {} million values", MAX_VALUES / 1_000_000))),
-        }
-    }
-
     fn items(&mut self, ty: TypeRef, count: usize) -> Result<Value> {
-        self.expect_values(count, 1)?;
         Ok(Value::List(self.read_each(count, |input| input.member_value(ty))?.into()))
     }
 
     fn multi_array(&mut self, item: TypeRef) -> Result<Value> {
         let rank = self.read_count()?;
-        self.expect_values(rank, 1)?;
         let lengths = self.read_each(rank, Self::read_count)?;
         let items = self.items(item, lengths.iter().fold(1, |count, &length| length.saturating_mul(count)))?;
         let lengths = Value::List(lengths.into_iter().map(|length| Value::Int(length as i64)).collect());

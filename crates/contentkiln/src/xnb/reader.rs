@@ -5,10 +5,11 @@ use std::collections::HashMap;
 
 use super::container::HEADER_SIZE;
 use super::links::Links;
+use super::read_dynamic::MAX_PACKED_VALUES;
 use super::{Container, ReaderEntry, Target, names};
 use crate::content::{Object, shared_as_two_types};
-use crate::schema::{Kind, Schema, TypeName, TypeRef};
-use crate::{Asset, Content, Error, Location, MAX_NESTING, Objects, Result, Shared};
+use crate::schema::{Kind, Schema, TypeName, TypeRef, Value};
+use crate::{Asset, Content, Error, Location, Objects, Result, Shared, nesting};
 
 /// The most memory that a count in a file may reserve before its items have been seen.
 const MAX_RESERVED_BYTES: usize = 1 << 20;
@@ -31,7 +32,7 @@ pub struct Reader<'a> {
     target: Target,
     empty_items: usize,
     reserve: usize,
-    pub(super) dynamic_values: usize,
+    pub(super) values_left: usize,
     /// For each tag and Rust type that were found to fit, the variant that the tag stands for.
     checked: HashMap<(usize, TypeId), usize>,
     pub(super) resource_count: usize,
@@ -73,7 +74,7 @@ impl<'a> Reader<'a> {
             target: container.target,
             empty_items: 0,
             reserve: container.payload.len().saturating_mul(RESERVE_PER_BYTE),
-            dynamic_values: 0,
+            values_left: usize::MAX,
             checked: HashMap::new(),
             resource_count: 0,
             claims: HashMap::new(),
@@ -164,7 +165,7 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    pub(super) fn cut_short(&self, wanted: usize) -> Error {
+    fn cut_short(&self, wanted: usize) -> Error {
         Error::new(format!("{wanted} bytes are needed here, but only {} are left", self.rest.len()))
             .with_hint("the file is damaged, or the type has changed since it was built")
     }
@@ -186,6 +187,7 @@ impl<'a> Reader<'a> {
     /// Calls `read` `count` times. A false count cannot cause a huge allocation.
     #[inline]
     pub fn read_each<T>(&mut self, count: usize, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.expect_values(count, size_of::<T>().div_ceil(size_of::<Value>()))?;
         self.nested(|input| {
             let size = size_of::<T>().max(1);
             let capacity = if count <= MAX_RESERVED_BYTES / size { count } else { input.large_capacity(count, size) };
@@ -199,6 +201,23 @@ impl<'a> Reader<'a> {
             }
             Ok(items)
         })
+    }
+
+    /// Counts values before they are made.
+    #[inline]
+    pub(crate) fn expect_values(&mut self, count: usize, values_in_each: usize) -> Result<()> {
+        let left = self.values_left.checked_sub(count.saturating_mul(values_in_each));
+        self.values_left = left.ok_or_else(|| self.too_many_values(count))?;
+        Ok(())
+    }
+
+    #[cold]
+    fn too_many_values(&self, count: usize) -> Error {
+        if count > self.rest.len() {
+            return self.cut_short(count);
+        }
+        Error::unsupported(format!("compressed data of more than {MAX_PACKED_VALUES} values is not read"))
+            .with_hint("to read it, unpack it, pack it with `--compress none`, and unpack that")
     }
 
     #[cold]
@@ -226,10 +245,7 @@ impl<'a> Reader<'a> {
     #[doc(hidden)]
     #[inline]
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { read(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, read)
     }
 
     /// Reads a tag, which must be that of `T`. If `T` is a choice, gives the variant's position.

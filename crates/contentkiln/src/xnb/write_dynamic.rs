@@ -1,6 +1,6 @@
 //! Writing dynamic values.
 
-use super::{Encoded, Writer, names};
+use super::{Encoded, Writer};
 use crate::schema::{Dynamic, Kind, Primitive, Tagging, TypeRef, Value};
 use crate::{Error, Result};
 
@@ -64,7 +64,7 @@ impl Writer<'_> {
                 Ok(())
             }
             (Kind::External(_), Value::External(name)) => self.write_str(name),
-            (Kind::Unsupported(reason), _) => Err(names::unsupported(schema, ty, reason)),
+            (Kind::Unsupported(error), _) => Err(error.clone()),
             _ => Err(value.unexpected(format_args!("`{}`", schema.name(ty)))),
         }
     }

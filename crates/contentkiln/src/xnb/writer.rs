@@ -6,7 +6,7 @@ use std::collections::{HashMap, VecDeque};
 use super::table::Table;
 use super::{Encoded, ReaderEntry, Target};
 use crate::schema::{Schema, TypeName, TypeRef};
-use crate::{Asset, Blob, Content, Error, MAX_NESTING, Objects, Result, Shared};
+use crate::{Asset, Blob, Content, Error, Objects, Result, Shared, nesting};
 
 /// Smaller blobs are cheaper to copy than to keep apart.
 const SMALLEST_PIECE: usize = 4096;
@@ -134,10 +134,7 @@ impl<'s> Writer<'s> {
     #[doc(hidden)]
     #[inline]
     pub fn nested<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.depth += 1;
-        let result = if self.depth > MAX_NESTING { Err(Error::too_deep()) } else { write(self) };
-        self.depth -= 1;
-        result
+        nesting::deeper(self, |this| &mut this.depth, write)
     }
 
     fn describe<T: Content>(&mut self) -> TypeRef {

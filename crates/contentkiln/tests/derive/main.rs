@@ -1,6 +1,8 @@
 //! Derived types, through XML, XNB and saves.
 
+mod ambiguous_xml;
 mod bad_input;
+mod expansion;
 mod goldens;
 #[path = "../../examples/dogs/kennel.rs"]
 mod kennel;

@@ -98,16 +98,16 @@ fn a_full_disk_costs_neither_the_save_nor_its_backup() {
 }
 
 #[test]
-fn only_abandoned_drafts_of_this_save_are_cleared() {
+fn only_abandoned_drafts_are_cleared() {
     let folder = tempfile::tempdir().unwrap();
-    let kept = ["other.1-1.tmp", "slot.2-0.tmp", "slot.my-notes.tmp", "slot.tmp"];
-    for name in kept.into_iter().chain(["slot.1-0.tmp", "slot.bak.1-1.tmp"]) {
+    let kept = [".kiln-2-0.tmp", ".kiln-my-notes.tmp", "slot.1-1.tmp", "slot.tmp"];
+    for name in kept.into_iter().chain([".kiln-1-0.tmp", ".kiln-1-1.tmp"]) {
         fs::write(folder.path().join(name), "half").unwrap();
     }
-    let in_use = fs::File::open(folder.path().join(kept[1])).unwrap();
+    let in_use = fs::File::open(folder.path().join(kept[0])).unwrap();
     in_use.lock().unwrap();
     save(&folder.path().join("slot"), 1, Encoding::Binary);
-    assert_eq!(names_in(folder.path()), [&kept[..1], &["slot"], &kept[1..]].concat());
+    assert_eq!(names_in(folder.path()), [&kept[..2], &["slot"], &kept[2..]].concat());
 }
 
 #[test]

@@ -99,7 +99,7 @@ pub(super) fn media_of(document: &Dynamic, schema: &Schema) -> Option<String> {
 
 /// Says what would help with a type that nothing describes.
 pub(super) fn explain_unknown(error: contentkiln::Error) -> Diagnostic {
-    let is_missing_type = error.message().starts_with("unknown type");
+    let is_missing_type = error.kind() == contentkiln::ErrorKind::UnknownType;
     let diagnostic = Diagnostic::from(error);
     if is_missing_type { diagnostic.with_hint("name the game's assembly with `--reference`") } else { diagnostic }
 }

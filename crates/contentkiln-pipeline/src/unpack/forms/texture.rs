@@ -1,6 +1,6 @@
 //! Textures as PNG: one file a level, with a cube's faces or a volume's slices one below another.
 
-use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
+use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube, level_side};
 use contentkiln::schema::{Dynamic, Kind, Schema, Typed, Value};
 use contentkiln::xnb::{Profile, Target};
 use contentkiln::{Blob, xml};
@@ -10,7 +10,7 @@ use super::super::parts::{Part, Parts};
 use super::super::side::{self, Kept, fingerprint};
 use super::Packer;
 use super::picture::{Coding, Pixel, Size, average, looks_premultiplied};
-use crate::texture::{Bitmap, level_count, level_side, level_size, pixel_count};
+use crate::texture::{Bitmap, level_count, level_size, pixel_count};
 use crate::{Diagnostic, Result};
 
 /// A side of 32 bits can be halved no more often.
@@ -296,5 +296,5 @@ fn surface_format(name: &str) -> Result<SurfaceFormat> {
     let ty = schema.of::<SurfaceFormat>();
     let Kind::Enum(formats) = schema.kind(ty) else { unreachable!("SurfaceFormat is a plain enum") };
     let root = Typed { ty, value: Value::Int(xml::parse_enum(formats, name)?) };
-    Ok(Dynamic { root, resources: Vec::new() }.into_asset(&schema)?)
+    Ok(Dynamic::new(root, Vec::new()).into_asset(&schema)?)
 }

@@ -21,7 +21,7 @@ struct Reader<'a> {
 
 pub(in super::super) fn document(json: &Json, ty: TypeRef, schema: &Schema) -> Result<Dynamic> {
     let (Some(asset), Some(Json::Array(shared))) = (json.get(ASSET), json.get(SHARED)) else {
-        return Ok(Dynamic { root: value(json, ty, schema)?, resources: Vec::new() });
+        return Ok(Dynamic::new(value(json, ty, schema)?, Vec::new()));
     };
     let mut reader = Reader { schema, claims: vec![None; shared.len()] };
     let root = Typed { ty, value: reader.value(asset, ty).map_err(|error| error.in_member(ASSET))? };
@@ -31,7 +31,7 @@ pub(in super::super) fn document(json: &Json, ty: TypeRef, schema: &Schema) -> R
         let value = reader.value(resource, ty).map_err(|error| error.in_item(index).in_member(SHARED))?;
         resources.push(Typed { ty, value });
     }
-    Ok(Dynamic { root, resources })
+    Ok(Dynamic::new(root, resources))
 }
 
 /// A value that has no shared objects.

@@ -1,0 +1,124 @@
+//! Replacing a file in one step, and clearing what a killed process left. Shared by this project's crates.
+//!
+//! Each draft has a hidden name of its own, and its writer holds a lock on it. The system drops the locks
+//! of a process that dies, so a draft that can be locked is abandoned.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+use std::{process, thread};
+
+const PREFIX: &str = ".kiln-";
+const SUFFIX: &str = ".tmp";
+
+/// The next contents of a file. Dropping it leaves the file as it was.
+pub struct Draft {
+    file: File,
+    path: PathBuf,
+    target: PathBuf,
+    is_durable: bool,
+}
+
+impl Draft {
+    /// An empty draft of `target` in `folder`, which must be on the same volume. Folders are made as needed.
+    pub fn create(folder: &Path, target: &Path) -> io::Result<Self> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        loop {
+            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+            let path = folder.join(format!("{PREFIX}{}-{serial}{SUFFIX}", process::id()));
+            let file = match with_folder(&path, || File::create_new(&path)) {
+                // Processes in two containers can have one id.
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && folder.is_dir() => continue,
+                other => other?,
+            };
+            // Where there are no locks, nobody else gets one either.
+            _ = file.lock();
+            // Until it was locked, it looked abandoned.
+            if path.try_exists()? {
+                return Ok(Self { file, path, target: target.to_owned(), is_durable: false });
+            }
+        }
+    }
+
+    /// A draft that outlasts a power cut, for a file that cannot be made again. It has the permissions
+    /// of `model`, and goes through any link, which players use to keep saves in a synchronised folder.
+    pub fn durable(target: &Path, bytes: &[u8], model: &Path) -> io::Result<Self> {
+        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+        clear_abandoned(folder_of(&target));
+        let mut draft = Self::create(folder_of(&target), &target)?;
+        draft.is_durable = true;
+        // Memory cards have no permissions to set.
+        _ = fs::metadata(model).and_then(|model| draft.file.set_permissions(model.permissions()));
+        draft.file.write_all(bytes)?;
+        draft.file.sync_all()?;
+        Ok(draft)
+    }
+
+    /// Where its contents go.
+    pub fn file(&mut self) -> &mut File {
+        &mut self.file
+    }
+
+    /// Puts it in its target's place.
+    pub fn commit(mut self) -> io::Result<()> {
+        // On Windows, a virus scanner or a running game holds a file for a moment after it changes.
+        let mut pauses = [5, 20, 100, 400].into_iter().filter(|_| cfg!(windows));
+        while let Err(error) = with_folder(&self.target, || fs::rename(&self.path, &self.target)) {
+            let pause = pauses.next().filter(|_| error.kind() == io::ErrorKind::PermissionDenied).ok_or(error)?;
+            thread::sleep(Duration::from_millis(pause));
+        }
+        self.path.clear();
+        // On Windows the lock keeps readers out.
+        _ = self.file.unlock();
+        if self.is_durable {
+            // This makes the rename last. Windows and some file systems cannot sync a folder.
+            _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        if self.path != Path::new("") {
+            _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+/// Removes the drafts in `folder` that nobody is writing. One that cannot be removed does no harm.
+pub fn clear_abandoned(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let drafts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_draft_name));
+    for path in drafts.map(|entry| entry.path()).filter(|path| path.is_file()) {
+        // A network drive locks only what is open for writing, but a draft may be read-only.
+        let opened = File::options().write(true).open(&path).or_else(|_| File::open(&path));
+        if let Ok(file) = opened
+            && file.try_lock().is_ok()
+        {
+            _ = fs::remove_file(&path);
+        }
+    }
+}
+
+fn is_draft_name(name: &str) -> bool {
+    let numbers = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX)?.split_once('-'));
+    numbers.is_some_and(|(id, serial)| id.parse::<u32>().is_ok() && serial.parse::<u64>().is_ok())
+}
+
+/// Makes the folder of `path` only when `act` fails for want of it, which saves a call for each file.
+fn with_folder<T>(path: &Path, act: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    match act() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder_of(path)).and_then(|()| act())
+        }
+        result => result,
+    }
+}
+
+/// The folder that a file is in.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
