@@ -16,7 +16,7 @@ impl Reader<'_> {
         let object = self.schema().object();
         let root = self.root_value(object)?;
         let mut resources = Vec::new();
-        self.expect_values(self.resource_count, 1)?;
+        self.expect_values(1 + self.resource_count, 1)?;
         for index in 0..self.resource_count {
             let declared = match self.claims.get(&index) {
                 Some(Claim::Rust { describe, .. }) => describe(self.schema()),
