@@ -131,7 +131,7 @@ def main() -> None:
     for name in arguments.work:
         work = choose(name, arguments.scratch.resolve())
         tools = {"kiln": [str(RELEASE / "kiln")]}
-        if name == "clean":
+        if name in ("clean", "large"):
             tools["floor"] = [str(RELEASE / "examples" / "floor")]
         if arguments.mgcb and name != "large":
             tools["mgcb"] = shlex.split(arguments.mgcb)

@@ -12,7 +12,7 @@ use crate::Status;
 use crate::console::{self, Console};
 
 /// What decides where a project's outputs are.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(crate) struct ProjectArguments {
     /// A .mgcb file, a .contentproj file, or a folder. With no project file in it, all its files are built
     #[arg(default_value = ".")]
@@ -31,7 +31,7 @@ pub(crate) struct ProjectArguments {
     profile: Option<Profile>,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(after_help = "\
 Examples:
   kiln build                                   the project in the current folder

@@ -58,7 +58,11 @@ pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
     theirs.first().filter(|first| !matches!(first.as_str(), "-h" | "--help") && Project::is_mgcb_argument(first))?;
 
     let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));
-    let own = OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build;
+    // Setting up the parser shows in a build with nothing to do.
+    let own = match ours.is_empty() {
+        true => BuildArguments::default(),
+        false => OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build,
+    };
     let mut console = own.console;
     if !names_format {
         console.message_format = MessageFormat::Msbuild;

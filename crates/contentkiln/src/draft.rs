@@ -62,10 +62,15 @@ impl Draft {
     }
 
     /// Puts it in its target's place.
-    pub fn commit(mut self) -> io::Result<()> {
+    pub fn commit(self) -> io::Result<()> {
+        self.commit_with(|from, to| fs::rename(from, to))
+    }
+
+    /// Like [`Draft::commit`], with another way to rename.
+    pub fn commit_with(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
         // On Windows, a virus scanner or a running game holds a file for a moment after it changes.
         let mut pauses = [5, 20, 100, 400].into_iter().filter(|_| cfg!(windows));
-        while let Err(error) = with_folder(&self.target, || fs::rename(&self.path, &self.target)) {
+        while let Err(error) = with_folder(&self.target, || rename(&self.path, &self.target)) {
             let pause = pauses.next().filter(|_| error.kind() == io::ErrorKind::PermissionDenied).ok_or(error)?;
             thread::sleep(Duration::from_millis(pause));
         }

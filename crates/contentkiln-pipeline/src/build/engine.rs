@@ -139,9 +139,15 @@ impl<'a> Run<'a> {
     fn build(&self, project: &Project, options: &Options, report: &mut Report) -> Result<()> {
         let session = self.session;
         let plan = || session.sources(project, &mut report.problems).map(|sources| (session.plan(&sources), sources));
-        let (old, planned) = self.pool.join(|| Store::load(self.store.own_file()), plan);
+        let recall = || {
+            let old = Store::load(self.store.own_file());
+            let checked = (0..old.len()).into_par_iter().map(|position| Some(session.check_files(&old[position])));
+            let checked = checked.collect();
+            (old, checked)
+        };
+        let (planned, (old, checked)) = self.pool.join(plan, recall);
         let (mut jobs, sources) = planned?;
-        let mut statuses = self.run_all(&mut jobs, &old, report);
+        let mut statuses = self.run_all(&mut jobs, &old, checked, report);
         report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
         let mut new = if project.switches.keep_removed { old.clone() } else { Records::with_capacity(jobs.len()) };
         let by_mgcb = self.hand_over(options.fallback_mgcb.as_deref(), &sources, &mut jobs, &mut statuses, &old);
@@ -192,8 +198,14 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Runs the project's jobs, then those that they asked for, and so on.
-    fn run_all(&self, jobs: &mut Vec<Job<'a>>, old: &Records, report: &mut Report) -> Vec<Status> {
+    /// Runs the project's jobs, then those that they asked for, and so on. `checked` goes with `old`.
+    fn run_all(
+        &self,
+        jobs: &mut Vec<Job<'a>>,
+        old: &Records,
+        mut checked: Vec<Option<Status>>,
+        report: &mut Report,
+    ) -> Vec<Status> {
         let (mut statuses, mut names) = (Vec::<Status>::new(), Names::default());
         for generation in 0.. {
             let first = statuses.len();
@@ -205,8 +217,13 @@ impl<'a> Run<'a> {
                 report.problems.push(jobs[first].origin.blame(Diagnostic::error(message)));
                 break;
             }
-            let checked = jobs[first..].par_iter().map(|job| self.session.check(job, old.get(&job.name)));
-            self.pool.install(|| statuses.par_extend(checked));
+            for job in &jobs[first..] {
+                // Two jobs that clash both ask for one record.
+                let status = |position: usize| {
+                    checked[position].take().unwrap_or_else(|| self.session.check_files(&old[position]))
+                };
+                statuses.push(self.session.check_recipe(job, old.get_index_of(&job.name).map(status)));
+            }
             self.run_each(&jobs[first..], &mut statuses[first..], &names, |status| status.reason.is_some());
 
             for (asking, status) in statuses.iter().enumerate().skip(first) {

@@ -26,6 +26,10 @@ pub(super) struct Status {
 }
 
 impl Status {
+    fn new(record: Record, reason: Option<String>) -> Self {
+        Self { record, reason, outcome: Outcome::Current, failure: Vec::new() }
+    }
+
     pub(super) fn has_failed(&self, job: &Job) -> bool {
         job.problems.iter().chain(&self.failure).any(Diagnostic::is_error)
     }
@@ -41,18 +45,26 @@ pub(super) struct Made {
 }
 
 impl Session<'_> {
-    /// Compares a job with the record of its last run.
-    pub(super) fn check(&self, job: &Job, old: Option<&Record>) -> Status {
-        let mut record = old.cloned().unwrap_or_default();
-        let reason = match &record.recipe {
-            _ if old.is_none() => Some("it has not been built before".to_owned()),
+    /// Compares a record with the files as they are now, which takes no job.
+    pub(super) fn check_files(&self, old: &Record) -> Status {
+        let mut record = old.clone();
+        let reason = match record.recipe {
             _ if self.resolved.rebuild => Some("a rebuild was asked for".to_owned()),
             None => Some("its last build failed".to_owned()),
-            Some(recipe) => (self.recipe(job).change_from(recipe))
-                .or_else(|| record.dependencies.iter_mut().find_map(|dependency| self.change_in(dependency)))
+            Some(_) => (record.dependencies.iter_mut().find_map(|dependency| self.change_in(dependency)))
                 .or_else(|| record.outputs.iter_mut().find_map(|output| self.damage_to(output))),
         };
-        Status { record, reason, outcome: Outcome::Current, failure: Vec::new() }
+        Status::new(record, reason)
+    }
+
+    /// Compares a job with what [`Session::check_files`] made of the record of its last run.
+    pub(super) fn check_recipe(&self, job: &Job, checked: Option<Status>) -> Status {
+        let Some(mut status) = checked else {
+            return Status::new(Record::default(), Some("it has not been built before".to_owned()));
+        };
+        let old = status.record.recipe.as_ref().filter(|_| !self.resolved.rebuild);
+        status.reason = old.and_then(|old| self.recipe(job).change_from(old)).or(status.reason);
+        status
     }
 
     /// Gets a job's result from the cache or by running it, and writes its outputs. After a failure

@@ -78,7 +78,7 @@ impl Session<'_> {
         if let Some(stamp) = Stamp::of(&path).filter(is_right) {
             return Ok(OutputFile { name, stamp: Some(stamp), checksum });
         }
-        self.replacer.replace_via(scratch, &path, |file| contents.write_to(file))?;
+        self.replacer.replace_built(scratch, &path, |file| contents.write_to(file))?;
         Ok(OutputFile { name, stamp: Stamp::of(&path), checksum })
     }
 

@@ -156,6 +156,6 @@ impl Store {
 
     pub(super) fn save(&self, records: &Records) -> Result<()> {
         let bytes = postcard::to_extend(&(env!("CARGO_PKG_VERSION"), records), MAGIC.to_vec())?;
-        Replacer::default().replace_via(&self.scratch(), &self.own_file, |file| file.write_all(&bytes))
+        Replacer::default().replace_built(&self.scratch(), &self.own_file, |file| file.write_all(&bytes))
     }
 }

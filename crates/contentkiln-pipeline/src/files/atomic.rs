@@ -1,7 +1,7 @@
 //! Writing so that a reader sees the old file or the new one, and never a part.
 
 use std::collections::HashSet;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -19,28 +19,44 @@ pub(crate) struct Replacer {
 impl Replacer {
     /// Makes or replaces a file, and the folders above it.
     pub(crate) fn replace(&self, path: &Path, write: impl Fn(&mut File) -> io::Result<()>) -> Result<()> {
-        self.replace_via(folder_of(path), path, write)
+        let written = self.draft(folder_of(path), path, write).and_then(Draft::commit);
+        written.map_err(|cause| Diagnostic::io("write", path, &cause))
     }
 
-    /// Like [`Replacer::replace`], with the draft in `scratch`, so that a killed process leaves nothing
-    /// beside `path`. That needs both on one volume; otherwise the draft is beside `path`.
-    pub(crate) fn replace_via(
+    /// Like [`Replacer::replace`], for a file that a build can make again. The draft is in `scratch`, so
+    /// that a killed process leaves nothing beside `path`, unless the two are on different volumes.
+    pub(crate) fn replace_built(
         &self,
         scratch: &Path,
         path: &Path,
         write: impl Fn(&mut File) -> io::Result<()>,
     ) -> Result<()> {
-        let attempt = |folder: &Path| {
-            if self.cleared.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
-                draft::clear_abandoned(folder);
-            }
-            let mut draft = Draft::create(folder, path)?;
-            write(draft.file()).and_then(|()| draft.commit())
-        };
-        let result = match attempt(scratch) {
-            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => attempt(folder_of(path)),
-            result => result,
-        };
-        result.map_err(|cause| Diagnostic::io("write", path, &cause))
+        match self.draft(scratch, path, &write).and_then(|draft| draft.commit_with(rename_without_flushing)) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => self.replace(path, write),
+            written => written.map_err(|cause| Diagnostic::io("write", path, &cause)),
+        }
     }
+
+    fn draft(&self, folder: &Path, path: &Path, write: impl Fn(&mut File) -> io::Result<()>) -> io::Result<Draft> {
+        if self.cleared.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+            draft::clear_abandoned(folder);
+        }
+        let mut draft = Draft::create(folder, path)?;
+        write(draft.file()).map(|()| draft)
+    }
+}
+
+/// Linux starts writing a file to the disk when it is renamed over another, and the next build may have
+/// to wait for that. Swapping the two is just as atomic.
+fn rename_without_flushing(from: &Path, to: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if to.is_file() && renameat_with(CWD, from, CWD, to, RenameFlags::EXCHANGE).is_ok() {
+            // What cannot be removed now is an abandoned draft to the next build.
+            _ = fs::remove_file(from);
+            return Ok(());
+        }
+    }
+    fs::rename(from, to)
 }
