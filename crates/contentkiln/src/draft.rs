@@ -3,15 +3,63 @@
 //! Each draft has a hidden name of its own, and its writer holds a lock on it. The system drops the locks
 //! of a process that dies, so a draft that can be locked is abandoned.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
 const PREFIX: &str = ".kiln-";
 const SUFFIX: &str = ".tmp";
+
+/// Makes drafts. On first using a folder, it clears what killed processes left there.
+#[derive(Default)]
+pub struct Drafter {
+    cleared: Mutex<HashSet<PathBuf>>,
+}
+
+impl Drafter {
+    /// An empty draft of `target` in `folder`, which must be on the same volume. Folders are made as needed.
+    pub fn create(&self, folder: &Path, target: &Path) -> io::Result<Draft> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        if self.cleared.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+            clear_abandoned(folder);
+        }
+        loop {
+            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+            let path = folder.join(format!("{PREFIX}{}-{serial}{SUFFIX}", process::id()));
+            let file = match with_folder(&path, || File::create_new(&path)) {
+                // Processes in two containers can have one id.
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && folder.is_dir() => continue,
+                other => other?,
+            };
+            if !cfg!(windows) {
+                // Where there are no locks, nobody else gets one either.
+                _ = file.lock();
+            }
+            // Until it was locked, it looked abandoned.
+            if path.try_exists()? {
+                return Ok(Draft { file, path, target: target.to_owned(), is_durable: false });
+            }
+        }
+    }
+
+    /// A draft that outlasts a power cut, for a file that cannot be made again. It has the permissions
+    /// of `model`, and goes through any link, which players use to keep saves in a synchronised folder.
+    pub fn durable(&self, target: &Path, bytes: &[u8], model: &Path) -> io::Result<Draft> {
+        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
+        let mut draft = self.create(folder_of(&target), &target)?;
+        draft.is_durable = true;
+        // Memory cards have no permissions to set.
+        _ = fs::metadata(model).and_then(|model| draft.file.set_permissions(model.permissions()));
+        draft.file.write_all(bytes)?;
+        draft.file.sync_all()?;
+        Ok(draft)
+    }
+}
 
 /// The next contents of a file. Dropping it leaves the file as it was.
 pub struct Draft {
@@ -22,40 +70,6 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// An empty draft of `target` in `folder`, which must be on the same volume. Folders are made as needed.
-    pub fn create(folder: &Path, target: &Path) -> io::Result<Self> {
-        static SERIAL: AtomicU64 = AtomicU64::new(0);
-        loop {
-            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-            let path = folder.join(format!("{PREFIX}{}-{serial}{SUFFIX}", process::id()));
-            let file = match with_folder(&path, || File::create_new(&path)) {
-                // Processes in two containers can have one id.
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && folder.is_dir() => continue,
-                other => other?,
-            };
-            // Where there are no locks, nobody else gets one either.
-            _ = file.lock();
-            // Until it was locked, it looked abandoned.
-            if path.try_exists()? {
-                return Ok(Self { file, path, target: target.to_owned(), is_durable: false });
-            }
-        }
-    }
-
-    /// A draft that outlasts a power cut, for a file that cannot be made again. It has the permissions
-    /// of `model`, and goes through any link, which players use to keep saves in a synchronised folder.
-    pub fn durable(target: &Path, bytes: &[u8], model: &Path) -> io::Result<Self> {
-        let target = fs::canonicalize(target).or_else(|_| std::path::absolute(target))?;
-        clear_abandoned(folder_of(&target));
-        let mut draft = Self::create(folder_of(&target), &target)?;
-        draft.is_durable = true;
-        // Memory cards have no permissions to set.
-        _ = fs::metadata(model).and_then(|model| draft.file.set_permissions(model.permissions()));
-        draft.file.write_all(bytes)?;
-        draft.file.sync_all()?;
-        Ok(draft)
-    }
-
     /// Where its contents go.
     pub fn file(&mut self) -> &mut File {
         &mut self.file
@@ -75,8 +89,6 @@ impl Draft {
             thread::sleep(Duration::from_millis(pause));
         }
         self.path.clear();
-        // On Windows the lock keeps readers out.
-        _ = self.file.unlock();
         if self.is_durable {
             // This makes the rename last. Windows and some file systems cannot sync a folder.
             _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
@@ -94,18 +106,26 @@ impl Drop for Draft {
 }
 
 /// Removes the drafts in `folder` that nobody is writing. One that cannot be removed does no harm.
-pub fn clear_abandoned(folder: &Path) {
+fn clear_abandoned(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let drafts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_draft_name));
-    for path in drafts.map(|entry| entry.path()).filter(|path| path.is_file()) {
-        // A network drive locks only what is open for writing, but a draft may be read-only.
-        let opened = File::options().write(true).open(&path).or_else(|_| File::open(&path));
-        if let Ok(file) = opened
-            && file.try_lock().is_ok()
-        {
-            _ = fs::remove_file(&path);
-        }
-    }
+    drafts.map(|entry| entry.path()).filter(|path| path.is_file()).for_each(|path| _ = remove_unless_in_use(&path));
+}
+
+#[cfg(not(windows))]
+fn remove_unless_in_use(path: &Path) -> io::Result<()> {
+    // A network drive locks only what is open for writing, but a draft may be read-only.
+    let file = File::options().write(true).open(path).or_else(|_| File::open(path))?;
+    file.try_lock()?;
+    fs::remove_file(path)
+}
+
+/// A lock would keep readers out of the file that a draft becomes, but Windows knows who has it open.
+#[cfg(windows)]
+fn remove_unless_in_use(path: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    drop(File::options().read(true).share_mode(0).open(path)?);
+    fs::remove_file(path)
 }
 
 fn is_draft_name(name: &str) -> bool {

@@ -180,7 +180,8 @@ impl Error {
     }
 
     /// Whether the file may well be sound, and only holds a type or a format that is not known here.
-    pub fn is_unsupported(&self) -> bool {
+    #[doc(hidden)]
+    pub fn file_may_be_sound(&self) -> bool {
         self.0.kind != ErrorKind::Invalid
     }
 

@@ -5,9 +5,10 @@ mod export;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use clap::{Args, Subcommand};
-use contentkiln::draft::Draft;
+use contentkiln::draft::{Draft, Drafter};
 use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
 use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
 
@@ -128,7 +129,8 @@ fn read(file: &Path) -> Result<Vehicle> {
 }
 
 fn write(file: &Path, contents: &[u8]) -> Result<()> {
-    Draft::durable(file, contents, file).and_then(Draft::commit).map_err(|cause| Diagnostic::io("write", file, &cause))
+    static DRAFTER: LazyLock<Drafter> = LazyLock::new(Drafter::default);
+    DRAFTER.durable(file, contents, file).and_then(Draft::commit).map_err(|cause| Diagnostic::io("write", file, &cause))
 }
 
 /// Reads a file that the game can read too.

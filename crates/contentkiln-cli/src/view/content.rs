@@ -103,7 +103,7 @@ impl Content {
         }
         let container = Container::open(&file)?;
         let document = match xnb::decode_dynamic(&container, schema) {
-            Err(error) if error.is_unsupported() => {
+            Err(error) if error.file_may_be_sound() => {
                 return Ok(Self::Unknown { reason: error.message().to_owned(), payload: container.payload.into() });
             }
             decoded => decoded?,

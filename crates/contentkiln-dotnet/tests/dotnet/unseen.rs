@@ -82,6 +82,8 @@ fn what_cannot_have_changed_stays_known() {
     let game = game();
     for (name, source) in [
         ("Unchanged", asset("Habits.Unseen.Unchanged", "")),
+        ("Deferred", asset("Habits.Unseen.Deferred", "")),
+        ("Disposable", asset("Habits.Unseen.Disposable", "")),
         ("Unfinished", array(&[("Unfinished", "<Face>4</Face>"), ("Unfinished+Next", "")])),
     ] {
         assert_eq!(game.build(&source).expect(name).xnb, read(quest(&format!("../habits/{name}.xnb"))), "{name}");

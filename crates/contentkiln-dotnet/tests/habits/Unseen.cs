@@ -144,6 +144,14 @@ public class Unfinished
     public class Next : Result { public Next() { Numbers.AddRange(odds); Numbers.Add(Tally.Count); } }
 }
 
+public class Deferred : Result { private readonly Lazy<List<int>> cache = new(); public Deferred() { Numbers.Add(10); } }
+public class Disposable : Result, IDisposable
+{
+    private readonly int id;
+    public Disposable() { Numbers.Add(10); id = GetHashCode(); }
+    public void Dispose() => Numbers.Clear();
+}
+
 // These would take all the time or memory there is.
 public struct Two<T> { public T A, B; }
 public class Copying { public Copying() { Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<int>>>>>>>>>>>>>>>> a = default, b; for (; ; ) { b = a; a = b; Tally.Count = b.Equals(null) ? 1 : 0; } } }

@@ -1,20 +1,16 @@
 //! Writing so that a reader sees the old file or the new one, and never a part.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
 
-use contentkiln::draft::{self, Draft, folder_of};
+use contentkiln::draft::{Draft, Drafter, folder_of};
 
 use crate::{Diagnostic, Result};
 
-/// Writes the files of one run. On first using a folder, it clears what killed runs left there.
+/// Writes the files of one run.
 #[derive(Default)]
-pub(crate) struct Replacer {
-    cleared: Mutex<HashSet<PathBuf>>,
-}
+pub(crate) struct Replacer(Drafter);
 
 impl Replacer {
     /// Makes or replaces a file, and the folders above it.
@@ -38,10 +34,7 @@ impl Replacer {
     }
 
     fn draft(&self, folder: &Path, path: &Path, write: impl Fn(&mut File) -> io::Result<()>) -> io::Result<Draft> {
-        if self.cleared.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
-            draft::clear_abandoned(folder);
-        }
-        let mut draft = Draft::create(folder, path)?;
+        let mut draft = self.0.create(folder, path)?;
         write(draft.file()).map(|()| draft)
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     let mut level = Level::default();
     reader.attempt(|reader| {
         reader.expect_attributes(root, &["width", "height"])?;
-        (level.width, level.height) = (root.pixels("width")?, root.pixels("height")?);
+        (level.width, level.height) = (root.extent("width")?, root.extent("height")?);
         Ok(())
     });
     // Textures first, so that instances can be checked against them.
@@ -244,11 +244,15 @@ impl<'a> Element<'a> {
     }
 
     fn pixels(self, name: &str) -> Result<i32> {
-        let pixels = self.parse(name, "a whole number of pixels", |text| {
+        self.parse(name, "a whole number of pixels", |text| {
             let number: f64 = text.parse().ok()?;
             Some(number as i32).filter(|&whole| f64::from(whole) == number)
-        });
-        self.not_negative(name, pixels?)
+        })
+    }
+
+    /// Unlike an instance's size, which may be negative to mirror it.
+    fn extent(self, name: &str) -> Result<i32> {
+        self.not_negative(name, self.pixels(name)?)
     }
 
     fn not_negative<T: Default + PartialOrd + std::fmt::Display>(self, name: &str, number: T) -> Result<T> {

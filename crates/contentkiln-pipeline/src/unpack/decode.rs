@@ -16,6 +16,7 @@ const BULK_READERS: &[&str] = &[
     "SpriteFontReader",
     "SoundEffectReader",
     "ModelReader",
+    "TerrainReader",
 ];
 
 pub(super) enum Decoded {
@@ -38,7 +39,7 @@ pub(super) fn decode(container: &Container, schema: &Schema) -> Result<Decoded> 
     }
     match xnb::decode_dynamic(container, schema) {
         Ok(document) => Ok(Decoded::Asset(document)),
-        Err(error) if error.is_unsupported() => Ok(Decoded::Unread(error)),
+        Err(error) if error.file_may_be_sound() => Ok(Decoded::Unread(error)),
         Err(error) => Err(error),
     }
 }

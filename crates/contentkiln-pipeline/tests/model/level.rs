@@ -95,7 +95,6 @@ fn each_fault_is_an_error_at_its_line() {
         ("2.5f", "-2.5f", "(3,29): error: `mass` must be 0 or more, not -2.5"),
         (r#"height="40""#, r#"height="-40""#, "`height` must be 0 or more, not -40"),
         (r#"height="600""#, r#"height="-600""#, "(1,20): error: `height` must be 0 or more"),
-        ("64.0f", "-64", "(6,68): error: `width` must be 0 or more"),
         (
             "</Textures>",
             r#"<TextureResource name="Crate" filename="box.png"/></Textures>"#,
@@ -125,4 +124,12 @@ fn a_texture_must_be_an_image() {
     let scratch = project();
     scratch.write("cave.lvl", CAVE.replace(r"C:\art\box.png", "tent.obj")).failure("cave.lvl", "");
     assert!(!scratch.0.path().join("bin/crate.xnb").exists());
+}
+
+#[test]
+fn an_instance_may_be_mirrored() {
+    let scratch = project();
+    scratch.write("levels/cave.lvl", CAVE.replace("64.0f", "-64"));
+    assert_eq!(messages(&scratch.build("levels/cave.lvl", "")), "");
+    assert_eq!(scratch.load::<Level>("levels/cave").instances[0].width, -64);
 }

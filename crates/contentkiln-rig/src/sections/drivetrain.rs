@@ -164,6 +164,7 @@ impl Token for AidMode {
 
 /// An item of an [`Axle`].
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum AxlePart {
     /// `w1(a b)`: the axle nodes of one wheel.
     FirstWheel([NodeRef; 2]),

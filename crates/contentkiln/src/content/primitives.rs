@@ -39,8 +39,9 @@ macro_rules! plain {
 
             #[inline]
             fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
-                // Bytes stay together in one value.
-                input.expect_values(count, if size_of::<Self>() > 1 { size_of::<Self>().div_ceil(4) } else { 0 })?;
+                // Bytes stay together in one value. The rest are counted lightly, since a terrain has millions.
+                let size = if size_of::<Self>() > 1 { count.saturating_mul(size_of::<Self>()) } else { 0 };
+                input.expect_values(size / 16, 1)?;
                 let bytes = input.read_bytes(count.saturating_mul(size_of::<Self>()))?;
                 Ok(bytes.as_chunks::<{ size_of::<$ty>() }>().0.iter().map(|&item| bytemuck::cast(item)).collect())
             }

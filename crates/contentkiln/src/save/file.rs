@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use super::{Encoding, Format, Stored};
-use crate::draft::Draft;
+use crate::draft::{Draft, Drafter};
 use crate::{Asset, Error};
 
 /// A save that was read from disk.
@@ -70,7 +70,7 @@ impl<A: Asset> Format<A> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => return Err(FileError::Io(path.into(), cause)),
         };
-        replace(path, &bytes, previous.as_deref())
+        replace(&self.drafter, path, &bytes, previous.as_deref())
     }
 
     /// Reads a save. If it is damaged, reads the one before it, and says so in [`Loaded::damage`].
@@ -96,13 +96,14 @@ fn backup_of(path: &Path) -> PathBuf {
     path.with_added_extension("bak")
 }
 
-fn replace(path: &Path, bytes: &[u8], previous: Option<&[u8]>) -> Result<(), FileError> {
+fn replace(drafter: &Drafter, path: &Path, bytes: &[u8], previous: Option<&[u8]>) -> Result<(), FileError> {
     let backup = backup_of(path);
     let failed = |cause| FileError::Io(path.into(), cause);
     // The new save is written first, so that a full disk does not cost the backup.
-    let draft = Draft::durable(path, bytes, path).map_err(failed)?;
+    let draft = drafter.durable(path, bytes, path).map_err(failed)?;
     if let Some(previous) = previous {
-        Draft::durable(&backup, previous, path)
+        drafter
+            .durable(&backup, previous, path)
             .and_then(Draft::commit)
             .map_err(|cause| FileError::Io(backup, cause))?;
     }

@@ -37,6 +37,7 @@ use std::fmt;
 pub use file::{FileError, Loaded};
 pub use stored::Stored;
 
+use crate::draft::Drafter;
 use crate::schema::{Dynamic, Schema};
 use crate::{Asset, Error, Registry, Result, xml};
 
@@ -64,13 +65,14 @@ pub struct Format<A> {
     version: u32,
     registry: Registry,
     migration: Option<Migration<A>>,
+    drafter: Drafter,
 }
 
 impl<A: Asset> Format<A> {
     /// Saves of `A` at `version`. It only has to rise for a change that needs a migration, or that
     /// older releases must not load.
     pub fn new(version: u32) -> Self {
-        Self { version, registry: Registry::default(), migration: None }
+        Self { version, registry: Registry::default(), migration: None, drafter: Drafter::default() }
     }
 
     /// Uses the subclasses that `registry` knows.

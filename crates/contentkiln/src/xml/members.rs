@@ -68,9 +68,14 @@ impl<'a> Parser<'a, '_> {
 
     /// Reads the element `name` into the member that it belongs to, if there is one.
     fn claim(&mut self, name: &'a str, class: TypeRef, values: &mut [Value], items: &str) -> Result<bool> {
-        for (member, value) in self.schema.members(class).iter().zip(values).filter(|(member, _)| member.in_xml) {
+        let members = self.schema.members(class);
+        // A present name beats an earlier one.
+        let awaits =
+            |(member, value): (&Member, &Value)| member.in_xml && member.name == name && matches!(value, Value::Absent);
+        let is_awaited = members.iter().zip(&*values).any(awaits);
+        for (member, value) in members.iter().zip(values).filter(|(member, _)| member.in_xml) {
             let is_claimed = match value {
-                Value::Absent if member.name == name || self.is_earlier_name(name, member, class) => {
+                Value::Absent if member.name == name || !is_awaited && self.is_earlier_name(name, member) => {
                     let element = self.cursor.open(name)?;
                     *value = self.member(member, &element)?;
                     true
@@ -91,12 +96,9 @@ impl<'a> Parser<'a, '_> {
         Ok(false)
     }
 
-    /// Whether `name` is an alias of `member` that no present name outranks, be it another member's or
-    /// the member's own further on.
-    fn is_earlier_name(&self, name: &str, member: &Member, class: TypeRef) -> bool {
-        member.is_named(name)
-            && self.schema.members(class).iter().all(|other| other.name != name)
-            && self.cursor.find_sibling(|sibling, _| sibling == member.name).is_none()
+    /// Whether `name` is an alias of `member`, whose present name does not come further on.
+    fn is_earlier_name(&self, name: &str, member: &Member) -> bool {
+        member.is_named(name) && self.cursor.find_sibling(|sibling, _| sibling == member.name).is_none()
     }
 
     fn takes_items_named(&self, member: &Member, name: &str, items: &str) -> bool {

@@ -102,11 +102,12 @@ fn find_shared_objects<'a>(input: &mut Reader<'a>, data: &'a [u8]) -> Option<usi
     let readers: Vec<_> = (0..input.resource_count).map(read_object).collect::<Option<_>>()?;
     // Failed attempts share a budget, so that the search stays linear.
     let mut budget = data.len().saturating_mul(32);
+    let values_left = input.values_left;
     for offset in 1..data.len() {
         if !(1..=input.slots.len()).contains(&data[offset].into()) {
             continue;
         }
-        input.rest = &data[offset..];
+        (input.rest, input.values_left) = (&data[offset..], values_left);
         if readers.iter().all(|read| read(input).is_ok()) && input.rest.is_empty() {
             return Some(offset);
         }

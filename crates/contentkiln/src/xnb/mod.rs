@@ -69,7 +69,8 @@ pub fn encode_dynamic(
     Writer::new(schema, target, readers).write_dynamic(document)
 }
 
-/// Reads whatever types the file names, as far as `schema` can find them.
+/// Reads whatever types the file names, as far as `schema` can find them. A compressed file may hold
+/// 4,194,304 values; in an asset with a layout of its own, 16 bytes of numbers count as one.
 pub fn decode_dynamic(container: &Container, schema: &Schema) -> Result<Dynamic> {
     Reader::run(container, schema, Reader::read_dynamic)
 }

@@ -42,3 +42,26 @@ fn a_present_name_beats_an_earlier_one() {
     assert_eq!(load("<coins>1</coins><gold>2</gold>"), Purse { gold: 2, gems: 0 });
     assert_eq!(load("<coins>1</coins><gems>3</gems>"), Purse { gold: 1, gems: 3 });
 }
+
+#[derive(Content, Debug, PartialEq)]
+struct Named {
+    name: String,
+}
+
+#[derive(Content, Debug, PartialEq)]
+struct Labelled {
+    #[content(base)]
+    base: Named,
+    #[content(alias = "name")]
+    label: String,
+}
+
+#[test]
+fn an_earlier_name_that_the_base_class_has_too_gets_the_second_element() {
+    for (members, name, label) in [("<name>a</name><name>b</name>", "a", "b"), ("<gone /><name>a</name>", "a", "")] {
+        let file =
+            format!("<XnaContent SaveLayout='1' SaveVersion='1'><Asset Type='Labelled'>{members}</Asset></XnaContent>");
+        let loaded: Labelled = Format::new(1).from_bytes(file.as_bytes()).unwrap();
+        assert_eq!((loaded.base.name.as_str(), loaded.label.as_str()), (name, label));
+    }
+}

@@ -1,8 +1,9 @@
 //! Small files that ask for much memory.
 
+use contentkiln::assets::Terrain;
 use contentkiln::schema::Schema;
 use contentkiln::xnb::{Compression, Container, Target};
-use contentkiln::{ErrorKind, External, xml, xnb};
+use contentkiln::{ErrorKind, External, Registry, xml, xnb};
 
 #[test]
 fn a_long_external_name_is_refused() {
@@ -42,4 +43,16 @@ fn an_endless_reader_table_is_refused() {
     let file = xnb::Encoded::from_payload(&Target::default(), vec![0x81, 0x80, 0x04]).unwrap().to_vec();
     let error = Container::open(&file).unwrap().readers().unwrap_err();
     assert_eq!(error.message(), "the file lists 65537 readers, but the limit is 65536");
+}
+
+#[test]
+fn a_compressed_terrain_of_a_usual_size_is_no_bomb() {
+    let terrain = Terrain::new(2049, vec![0; 2049 * 2049], 1.0, 1.0, 32).unwrap();
+    let mut target = Target::default();
+    target.compression = Compression::Lz4;
+    let mut registry = Registry::default();
+    let file = xnb::encode(&terrain, &target, registry.add::<Terrain>()).unwrap().to_vec();
+    let schema = Schema::new(&registry);
+    let document = xnb::decode_dynamic(&Container::open(&file).unwrap(), &schema).unwrap();
+    assert_eq!(document.root.ty, schema.of::<Terrain>());
 }

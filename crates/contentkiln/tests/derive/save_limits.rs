@@ -43,7 +43,7 @@ fn a_long_name_cannot_be_multiplied() {
 }
 
 #[test]
-fn a_long_name_is_looked_up_once() {
+fn a_long_name_that_many_items_share_loads() {
     #[derive(Content, Clone, Debug, PartialEq)]
     enum Plain {
         A,

@@ -8,7 +8,7 @@ use crate::types::{Origin, Type};
 pub(super) const STEPS: usize = 16;
 
 /// The game's virtual methods that any method of a library may call on the objects that it can reach.
-pub(super) const READERS: [&str; 13] = [
+pub(super) const READERS: [&str; 12] = [
     "Equals",
     "GetHashCode",
     "ToString",
@@ -18,7 +18,6 @@ pub(super) const READERS: [&str; 13] = [
     "GetEnumerator",
     "MoveNext",
     "get_Current",
-    "Dispose",
     "get_Count",
     "get_Item",
     "Contains",
@@ -142,7 +141,12 @@ pub(super) fn keeps_address(callee: &Callee) -> bool {
 pub(super) fn reflects(callee: &Callee) -> bool {
     let (path, name) = (callee.owner.library_path(), callee.name.as_str());
     match path {
-        "System.Lazy`1" => name == ".ctor" && !callee.signature.parameters.iter().any(is_delegate),
+        // With no factory it calls the constructor of its type, which matters if that is not a library's.
+        "System.Lazy`1" => {
+            name == ".ctor"
+                && !callee.signature.parameters.iter().any(is_delegate)
+                && callee.owner.arguments().iter().any(|made| made.library_path().is_empty())
+        }
         _ if path.starts_with("System.Reflection.") && ["Invoke", "GetValue", "SetValue"].contains(&name) => true,
         _ => {
             ["CreateInstance", "CreateDelegate", "InvokeMember", "RunClassConstructor", "Compile"].contains(&name)

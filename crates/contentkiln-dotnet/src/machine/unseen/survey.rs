@@ -155,6 +155,10 @@ impl Machine<'_> {
         for ty in survey.made.clone() {
             let lineage = self.assemblies.lineage(&ty)?;
             let has_hooks = survey.calls_hooks && lineage.last().is_some_and(|root| root.class_id().is_none());
+            // A library disposes of the enumerators that it has used, but not of other objects.
+            let mut classes = lineage.iter().filter_map(|owner| self.assemblies.class(owner).ok()?);
+            let is_enumerator =
+                classes.any(|class| class.methods.iter().any(|method| method.name.ends_with("MoveNext")));
             for owner in lineage {
                 let Some(class) = self.assemblies.class(&owner)? else { continue };
                 self.spend(4 + class.methods.len() * (1 + survey.virtual_calls.len() / 16))?;
@@ -162,8 +166,8 @@ impl Machine<'_> {
                     let name = method.name.rsplit('.').next().unwrap_or_default();
                     let (target, count) =
                         (Target { owner: owner.clone(), method: index }, method.signature.argument_count());
-                    if conduct::READERS.contains(&name) || survey.calls_any_virtual || has_hooks && method.is_override()
-                    {
+                    let is_reader = conduct::READERS.contains(&name) || is_enumerator && name == "Dispose";
+                    if is_reader || survey.calls_any_virtual || has_hooks && method.is_override() {
                         survey.enter(&target, &[], &vec![false; count]);
                     }
                     let fitting = survey.virtual_calls.iter().filter(|call| call.0 == name && call.2.len() == count);
