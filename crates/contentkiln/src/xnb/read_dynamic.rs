@@ -13,10 +13,10 @@ impl Reader<'_> {
         if self.target().compression != Compression::None {
             self.values_left = MAX_PACKED_VALUES;
         }
+        self.expect_values(1 + self.resource_count, 1)?;
         let object = self.schema().object();
         let root = self.root_value(object)?;
         let mut resources = Vec::new();
-        self.expect_values(1 + self.resource_count, 1)?;
         for index in 0..self.resource_count {
             let declared = match self.claims.get(&index) {
                 Some(Claim::Rust { describe, .. }) => describe(self.schema()),

@@ -213,7 +213,8 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn too_many_values(&self, count: usize) -> Error {
-        if count > self.rest.len() {
+        // One item may take no bytes, but many that take none have a limit of their own.
+        if count > self.rest.len().max(1) {
             return self.cut_short(count);
         }
         Error::unsupported(format!("compressed data of more than {MAX_PACKED_VALUES} values is not read"))

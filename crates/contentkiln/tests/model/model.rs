@@ -112,6 +112,26 @@ fn a_tag_of_an_unknown_type_is_kept_for_whoever_knows_it() {
 }
 
 #[test]
+fn wrong_guesses_at_an_unknown_tags_end_do_not_count_against_the_limit_on_values() {
+    let Some(path) = corpus("xnb/CartBlanche+MonoGame-Samples/w5-none-dude.xnb") else { return };
+    let file = read(&path);
+    let Container { mut target, mut payload, .. } = Container::open(&file).unwrap();
+    // Slowed down so, the times of its keyframes look like the counts of large buffers.
+    let is_keyframe = |bytes: &[u8]| bytes[0] == 8 && bytes[2..5] == [0; 3] && bytes[73..] == [0, 0, 0x80, 0x3F, 8];
+    let keyframes: Vec<_> = (0..payload.len() - 78).filter(|&at| is_keyframe(&payload[at..at + 78])).collect();
+    assert!(keyframes.len() > 1000);
+    for at in keyframes {
+        let ticks = payload.to_mut()[at + 5..].first_chunk_mut().unwrap();
+        *ticks = (i64::from_le_bytes(*ticks) * 29 / 4).to_le_bytes();
+    }
+    target.compression = xnb::Compression::Lz4;
+    let slowed = xnb::Encoded::from_payload(&target, payload.into_owned()).unwrap().to_vec();
+    let schema = Schema::default();
+    let document = xnb::decode_dynamic(&Container::open(&slowed).unwrap(), &schema).unwrap();
+    assert_eq!(document.into_asset::<Document<Model>>(&schema).unwrap().bones.len(), 60);
+}
+
+#[test]
 fn tags_and_effect_parameters_survive() {
     let mut model = load("triangle");
     model.tag = Some(AnyValue::new(&BTreeMap::from([("speed".to_owned(), AnyValue::new(&2.5_f32).unwrap())])).unwrap());
