@@ -15,8 +15,28 @@ const CONTEXT: usize = 200;
 /// Renders diagnostics, reading each file that they point into once.
 #[derive(Default)]
 pub(crate) struct Excerpts {
-    /// Each file's text, with where its lines are in it.
-    texts: HashMap<PathBuf, (String, Vec<Range<usize>>)>,
+    texts: HashMap<PathBuf, Lines>,
+}
+
+/// A file's text, and where each line starts, as far as any has been asked for.
+struct Lines {
+    text: String,
+    starts: Vec<usize>,
+}
+
+impl Lines {
+    fn read(file: &Path) -> Self {
+        Self { text: files::read_text(file).unwrap_or_default(), starts: vec![0] }
+    }
+
+    fn get(&mut self, index: usize) -> Option<&str> {
+        while self.starts.len() <= index {
+            let start = *self.starts.last()?;
+            let end = start + text::lines(self.text.get(start..)?).next()?.len();
+            self.starts.push(end + if self.text[end..].starts_with("\r\n") { 2 } else { 1 });
+        }
+        text::lines(self.text.get(self.starts[index]..)?).next()
+    }
 }
 
 /// A part of a line, with the bytes to underline.
@@ -60,8 +80,7 @@ impl Excerpts {
 
     /// Underlines the word at `column`, or with no column the whole line.
     fn excerpt(&mut self, file: &Path, line: usize, column: Option<usize>) -> Option<Excerpt> {
-        let (contents, lines) = self.texts.entry(file.to_owned()).or_insert_with(|| read_lines(file));
-        let whole = &contents[lines.get(line.checked_sub(1)?)?.clone()];
+        let whole = self.texts.entry(file.to_owned()).or_insert_with(|| Lines::read(file)).get(line.checked_sub(1)?)?;
         let before = column.unwrap_or(1).saturating_sub(1);
         let text: String = whole.chars().take(before + CONTEXT).collect();
         let start = text.char_indices().nth(before).map_or(text.len(), |(offset, _)| offset);
@@ -70,16 +89,6 @@ impl Excerpts {
         let end = word.filter(|_| column.is_some()).map_or(text.len(), |(length, _)| start + length);
         Some(Excerpt { file: files::shown(file), line, text, span: start..end })
     }
-}
-
-fn read_lines(file: &Path) -> (String, Vec<Range<usize>>) {
-    let contents = files::read_text(file).unwrap_or_default();
-    let range = |line: &str| {
-        let start = line.as_ptr().addr() - contents.as_ptr().addr();
-        start..start + line.len()
-    };
-    let lines = text::lines(&contents).map(range).collect();
-    (contents, lines)
 }
 
 pub(crate) fn json(diagnostic: &Diagnostic) -> Value {
@@ -99,4 +108,16 @@ pub(crate) fn json(diagnostic: &Diagnostic) -> Value {
         "offset": offset,
         "project": diagnostic.listed_at().map(|place| json!({"file": files::shown(&place.file), "line": place.line})),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_found_in_any_order_with_any_ends() {
+        let mut lines = Lines { text: "a\r\n\nb\rc".to_owned(), starts: vec![0] };
+        let found = [2, 0, 9, 3, 1, 4].map(|index| lines.get(index).map(str::to_owned));
+        assert_eq!(found.each_ref().map(Option::as_deref), [Some("b"), Some("a"), None, Some("c"), Some(""), None]);
+    }
 }
