@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use contentkiln::{ErrorKind, Location};
 
+/// How many messages of one item, or of a project's own text, are listed.
+pub(crate) const MAX_LISTED: usize = 100;
+
 /// A result whose error is a [`Diagnostic`].
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
@@ -124,6 +127,11 @@ impl Diagnostic {
     pub fn needing_mgcb(mut self) -> Self {
         self.0.needs_mgcb = true;
         self
+    }
+
+    /// Whether it may join `listed`. Past the limit only the first error may, since it decides the outcome.
+    pub(crate) fn has_room_among(&self, listed: &[Self]) -> bool {
+        listed.len() < MAX_LISTED || self.is_error() && !listed.iter().any(Self::is_error)
     }
 
     pub(crate) fn listed(mut self, place: Option<Place>) -> Self {

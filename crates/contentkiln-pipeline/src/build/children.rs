@@ -128,13 +128,20 @@ impl Names {
     }
 
     /// Settles the name of what the job at `asking` asked for, and adds a job if none makes it yet.
-    pub(super) fn settle<'a>(&mut self, key: &ChildKey, asking: usize, jobs: &mut Vec<Job<'a>>, session: &Session<'a>) {
+    pub(super) fn settle<'a>(
+        &mut self,
+        key: &ChildKey,
+        asking: usize,
+        jobs: &mut Vec<Job<'a>>,
+        session: &Session<'a>,
+        toolbox: &mut Toolbox<'a>,
+    ) {
         if self.given.contains_key(key) {
             return;
         }
         self.index(jobs);
         let item = as_item(key, &jobs[asking].origin);
-        let mut job = session.job(&item, session.real_path(&key.source), String::new(), &mut Toolbox::default());
+        let mut job = session.job(&item, session.real_path(&key.source), String::new(), toolbox);
         let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
         let taken =
             |name: &str| self.jobs_by_name.get(&format!("{name}.xnb").to_lowercase()).map(|&position| &jobs[position]);

@@ -14,9 +14,6 @@ use super::plan::Job;
 use super::session::Session;
 use crate::{Diagnostic, Pipeline, Result, files};
 
-/// How many errors and warnings of one item are listed.
-const MAX_DIAGNOSTICS: usize = 100;
-
 /// An importer's or processor's way to files and options. Whatever is reached through it is
 /// tracked, so that the item is built again exactly when one of those things changes.
 pub struct Context<'a> {
@@ -148,8 +145,7 @@ impl<'a> Context<'a> {
     /// Adds a warning, or an error that fails the item while letting the code go on to find more.
     /// Past the first 100, they are only counted.
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        let is_first_error = || diagnostic.is_error() && !self.diagnostics.iter().any(Diagnostic::is_error);
-        if self.diagnostics.len() < MAX_DIAGNOSTICS || is_first_error() {
+        if diagnostic.has_room_among(&self.diagnostics) {
             self.diagnostics.push(diagnostic);
         } else {
             self.unlisted += 1;

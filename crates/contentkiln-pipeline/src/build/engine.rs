@@ -13,7 +13,7 @@ use super::execute::Status;
 use super::fallback::{Handed, OTHER_OUTPUTS};
 use super::items::Source;
 use super::options::Resolved;
-use super::plan::Job;
+use super::plan::{Job, Toolbox};
 use super::session::Session;
 use super::state::{Record, Records, Store};
 use super::{Options, Progress, Report};
@@ -206,7 +206,7 @@ impl<'a> Run<'a> {
         mut checked: Vec<Option<Status>>,
         report: &mut Report,
     ) -> Vec<Status> {
-        let (mut statuses, mut names) = (Vec::<Status>::new(), Names::default());
+        let (mut statuses, mut names, mut toolbox) = (Vec::<Status>::new(), Names::default(), Toolbox::default());
         for generation in 0.. {
             let first = statuses.len();
             if first == jobs.len() {
@@ -227,7 +227,9 @@ impl<'a> Run<'a> {
             self.run_each(&jobs[first..], &mut statuses[first..], &names, |status| status.reason.is_some());
 
             for (asking, status) in statuses.iter().enumerate().skip(first) {
-                status.record.children.iter().for_each(|child| names.settle(&child.key, asking, jobs, self.session));
+                for child in &status.record.children {
+                    names.settle(&child.key, asking, jobs, self.session, &mut toolbox);
+                }
             }
             let assumed_wrongly = |status: &mut Status| {
                 let is_wrong = status.record.children.iter().any(|child| child.name != names.of(&child.key));

@@ -26,7 +26,6 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("importer", "i", |parser, name| set(parser.tool(name), &mut parser.importer)),
     ("processor", "p", |parser, name| {
         parser.parameters.clear();
-        parser.shared_parameters = None;
         set(parser.tool(name), &mut parser.processor)
     }),
     ("build", "b", |parser, paths| parser.add_item(paths, false)),
@@ -135,8 +134,6 @@ struct Parser {
     importer: ToolName,
     processor: ToolName,
     parameters: Vec<Parameter>,
-    /// The copy of `parameters` that items hold, until they change.
-    shared_parameters: Option<Arc<[Parameter]>>,
     compresses: bool,
     method: ToolName,
 }
@@ -155,7 +152,6 @@ impl Parser {
             importer: None,
             processor: None,
             parameters: Vec::new(),
-            shared_parameters: None,
             compresses: false,
             method: None,
         }
@@ -320,7 +316,6 @@ impl Parser {
         self.parameters.retain(|earlier| earlier.name != name);
         limits::check_parameters(self.parameters.len() + 1)?;
         self.parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
-        self.shared_parameters = None;
         Ok(())
     }
 
@@ -332,7 +327,7 @@ impl Parser {
         item.is_copy = is_copy;
         if !is_copy {
             (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
-            item.parameters = self.shared_parameters.get_or_insert_with(|| self.parameters[..].into()).clone();
+            item.parameters = self.parameters[..].into();
         }
         self.project.add_item(item)
     }

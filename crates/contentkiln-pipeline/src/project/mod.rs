@@ -9,11 +9,9 @@ use std::sync::Arc;
 
 use contentkiln::xnb::{Platform, Profile, Target};
 
+use crate::diagnostic::MAX_LISTED;
 use crate::{Diagnostic, Place, Result, files};
 pub(crate) use limits::Tally;
-
-/// A file that is no project at all has a mistake on every line.
-const MAX_PROBLEMS: usize = 100;
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]
@@ -190,16 +188,16 @@ impl Project {
         limits::check_references(self.references.len() + 1).map(|()| self.references.push(path))
     }
 
-    /// Past the limit, only the first error still counts, since it decides that nothing is built.
+    /// A file that is no project at all has a mistake on every line, so not all are kept.
     fn add_problem(&mut self, problem: Diagnostic) {
-        if self.problems.len() < MAX_PROBLEMS || problem.is_error() && !self.is_hopeless() {
+        if problem.has_room_among(&self.problems) {
             self.problems.push(problem);
         }
     }
 
     /// Whether reading on could change nothing.
     fn is_hopeless(&self) -> bool {
-        self.problems.len() >= MAX_PROBLEMS && self.problems.iter().any(Diagnostic::is_error)
+        self.problems.len() >= MAX_LISTED && self.problems.iter().any(Diagnostic::is_error)
     }
 
     fn in_folder(folder: PathBuf) -> Result<Self> {
