@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use contentkiln::xnb::{Compression, Platform, Profile, Runtime};
+use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion};
 use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report, files};
 
 use crate::Status;
@@ -43,9 +43,9 @@ pub(crate) struct BuildArguments {
     /// How outputs are packed
     #[arg(long, value_name = "none|lz4|lzx")]
     compress: Option<Compression>,
-    /// Whose loader must read the output [default: monogame]
-    #[arg(long, value_name = "monogame|fna|xna")]
-    runtime: Option<Runtime>,
+    /// Whose loader must read the output [default: the one that the game's project names]
+    #[arg(long, value_name = "monogame[@VERSION]|fna|xna|kni", value_parser = parse_runtime)]
+    runtime: Option<(Runtime, Option<RuntimeVersion>)>,
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
@@ -82,6 +82,13 @@ pub(crate) struct CleanArguments {
     console: Console,
 }
 
+fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
+    match text.split_once('@') {
+        Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
+        None => Ok((text.parse()?, None)),
+    }
+}
+
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     let upper = text.to_ascii_uppercase();
     let (digits, unit) = upper.split_at(upper.find(|mark: char| !mark.is_ascii_digit()).unwrap_or(upper.len()));
@@ -110,7 +117,8 @@ impl BuildArguments {
     pub(crate) fn options(&self) -> Options {
         let mut options = self.place.options();
         options.compression = self.compress;
-        options.runtime = self.runtime;
+        options.runtime = self.runtime.map(|(runtime, _)| runtime);
+        options.runtime_version = self.runtime.and_then(|(_, version)| version);
         options.references.clone_from(&self.reference);
         options.fallback_font.clone_from(&self.fallback_font);
         options.fallback_mgcb.clone_from(&self.fallback_mgcb);

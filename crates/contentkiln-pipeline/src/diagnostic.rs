@@ -1,5 +1,6 @@
 //! Errors and warnings as plain data. Rendering them is the command's job.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,7 @@ pub struct Diagnostic(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     severity: Severity,
+    code: Cow<'static, str>,
     message: String,
     hint: Option<String>,
     file: Option<PathBuf>,
@@ -60,6 +62,7 @@ impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity: Severity::Error,
+            code: "invalid".into(),
             message: message.into(),
             hint: None,
             file: None,
@@ -71,18 +74,25 @@ impl Diagnostic {
 
     /// A warning with this cause.
     pub fn warning(message: impl Into<String>) -> Self {
-        Self::error(message).into_warning()
+        Self::error(message).into_warning().with_code("other")
     }
 
     /// The error for a file operation that failed, such as `read` or `write`.
     pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
-        Self::error(format!("cannot {action} {}: {cause}", crate::files::shown(path)))
+        Self::error(format!("cannot {action} {}: {cause}", crate::files::shown(path))).with_code("io")
     }
 
     /// The same as a warning.
     #[must_use]
     pub fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Gives it a stable name in kebab case, by which users can allow a warning.
+    #[must_use]
+    pub fn with_code(mut self, code: impl Into<Cow<'static, str>>) -> Self {
+        self.0.code = code.into();
         self
     }
 
@@ -149,6 +159,11 @@ impl Diagnostic {
         self.0.severity == Severity::Error
     }
 
+    /// A name for this sort of message, such as `font-stand-in`, that stays when its wording changes.
+    pub fn code(&self) -> &str {
+        &self.0.code
+    }
+
     /// The cause alone.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -189,6 +204,7 @@ impl<E: std::error::Error + 'static> From<E> for Diagnostic {
             path if path.is_empty() => Self::error(error.message()),
             path => Self::error(format!("in {path}: {}", error.message())),
         };
+        diagnostic.0.code = error.code().into();
         diagnostic.0.hint = error.hint().map(str::to_owned);
         diagnostic.0.location = error.location();
         diagnostic.0.needs_mgcb = error.kind() == ErrorKind::NeedsDotnet;

@@ -23,6 +23,7 @@ struct Details {
     hint: Option<String>,
     location: Option<Location>,
     kind: ErrorKind,
+    code: Option<&'static str>,
     /// Innermost first, the order in which an error meets them on its way out.
     steps: Vec<Step>,
 }
@@ -82,14 +83,21 @@ impl Error {
     /// An error with this cause.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Details { message, hint: None, location: None, kind: ErrorKind::Invalid, steps: Vec::new() }))
+        let (message, kind) = (message.into(), ErrorKind::Invalid);
+        Self(Box::new(Details { message, hint: None, location: None, kind, code: None, steps: Vec::new() }))
     }
 
     /// Sets what sort of trouble it is.
     #[must_use]
     pub fn with_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
+        self
+    }
+
+    /// Gives it a stable name that is narrower than its kind's.
+    #[must_use]
+    pub fn with_code(mut self, code: &'static str) -> Self {
+        self.0.code = Some(code);
         self
     }
 
@@ -145,6 +153,16 @@ impl Error {
     /// What sort of trouble it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// A name for this sort of message, such as `unknown-type`, that stays when its wording changes.
+    pub fn code(&self) -> &'static str {
+        self.0.code.unwrap_or(match self.0.kind {
+            ErrorKind::Invalid => "invalid",
+            ErrorKind::UnknownType => "unknown-type",
+            ErrorKind::Unsupported => "unsupported",
+            ErrorKind::NeedsDotnet => "needs-dotnet",
+        })
     }
 
     /// The cause alone.

@@ -125,7 +125,7 @@ impl Session<'_> {
         let mut lines = vec![
             format!("/outputDir:{}", folder.join("bin").display()),
             format!("/intermediateDir:{}", folder.join("obj").display()),
-            format!("/platform:{}", target.platform),
+            format!("/platform:{}", resolved.platform),
             format!("/profile:{}", target.profile),
             format!("/config:{}", resolved.config),
             format!("/compress:{}", target.compression == Compression::Lz4),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use contentkiln::xnb::{Compression, Platform, Profile, Runtime, Target};
+use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion, Target};
 
 use super::cache::{Cache, DEFAULT_LIMIT};
 use crate::project::{Written, current_dir};
@@ -24,6 +24,8 @@ pub struct Options {
     pub compression: Option<Compression>,
     /// Whose loader must read the outputs. By default MonoGame's.
     pub runtime: Option<Runtime>,
+    /// The version of that runtime.
+    pub runtime_version: Option<RuntimeVersion>,
     /// Assemblies with the game's types, besides the project's own.
     pub references: Vec<PathBuf>,
     /// Used, with a warning, for a font that is not found.
@@ -43,6 +45,8 @@ pub struct Options {
 /// The project and the options made into one, with absolute paths.
 pub(super) struct Resolved {
     pub(super) target: Target,
+    /// As the project names it, for `$(Platform)` and for MGCB.
+    pub(super) platform: Platform,
     pub(super) config: String,
     pub(super) folder: PathBuf,
     pub(super) output_dir: PathBuf,
@@ -62,8 +66,12 @@ impl Resolved {
         target.profile = options.profile.unwrap_or(target.profile);
         target.compression = options.compression.unwrap_or(target.compression);
         target.runtime = options.runtime.unwrap_or(target.runtime);
+        target.runtime_version = options.runtime_version;
+        // Asset kinds know one name for each letter.
+        let platform = target.platform;
+        target.platform = Platform::from_letter(platform.letter());
         let mut warnings = Vec::new();
-        if target.compression == Compression::Lz4 && target.runtime != Runtime::MonoGame {
+        if target.compression == Compression::Lz4 && !target.runtime_description().reads_lz4 {
             target.compression = Compression::Lzx;
             if options.compression.is_some() {
                 warnings.push(Diagnostic::warning("FNA and XNA cannot read LZ4, so LZX is used"));
@@ -71,11 +79,13 @@ impl Resolved {
         }
         let current = current_dir()?;
         let given = |path: &PathBuf| files::absolute(&current, path);
-        let written = |path: &Written| files::absolute(&path.base, expand(&path.text, &target, &project.config));
+        let written =
+            |path: &Written| files::absolute(&path.base, expand(&path.text, platform, target.profile, &project.config));
         let references = project.references.iter().map(written).chain(options.references.iter().map(given));
         let finder = files::Finder::default();
         Ok(Self {
             target,
+            platform,
             config: project.config.clone(),
             folder: project.folder.clone(),
             output_dir: options.output_dir.as_ref().map_or_else(|| written(&project.output_dir), given),
@@ -96,7 +106,7 @@ impl Resolved {
     }
 
     pub(super) fn expand(&self, text: &str) -> String {
-        expand(text, &self.target, &self.config)
+        expand(text, self.platform, self.target.profile, &self.config)
     }
 
     /// The folders that hold what builds made, and so no sources.
@@ -107,12 +117,12 @@ impl Resolved {
     }
 }
 
-fn expand(text: &str, target: &Target, config: &str) -> String {
+fn expand(text: &str, platform: Platform, profile: Profile, config: &str) -> String {
     if !text.contains("$(") {
         return text.to_owned();
     }
-    text.replace("$(Platform)", &target.platform.to_string())
-        .replace("$(Profile)", &target.profile.to_string())
+    text.replace("$(Platform)", &platform.to_string())
+        .replace("$(Profile)", &profile.to_string())
         .replace("$(Configuration)", config)
         .replace("$(Config)", config)
 }

@@ -6,6 +6,8 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use contentkiln::xnb::Target;
+
 use super::dependency::{Digest, Selection, Stamp};
 use super::options::Resolved;
 use crate::files::{self, Finder, Replacer};
@@ -26,11 +28,11 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(super) fn new(pipeline: &'a Pipeline, resolved: Resolved) -> Self {
-        let target = resolved.target;
+        let target @ Target { platform, profile, compression, .. } = resolved.target;
         Self {
             pipeline,
             resolved,
-            target_summary: format!("{} {} {} {}", target.platform, target.profile, target.compression, target.runtime),
+            target_summary: format!("{platform} {profile} {compression}, {}", target.runtime_description().name),
             finder: Finder::default(),
             replacer: Replacer::default(),
             digests: Memo::default(),

@@ -19,6 +19,7 @@ mod names;
 mod packing;
 mod read_dynamic;
 mod reader;
+mod runtime;
 mod table;
 mod target;
 mod write_dynamic;
@@ -32,6 +33,9 @@ pub use layout::{DynamicLayout, Layout};
 pub use names::type_read_by;
 pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
+pub use runtime::RuntimeVersion;
+#[doc(hidden)]
+pub use runtime::{EffectFormat, RuntimeDescription, SongFormat, VideoFormat};
 pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
 pub use writer::Writer;

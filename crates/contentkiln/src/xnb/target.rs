@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::RuntimeVersion;
 use crate::{Error, Result, text};
 
 /// Who a file is for, and how it is packed. The default is uncompressed DesktopGL, Reach, for MonoGame.
@@ -17,6 +18,8 @@ pub struct Target {
     pub compression: Compression,
     /// Whose loader must accept the names in the file. A file does not record it.
     pub runtime: Runtime,
+    /// The version of that runtime. By default MonoGame's is 3.8.5, and the others' are the newest.
+    pub runtime_version: Option<RuntimeVersion>,
     /// 2 and 3 for XNA 2.0 and 3.0, 4 for XNA 3.1, and 5 for XNA 4.0 and all that followed it.
     pub version: u8,
 }
@@ -28,6 +31,7 @@ impl Default for Target {
             profile: Profile::Reach,
             compression: Compression::None,
             runtime: Runtime::MonoGame,
+            runtime_version: None,
             version: 5,
         }
     }
@@ -101,12 +105,14 @@ named! {
         /// FNA.
         Fna,
         /// Microsoft's XNA 4.0.
-        Xna
+        Xna,
+        /// KNI.
+        Kni
     }
 }
 
 macro_rules! platforms {
-    ($($variant:ident $letter:literal $name:literal,)+) => {
+    ($($variant:ident $letter:literal $name:literal,)+; $($added:ident $added_letter:literal $added_name:literal,)+) => {
         /// A system that games run on. Parsing takes MGCB's names, old and new, in any letter case.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -114,34 +120,31 @@ macro_rules! platforms {
             $(#[doc = concat!("MGCB's `", $name, "`.")] $variant,)+
             /// A letter that no current name stands for, such as the `g` of old MonoGame files.
             Other(u8),
+            $(#[doc = concat!("MGCB's `", $added_name, "`.")] $added,)+
         }
 
         impl Platform {
             const NAMED: &[(&str, Self)] = &[
                 $(($name, Self::$variant),)+
+                $(($added_name, Self::$added),)+
                 ("WindowsGL", Self::DesktopGL),
                 ("Linux", Self::DesktopGL),
-                ("WindowsDX12", Self::WindowsGdk),
-                ("BlazorGL", Self::Web),
                 ("WindowsUAP", Self::WindowsStoreApp),
-                // Its letter went to the GDK.
-                ("Stadia", Self::WindowsGdk),
             ];
 
             /// The letter that stands for it in a file's header.
             pub fn letter(self) -> u8 {
                 match self {
                     $(Self::$variant => $letter,)+
+                    $(Self::$added => $added_letter,)+
                     Self::Other(letter) => letter,
                 }
             }
 
-            /// The platform that a header's letter stands for.
+            /// The platform that a header's letter stands for. Where several share it, the first.
             pub fn from_letter(letter: u8) -> Self {
-                match letter {
-                    $($letter => Self::$variant,)+
-                    _ => Self::Other(letter),
-                }
+                let mut platforms = Self::NAMED.iter().map(|&(_, platform)| platform);
+                platforms.find(|platform| platform.letter() == letter).unwrap_or(Self::Other(letter))
             }
         }
 
@@ -149,6 +152,7 @@ macro_rules! platforms {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match self {
                     $(Self::$variant => f.write_str($name),)+
+                    $(Self::$added => f.write_str($added_name),)+
                     Self::Other(letter) => write!(f, "{}", char::from(*letter)),
                 }
             }
@@ -180,6 +184,13 @@ platforms! {
     PlayStationMobile b'p' "PlayStationMobile",
     PsVita b'v' "PSVita",
     Zune b'z' "Zune",
+    ;
+    // These come after `Other`, whose place among the variants is released.
+    Switch2 b'U' "Switch2",
+    DesktopGL4 b'd' "DesktopGL4",
+    WindowsDx12 b'G' "WindowsDX12",
+    Stadia b'G' "Stadia",
+    BlazorGL b'b' "BlazorGL",
 }
 
 impl FromStr for Platform {

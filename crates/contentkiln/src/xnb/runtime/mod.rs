@@ -1,0 +1,106 @@
+//! What each framework's loader reads, and what its own builder did that a player can see.
+//!
+//! Everything that differs between runtimes is a field of [`RuntimeDescription`], so that no asset
+//! kind tests for one by name. A new version is a new row in `table`.
+
+mod table;
+mod version;
+
+pub use version::RuntimeVersion;
+
+use super::{Platform, Runtime, Target};
+use crate::assets::SurfaceFormat;
+
+/// One runtime, from some version up to the next row's.
+#[doc(hidden)]
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RuntimeDescription {
+    /// As messages name it.
+    pub name: &'static str,
+    pub runtime: Runtime,
+    pub since: RuntimeVersion,
+
+    /// The header letters that its loader takes.
+    pub platform_letters: &'static [u8],
+    /// What any other platform is built as, where content does not depend on the platform.
+    pub stand_in_platform: Option<Platform>,
+    pub reads_lz4: bool,
+
+    /// It has the formats that are numbered up to this one.
+    pub last_surface_format: SurfaceFormat,
+    /// Whether `Compressed` on Android means ETC2 for a picture with alpha, rather than 16-bit colour.
+    pub compresses_to_etc2: bool,
+    /// Whether its builder corrects a PNG's colours by the file's `gAMA` chunk.
+    pub applies_png_gamma: bool,
+
+    /// Whether its builder moves each glyph left by its left bearing.
+    pub cancels_left_bearing: bool,
+    /// Whether a space keeps its advance in a font without kerning.
+    pub keeps_space_advance: bool,
+
+    pub plays_ima_adpcm: bool,
+    pub songs: SongFormat,
+    /// Whether a song's duration comes after a type tag.
+    pub tags_song_duration: bool,
+    pub videos: VideoFormat,
+
+    pub effects: EffectFormat,
+}
+
+/// What a runtime plays songs from.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SongFormat {
+    /// Whatever the platform's own player takes.
+    OfPlatform,
+    Vorbis,
+    Wma,
+}
+
+/// What a runtime plays videos from.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VideoFormat {
+    /// Whatever the platform's own player takes.
+    OfPlatform,
+    Theora,
+    Wmv,
+}
+
+/// What a runtime loads effects from.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EffectFormat {
+    /// MonoGame's container. Effects are written in the oldest version that loads.
+    Mgfx { oldest: u8, newest: u8 },
+    /// MGFX 10, compiled with KNI's macros.
+    KniMgfx,
+    /// The `fx_2_0` of Direct3D 9.
+    Direct3D9,
+}
+
+impl RuntimeDescription {
+    /// The row for `version`. One that is older than any gets the first, and `None` the default.
+    pub fn of(runtime: Runtime, version: Option<RuntimeVersion>) -> &'static Self {
+        let mut rows = table::ROWS.iter().filter(|row| row.runtime == runtime);
+        let oldest = rows.next().expect("every runtime has a row");
+        match version {
+            Some(version) => rows.rfind(|row| row.since <= version).unwrap_or(oldest),
+            None if runtime == table::DEFAULT.runtime => &table::DEFAULT,
+            None => rows.next_back().unwrap_or(oldest),
+        }
+    }
+
+    pub fn has_surface_format(&self, format: SurfaceFormat) -> bool {
+        format as i32 <= self.last_surface_format as i32
+    }
+}
+
+impl Target {
+    /// What its runtime reads.
+    #[doc(hidden)]
+    pub fn runtime_description(&self) -> &'static RuntimeDescription {
+        RuntimeDescription::of(self.runtime, self.runtime_version)
+    }
+}

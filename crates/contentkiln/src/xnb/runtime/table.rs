@@ -1,0 +1,137 @@
+//! The runtimes. Each row says how it differs from an earlier one.
+
+use super::{EffectFormat, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
+use crate::assets::SurfaceFormat;
+use crate::xnb::{Platform, Runtime};
+
+/// Each runtime's rows are in the order of their versions.
+pub(super) static ROWS: &[RuntimeDescription] = &[
+    MONOGAME_3_7_1,
+    MONOGAME_3_8_0,
+    MONOGAME_3_8_1,
+    MONOGAME_3_8_3,
+    MONOGAME_3_8_5,
+    MONOGAME_3_8_5_1,
+    MONOGAME_3_8_6,
+    FNA,
+    XNA_4,
+    KNI,
+];
+
+/// MonoGame of no known version: the build that made the golden files, for any platform of a later one too.
+pub(super) static DEFAULT: RuntimeDescription =
+    RuntimeDescription { name: "MonoGame", platform_letters: MONOGAME_3_8_6.platform_letters, ..MONOGAME_3_8_5 };
+
+const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.7.1",
+    runtime: Runtime::MonoGame,
+    since: RuntimeVersion([3, 7, 1, 0]),
+
+    platform_letters: b"wxmiadXWnMrPvOSpgl",
+    stand_in_platform: None,
+    reads_lz4: true,
+
+    last_surface_format: SurfaceFormat::RgbaAtcInterpolatedAlpha,
+    compresses_to_etc2: false,
+    applies_png_gamma: true,
+
+    cancels_left_bearing: false,
+    keeps_space_advance: false,
+
+    plays_ima_adpcm: true,
+    songs: SongFormat::OfPlatform,
+    tags_song_duration: true,
+    videos: VideoFormat::OfPlatform,
+
+    effects: EffectFormat::Mgfx { oldest: 8, newest: 8 },
+};
+
+const MONOGAME_3_8_0: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.0",
+    since: RuntimeVersion([3, 8, 0, 0]),
+    platform_letters: b"wxmiadXWnMrPvOSpglGb",
+    last_surface_format: SurfaceFormat::SRgb8A8Etc2,
+    effects: EffectFormat::Mgfx { oldest: 9, newest: 9 },
+    ..MONOGAME_3_7_1
+};
+
+const MONOGAME_3_8_1: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.1 to 3.8.2",
+    since: RuntimeVersion([3, 8, 1, 0]),
+    platform_letters: b"wxmiadXWnMrPvOSpglGb5",
+    cancels_left_bearing: true,
+    effects: EffectFormat::Mgfx { oldest: 10, newest: 10 },
+    ..MONOGAME_3_8_0
+};
+
+const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.3 to 3.8.4",
+    since: RuntimeVersion([3, 8, 3, 0]),
+    platform_letters: b"wxmiadXWnMrPvOSpglGb5Vs",
+    last_surface_format: SurfaceFormat::Astc4X4Rgba,
+    compresses_to_etc2: true,
+    ..MONOGAME_3_8_1
+};
+
+const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.5",
+    since: RuntimeVersion([3, 8, 5, 0]),
+    applies_png_gamma: false,
+    cancels_left_bearing: false,
+    effects: EffectFormat::Mgfx { oldest: 10, newest: 11 },
+    ..MONOGAME_3_8_3
+};
+
+const MONOGAME_3_8_5_1: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.5.1",
+    since: RuntimeVersion([3, 8, 5, 1]),
+    keeps_space_advance: true,
+    ..MONOGAME_3_8_5
+};
+
+const MONOGAME_3_8_6: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame 3.8.6 and later",
+    since: RuntimeVersion([3, 8, 6, 0]),
+    platform_letters: b"wxmiadXWnMrPvOSpglGb5VsU",
+    ..MONOGAME_3_8_5_1
+};
+
+/// FNA has no builder of its own, so it gets the habits of the default.
+const FNA: RuntimeDescription = RuntimeDescription {
+    name: "FNA",
+    runtime: Runtime::Fna,
+    since: RuntimeVersion([0; 4]),
+    platform_letters: b"wxmiadXWnupMrPgl",
+    stand_in_platform: Some(Platform::DesktopGL),
+    reads_lz4: false,
+    last_surface_format: SurfaceFormat::HdrBlendable,
+    plays_ima_adpcm: false,
+    songs: SongFormat::Vorbis,
+    tags_song_duration: false,
+    videos: VideoFormat::Theora,
+    effects: EffectFormat::Direct3D9,
+    ..MONOGAME_3_8_5
+};
+
+const XNA_4: RuntimeDescription = RuntimeDescription {
+    name: "XNA 4",
+    runtime: Runtime::Xna,
+    since: RuntimeVersion([4, 0, 0, 0]),
+    platform_letters: b"wxm",
+    stand_in_platform: Some(Platform::Windows),
+    songs: SongFormat::Wma,
+    tags_song_duration: true,
+    videos: VideoFormat::Wmv,
+    ..FNA
+};
+
+const KNI: RuntimeDescription = RuntimeDescription {
+    name: "KNI",
+    runtime: Runtime::Kni,
+    since: RuntimeVersion([0; 4]),
+    platform_letters: b"wxmiadXWnrP5OSb",
+    last_surface_format: SurfaceFormat::SRgb8A8Etc2,
+    compresses_to_etc2: false,
+    effects: EffectFormat::KniMgfx,
+    ..MONOGAME_3_8_5
+};
