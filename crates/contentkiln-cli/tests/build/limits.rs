@@ -70,3 +70,18 @@ fn an_items_messages_are_counted_past_the_first_hundred() {
     let run = scratch.kiln("/@:Content.mgcb").expect(0, &["30 more errors and warnings are not listed"]);
     assert_eq!(run.err.lines().count(), 101);
 }
+
+#[test]
+fn an_asset_is_found_too_large_to_compress_before_it_is_copied() {
+    use contentkiln::assets::{SurfaceFormat, Texture2D};
+    use contentkiln::xnb::{self, Compression, Target};
+
+    let mut texture: Texture2D = xnb::from_bytes(&test_support::read(test_support::case("mips.xnb"))).unwrap();
+    (texture.format, texture.width, texture.height) = (SurfaceFormat::Color, 12_000, 12_000);
+    // Zeroed pages take no memory until they are touched.
+    texture.levels = vec![vec![0; 12_000 * 12_000 * 4].into()];
+    let mut target = Target::default();
+    target.compression = Compression::Lz4;
+    let error = xnb::encode(&texture, &target, &contentkiln::Registry::default()).unwrap_err();
+    assert_eq!(error.message(), "an asset of more than 512 MiB cannot be compressed");
+}

@@ -109,8 +109,16 @@ impl Encoded {
         }
         let (packing, mut file) = match target.compression {
             Compression::None => (0, payload),
-            method => packing::pack(method, &payload.to_vec())
-                .map(|(flag, body)| (flag, Self { pieces: vec![body.into()] }))?,
+            // Before the pieces are joined, which takes as much memory again.
+            _ if size > packing::MAX_UNPACKED => {
+                return Err(Error::new("an asset of more than 512 MiB cannot be compressed"));
+            }
+            method => {
+                let joined = payload.to_vec();
+                drop(payload);
+                let (flag, body) = packing::pack(method, &joined)?;
+                (flag, Self { pieces: vec![body.into()] })
+            }
         };
         let flags = packing | if target.profile == Profile::HiDef { HIDEF } else { 0 };
         let file_size = ((HEADER_SIZE + file.size()) as u32).to_le_bytes();

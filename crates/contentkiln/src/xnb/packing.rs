@@ -65,9 +65,6 @@ fn unpack_brotli(_: &[u8], _: usize) -> Result<Vec<u8>> {
 
 /// Gives the header's flag, and what follows the header.
 pub(super) fn pack(method: Compression, payload: &[u8]) -> Result<(u8, Vec<u8>)> {
-    if payload.len() > MAX_UNPACKED {
-        return Err(Error::new("an asset of more than 512 MiB cannot be compressed"));
-    }
     let (flag, data) = match method {
         Compression::Lz4 => (LZ4, lz4_flex::block::compress(payload)),
         Compression::Lzx => (LZX, lzx::pack(payload)),
