@@ -111,3 +111,20 @@ fn folders_of_format_1_still_pack() {
         assert!(payload(&new) == payload(&read(&original)), "{}", original.display());
     }
 }
+
+#[test]
+fn unpacking_again_keeps_an_edit_of_the_side_file() {
+    let scratch = crate::unpacked(test_support::read(test_support::case("mips.xnb")));
+    let unedited = scratch.text("edit/a.kiln.json");
+    scratch.write("edit/a.kiln.json", unedited.replace('\n', "\r\n")).kiln("unpack a.xnb --out edit").expect(0, &[]);
+    let from_first_release: String = unedited.lines().filter(|line| !line.contains("\"unedited\"")).collect();
+    for text in [&unedited, &from_first_release] {
+        for edited in [text.replace("\"None\"", "\"Lz4\""), text.replace('}', "")] {
+            scratch.write("edit/a.kiln.json", &edited);
+            scratch.kiln("unpack a.xnb --out edit").expect(1, &["a.kiln.json has changes that unpacking would lose"]);
+            assert_eq!(scratch.text("edit/a.kiln.json"), edited);
+        }
+    }
+    scratch.kiln("unpack a.xnb --out edit --force").expect(0, &[]);
+    assert_eq!(scratch.text("edit/a.kiln.json"), unedited);
+}

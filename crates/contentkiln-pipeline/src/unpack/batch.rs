@@ -87,18 +87,20 @@ impl Batch {
         let folder = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
         let name = files::absolute(&folder(&input.name), media);
         if media.contains(':') || !name.components().all(|part| matches!(part, Component::Normal(_))) {
-            warnings.push(Diagnostic::warning(format!("{media} is outside the folder, so it is not copied")));
+            let warning = Diagnostic::warning(format!("{media} is outside the folder, so it is not copied"));
+            warnings.push(warning.with_code("media-not-copied"));
             return Ok(());
         }
         let found = files::Finder::default().find(&folder(&input.path), &files::absolute(&folder(&input.path), media));
         let Some(source) = found.filter(|found| found.is_file()) else {
-            warnings.push(Diagnostic::warning(format!("its media file, {media}, is not beside it")));
+            let warning = Diagnostic::warning(format!("its media file, {media}, is not beside it"));
+            warnings.push(warning.with_code("media-not-copied"));
             return Ok(());
         };
         let (path, bytes) = (self.claim(&name, &source)?, files::read(&source)?);
         if !overwrite && path.exists() && files::read(&path)? != bytes {
             let warning = Diagnostic::warning(format!("{} is not the game's, and is kept", files::shown(&path)));
-            warnings.push(warning.with_hint("pass `--force` to replace it"));
+            warnings.push(warning.with_code("media-not-copied").with_hint("pass `--force` to replace it"));
             return Ok(());
         }
         if path == source { Ok(()) } else { self.replacer.replace(&path, |file| file.write_all(&bytes)) }

@@ -116,9 +116,10 @@ fn pack_asset(
         let is_brotli = target.compression == Compression::Brotli && options.compression.is_none();
         target.compression = if is_brotli { Compression::Lz4 } else { target.compression };
         let mut packer = Packer::new(&parts, &schema, target, readers);
-        packer.warnings.extend(
-            is_brotli.then(|| Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too")),
-        );
+        packer.warnings.extend(is_brotli.then(|| {
+            Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too")
+                .with_code("compression-changed")
+        }));
         packer
     };
     let (file, mut packer) = match guide {
@@ -165,6 +166,7 @@ fn is_used(file: &Path, stem: &Path, side: &SideFile, packer: &Packer) -> bool {
 fn left_out(file: &Path, side: &SideFile) -> Diagnostic {
     let suffixes: Vec<_> = side.files.keys().filter(|suffix| !suffix.starts_with(".mip")).map(String::as_str).collect();
     Diagnostic::warning("this is not packed, though it has an asset's name")
+        .with_code("pack-file-unused")
         .with_hint(format!("if it holds your edit, save it as the asset's {} file", suffixes.join(" or ")))
         .in_file(file)
 }

@@ -29,6 +29,9 @@ pub(super) struct SideFile {
     /// Each file as it was unpacked, by its suffix, to tell whether unpacking again would lose an edit.
     #[serde(default)]
     pub(super) files: BTreeMap<String, String>,
+    /// The same for the side file itself. Older ones have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unedited: Option<String>,
     readers: Vec<StoredReader>,
 }
 
@@ -48,6 +51,7 @@ impl SideFile {
             compression: target.compression.to_string(),
             asset,
             files: BTreeMap::new(),
+            unedited: None,
             readers: readers
                 .into_iter()
                 .map(|entry| StoredReader { name: entry.name, version: entry.version })
@@ -67,6 +71,29 @@ impl SideFile {
                 .with_hint("pack it with a newer kiln")),
         });
         read.map_err(|error| error.in_file(path))
+    }
+
+    /// The file's text, with the fingerprint by which an edit will show.
+    pub(super) fn sealed(&mut self) -> Result<Vec<u8>> {
+        self.unedited = Some(self.settings_fingerprint()?);
+        json::pretty(self)
+    }
+
+    /// Whether someone changed a setting to something that `fresh`, which would replace it, does not say.
+    pub(super) fn has_edit_missing_from(&self, fresh: &Self) -> Result<bool> {
+        let own = self.settings_fingerprint()?;
+        let is_edited = match &self.unedited {
+            Some(unedited) => own != *unedited,
+            // With no fingerprint, only the same asset can show what the settings were.
+            None => self.files == fresh.files,
+        };
+        Ok(is_edited && own != fresh.settings_fingerprint()?)
+    }
+
+    /// It is of the values, since layout and line ends are no edits.
+    fn settings_fingerprint(&self) -> Result<String> {
+        let Self { platform, xnb_version, profile, compression, asset, readers, .. } = self;
+        Ok(fingerprint(&[&serde_json::to_vec(&(platform, xnb_version, profile, compression, asset, readers))?]))
     }
 
     pub(super) fn target(&self) -> Result<Target> {

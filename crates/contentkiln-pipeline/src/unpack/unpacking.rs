@@ -48,7 +48,8 @@ fn unpack_file(
     let stem = input.name.with_extension("");
     let main_name = slashed(&with_suffix(&stem, parts.held.first().map_or(side::SUFFIX, |(suffix, _)| suffix)));
     let side_path = batch.claim(&with_suffix(&stem, side::SUFFIX), &input.path)?;
-    let earlier = SideFile::read(&side_path).map(|earlier| earlier.files).unwrap_or_default();
+    let earlier_side = SideFile::read(&side_path).ok();
+    let earlier = earlier_side.as_ref().map(|earlier| earlier.files.clone()).unwrap_or_default();
     let mut outputs = Vec::new();
     for (suffix, part) in parts.held {
         let (path, bytes) = (batch.claim(&with_suffix(&stem, &suffix), &input.path)?, part.into_bytes()?);
@@ -58,6 +59,13 @@ fn unpack_file(
         }
         side.files.insert(suffix, own);
         outputs.push((path, bytes));
+    }
+    let is_side_edited = match &earlier_side {
+        Some(earlier) => earlier.has_edit_missing_from(&side)?,
+        None => side_path.exists(),
+    };
+    if is_side_edited && !options.overwrite {
+        return Err(edit_would_be_lost(&side_path));
     }
     // What an earlier unpack made and this one does not would take edits that packing never sees.
     let mut stale = Vec::new();
@@ -72,7 +80,7 @@ fn unpack_file(
         }
     }
     // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
-    outputs.push((side_path, super::json::pretty(&side)?));
+    outputs.push((side_path, side.sealed()?));
     outputs.iter().try_for_each(|(path, bytes)| batch.replacer.replace(path, |file| file.write_all(bytes)))?;
     for path in stale {
         std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
@@ -84,10 +92,15 @@ fn unpack_file(
 /// Refuses to replace a file unless it is one that unpacking makes or made.
 fn protect_edit(path: &Path, unedited: [Option<&String>; 2]) -> Result<()> {
     if path.exists() && !unedited.contains(&Some(&fingerprint(&[&files::read(path)?]))) {
-        return Err(Diagnostic::error(format!("{} has changes that unpacking would lose", files::shown(path)))
-            .with_hint("unpack into another folder, or pass `--force`"));
+        return Err(edit_would_be_lost(path));
     }
     Ok(())
+}
+
+fn edit_would_be_lost(path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} has changes that unpacking would lose", files::shown(path)))
+        .with_code("unpack-would-lose-edit")
+        .with_hint("unpack into another folder, or pass `--force`")
 }
 
 /// The most editable form that packs back to the same payload.
@@ -117,14 +130,17 @@ fn best_form(
                 Ok(unpacked) => {
                     let instead =
                         |error: Diagnostic| format!("unpacked as JSON, since XML cannot hold it: {}", error.message());
-                    warnings.extend(as_xml.and_then(Result::err).map(instead).map(Diagnostic::warning));
+                    if let Some(Err(error)) = as_xml {
+                        warnings.push(Diagnostic::warning(instead(error)).with_code("unpack-as-json"));
+                    }
                     return Ok(unpacked);
                 }
                 Err(error) => error,
             }
         }
     };
-    let warning = Diagnostic::warning(format!("kept raw, to be packed back unchanged: {}", reason.message()));
+    let warning = Diagnostic::warning(format!("kept raw, to be packed back unchanged: {}", reason.message()))
+        .with_code("unpack-raw");
     warnings.push(reason.hint().into_iter().fold(warning, Diagnostic::with_hint));
     let mut parts = Parts::default();
     parts.add(forms::RAW, Part::Bytes(container.payload.into_owned()));
