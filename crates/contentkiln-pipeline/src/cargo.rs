@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::{Diagnostic, Options, Pipeline, Project};
+use crate::{Diagnostic, Options, Pipeline, Project, files};
 
 impl Pipeline {
     /// Builds a project from a `build.rs`, and has Cargo do so again when one of its files changes.
@@ -36,11 +36,12 @@ impl Pipeline {
         };
         let report = self.build(&project, &options);
 
-        // Watching the folder notices new files. If Cargo's outputs are in it, it would never be at rest.
-        let folder = Some(project.folder()).filter(|folder| !out_dir.starts_with(folder));
-        let inputs = report.items.iter().flat_map(|item| &item.inputs).map(|input| project.folder().join(input));
-        let watched: BTreeSet<PathBuf> =
-            inputs.chain(project.files().iter().cloned()).chain(folder.map(Path::to_owned)).collect();
+        // Watching a folder notices new files. If Cargo's outputs are in it, it would never be at rest.
+        let folders = report.folders_listed.iter().map(PathBuf::as_path).chain([project.folder()]);
+        let folders = folders.filter(|folder| !out_dir.starts_with(folder)).map(Path::to_owned);
+        let inputs =
+            report.items.iter().flat_map(|item| &item.inputs).map(|input| files::absolute(project.folder(), input));
+        let watched: BTreeSet<PathBuf> = inputs.chain(project.files().iter().cloned()).chain(folders).collect();
 
         let mut lines = format!("cargo::rustc-env=CONTENT_DIR={}\n", report.output_dir.display());
         let watched = watched.iter().filter(|path| path.exists()).filter_map(|path| path.to_str());

@@ -1,7 +1,7 @@
 //! Replacing a file in one step, and clearing what a killed process left. Shared by this project's crates.
 //!
 //! Each draft has a hidden name of its own, and its writer holds a lock on it. The system drops the locks
-//! of a process that dies, so a draft that can be locked is abandoned.
+//! of a process that dies, so a draft that nobody has locked is abandoned.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -23,26 +23,40 @@ pub struct Drafter {
 
 impl Drafter {
     /// An empty draft of `target` in `folder`, which must be on the same volume. Folders are made as needed.
+    /// A pipe or a device is refused, since the rename would put a plain file in its place.
     pub fn create(&self, folder: &Path, target: &Path) -> io::Result<Draft> {
+        if is_special(target) {
+            return Err(io::Error::other("it is a pipe or a device"));
+        }
+        loop {
+            let mut draft = self.create_unlocked(folder, target)?;
+            if !cfg!(windows) {
+                // The lock outlasts the rename, and .NET's readers take a shared one. Where there
+                // are no locks, nobody else gets one either.
+                _ = draft.file().lock_shared();
+            }
+            // Until it was locked, it looked abandoned.
+            if draft.path.try_exists()? {
+                return Ok(draft);
+            }
+        }
+    }
+
+    /// Like [`Drafter::create`], for a caller who has `folder` to itself and has looked at `target`.
+    pub fn create_unlocked(&self, folder: &Path, target: &Path) -> io::Result<Draft> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
-        if self.cleared.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned()) {
+        let mut cleared = self.cleared.lock().unwrap_or_else(PoisonError::into_inner);
+        if cleared.insert(folder.to_owned()) {
             clear_abandoned(folder);
         }
+        drop(cleared);
         loop {
             let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
             let path = folder.join(format!("{PREFIX}{}-{serial}{SUFFIX}", process::id()));
-            let file = match with_folder(&path, || File::create_new(&path)) {
+            match with_folder(&path, || File::create_new(&path)) {
                 // Processes in two containers can have one id.
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && folder.is_dir() => continue,
-                other => other?,
-            };
-            if !cfg!(windows) {
-                // Where there are no locks, nobody else gets one either.
-                _ = file.lock();
-            }
-            // Until it was locked, it looked abandoned.
-            if path.try_exists()? {
-                return Ok(Draft { file, path, target: target.to_owned(), is_durable: false });
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists && folder.is_dir() => {}
+                file => return Ok(Draft { file: Some(file?), path, target: target.to_owned(), is_durable: false }),
             }
         }
     }
@@ -54,16 +68,16 @@ impl Drafter {
         let mut draft = self.create(folder_of(&target), &target)?;
         draft.is_durable = true;
         // Memory cards have no permissions to set.
-        _ = fs::metadata(model).and_then(|model| draft.file.set_permissions(model.permissions()));
-        draft.file.write_all(bytes)?;
-        draft.file.sync_all()?;
+        _ = fs::metadata(model).and_then(|model| draft.file().set_permissions(model.permissions()));
+        draft.file().write_all(bytes)?;
+        draft.file().sync_all()?;
         Ok(draft)
     }
 }
 
 /// The next contents of a file. Dropping it leaves the file as it was.
 pub struct Draft {
-    file: File,
+    file: Option<File>,
     path: PathBuf,
     target: PathBuf,
     is_durable: bool,
@@ -72,16 +86,18 @@ pub struct Draft {
 impl Draft {
     /// Where its contents go.
     pub fn file(&mut self) -> &mut File {
-        &mut self.file
+        self.file.as_mut().expect("only a commit takes the file")
     }
 
     /// Puts it in its target's place.
     pub fn commit(self) -> io::Result<()> {
-        self.commit_with(|from, to| fs::rename(from, to))
+        self.commit_with(|from, to| fs::rename(from, to)).map(drop)
     }
 
-    /// Like [`Draft::commit`], with another way to rename.
-    pub fn commit_with(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+    /// Like [`Draft::commit`], with another way to rename. Gives the file, still open, except on Windows,
+    /// where a writer keeps most readers out.
+    pub fn commit_with(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> io::Result<Option<File>> {
+        let file = self.file.take().filter(|_| !cfg!(windows));
         // On Windows, a virus scanner or a running game holds a file for a moment after it changes.
         let mut pauses = [5, 20, 100, 400].into_iter().filter(|_| cfg!(windows));
         while let Err(error) = with_folder(&self.target, || rename(&self.path, &self.target)) {
@@ -93,7 +109,7 @@ impl Draft {
             // This makes the rename last. Windows and some file systems cannot sync a folder.
             _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         }
-        Ok(())
+        Ok(file)
     }
 }
 
@@ -141,6 +157,11 @@ fn with_folder<T>(path: &Path, act: impl Fn() -> io::Result<T>) -> io::Result<T>
         }
         result => result,
     }
+}
+
+/// Whether `path` leads to a pipe, a socket or a device.
+pub fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir())
 }
 
 /// The folder that a file is in.

@@ -4,11 +4,13 @@ mod check;
 mod export;
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::{Args, Subcommand};
-use contentkiln::draft::{Draft, Drafter};
+use contentkiln::draft::{self, Draft, Drafter};
 use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
 use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
 
@@ -130,7 +132,14 @@ fn read(file: &Path) -> Result<Vehicle> {
 
 fn write(file: &Path, contents: &[u8]) -> Result<()> {
     static DRAFTER: LazyLock<Drafter> = LazyLock::new(Drafter::default);
-    DRAFTER.durable(file, contents, file).and_then(Draft::commit).map_err(|cause| Diagnostic::io("write", file, &cause))
+    // These name an open stream, which the shell may have pointed at a plain file.
+    let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| file.starts_with(name));
+    let written = if is_stream || draft::is_special(file) {
+        File::options().append(true).open(file).and_then(|mut stream| stream.write_all(contents))
+    } else {
+        DRAFTER.durable(file, contents, file).and_then(Draft::commit)
+    };
+    written.map_err(|cause| Diagnostic::io("write", file, &cause))
 }
 
 /// Reads a file that the game can read too.

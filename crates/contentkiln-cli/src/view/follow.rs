@@ -60,7 +60,7 @@ impl Subject {
                 watch::keep_building(pipeline, arguments, |report| indexer.update(&list_outputs(folder, report)))
             }
             Self::Folder(folder) => {
-                let changes = Changes::under(folder)?;
+                let mut changes = Changes::under(folder)?;
                 loop {
                     let names = files::files_under(folder, &[]).into_iter().map(|path| files::relative(folder, &path));
                     indexer.update(&list_files(folder, names, &references));

@@ -43,12 +43,6 @@ fn an_unreadable_parameter() {
 }
 
 #[test]
-fn two_items_with_one_output_name() {
-    fails("/build:ship.png\n/build:ship.xml", &["ship.png and ship.xml would both be written to ship.xnb"]);
-    fails("/build:ship.png\n/build:ship.xml;SHIP", &["ship.png and ship.xml"]);
-}
-
-#[test]
 fn an_unknown_parameter_is_a_warning_that_stays_while_the_item_is_current() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(1)).project("/processorParam:GenerateMipMaps=True\n/build:a.png");

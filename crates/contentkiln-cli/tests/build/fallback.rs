@@ -1,6 +1,8 @@
 //! `--fallback-mgcb`, with a shell script in MGCB's place.
 #![cfg(unix)]
 
+use contentkiln::assets::{SurfaceFormat, Texture2D};
+use contentkiln::xnb;
 use test_support::case;
 
 use crate::common::{Scratch, dot};
@@ -57,7 +59,9 @@ fn its_failure_fails_only_that_item() {
 
 #[test]
 fn a_command_that_does_not_exist_is_named() {
-    mixed_project().kiln("build --fallback-mgcb no-such-mgcb").expect(1, &["cannot run no-such-mgcb", "1 built"]);
+    let run = mixed_project().kiln("build --fallback-mgcb no-such-mgcb");
+    let run = run.expect(1, &["which did not start: cannot run no-such-mgcb", "1 built"]);
+    assert!(!run.err.contains("--fallback-mgcb"), "{}", run.err);
 }
 
 #[test]
@@ -81,4 +85,62 @@ fn an_effect_that_fna_could_not_load_is_not_handed_over() {
     let run = scratch.write("a.fx", effect).project("/build:a.fx").run(&[BUILD, &["--runtime", "fna"]].concat());
     run.expect(1, &["MGCB does not make either"]);
     assert!(!scratch.path("calls.log").exists());
+}
+
+/// The stand-in builds this by copying, so what our importer refuses must be an XNB file.
+fn refused_picture(xnb: impl AsRef<[u8]>) -> Scratch {
+    let scratch = mixed_project();
+    scratch.write("odd.png", xnb).project("/build:a.png\n/build:odd.png");
+    scratch
+}
+
+#[test]
+fn whatever_a_stock_importer_refuses_is_handed_over_with_a_warning() {
+    let scratch = refused_picture(test_support::read(case("custom.xnb")));
+    scratch.kiln("build").expect(1, &["1 built, 1 failed"]);
+    scratch.run(BUILD).expect(0, &["warning", "so MGCB built it", "1 built, 1 up to date"]);
+    assert_eq!(scratch.read("bin/odd.xnb"), scratch.read("odd.png"));
+}
+
+#[test]
+fn an_asset_that_another_asks_for_is_handed_over_too() {
+    let scratch = refused_picture(test_support::read(case("custom.xnb")));
+    let level =
+        r#"<Level width="1" height="1"><Textures><TextureResource name="t" filename="odd.png"/></Textures></Level>"#;
+    scratch.write("a.lvl", level).project("/build:a.lvl").run(BUILD).expect(0, &["2 built"]);
+    assert!(scratch.text("calls.log").contains("odd.png;t.xnb"));
+}
+
+#[test]
+fn if_mgcb_fails_too_both_errors_are_shown() {
+    let scratch = mixed_project();
+    scratch.write("n.xml", "bad").project("/build:n.xml");
+    let own = scratch.kiln("/@:Content.mgcb").expect(1, &["n.xml(1,1): error"]).err;
+    let run = scratch.run(&["/@:Content.mgcb", BUILD[1], BUILD[2]]).expect(1, &[&own, "tile 7 is unknown"]);
+    assert!(!run.err.contains("--fallback-mgcb"), "{}", run.err);
+}
+
+#[test]
+fn a_missing_file_a_tool_that_mgcb_lacks_and_a_blocked_output_are_not_handed_over() {
+    let scratch = mixed_project();
+    scratch.write("a.lvl", "<Cave/>").write("a.xnb", "mine").project("/build:gone.png\n/build:a.lvl;b\n/build:a.png");
+    scratch.run(&[BUILD, &["--out", "."]].concat()).expect(1, &["3 failed"]);
+    assert!(!scratch.path("calls.log").exists());
+}
+
+#[test]
+fn what_mgcb_makes_for_another_runtime_is_refused() {
+    let mut texture: Texture2D = xnb::from_bytes(&test_support::read(case("mips.xnb"))).unwrap();
+    (texture.format, texture.width, texture.height) = (SurfaceFormat::RgbEtc1, 4, 4);
+    texture.levels = vec![vec![0; 8].into()];
+    let scratch = refused_picture(xnb::to_bytes(&texture).unwrap());
+    scratch.run(&[BUILD, &["--runtime", "fna"]].concat()).expect(1, &["which FNA cannot load"]);
+    scratch.run(BUILD).expect(0, &[]);
+}
+
+#[test]
+fn mgcb_gets_the_platform_as_the_project_spells_it() {
+    let scratch = mixed_project();
+    scratch.run(&[BUILD, &["--platform", "WindowsDX12"]].concat()).expect(0, &[]);
+    assert!(scratch.text("calls.log").contains("/platform:WindowsDX12\n"));
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::common::{Scratch, dot, png};
+use crate::common::{Scratch, dot, finish, png, xml};
 
 fn built_pair() -> Scratch {
     let scratch = Scratch::new();
@@ -161,4 +161,120 @@ fn a_full_disk_loses_nothing_and_the_next_build_catches_up() {
     assert_eq!((scratch.contents("bin"), scratch.list("obj/kiln.tmp").len()), (old, 0));
     scratch.kiln("build").expect(0, &["1 built, 1 up to date"]);
     assert_eq!(scratch.first_pixel("bin/a.xnb"), [5, 0, 0, 255]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_killed_build_keeps_what_it_finished() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    scratch.write("tools/ffprobe", "#!/bin/sh\nkill -9 $PPID\n").write("film.mp4", "");
+    fs::set_permissions(scratch.path("tools/ffprobe"), fs::Permissions::from_mode(0o755)).unwrap();
+    scratch.write("a.png", dot(1)).write("n.txt", "note");
+    // One thread takes the largest source first.
+    let killed = || {
+        scratch.project("/build:a.png\n/copy:n.txt\n/build:film.mp4");
+        let mut build = scratch.command(&["build", "--jobs", "1"]);
+        assert_eq!(build.env("PATH", scratch.path("tools")).output().unwrap().status.code(), None);
+    };
+    killed();
+    scratch.kiln("clean").expect(0, &["2 removed"]);
+    killed();
+    scratch.write("n.txt", "another");
+    killed();
+    let run = scratch.project("/build:a.png\n/copy:n.txt").kiln("build").expect(0, &["0 built, 2 up to date"]);
+    assert_eq!(run.err, "");
+}
+
+#[test]
+#[cfg(unix)]
+fn another_file_of_the_same_size_and_times_is_not_taken_for_the_old_one() {
+    let scratch = Scratch::new();
+    let times = |name| {
+        use std::os::unix::fs::MetadataExt;
+        scratch.path(name).metadata().map(|it| (it.mtime(), it.mtime_nsec(), it.ctime(), it.ctime_nsec())).unwrap()
+    };
+    for _ in 0..200 {
+        _ = ["en", "fr"].map(|folder| fs::remove_dir_all(scratch.path(folder)));
+        scratch.write("en/a.txt", "1").write("fr/a.txt", "2");
+        if times("en/a.txt") == times("fr/a.txt") {
+            break;
+        }
+    }
+    scratch.project("/copy:en/a.txt");
+    // Times that are this new are not trusted.
+    std::thread::sleep(Duration::from_millis(30));
+    scratch.kiln("build").expect(0, &[]);
+    fs::remove_dir_all(scratch.path("en")).and_then(|()| fs::rename(scratch.path("fr"), scratch.path("en"))).unwrap();
+    scratch.kiln("build").expect(0, &["1 built"]);
+    assert_eq!(scratch.text("bin/en/a.txt"), "2");
+}
+
+#[test]
+fn a_build_does_not_take_a_rivals_outputs_for_its_own() {
+    let scratch = Scratch::new();
+    (0..100).for_each(|number| _ = scratch.write(&format!("{number}.xml"), xml("int", "1")));
+    let line = |platform| format!("build --platform {platform} --obj obj/{platform}");
+    for (platform, letter) in [("Android", b'a'), ("iOS", b'i')].into_iter().cycle().take(6) {
+        let start = |platform| {
+            let line = line(platform);
+            scratch.command(&line.split(' ').collect::<Vec<_>>()).arg("--rebuild").stdout(Stdio::null()).spawn()
+        };
+        ["Android", "iOS"].map(start).into_iter().for_each(|build| assert!(build.unwrap().wait().unwrap().success()));
+        scratch.kiln(&line(platform)).expect(0, &[]);
+        assert!(scratch.contents("bin").iter().all(|(_, file)| file[3] == letter));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn what_another_program_made_is_made_again_when_that_program_changes() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    scratch.write("film.mp4", "").project("/build:film.mp4");
+    let build = |width: u32| {
+        let facts = format!("width={width} height=2 r_frame_rate=30/1 duration=1");
+        scratch.write("tools/ffprobe", format!("#!/bin/sh\nfor fact in {facts}; do echo $fact; done\n"));
+        fs::set_permissions(scratch.path("tools/ffprobe"), fs::Permissions::from_mode(0o755)).unwrap();
+        finish(scratch.command(&["build", "--explain", "--cache", ".cache"]).env("PATH", scratch.path("tools")))
+    };
+    build(2).expect(0, &["1 built"]);
+    build(2).expect(0, &["1 up to date"]);
+    build(4).expect(0, &["ffprobe changed", "1 built"]);
+    build(2).expect(0, &["1 from the cache"]);
+    finish(scratch.command(&["build"]).env("PATH", "")).expect(0, &["1 up to date"]);
+}
+
+#[test]
+fn codes_name_the_stage_and_outlast_the_record_and_the_cache() {
+    use contentkiln_pipeline::{Options, Outcome, Pipeline, Project};
+
+    let scratch = Scratch::new();
+    scratch.write("red.png", png(3, 3, &[[9, 0, 0, 255]; 9])).write("dot.png", png(1, 1, &[[9, 9, 9, 255]]));
+    scratch.write("a.lvl", "<Cave/>").project("/build:a.lvl\n/processor:TerrainProcessor\n/build:*.png\n/build:b.png");
+    let project = Project::open(scratch.path("Content.mgcb")).unwrap();
+    let mut options = Options::default();
+    options.cache = Some(scratch.path(".cache"));
+    for (out, outcome) in [("bin/1", Outcome::Built), ("bin/1", Outcome::Current), ("bin/2", Outcome::Cached)] {
+        options.output_dir = Some(scratch.path(out));
+        let report = Pipeline::default().build(&project, &options);
+        let codes: Vec<_> = report.diagnostics().map(|diagnostic| diagnostic.code()).collect();
+        assert_eq!(codes, ["import-failed", "process-failed", "terrain-not-grey", "not-found"]);
+        assert_eq!(report.count(outcome), 1);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_reader_that_locks_an_output_as_it_appears_is_let_in() {
+    let scratch = many_sprites();
+    let mut build = scratch.command(&["build"]).stdout(Stdio::null()).spawn().unwrap();
+    while build.try_wait().unwrap().is_none() {
+        for name in scratch.list("bin") {
+            File::open(scratch.path(&format!("bin/{name}"))).unwrap().try_lock().unwrap();
+        }
+    }
+    assert_eq!(scratch.list("bin").len(), 200);
 }

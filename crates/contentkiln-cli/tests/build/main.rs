@@ -9,6 +9,8 @@ mod fallback;
 mod grammar;
 mod incremental;
 mod limits;
+mod names;
+mod ownership;
 mod real_projects;
 mod sources;
 mod watch;

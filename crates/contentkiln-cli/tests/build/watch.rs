@@ -6,7 +6,7 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use crate::common::{Scratch, dot};
+use crate::common::{Scratch, dot, xml};
 
 struct Watching {
     process: Child,
@@ -97,4 +97,72 @@ fn waits_for_a_project_that_is_broken_from_the_start() {
     let watching = Watching::start(&scratch, ".");
     save(&scratch, "C.contentproj", "<Project><ItemGroup><Compile Include='a.png'/></ItemGroup></Project>");
     watching.until("1 built");
+}
+
+#[test]
+fn makes_deleted_outputs_again() {
+    for (project, bin) in [("/outputDir:bin", "game/bin"), ("/outputDir:../out", "out")] {
+        let scratch = Scratch::new();
+        scratch.write("game/x/a.png", dot(1)).write("game/C.mgcb", format!("{project}\n/build:x/a.png"));
+        let watching = Watching::start(&scratch, "game");
+        fs::remove_file(scratch.path(&format!("{bin}/x/a.xnb"))).unwrap();
+        watching.until("1 built");
+        fs::rename(scratch.path(bin), scratch.path("away")).unwrap();
+        watching.until("1 built");
+        assert_eq!(scratch.list(bin), ["x/a.xnb"]);
+    }
+}
+
+#[test]
+fn follows_a_project_folder_that_is_replaced() {
+    let scratch = Scratch::new();
+    let project = "/outputDir:../out\n/intermediateDir:../obj\n/build:*.png";
+    scratch.write("game/a.png", dot(1)).write("game/C.mgcb", project);
+    let watching = Watching::start(&scratch, "game");
+    scratch.write("new/a.png", dot(2)).write("new/C.mgcb", project);
+    fs::rename(scratch.path("game"), scratch.path("old")).unwrap();
+    fs::rename(scratch.path("new"), scratch.path("game")).unwrap();
+    watching.until("1 built");
+    save(&scratch, "game/b.png", dot(3));
+    watching.until("1 built, 1 up to date");
+    assert_eq!(scratch.first_pixel("out/a.xnb"), [2, 0, 0, 255]);
+}
+
+#[test]
+fn awaits_missing_inputs_outside_the_project() {
+    let scratch = Scratch::new();
+    let level = r#"<Level width="1" height="1"><Textures><TextureResource name="t" filename="../art/t.png"/></Textures></Level>"#;
+    scratch.write("game/a.lvl", level).write("game/n.xml", xml("GameLib.Defaults", ""));
+    let lines = "/reference:../lib/net/GameLib.dll\n/build:n.xml\n/build:a.lvl\n/copy:../maps/**/*.txt;maps";
+    scratch.write("game/C.mgcb", format!("/outputDir:bin\n{lines}"));
+    let watching = Watching::start(&scratch, "game");
+    scratch.copy(test_support::golden("xml/GameLib.dll"), "lib/net/GameLib.dll");
+    watching.until("1 built, 1 up to date");
+    scratch.write("art/t.png", dot(1));
+    watching.until("2 built, 1 up to date");
+    scratch.write("maps/deep/one.txt", "1");
+    watching.until("1 built, 3 up to date");
+}
+
+#[test]
+#[cfg(unix)]
+fn follows_links_to_files_and_to_folders() {
+    use std::os::unix::fs::symlink;
+
+    let scratch = Scratch::new();
+    scratch
+        .write("far/a.png", dot(1))
+        .write("pack/b.png", dot(1))
+        .write("game/C.mgcb", "/outputDir:bin\n/build:**/*.png");
+    fs::create_dir(scratch.path("near")).unwrap();
+    symlink("../far/a.png", scratch.path("near/a.png")).unwrap();
+    symlink("../near/a.png", scratch.path("game/a.png")).unwrap();
+    let watching = Watching::start(&scratch, "game");
+    save(&scratch, "far/a.png", dot(2));
+    watching.until("1 built in");
+    symlink("../pack", scratch.path("game/pack")).unwrap();
+    watching.until("1 built, 1 up to date");
+    save(&scratch, "pack/c.png", dot(3));
+    watching.until("1 built, 2 up to date");
+    assert_eq!(scratch.first_pixel("game/bin/a.xnb"), [2, 0, 0, 255]);
 }

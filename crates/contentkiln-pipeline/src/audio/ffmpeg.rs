@@ -9,6 +9,7 @@ use contentkiln::{Error, Result, text};
 
 use super::pcm::{self, Pcm};
 use super::wav;
+use crate::build::host::{self, Use};
 
 /// A folder of its own, where FFmpeg reads `input` and writes `output`. No name of the user's reaches its
 /// command line, and it gets the real files that it needs in order to seek.
@@ -23,6 +24,7 @@ impl Workshop {
 
     /// Runs `ffmpeg` or `ffprobe`, and returns what it printed. `task` completes "FFmpeg is needed for".
     fn run(&self, program: &str, options: &[&str], task: &str) -> Result<Vec<u8>> {
+        host::note(Use::Program(program.to_owned()));
         let mut command = Command::new(program);
         // A playlist in disguise must not make it reach the network.
         command.args(["-v", "error", "-protocol_whitelist", "file", "-i", "input"]).args(options);

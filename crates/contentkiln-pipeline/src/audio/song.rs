@@ -8,6 +8,7 @@ use super::ffmpeg::{self, Encoder};
 use super::pcm::Pcm;
 use super::source::{self, Kind, Shape};
 use super::{Audio, MAX_RATE, Quality, changes_to_play, is_playable, vorbis, wav};
+use crate::build::host::{self, Use};
 use crate::{Context, Processor, Result};
 
 /// The rates that WMA, AAC and MP3 all have.
@@ -97,7 +98,10 @@ impl Codec {
     fn encode(self, pcm: Pcm, quality: Quality) -> contentkiln::Result<Vec<u8>> {
         let rate = quality.sample_rate(pcm.rate);
         let encoder = match self {
-            Self::Vorbis => return vorbis::encode(&pcm.resampled(rate)?, quality.bits_per_second()),
+            Self::Vorbis => {
+                host::note(Use::FloatingPoint);
+                return vorbis::encode(&pcm.resampled(rate)?, quality.bits_per_second());
+            }
             Self::Wma => Encoder { name: "WMA", codec: "wmav2", container: "asf" },
             Self::Mp3 => Encoder { name: "MP3", codec: "libmp3lame", container: "mp3" },
             Self::Aac => Encoder { name: "AAC", codec: "aac", container: "ipod" },

@@ -18,12 +18,12 @@ use super::dependency::Dependency;
 use super::execute::Made;
 use super::outputs::Contents;
 use super::plan::Job;
+use super::record::StoredWarning;
 use super::session::Session;
-use super::state::StoredWarning;
 use crate::files::Replacer;
 use crate::{Diagnostic, Result, files};
 
-/// Raised when [`Entry`] changes shape.
+/// All versions share it, and its limit: a key names the code, so none reads the entries of another.
 const FOLDER: &str = "v1";
 const EXTENSION: &str = "kiln-cache";
 pub(super) const DEFAULT_LIMIT: u64 = 4 << 30;
@@ -56,7 +56,7 @@ impl Cache {
     pub(super) fn shelf(&self, session: &Session, job: &Job) -> Option<Shelf<'_>> {
         job.tools.as_ref()?;
         let (_, source) = session.hash_file(&job.source).ok()?;
-        let parts = postcard::to_allocvec(&(env!("CARGO_PKG_VERSION"), session.recipe(job), &job.name, source)).ok()?;
+        let parts = postcard::to_allocvec(&(session.recipe(job), &job.name, source)).ok()?;
         let key = blake3::hash(&parts).to_hex().to_string();
         Some(Shelf { cache: self, folder: self.folder.join(&key[..2]).join(&key[2..]), key })
     }
@@ -78,7 +78,12 @@ impl Cache {
                 _ = path.parent().map(fs::remove_dir);
             }
         }
-        failure.map(|error| error.into_warning().with_hint("the build went on without storing to the cache"))
+        failure.map(|error| {
+            error
+                .into_warning()
+                .with_code("cache-unwritable")
+                .with_hint("the build went on without storing to the cache")
+        })
     }
 }
 
@@ -122,15 +127,21 @@ impl Shelf<'_> {
 
 fn unpack(bytes: &[u8], key: &str, session: &Session, job: &Job) -> Option<Made> {
     let (body, checksum) = bytes.split_last_chunk()?;
-    (XxHash3_128::oneshot(body).to_le_bytes() == *checksum).then_some(())?;
+    if XxHash3_128::oneshot(body).to_le_bytes() != *checksum {
+        return None;
+    }
     let (Entry { key: own_key, mut dependencies, children, warnings, outputs }, mut rest) =
         postcard::take_from_bytes(body).ok()?;
     let holds = dependencies.iter_mut().all(|dependency| session.change_in(dependency).is_none());
-    (own_key == key && holds && children.iter().all(Child::stays_inside)).then_some(())?;
+    if own_key != key || !holds || !children.iter().all(Child::stays_inside) {
+        return None;
+    }
     let mut files = Vec::new();
     for (extension, size) in outputs {
         // Whoever can write to the cache must not be able to choose where outputs go.
-        extension.chars().all(char::is_alphanumeric).then_some(())?;
+        if !extension.chars().all(char::is_alphanumeric) {
+            return None;
+        }
         files.push((format!("{}.{extension}", job.asset_name()), Contents::Bytes(rest.split_off(..size)?.to_vec())));
     }
     Some(Made { files, dependencies, children, warnings })

@@ -4,6 +4,7 @@
 //! run in any order, so each assumes the name that is likeliest. Once all have asked, names are
 //! given out in the project's order, and the rare job that assumed wrongly runs again.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Job, Toolbox};
 use super::session::Session;
 use crate::project::{Item, Origin, Parameter, Written};
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, files};
 
 /// Another asset to build, for [`Context::build_asset`](super::Context::build_asset).
 ///
@@ -69,7 +70,7 @@ impl AssetRequest {
     pub(super) fn into_key(self, source: String, asking: &str) -> Result<ChildKey> {
         let place = |name: String| {
             let folder = Path::new(asking).parent().unwrap_or(Path::new(""));
-            let path = crate::files::absolute(folder, &name);
+            let path = files::absolute(folder, &name);
             let escapes = |path: &Path| path.components().take_while(|part| part.as_os_str() == "..").count();
             if path.has_root() || name.contains(':') || name.is_empty() || escapes(&path) > escapes(folder) {
                 return Err(Diagnostic::error(format!("`{name}` is not a name inside the output folder")));
@@ -93,7 +94,9 @@ impl ChildKey {
     /// A source outside the project would lead out of the output folder, so its `..` parts are dropped.
     fn numbered(&self, number: usize) -> String {
         let parts = self.source.split('/').filter(|part| !matches!(*part, "" | "..") && !part.ends_with(':'));
-        format!("{}_{number}", parts.collect::<PathBuf>().with_extension("").to_string_lossy().replace('\\', "/"))
+        let stem = parts.collect::<PathBuf>().with_extension("").to_string_lossy().replace('\\', "/");
+        // The name goes into another asset, as text that must lead to the file.
+        format!("{}_{number}", stem.replace(files::is_stand_in, "_"))
     }
 }
 
@@ -116,7 +119,7 @@ impl Child {
 #[derive(Default)]
 pub(super) struct Names {
     given: HashMap<ChildKey, String>,
-    /// The position of each job by its lower-case output name, for the first `indexed` jobs.
+    /// The position of each job by its folded output name, for the first `indexed` jobs.
     jobs_by_name: HashMap<String, usize>,
     jobs_by_source: HashMap<PathBuf, Vec<usize>>,
     indexed: usize,
@@ -140,11 +143,11 @@ impl Names {
             return;
         }
         self.index(jobs);
-        let item = as_item(key, &jobs[asking].origin);
-        let mut job = session.job(&item, session.real_path(&key.source), String::new(), toolbox);
+        let item = as_item(key, jobs[asking].origin());
+        let mut job = session.job(Cow::Owned(item), session.real_path(&key.source), String::new(), toolbox);
         let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
         let taken =
-            |name: &str| self.jobs_by_name.get(&format!("{name}.xnb").to_lowercase()).map(|&position| &jobs[position]);
+            |name: &str| self.jobs_by_name.get(&files::folded(&format!("{name}.xnb"))).map(|&position| &jobs[position]);
         let existing = match &key.name {
             Some(name) => taken(name).filter(|other| other.source == job.source),
             None => same_source
@@ -159,7 +162,9 @@ impl Names {
         let name = key.name.clone().or_else(free).unwrap_or_default();
         job.name = format!("{name}.xnb");
         if let Some(other) = taken(&name) {
-            job.fail(session.clash(other, &job));
+            let [one, other] = [other, &job].map(|job| session.stored_path(&job.source));
+            let error = Diagnostic::error(format!("{one} and {other} would both be written to {}", job.name));
+            job.add_problem(error.with_code("name-collision").with_hint("give one of them another name"));
         }
         self.given.insert(key.clone(), name);
         jobs.push(job);
@@ -167,7 +172,7 @@ impl Names {
 
     fn index(&mut self, jobs: &[Job]) {
         for (position, job) in jobs.iter().enumerate().skip(self.indexed) {
-            self.jobs_by_name.entry(job.name.to_lowercase()).or_insert(position);
+            self.jobs_by_name.entry(files::folded(&job.name)).or_insert(position);
             self.jobs_by_source.entry(job.source.clone()).or_default().push(position);
         }
         self.indexed = jobs.len();

@@ -9,9 +9,10 @@ use contentkiln::xnb::Target;
 use indexmap::IndexSet;
 
 use super::children::{AssetRequest, Child, Names};
-use super::dependency::{Dependency, Fact, Stamp, digest_in_parallel};
+use super::dependency::{Dependency, Fact, Selection, digest_in_parallel};
 use super::plan::Job;
 use super::session::Session;
+use super::stamp::Stamp;
 use crate::{Diagnostic, Pipeline, Result, files};
 
 /// An importer's or processor's way to files and options. Whatever is reached through it is
@@ -23,6 +24,8 @@ pub struct Context<'a> {
     pub(super) dependencies: IndexSet<Dependency>,
     diagnostics: Vec<Diagnostic>,
     unlisted: usize,
+    /// The code of errors that have none of their own.
+    stage: &'static str,
     pub(super) companions: Vec<(String, Vec<u8>)>,
     pub(super) children: IndexSet<Child>,
 }
@@ -30,7 +33,17 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub(super) fn new(session: &'a Session<'a>, job: &'a Job<'a>, names: &'a Names) -> Self {
         let (dependencies, diagnostics, companions, children) = Default::default();
-        Self { session, job, names, dependencies, diagnostics, unlisted: 0, companions, children }
+        Self {
+            session,
+            job,
+            names,
+            dependencies,
+            diagnostics,
+            unlisted: 0,
+            stage: "import-failed",
+            companions,
+            children,
+        }
     }
 
     /// The item's source file.
@@ -114,7 +127,7 @@ impl<'a> Context<'a> {
     /// Like [`Context::find`], for a path that may be from someone else's disk. If it leads nowhere, its
     /// last part is looked for beside the source, and then in the whole project.
     pub fn find_moved(&mut self, written: &str) -> Option<PathBuf> {
-        let parts = |path: &str| path.rsplit(['/', '\\']).map(str::to_lowercase).collect::<Vec<_>>();
+        let parts = |path: &str| path.rsplit(['/', '\\']).map(files::folded).collect::<Vec<_>>();
         let name = written.rsplit(['/', '\\']).next().filter(|name| !name.is_empty())?;
         self.find(written).or_else(|| self.find(name)).or_else(|| {
             // Of several with that name, the first of those whose folders agree furthest.
@@ -122,40 +135,51 @@ impl<'a> Context<'a> {
             let agreement = |path: &PathBuf| {
                 parts(&path.to_string_lossy()).iter().zip(&wanted).take_while(|(ours, theirs)| ours == theirs).count()
             };
-            let has_name =
-                |path: &&PathBuf| path.file_name().is_some_and(|own| own.to_string_lossy().to_lowercase() == wanted[0]);
             let candidates = self.listing(self.project_dir(), &[&files::extension(name.as_ref())]);
-            candidates.iter().filter(has_name).rev().max_by_key(|path| agreement(path)).cloned()
+            candidates.named(&wanted[0]).rev().max_by_key(|path| agreement(path)).cloned()
         })
     }
 
     /// The files at any depth under `folder` that have one of these lower-case extensions, in order.
     pub fn files_under(&mut self, folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
-        self.listing(folder.as_ref(), extensions).to_vec()
+        self.listing(folder.as_ref(), extensions).paths.clone()
     }
 
-    fn listing(&mut self, folder: &Path, extensions: &[&str]) -> Arc<[PathBuf]> {
+    fn listing(&mut self, folder: &Path, extensions: &[&str]) -> Arc<Selection> {
         let folder = files::absolute(self.source_dir(), folder);
         let extensions: Vec<_> = extensions.iter().map(|&extension| extension.to_owned()).collect();
-        let (paths, digest) = self.session.listing(&folder, &extensions);
-        self.record(Dependency::Listing { folder: self.session.stored_path(&folder), extensions, digest });
-        paths
+        let selection = self.session.listing(&folder, &extensions);
+        let folder = self.session.stored_path(&folder);
+        self.record(Dependency::Listing { folder, extensions, digest: selection.digest });
+        selection
     }
 
     /// Adds a warning, or an error that fails the item while letting the code go on to find more.
     /// Past the first 100, they are only counted.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         if diagnostic.has_room_among(&self.diagnostics) {
-            self.diagnostics.push(diagnostic);
+            self.diagnostics.push(self.coded(diagnostic));
         } else {
             self.unlisted += 1;
         }
     }
 
+    /// Names an error after the stage that it arose in, unless it has a better code.
+    pub(super) fn coded(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match diagnostic.code() {
+            "invalid" if diagnostic.is_error() => diagnostic.with_code(self.stage),
+            _ => diagnostic,
+        }
+    }
+
+    pub(crate) fn begin_processing(&mut self) {
+        self.stage = "process-failed";
+    }
+
     /// What was reported, each with a file.
     pub(super) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         let more = || Diagnostic::warning(format!("{} more errors and warnings are not listed", self.unlisted));
-        let rest = (self.unlisted > 0).then(more);
+        let rest = (self.unlisted > 0).then(|| more().with_code("more-messages"));
         self.diagnostics.drain(..).chain(rest).map(|diagnostic| diagnostic.in_file(&self.job.source)).collect()
     }
 
@@ -170,8 +194,7 @@ impl<'a> Context<'a> {
     /// Has another asset built, once however many ask, and gives its name relative to this one, for
     /// an `External`. A change to its source rebuilds that asset alone.
     pub fn build_asset(&mut self, request: AssetRequest) -> Result<String> {
-        let missing = || Diagnostic::error(format!("{} not found", request.source().display()));
-        let source = self.find(request.source()).ok_or_else(missing)?;
+        let source = self.find(request.source()).ok_or_else(|| not_found(request.source().display()))?;
         let key = request.into_key(self.session.stored_path(&source), self.asset_name())?;
         let name = self.names.of(&key);
         let output = self.session.output_path(&self.job.name);
@@ -217,10 +240,14 @@ impl<'a> Context<'a> {
         if written == self.source() {
             return Ok(written.to_owned());
         }
-        self.find(written).ok_or_else(|| Diagnostic::error(format!("{} not found", files::shown(written))))
+        self.find(written).ok_or_else(|| not_found(files::shown(written)))
     }
 
     fn record(&mut self, dependency: Dependency) {
         self.dependencies.insert(dependency);
     }
+}
+
+pub(super) fn not_found(file: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("{file} not found")).with_code("not-found")
 }

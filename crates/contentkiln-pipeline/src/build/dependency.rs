@@ -1,18 +1,40 @@
 //! What a job learned about the world, and whether that still holds.
 
-use std::fs::Metadata;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, UNIX_EPOCH};
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use super::host;
 use super::session::Session;
+use super::stamp::Stamp;
 use crate::{Result, files};
 
 pub(super) type Digest = [u8; 32];
-/// Some of a folder's files, and the digest of their names.
-pub(super) type Selection = (Arc<[PathBuf]>, Digest);
+
+/// Some of a folder's files.
+pub(super) struct Selection {
+    pub(super) paths: Vec<PathBuf>,
+    /// Of their names.
+    pub(super) digest: Digest,
+    by_name: OnceLock<HashMap<String, Vec<usize>>>,
+}
+
+impl Selection {
+    /// Those whose file name has this [`files::folded`] form, in order.
+    pub(super) fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = &PathBuf> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = HashMap::<_, Vec<_>>::new();
+            for (position, path) in self.paths.iter().enumerate() {
+                let name = files::text_of(path.file_name().unwrap_or_default());
+                by_name.entry(files::folded(&name)).or_default().push(position);
+            }
+            by_name
+        });
+        by_name.get(name).into_iter().flatten().map(|&position| &self.paths[position])
+    }
+}
 
 pub(super) fn digest(bytes: &[u8]) -> Digest {
     blake3::hash(bytes).into()
@@ -27,46 +49,6 @@ pub(super) fn digest_in_parallel(bytes: &[u8]) -> Digest {
     } else {
         blake3::Hasher::new().update_rayon(bytes).finalize().into()
     }
-}
-
-/// A file's size and times. An equal stamp saves hashing the file again; another decides nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) struct Stamp {
-    size: u64,
-    modified: Duration,
-    /// Unix's change time, which a program cannot set back.
-    changed: Duration,
-}
-
-impl Stamp {
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        let metadata = path.metadata().ok()?;
-        let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-        Some(Self { size: metadata.len(), modified, changed: change_time(&metadata).unwrap_or(modified) })
-    }
-
-    /// The stamp, unless the file is so new that a second change could leave its times as they are.
-    pub(super) fn settled(path: &Path) -> Option<Self> {
-        Self::of(path).filter(|stamp| {
-            let clock_step = Duration::from_millis(if stamp.changed.subsec_nanos() == 0 { 2000 } else { 20 });
-            UNIX_EPOCH.elapsed().is_ok_and(|now| now > stamp.changed + clock_step)
-        })
-    }
-
-    pub(super) fn has_size(self, size: usize) -> bool {
-        self.size == size as u64
-    }
-}
-
-#[cfg(unix)]
-fn change_time(metadata: &Metadata) -> Option<Duration> {
-    use std::os::unix::fs::MetadataExt;
-    Some(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
-}
-
-#[cfg(not(unix))]
-fn change_time(_: &Metadata) -> Option<Duration> {
-    None
 }
 
 /// Paths are as [`Session::stored_path`] gives them.
@@ -92,12 +74,18 @@ pub(super) enum Dependency {
         fact: Fact,
         value: String,
     },
+    /// A program on the PATH was run.
+    Program {
+        name: String,
+        stamp: Option<Stamp>,
+        digest: Digest,
+    },
 }
 
 impl Dependency {
     /// Stamps mean nothing on another disk.
     pub(super) fn without_stamp(mut self) -> Self {
-        if let Self::File { stamp, .. } = &mut self {
+        if let Self::File { stamp, .. } | Self::Program { stamp, .. } = &mut self {
             *stamp = None;
         }
         self
@@ -111,6 +99,7 @@ pub(super) enum Fact {
     FallbackFont,
     OutputDir,
     References,
+    Machine,
 }
 
 impl Session<'_> {
@@ -118,23 +107,18 @@ impl Session<'_> {
     pub(super) fn change_in(&self, dependency: &mut Dependency) -> Option<String> {
         match dependency {
             Dependency::File { path, stamp, digest } => {
-                let file = self.real_path(path);
-                if stamp.is_some() && *stamp == Stamp::of(&file) {
-                    return None;
-                }
-                match self.hash_file(&file) {
-                    Ok((new_stamp, new_digest)) if new_digest == *digest => *stamp = new_stamp,
-                    Ok(_) => return Some(format!("{path} changed")),
-                    Err(_) => return Some(format!("{path} is gone")),
-                }
-                None
+                self.change_in_file(&self.real_path(path), stamp, digest).map(|change| format!("{path} {change}"))
+            }
+            // Without the program, nothing could be made that is more right.
+            Dependency::Program { name, stamp, digest } => {
+                self.change_in_file(&self.program(name)?, stamp, digest).map(|change| format!("{name} {change}"))
             }
             Dependency::Search { wanted, found } => {
                 let now = self.search(&self.real_path(wanted)).map(|path| self.stored_path(&path));
                 (now != *found).then(|| format!("{wanted} {}", if now.is_some() { "has appeared" } else { "is gone" }))
             }
             Dependency::Listing { folder, extensions, digest } => {
-                let (_, now) = self.listing(&self.real_path(folder), extensions);
+                let now = self.listing(&self.real_path(folder), extensions).digest;
                 (now != *digest).then(|| format!("a .{} file was added or removed", extensions.join(" or .")))
             }
             Dependency::Fact { fact, value } => (self.fact(*fact) != *value).then(|| {
@@ -143,10 +127,23 @@ impl Session<'_> {
                     Fact::FallbackFont => "fallback font",
                     Fact::OutputDir => "output folder",
                     Fact::References => "list of references",
+                    Fact::Machine => "kind of machine",
                 };
                 format!("the {what} changed")
             }),
         }
+    }
+
+    fn change_in_file(&self, file: &Path, stamp: &mut Option<Stamp>, digest: &Digest) -> Option<&'static str> {
+        if stamp.is_some() && *stamp == Stamp::of(file) {
+            return None;
+        }
+        match self.hash_file(file) {
+            Ok((new_stamp, new_digest)) if new_digest == *digest => *stamp = new_stamp,
+            Ok(_) => return Some("changed"),
+            Err(_) => return Some("is gone"),
+        }
+        None
     }
 
     /// The stamp is taken first, so a change in between shows at the next build.
@@ -158,12 +155,12 @@ impl Session<'_> {
         self.finder.find(&self.resolved.folder, path).filter(|found| found.is_file())
     }
 
-    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> Selection {
+    pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> Arc<Selection> {
         self.selections.get((folder.to_owned(), extensions.to_vec()), || {
             let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));
-            let paths: Arc<[_]> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();
+            let paths: Vec<_> = self.files_under(folder).iter().filter(is_wanted).cloned().collect();
             let names: Vec<_> = paths.iter().map(|path| files::relative(folder, path)).collect();
-            (paths, digest(names.join("\0").as_bytes()))
+            Arc::new(Selection { paths, digest: digest(names.join("\0").as_bytes()), by_name: OnceLock::new() })
         })
     }
 
@@ -174,6 +171,7 @@ impl Session<'_> {
             Fact::FallbackFont => stored(self.resolved.fallback_font.as_slice()),
             Fact::OutputDir => stored(&[self.resolved.output_dir.clone(), self.resolved.project_output_dir.clone()]),
             Fact::References => stored(&self.resolved.references),
+            Fact::Machine => host::machine(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A whole build, from the project to the report.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -10,14 +10,16 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::children::Names;
 use super::execute::Status;
-use super::fallback::{Handed, OTHER_OUTPUTS};
-use super::items::Source;
+use super::fallback::OTHER_OUTPUTS;
 use super::options::Resolved;
 use super::plan::{Job, Toolbox};
+use super::record::{Records, leave_over};
 use super::session::Session;
-use super::state::{Record, Records, Store};
+use super::stale::Needed;
+use super::store::{State, Store};
+use super::writer::Writer;
 use super::{Options, Progress, Report};
-use crate::{Diagnostic, Pipeline, Project, Result, files};
+use crate::{Diagnostic, Pipeline, Project, Result};
 
 /// Parsers recurse to their stated limits, which must fit in an unoptimised build too.
 const STACK_SIZE: usize = 32 << 20;
@@ -48,13 +50,13 @@ impl Pipeline {
         listener: impl Fn(Progress) + Sync,
     ) -> Report {
         self.in_session(project, options, |session, report| {
-            let store = Store::open(session, project)?;
+            let store = Store::open(session)?;
             if project.switches.clean {
-                store.all_files().iter().try_for_each(|file| session.forget(file, report))?;
+                store.all_files().iter().try_for_each(|file| session.forget(&store, file, &[], report))?;
             }
             let pool = thread_pool(options.jobs)?;
             let run = Run { session, store, pool, listener: &listener, done: 0.into(), total: 0.into() };
-            run.build(project, options, report)
+            run.build(options, report)
         })
     }
 
@@ -62,9 +64,9 @@ impl Pipeline {
     pub fn clean(&self, project: &Project, options: &Options) -> Report {
         self.in_session(project, options, |session, report| {
             if session.resolved.intermediate_dir.is_dir() {
-                let store = Store::open(session, project)?;
+                let store = Store::open(session)?;
                 _ = [store.mgcb_folder(), store.scratch()].map(std::fs::remove_dir_all);
-                session.forget(store.own_file(), report)?;
+                session.forget(&store, store.own_file(), &store.others(), report)?;
             }
             Ok(())
         })
@@ -83,7 +85,7 @@ impl Pipeline {
             report.intermediate_dir.clone_from(&resolved.intermediate_dir);
             report.references.clone_from(&resolved.references);
             // A project that was misread might look as if its items had been removed.
-            if report.is_success() { act(&Session::new(self, resolved), &mut report) } else { Ok(()) }
+            if report.is_success() { act(&Session::new(self, project, resolved), &mut report) } else { Ok(()) }
         });
         report.problems.extend(result.err());
         report
@@ -91,37 +93,18 @@ impl Pipeline {
 }
 
 impl Session<'_> {
-    /// Deletes a state file and the outputs that it records.
-    fn forget(&self, state_file: &std::path::Path, report: &mut Report) -> Result<()> {
-        self.remove_stale(&Store::load(state_file), &Records::new(), &[], report);
-        match std::fs::remove_file(state_file) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-                Err(Diagnostic::io("delete", state_file, &cause))
-            }
-            _ => Ok(()),
+    /// Deletes the outputs that a state file records, except those of `others`, and then the file.
+    fn forget(&self, store: &Store, file: &Path, others: &[Records], report: &mut Report) -> Result<()> {
+        let needed = Needed::new(self, &[], others);
+        let undeleted = self.remove_stale(State::load(file).records.values(), |_| true, &needed, report);
+        if !undeleted.is_empty() {
+            let mut records = Records::new();
+            undeleted.into_iter().for_each(|record| leave_over(&mut records, record));
+            return store.save(file, &records);
         }
-    }
-
-    /// Deletes the outputs that `old` has and `new` lacks, unless one is a source.
-    fn remove_stale(&self, old: &Records, new: &Records, jobs: &[Job], report: &mut Report) {
-        let kept: HashSet<_> = new.values().flat_map(|record| &record.outputs).map(|output| &output.name).collect();
-        let outputs = old.values().flat_map(|record| record.outputs.iter().map(move |output| (record, output)));
-        for (record, output) in outputs.filter(|(_, output)| !kept.contains(&output.name)) {
-            let path = self.output_path(&output.name);
-            // On most players' disks, a name that only changed its letter case is still the same file.
-            let is_kept = |name: &&String| {
-                name.eq_ignore_ascii_case(&output.name) && files::are_same(&self.output_path(name), &path)
-            };
-            // Through a symbolic link or another letter case, a copy can be the very file that it was made from.
-            let is_input = record.inputs().any(|input| files::are_same(&self.real_path(input), &path));
-            if is_input || kept.iter().any(is_kept) || jobs.iter().any(|job| job.source.as_os_str() == path.as_os_str())
-            {
-                continue;
-            }
-            match self.remove_output(output) {
-                Ok(removed) => report.removed.extend(removed),
-                Err(problem) => report.problems.push(problem),
-            }
+        match std::fs::remove_file(file) {
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Diagnostic::io("delete", file, &cause)),
+            _ => Ok(()),
         }
     }
 }
@@ -136,76 +119,53 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn build(&self, project: &Project, options: &Options, report: &mut Report) -> Result<()> {
-        let session = self.session;
-        let plan = || session.sources(project, &mut report.problems).map(|sources| (session.plan(&sources), sources));
+    fn build(&self, options: &Options, report: &mut Report) -> Result<()> {
+        let (session, store) = (self.session, &self.store);
+        let plan = || session.sources(&mut report.problems).map(|sources| session.plan(sources));
         let recall = || {
-            let old = Store::load(self.store.own_file());
-            let checked = (0..old.len()).into_par_iter().map(|position| Some(session.check_files(&old[position])));
-            let checked = checked.collect();
+            let old = State::load(store.own_file());
+            let checked = (0..old.records.len()).into_par_iter();
+            let checked = checked.map(|position| Some(session.check_files(&old.records[position]))).collect();
             (old, checked)
         };
-        let (planned, (old, checked)) = self.pool.join(plan, recall);
-        let (mut jobs, sources) = planned?;
-        let mut statuses = self.run_all(&mut jobs, &old, checked, report);
+        let (jobs, (old, checked)) = self.pool.join(plan, recall);
+        let mut jobs = jobs?;
+        let writer = Writer::new(session, store, &old);
+        let mut statuses = self.run_all(&mut jobs, &writer, checked, report);
         report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
-        let mut new = if project.switches.keep_removed { old.clone() } else { Records::with_capacity(jobs.len()) };
-        let by_mgcb = self.hand_over(options.fallback_mgcb.as_deref(), &sources, &mut jobs, &mut statuses, &old);
-        match by_mgcb {
-            Ok(record) => new.extend(record.map(|record| (OTHER_OUTPUTS.to_owned(), record))),
-            Err(error) => {
-                new.extend(old.get(OTHER_OUTPUTS).map(|record| (OTHER_OUTPUTS.to_owned(), record.clone())));
-                report.problems.push(error);
-            }
-        }
-        let reports = jobs.iter().zip(statuses).map(|(job, status)| {
-            let item = session.item_report(job, &status);
+        let keeps_removed = session.project.switches.keep_removed;
+        let mut new = if keeps_removed { old.records.clone() } else { Records::with_capacity(jobs.len()) };
+        let by_mgcb = session.hand_over(options.fallback_mgcb.as_deref(), &mut jobs, &mut statuses, &writer, report);
+        new.extend(by_mgcb.map(|record| (OTHER_OUTPUTS.to_owned(), record)));
+        report.items.reserve(jobs.len());
+        for (job, status) in jobs.iter().zip(statuses) {
+            report.items.push(session.item_report(job, &status));
+            report.files_sought.extend(status.record.missing_inputs().map(|path| session.real_path(path)));
             // A job that lost a clash of names must not displace the record of the one that won.
             if status.record.recipe.is_some() && !status.has_failed(job) || !new.contains_key(&job.name) {
                 new.insert(job.name.clone(), status.record);
             }
-            item
-        });
-        report.items = reports.collect();
+        }
+        report.folders_listed = session.listings.keys();
         let mut saved = Ok(());
-        if new != old {
-            session.remove_stale(&old, &new, &jobs, report);
-            saved = self.store.save(&new);
+        if new != old.records || !old.is_saved || store.has_journal() {
+            session.remove_outputs_of_removed(&old.records, &mut new, &jobs, store, report);
+            saved = store.save(store.own_file(), &new);
         }
         // Freeing is a twentieth of a build with nothing to do, and nothing has to wait for it.
         self.pool.spawn(move || drop((old, new)));
         saved
     }
 
-    /// Gives MGCB the items that need it, and returns the record of what else it wrote for them.
-    fn hand_over(
-        &self,
-        command: Option<&str>,
-        sources: &[Source],
-        jobs: &mut [Job<'a>],
-        statuses: &mut [Status],
-        old: &Records,
-    ) -> Result<Option<Record>> {
-        let taken: Vec<_> = jobs.iter().filter(|_| command.is_some()).map(|job| job.name.clone()).collect();
-        let items =
-            sources.iter().zip(jobs).zip(statuses).map(|((source, job), status)| Handed { source, job, status });
-        let mut items: Vec<_> = items.filter(Handed::needs_mgcb).collect();
-        let earlier = old.get(OTHER_OUTPUTS);
-        match command {
-            _ if items.is_empty() => Ok(None),
-            Some(command) => self.session.hand_over(command, &mut items, &taken, earlier, &self.store).map(Some),
-            None => Ok(earlier.cloned()),
-        }
-    }
-
-    /// Runs the project's jobs, then those that they asked for, and so on. `checked` goes with `old`.
+    /// Runs the project's jobs, then those that they asked for, and so on. `checked` goes with the old records.
     fn run_all(
         &self,
         jobs: &mut Vec<Job<'a>>,
-        old: &Records,
+        writer: &Writer,
         mut checked: Vec<Option<Status>>,
         report: &mut Report,
     ) -> Vec<Status> {
+        let old = &writer.old.records;
         let (mut statuses, mut names, mut toolbox) = (Vec::<Status>::new(), Names::default(), Toolbox::default());
         for generation in 0.. {
             let first = statuses.len();
@@ -214,17 +174,30 @@ impl<'a> Run<'a> {
             }
             if generation == MAX_GENERATIONS {
                 let message = format!("assets ask for other assets more than {MAX_GENERATIONS} deep");
-                report.problems.push(jobs[first].origin.blame(Diagnostic::error(message)));
+                report
+                    .problems
+                    .push(jobs[first].origin().blame(Diagnostic::error(message).with_code("assets-too-deep")));
                 break;
             }
+            let mut new_names = Vec::new();
             for job in &jobs[first..] {
                 // Two jobs that clash both ask for one record.
                 let status = |position: usize| {
                     checked[position].take().unwrap_or_else(|| self.session.check_files(&old[position]))
                 };
-                statuses.push(self.session.check_recipe(job, old.get_index_of(&job.name).map(status)));
+                let mut status = self.session.check_recipe(job, old.get_index_of(&job.name).map(status));
+                if let Some(name) =
+                    status.record.displaced.iter().find(|name| jobs.iter().all(|job| job.name != **name))
+                {
+                    status.reason.get_or_insert_with(|| format!("no other item makes {name} any more"));
+                }
+                if status.record.outputs.is_empty() && !status.has_failed(job) {
+                    new_names.push(job.name.as_str());
+                }
+                statuses.push(status);
             }
-            self.run_each(&jobs[first..], &mut statuses[first..], &names, |status| status.reason.is_some());
+            self.session.clear_way(&new_names, old, jobs, &self.store, report);
+            self.run_each(jobs, &mut statuses, first, (&names, writer), |status| status.reason.is_some());
 
             for (asking, status) in statuses.iter().enumerate().skip(first) {
                 for child in &status.record.children {
@@ -238,15 +211,23 @@ impl<'a> Run<'a> {
                 }
                 is_wrong
             };
-            self.run_each(&jobs[first..], &mut statuses[first..], &names, assumed_wrongly);
+            self.run_each(jobs, &mut statuses, first, (&names, writer), assumed_wrongly);
         }
         statuses
     }
 
-    /// Runs the sound jobs that `is_due` picks, the largest first so that no thread ends long after the rest.
-    fn run_each(&self, jobs: &[Job], statuses: &mut [Status], names: &Names, is_due: impl Fn(&mut Status) -> bool) {
-        let sound = jobs.iter().zip(statuses).filter(|(job, status)| !status.has_failed(job));
-        let mut due: Vec<_> = sound.filter_map(|(job, status)| is_due(status).then_some((job, status))).collect();
+    /// Runs the jobs from `first` on that have not failed and that `is_due` picks, the largest first so that
+    /// no thread ends long after the rest.
+    fn run_each(
+        &self,
+        jobs: &[Job],
+        statuses: &mut [Status],
+        first: usize,
+        (names, writer): (&Names, &Writer),
+        is_due: impl Fn(&mut Status) -> bool,
+    ) {
+        let healthy = jobs.iter().zip(statuses).skip(first).filter(|(job, status)| !status.has_failed(job));
+        let mut due: Vec<_> = healthy.filter_map(|(job, status)| is_due(status).then_some((job, status))).collect();
         if due.is_empty() {
             return;
         }
@@ -259,7 +240,9 @@ impl<'a> Run<'a> {
         self.pool.broadcast(|thread| {
             let scratch = self.store.scratch().join(thread.index().to_string());
             while let Some((job, status)) = next() {
-                self.session.run(job, names, &scratch, status);
+                if let Some(made) = self.session.run(job, names, status) {
+                    writer.write_job(job, made, jobs, &scratch, status);
+                }
                 let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
                 (self.listener)(Progress { done, total, name: &job.name });
             }

@@ -1,7 +1,6 @@
 //! One job: whether it is current, and running it if it is not.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 
 use contentkiln::text;
 
@@ -9,9 +8,9 @@ use super::children::{Child, Names};
 use super::dependency::Dependency;
 use super::outputs::Contents;
 use super::plan::Job;
+use super::record::{Record, StoredWarning};
 use super::session::Session;
-use super::state::{Record, StoredWarning};
-use super::{Context, ItemReport, Outcome, fallback};
+use super::{Context, ItemReport, Outcome, host};
 use crate::{Diagnostic, Result, files};
 
 /// How a job stands.
@@ -21,17 +20,19 @@ pub(super) struct Status {
     pub(super) reason: Option<String>,
     /// How it ends unless it has failed.
     pub(super) outcome: Outcome,
-    /// What its latest run found wrong. Warnings of a run that went well are in the record.
-    pub(super) failure: Vec<Diagnostic>,
+    /// What its latest run found, besides the warnings that the record repeats.
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// Whether its importer or processor failed it.
+    pub(super) is_refused: bool,
 }
 
 impl Status {
-    fn new(record: Record, reason: Option<String>) -> Self {
-        Self { record, reason, outcome: Outcome::Current, failure: Vec::new() }
+    pub(super) fn new(record: Record, reason: Option<String>) -> Self {
+        Self { record, reason, outcome: Outcome::Current, diagnostics: Vec::new(), is_refused: false }
     }
 
     pub(super) fn has_failed(&self, job: &Job) -> bool {
-        job.problems.iter().chain(&self.failure).any(Diagnostic::is_error)
+        job.problems.iter().chain(&job.tool_problems).chain(&self.diagnostics).any(Diagnostic::is_error)
     }
 }
 
@@ -67,52 +68,77 @@ impl Session<'_> {
         status
     }
 
-    /// Gets a job's result from the cache or by running it, and writes its outputs. After a failure
+    /// Gets a job's result from the cache or by running it. Until that is written, and after a failure,
     /// the record only says what the job read and which outputs are its own.
-    pub(super) fn run(&self, job: &Job, names: &Names, scratch: &Path, status: &mut Status) {
+    pub(super) fn run(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
         let shelf = self.resolved.cache.as_ref().and_then(|cache| cache.shelf(self, job));
         let fits = |made: &Made| made.children.iter().all(|child| child.name == names.of(&child.key));
         let cached =
             shelf.as_ref().filter(|_| !self.resolved.rebuild).and_then(|shelf| shelf.fetch(self, job)).filter(fits);
         status.outcome = if cached.is_some() { Outcome::Cached } else { Outcome::Built };
         status.record.recipe = None;
-        let fresh = || self.make(job, names, status).inspect(|made| shelf.iter().for_each(|shelf| shelf.store(made)));
-        let Some(Made { files, dependencies, children, warnings }) = cached.or_else(fresh) else { return };
-        let mut outputs = Vec::new();
-        // With the output folder set to the project's, a copy or a song can be its own source.
-        let is_source = |name: &String| {
-            let path = self.output_path(name);
-            path == job.source || *name != job.name && files::are_same(&path, &job.source)
-        };
-        for (name, contents) in files.into_iter().filter(|(name, _)| !is_source(name)) {
-            match self.write_output(scratch, name, &contents) {
-                Ok(output) => outputs.push(output),
-                Err(error) => {
-                    status.record.outputs.retain(|old| outputs.iter().all(|new| new.name != old.name));
-                    status.record.outputs.extend(outputs);
-                    return status.failure.push(error);
-                }
-            }
+        if cached.is_some() {
+            return cached;
         }
-        status.record = Record { recipe: Some(self.recipe(job)), dependencies, outputs, children, warnings };
+        let made = self.make(job, names, status)?;
+        if let Some(shelf) = shelf {
+            shelf.store(&made);
+        }
+        Some(made)
     }
 
     fn make(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
         let mut context = Context::new(self, job, names);
-        let main = catch_unwind(AssertUnwindSafe(|| self.call_tools(job, &mut context))).unwrap_or_else(|panic| {
-            Err(Diagnostic::error(format!("the importer or processor panicked: {}", text::of_panic(&*panic))))
+        let (main, uses) = host::observe(|| catch_unwind(AssertUnwindSafe(|| self.call_tools(job, &mut context))));
+        let main = main.unwrap_or_else(|panic| {
+            let message = format!("the importer or processor panicked: {}", text::of_panic(&*panic));
+            Err(Diagnostic::error(message).with_code("panic"))
         });
         let mut diagnostics = context.take_diagnostics();
-        let main = main.map_err(|error| diagnostics.push(error.in_file(&job.source))).ok();
+        let main = main.map_err(|error| diagnostics.push(context.coded(error).in_file(&job.source))).ok();
         let Context { dependencies, companions, children, .. } = context;
-        let (dependencies, children) = (Vec::from_iter(dependencies), Vec::from_iter(children));
-        let Some(main) = main.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)) else {
-            (status.record.dependencies, status.failure) = (dependencies, diagnostics);
+        let uses = uses.into_iter().filter_map(|used| self.dependency_on(used));
+        let (dependencies, children) = (dependencies.into_iter().chain(uses).collect(), Vec::from_iter(children));
+        let first_error = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error());
+        let Some(main) = main.filter(|_| first_error.is_none()) else {
+            if let Some(error) = first_error
+                && let Some(hint) = self.odd_tool(job, error)
+            {
+                *error = error.clone().with_hint(hint);
+            }
+            (status.record.dependencies, status.diagnostics, status.is_refused) = (dependencies, diagnostics, true);
             return None;
         };
         let companions = companions.into_iter().map(|(name, bytes)| (name, Contents::Bytes(bytes)));
         let warnings = diagnostics.iter().map(|warning| StoredWarning::new(warning, self)).collect();
         Some(Made { files: companions.chain([(job.name.clone(), main)]).collect(), dependencies, children, warnings })
+    }
+
+    /// Points out an importer or processor that was probably meant for the items above this one.
+    fn odd_tool(&self, job: &Job, error: &Diagnostic) -> Option<String> {
+        let importer = job.tools.as_ref()?.importer;
+        let extension = files::extension(&job.source);
+        let usual = self.pipeline.importer_for(&job.source).ok();
+        let (option, tool, usual) = match usual {
+            _ if matches!(error.code(), "io" | "not-found") => return None,
+            Some(usual) if !importer.extensions().contains(&extension.as_str()) && job.item.importer.is_some() => {
+                ("importer", &job.item.importer, usual.name())
+            }
+            _ if error.code() == "wrong-processor" => ("processor", &job.item.processor, importer.default_processor()),
+            _ => return None,
+        };
+        let (name, origin) = tool.as_deref().filter(|(name, _)| name != usual)?;
+        let place = origin.place()?;
+        let advice = format!(
+            "the {option} is {name}, which line {} of {} sets for all items after it; \
+             .{extension} files usually need `/{option}:{usual}`",
+            place.line,
+            files::shown(&place.file),
+        );
+        Some(match error.hint() {
+            Some(own) if error.code() != "wrong-processor" => format!("{own}\n{advice}"),
+            _ => advice,
+        })
     }
 
     fn call_tools(&self, job: &Job, context: &mut Context) -> Result<Contents> {
@@ -128,15 +154,16 @@ impl Session<'_> {
     pub(super) fn item_report(&self, job: &Job, status: &Status) -> ItemReport {
         let outcome = if status.has_failed(job) { Outcome::Failed } else { status.outcome };
         let warnings = status.record.warnings.iter().filter(|_| outcome != Outcome::Failed);
-        let found = warnings.map(|warning| warning.restore(self)).chain(status.failure.iter().cloned());
-        let diagnostics = job.problems.iter().cloned().chain(found.map(|diagnostic| job.origin.blame(diagnostic)));
+        let found = warnings.map(|warning| warning.restore(self)).chain(status.diagnostics.iter().cloned());
+        let planned = job.problems.iter().chain(&job.tool_problems).cloned();
+        let diagnostics = planned.chain(found.map(|diagnostic| job.origin().blame(diagnostic)));
         ItemReport {
             name: job.name.clone(),
             source: job.source.clone(),
             outcome,
             reason: status.reason.clone(),
             inputs: status.record.inputs().map(str::to_owned).collect(),
-            diagnostics: diagnostics.map(fallback::with_way_out).collect(),
+            diagnostics: diagnostics.collect(),
         }
     }
 }

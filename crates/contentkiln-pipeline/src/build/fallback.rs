@@ -1,150 +1,248 @@
-//! Handing the items that need C# code, or a target that is not supported, to the real MGCB.
+//! Running the real MGCB for the items that are handed over to it.
 //!
 //! MGCB builds into a folder of its own, and keeps its own record of what is current, since only it
 //! knows what a C# processor read. Its results are then copied over like any other output.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use contentkiln::xnb::{Compression, Container};
+use contentkiln::xnb::Compression;
 
-use super::dependency::{Dependency, Stamp};
+use super::dependency::Dependency;
 use super::execute::Status;
-use super::items::Source;
 use super::outputs::Contents;
 use super::plan::Job;
+use super::record::Record;
 use super::session::Session;
-use super::state::{Record, Store};
-use crate::{Diagnostic, Outcome, Result, files};
+use super::stamp::Stamp;
+use super::writer::Writer;
+use crate::{Diagnostic, Outcome, Report, Result, files};
 
 /// Stands for whatever MGCB wrote besides the items' own outputs. No output can have this name.
 pub(super) const OTHER_OUTPUTS: &str = "/mgcb";
 /// How many lines of MGCB's own go into a message.
 const QUOTED_LINES: usize = 5;
+const OPTION: &str = "--fallback-mgcb";
 
-/// An item that only MGCB can build.
-pub(super) struct Handed<'j, 'a> {
-    pub(super) source: &'j Source<'j>,
-    pub(super) job: &'j mut Job<'a>,
-    pub(super) status: &'j mut Status,
+/// An item that failed, and that MGCB may build.
+struct Handed<'j, 'a> {
+    job: &'j mut Job<'a>,
+    status: &'j mut Status,
 }
 
 impl Handed<'_, '_> {
-    pub(super) fn needs_mgcb(&self) -> bool {
-        let errors = || self.job.problems.iter().chain(&self.status.failure).filter(|problem| problem.is_error());
-        errors().next().is_some() && errors().all(Diagnostic::needs_mgcb)
+    /// The errors for which it is handed over.
+    fn errors(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.job.tool_problems.iter_mut().chain(&mut self.status.diagnostics).filter(|problem| problem.is_error())
+    }
+
+    /// Says that there is a way out, where it is a likely one.
+    fn suggest_fallback(&mut self) {
+        let is_said = |error: &Diagnostic| error.message().contains(OPTION) || names_option(error);
+        for error in self.errors().filter(|it| (it.needs_mgcb() || it.code() == "unsupported") && !is_said(it)) {
+            add_hint(error, &format!("`{OPTION}` hands such items to the real MGCB"));
+        }
+    }
+
+    /// Keeps our own errors, with what came of the hand-over in place of any advice to try one.
+    fn fail(&mut self, outcome: &str) {
+        for error in self.errors() {
+            if names_option(error) {
+                *error = error.clone().with_hint(outcome);
+            } else if error.needs_mgcb() {
+                add_hint(error, outcome);
+            }
+        }
     }
 }
 
-/// Says that there is a way out.
-pub(super) fn with_way_out(diagnostic: Diagnostic) -> Diagnostic {
-    const WAY_OUT: &str = "if it takes C# code, `--fallback-mgcb` hands such items to the real MGCB";
-    let is_said =
-        [Some(diagnostic.message()), diagnostic.hint()].iter().flatten().any(|text| text.contains("--fallback-mgcb"));
-    match diagnostic.hint() {
-        _ if !diagnostic.needs_mgcb() || is_said => diagnostic,
-        Some(hint) => diagnostic.clone().with_hint(format!("{hint}\n{WAY_OUT}")),
-        None => diagnostic.with_hint(WAY_OUT),
-    }
+fn names_option(error: &Diagnostic) -> bool {
+    error.hint().is_some_and(|hint| hint.contains(OPTION))
+}
+
+fn add_hint(error: &mut Diagnostic, hint: &str) {
+    let hint = error.hint().map_or_else(|| hint.to_owned(), |own| format!("{own}\n{hint}"));
+    *error = error.clone().with_hint(hint);
 }
 
 impl Session<'_> {
-    /// Runs MGCB once for all `items`, and gives the record of the other files that it made.
+    /// Runs MGCB once for all the jobs that it may build, and gives the record of the other files that it made.
     pub(super) fn hand_over(
         &self,
-        command: &str,
-        items: &mut [Handed],
-        taken: &[String],
-        earlier: Option<&Record>,
-        store: &Store,
-    ) -> Result<Record> {
-        let staged = store.mgcb_folder().join("bin");
-        let stamp_of = |job: &Job| Stamp::of(&files::absolute(&staged, &job.name));
-        let stamps: Vec<_> = items.iter().map(|item| stamp_of(item.job)).collect();
-        let (is_success, said) = self.run_mgcb(command, &self.response_file(items, &store.mgcb_folder())?)?;
-        let adopt = |name: &str| {
-            let bytes = files::read(&files::absolute(&staged, name))?;
-            // MGCB leaves a broken file behind when it fails while writing.
-            name.ends_with(".xnb").then(|| Container::open(&bytes).map(drop)).transpose()?;
-            self.write_output(&store.scratch(), name.to_owned(), &Contents::Bytes(bytes))
+        command: Option<&str>,
+        jobs: &mut [Job],
+        statuses: &mut [Status],
+        writer: &Writer,
+        report: &mut Report,
+    ) -> Option<Record> {
+        if !jobs.iter().zip(&*statuses).any(|(job, status)| self.may_hand_over(job, status)) {
+            return None;
+        }
+        let mut taken: HashSet<_> = jobs.iter().map(|job| job.name.clone()).collect();
+        let ours = statuses.iter().zip(&*jobs).filter(|(status, job)| !status.has_failed(job));
+        taken.extend(ours.flat_map(|(status, _)| &status.record.outputs).map(|output| output.name.clone()));
+        let items = jobs.iter_mut().zip(statuses).filter(|(job, status)| self.may_hand_over(job, status));
+        let mut items: Vec<_> = items.map(|(job, status)| Handed { job, status }).collect();
+        let earlier = writer.old.records.get(OTHER_OUTPUTS).cloned();
+        let Some(command) = command else {
+            items.iter_mut().for_each(Handed::suggest_fallback);
+            return earlier;
         };
-        for (Handed { job, status, .. }, stamp) in items.iter_mut().zip(stamps) {
-            job.problems.retain(|problem| !problem.is_error());
-            status.failure.clear();
-            status.record.dependencies = self.known_inputs(job);
-            let complaint = complaint_about(&job.source, &said).filter(|_| !is_success);
-            // MGCB keeps a failed item's old output, and some versions name items that go well too.
-            let is_outdated = complaint.is_some() && stamp_of(job) == stamp;
-            match (!is_outdated).then(|| adopt(&job.name)) {
-                Some(Ok(output)) => {
-                    status.outcome =
-                        if status.record.outputs.contains(&output) { Outcome::Current } else { Outcome::Built };
-                    status.reason = (status.outcome == Outcome::Built).then(|| "MGCB built it".to_owned());
-                    let dependencies = std::mem::take(&mut status.record.dependencies);
-                    status.record = Record { outputs: vec![output], dependencies, ..Record::default() };
-                }
-                Some(Err(error)) if is_success => status.failure.push(error),
-                _ => status.failure.push(self.refusal(complaint.unwrap_or_else(|| gist(&said))).in_file(&job.source)),
+        items.retain_mut(|item| {
+            let is_spelt = item_lines(item.job).iter().all(|line| is_readable(line));
+            if !is_spelt {
+                item.fail("MGCB has no way to read this item's name or parameters");
+            }
+            is_spelt
+        });
+        if items.is_empty() {
+            return earlier;
+        }
+        match self.build_with_mgcb(command, &mut items, writer) {
+            Ok(()) => {
+                // A failed item keeps its old output, which may refer to the earlier files.
+                let has_failure = items.iter().any(|item| item.status.has_failed(item.job));
+                Some(self.adopt_others(&taken, earlier.unwrap_or_default(), has_failure, writer, report))
+            }
+            Err(error) => {
+                let outcome = format!("it was handed to MGCB, which did not start: {}", error.message());
+                items.iter_mut().for_each(|item| item.fail(&outcome));
+                report.problems.push(error.with_code("mgcb-not-started"));
+                earlier
             }
         }
-        let names = files::files_under(&staged, &[]).into_iter().map(|path| files::relative(&staged, &path));
-        let mut outputs =
-            names.filter(|name| !taken.contains(name)).map(|name| adopt(&name)).collect::<Result<Vec<_>>>()?;
-        if !is_success {
-            if items.iter().all(|item| item.status.failure.is_empty()) {
-                return Err(Diagnostic::error(format!("MGCB failed: {}", gist(&said))));
-            }
-            // A failed item keeps its old output, which may refer to these.
-            let earlier = earlier.into_iter().flat_map(|record| &record.outputs);
-            outputs.extend(
-                earlier.filter(|old| outputs.iter().all(|new| new.name != old.name)).cloned().collect::<Vec<_>>(),
-            );
-        }
-        Ok(Record { outputs, ..Record::default() })
     }
 
-    /// What is sure to have been read, so that watching follows it.
-    fn known_inputs(&self, job: &Job) -> Vec<Dependency> {
+    fn build_with_mgcb(&self, command: &str, items: &mut [Handed], writer: &Writer) -> Result<()> {
+        let folder = writer.store.mgcb_folder();
+        let staged = |job: &Job| files::absolute(&folder.join("bin"), &job.name);
+        let stamps: Vec<_> = items.iter().map(|item| Stamp::of(&staged(item.job))).collect();
+        let (is_success, said) = self.run_mgcb(command, &self.response_file(items, &folder)?)?;
+        let complaints: Vec<_> =
+            items.iter().map(|item| complaint_about(&item.job.source, &said).filter(|_| !is_success)).collect();
+        let has_failed_as_a_whole = !is_success && complaints.iter().all(Option::is_none);
+        for ((item, stamp), complaint) in items.iter_mut().zip(stamps).zip(complaints) {
+            let path = staged(item.job);
+            // MGCB keeps a failed item's old output, and some versions name items that go well too.
+            let is_outdated = has_failed_as_a_whole || complaint.is_some() && Stamp::of(&path) == stamp;
+            let cause = match self.staged_file(&path) {
+                Ok(contents) if !is_outdated => {
+                    self.accept(item, contents, writer);
+                    continue;
+                }
+                Err(error) if is_success => error.message().to_owned(),
+                _ => complaint.unwrap_or_else(|| gist(&said)),
+            };
+            item.fail("it was handed to MGCB, which failed too");
+            item.status.diagnostics.push(self.refusal(cause).in_file(&item.job.source));
+            item.status.record.dependencies = self.known_inputs(item);
+            item.status.record.recipe = None;
+        }
+        Ok(())
+    }
+
+    /// MGCB leaves a broken file behind when it fails while writing.
+    fn staged_file(&self, path: &Path) -> Result<Contents> {
+        let bytes = files::read(path)?;
+        if files::extension(path) == "xnb" {
+            self.check_loadable(&bytes)?;
+        }
+        Ok(Contents::Bytes(bytes))
+    }
+
+    fn accept(&self, item: &mut Handed, contents: Contents, writer: &Writer) {
+        // MGCB passes over some mistakes that we refuse, so the user still hears of them.
+        let refusal = item.errors().find(|error| !error.needs_mgcb()).cloned();
+        let dependencies = self.known_inputs(item);
+        let Handed { job, status } = item;
+        job.tool_problems.clear();
+        status.diagnostics.clear();
+        if let Some(refusal) = refusal {
+            let warning = refusal.into_warning().with_code("built-by-mgcb");
+            status.diagnostics.push(warning.with_hint("kiln refuses this, so MGCB built it"));
+        }
+        status.record.recipe = None;
+        let (record, files) = (Record { dependencies, ..Record::default() }, [(job.name.clone(), contents)]);
+        let is_new = writer.write(&job.name, record, &files, &writer.store.scratch(), status);
+        status.outcome = if is_new { Outcome::Built } else { Outcome::Current };
+        status.reason = is_new.then(|| "MGCB built it".to_owned());
+    }
+
+    /// Copies over what MGCB made besides the outputs that are `taken`, such as a model's textures.
+    fn adopt_others(
+        &self,
+        taken: &HashSet<String>,
+        earlier: Record,
+        keeps_earlier: bool,
+        writer: &Writer,
+        report: &mut Report,
+    ) -> Record {
+        let staged = writer.store.mgcb_folder().join("bin");
+        let mut outputs = Vec::new();
+        let problems = report.problems.len();
+        for path in files::files_under(&staged, &[]) {
+            let name = files::relative(&staged, &path);
+            if taken.contains(&name) {
+                continue;
+            }
+            let mut status = Status::new(Record::default(), None);
+            match self.staged_file(&path) {
+                Ok(contents) => {
+                    let files = [(name, contents)];
+                    writer.write(OTHER_OUTPUTS, Record::default(), &files, &writer.store.scratch(), &mut status);
+                }
+                Err(error) => status.diagnostics.push(self.refusal(format!("{name}: {}", error.message()))),
+            }
+            outputs.append(&mut status.record.outputs);
+            report.problems.append(&mut status.diagnostics);
+        }
+        if keeps_earlier || report.problems.len() > problems {
+            let made: HashSet<_> = outputs.iter().map(|output| output.name.clone()).collect();
+            outputs.extend(earlier.outputs.into_iter().filter(|old| !made.contains(&old.name)));
+        }
+        Record { outputs, ..Record::default() }
+    }
+
+    /// What we read before we refused the item, or else what MGCB is sure to read, so that watching follows it.
+    fn known_inputs(&self, Handed { job, status }: &Handed) -> Vec<Dependency> {
         let described = |path: &PathBuf| {
             let (stamp, digest) = self.hash_file(path).ok()?;
             Some(Dependency::File { path: self.stored_path(path), stamp, digest })
         };
+        if status.is_refused {
+            return status.record.dependencies.clone();
+        }
         self.resolved.references.iter().chain([&job.source]).filter_map(described).collect()
     }
 
     /// MGCB passes over a missing assembly in silence, and then misses what is in it.
     fn refusal(&self, cause: String) -> Diagnostic {
-        let missing = self.resolved.references.iter().find(|path| !path.exists());
-        let hint = missing.map(|path| format!("the reference {} does not exist", files::shown(path)));
-        hint.into_iter().fold(Diagnostic::error(format!("MGCB did not build it: {cause}")), Diagnostic::with_hint)
+        let error = Diagnostic::error(format!("MGCB did not build it: {cause}")).with_code("mgcb-failed");
+        match self.resolved.references.iter().find(|path| !path.exists()) {
+            Some(path) => error.with_hint(format!("the reference {} does not exist", files::shown(path))),
+            None => error,
+        }
     }
 
     fn response_file(&self, items: &[Handed], folder: &Path) -> Result<PathBuf> {
         let (resolved, target) = (&self.resolved, &self.resolved.target);
+        // Each version of MGCB has its own name for some letters, and the project was written for one.
+        let platform =
+            if resolved.platform.letter() == target.platform.letter() { resolved.platform } else { target.platform };
         let mut lines = vec![
             format!("/outputDir:{}", folder.join("bin").display()),
             format!("/intermediateDir:{}", folder.join("obj").display()),
-            format!("/platform:{}", resolved.platform),
+            format!("/platform:{platform}"),
             format!("/profile:{}", target.profile),
             format!("/config:{}", resolved.config),
             format!("/compress:{}", target.compression == Compression::Lz4),
             format!("/rebuild:{}", resolved.rebuild),
         ];
         lines.extend(resolved.references.iter().map(|path| format!("/reference:{}", path.display())));
-        for Handed { source, job, .. } in items {
-            let name = |tool: &crate::project::ToolName| tool.as_ref().map(|tool| tool.0.clone()).unwrap_or_default();
-            lines.push(format!("/importer:{}", name(&source.item.importer)));
-            lines.push(format!("/processor:{}", name(&source.item.processor)));
-            lines.extend(
-                source.item.parameters.iter().map(|given| format!("/processorParam:{}={}", given.name, given.value)),
-            );
-            lines.push(format!("/build:{};{}", job.source.display(), job.name));
-        }
-        if let Some(line) = lines
-            .iter()
-            .find(|line| line.contains(['\n', '\r']) || line.starts_with("/build") && line.matches(';').count() > 1)
-        {
+        lines.extend(items.iter().flat_map(|item| item_lines(item.job)));
+        if let Some(line) = lines.iter().find(|line| !is_readable(line)) {
             return Err(Diagnostic::error(format!("MGCB has no way to read {line:?}")));
         }
         let path = folder.join("items.rsp");
@@ -169,6 +267,17 @@ impl Session<'_> {
             String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).replace('\\', "/"),
         ))
     }
+}
+
+fn item_lines(job: &Job) -> Vec<String> {
+    let tools = [("importer", &job.item.importer), ("processor", &job.item.processor)];
+    let tools = tools.map(|(option, tool)| format!("/{option}:{}", tool.as_deref().map_or("", |(name, _)| name)));
+    let parameters = job.item.parameters.iter().map(|given| format!("/processorParam:{}={}", given.name, given.value));
+    tools.into_iter().chain(parameters).chain([format!("/build:{};{}", job.source.display(), job.name)]).collect()
+}
+
+fn is_readable(line: &str) -> bool {
+    !line.contains(['\n', '\r']) && (!line.starts_with("/build") || line.matches(';').count() == 1)
 }
 
 /// The lines of MGCB's output that are neither progress, as in `00:00:01.5 [I] …`, nor a stack trace.

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
+use super::context::not_found;
 use super::session::Session;
 use crate::project::{Item, Origin, Tally, Written};
-use crate::{Diagnostic, Project, Result, files};
+use crate::{Diagnostic, Result, files};
 
 /// Files that other assets read, or that builds make. A bare folder passes over them in silence.
 const SIDE_FILES: &[&str] = &["bin", "dll", "fxh", "hlsl", "md", "mtl", "otf", "resx", "ttc", "ttf", "xnb"];
@@ -23,12 +24,13 @@ pub(super) struct Source<'p> {
     pub(super) path: PathBuf,
     /// The main output, relative to the output folder, as the project spells it.
     pub(super) output: String,
-    pub(super) problem: Option<Diagnostic>,
-    is_from_wildcard: bool,
+    pub(super) problems: Vec<Diagnostic>,
+    pub(super) is_from_wildcard: bool,
 }
 
-impl Session<'_> {
-    pub(super) fn sources<'p>(&self, project: &'p Project, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source<'p>>> {
+impl<'a> Session<'a> {
+    pub(super) fn sources(&self, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source<'a>>> {
+        let project = self.project;
         let mut sources = if project.is_bare_folder { self.whole_folder(problems) } else { Vec::new() };
         let (mut tally, mut missing) = (Tally::default(), 0);
         for item in &project.items {
@@ -46,7 +48,7 @@ impl Session<'_> {
                 .try_for_each(|_| tally.add(item))
                 .map_err(|error| item.source.origin.blame(error))?;
         }
-        Ok(without_repeats(sources))
+        Ok(self.without_collisions(without_repeats(sources)))
     }
 
     fn listed<'p>(&self, item: &'p Item, written: &str, missing: &mut usize) -> Source<'p> {
@@ -58,15 +60,12 @@ impl Session<'_> {
                 (found, None)
             }
             Some(found) => {
-                let message = format!("the project says {written}, but the disk has {}", files::relative(base, &found));
-                (
-                    found,
-                    Some(Diagnostic::warning(message).with_hint("spell them alike, since other tools may not find it")),
-                )
+                let warning = other_spelling(written, &files::relative(base, &found));
+                (found, Some(warning))
             }
             None => {
                 *missing += 1;
-                let mut error = Diagnostic::error(format!("{written} not found"));
+                let mut error = not_found(written);
                 if *missing <= MAX_SUGGESTIONS {
                     let name = wanted.file_name().unwrap_or_default().to_string_lossy();
                     error = error.suggesting(&name, self.finder.neighbours(&wanted));
@@ -75,7 +74,7 @@ impl Session<'_> {
             }
         };
         let problem = item.link.as_deref().and_then(refuse_folder).or(problem);
-        Source { item: Cow::Borrowed(item), path, output, problem, is_from_wildcard: false }
+        Source { item: Cow::Borrowed(item), path, output, problems: Vec::from_iter(problem), is_from_wildcard: false }
     }
 
     /// A link after a wildcard names the folder that stands for the part before the wildcard.
@@ -84,24 +83,27 @@ impl Session<'_> {
         let fixed = pattern[..pattern.find(['*', '?']).unwrap_or(0)].rfind('/').map_or(0, |slash| slash + 1);
         // Brackets and braces are common in file names, so only `*` and `?` are special.
         let escaped = |mark: char| if "[]{}".contains(mark) { format!("[{mark}]") } else { mark.to_string() };
-        let glob = pattern[fixed..].chars().map(escaped).collect::<String>();
-        let glob = GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?.compile_matcher();
+        let glob = files::folded(&pattern[fixed..]).chars().map(escaped).collect::<String>();
+        let glob = GlobBuilder::new(&glob).literal_separator(true).build()?.compile_matcher();
         let wanted = files::absolute(&item.source.base, &pattern[..fixed]);
         let folder = self.finder.find(&item.source.base, &wanted).unwrap_or_else(|| wanted.clone());
         let source = |path: &PathBuf| {
-            let rest = Some(files::relative(&folder, path)).filter(|rest| glob.is_match(rest))?;
+            let rest = Some(files::relative(&folder, path)).filter(|rest| glob.is_match(files::folded(rest)))?;
             let link = item.link.as_ref().map(|link| format!("{link}/{rest}"));
             let output = self.output_name(item, &wanted.join(rest), link.as_deref());
             Some(Source {
                 item: Cow::Borrowed(item),
                 path: path.clone(),
                 output,
-                problem: None,
+                problems: Vec::new(),
                 is_from_wildcard: true,
             })
         };
         let matches: Vec<_> = self.files_under(&folder).iter().filter_map(source).collect();
-        if matches.is_empty() { Err(Diagnostic::warning(format!("no file matches {pattern}"))) } else { Ok(matches) }
+        if matches.is_empty() {
+            return Err(Diagnostic::warning(format!("no file matches {pattern}")).with_code("wildcard-empty"));
+        }
+        Ok(matches)
     }
 
     fn whole_folder(&self, problems: &mut Vec<Diagnostic>) -> Vec<Source<'static>> {
@@ -115,18 +117,26 @@ impl Session<'_> {
         let is_project = |path: &mut PathBuf| ["mgcb", "contentproj"].contains(&files::extension(path).as_str());
         for project in unknown.extract_if(.., is_project) {
             let message = format!("{} is not used, so files are built by extension alone", files::shown(&project));
-            problems.push(Diagnostic::warning(message).with_hint("to build that project, name it or its folder"));
+            problems.push(
+                Diagnostic::warning(message)
+                    .with_code("project-unused")
+                    .with_hint("to build that project, name it or its folder"),
+            );
         }
         if !unknown.is_empty() {
             let names: Vec<_> = unknown.iter().take(5).map(|path| files::relative(folder, path)).collect();
             let more = if unknown.len() > 5 { format!(" and {} more", unknown.len() - 5) } else { String::new() };
             let message = format!("no importer is known for {}{more}, so nothing is made from that", names.join(", "));
-            problems.push(Diagnostic::warning(message).with_hint("a .mgcb file can copy files with `/copy:`"));
+            problems.push(
+                Diagnostic::warning(message)
+                    .with_code("no-importer")
+                    .with_hint("a .mgcb file can copy files with `/copy:`"),
+            );
         }
         let item = Item::new(Written { base: folder.as_path().into(), text: String::new(), origin: Origin::default() });
         let source = |path: PathBuf| {
             let output = self.output_name(&item, &path, None);
-            Source { item: Cow::Owned(item.clone()), path, output, problem: None, is_from_wildcard: true }
+            Source { item: Cow::Owned(item.clone()), path, output, problems: Vec::new(), is_from_wildcard: true }
         };
         known.into_iter().map(source).collect()
     }
@@ -150,9 +160,22 @@ impl Session<'_> {
     }
 }
 
+fn other_spelling(written: &str, on_disk: &str) -> Diagnostic {
+    let message = if written != on_disk && files::composed(written) == files::composed(on_disk) {
+        format!("the project and the disk encode the accents of {written} differently (Unicode NFC and NFD)")
+    } else {
+        format!("the project says {written}, but the disk has {on_disk}")
+    };
+    Diagnostic::warning(message)
+        .with_code("path-spelling")
+        .with_hint("spell them alike, since other tools may not find it")
+}
+
 fn refuse_folder(link: &str) -> Option<Diagnostic> {
     matches!(link.rsplit(['/', '\\']).next(), Some("" | "." | "..")).then(|| {
-        Diagnostic::error(format!("the output's name, {link}, is a folder")).with_hint("add the name of the file")
+        Diagnostic::error(format!("the output's name, {link}, is a folder"))
+            .with_code("output-name")
+            .with_hint("add the name of the file")
     })
 }
 

@@ -2,18 +2,28 @@
 
 mod cache;
 mod children;
+mod collisions;
 mod context;
 mod dependency;
 mod engine;
 mod execute;
 mod fallback;
+mod generated;
+mod hand_over;
+pub(crate) mod host;
 mod items;
+mod legacy;
 mod options;
 mod outputs;
 mod plan;
+mod record;
 mod report;
+mod rivals;
 mod session;
-mod state;
+mod stale;
+mod stamp;
+mod store;
+mod writer;
 
 pub use children::AssetRequest;
 pub use context::Context;

@@ -108,13 +108,6 @@ impl Resolved {
     pub(super) fn expand(&self, text: &str) -> String {
         expand(text, self.platform, self.target.profile, &self.config)
     }
-
-    /// The folders that hold what builds made, and so no sources.
-    pub(super) fn generated_folders(&self) -> Vec<PathBuf> {
-        let usual = ["bin", "obj"].map(|name| self.folder.join(name));
-        let cache = self.cache.as_ref().map(|cache| cache.folder.clone());
-        usual.into_iter().chain([self.output_dir.clone(), self.intermediate_dir.clone()]).chain(cache).collect()
-    }
 }
 
 fn expand(text: &str, platform: Platform, profile: Profile, config: &str) -> String {

@@ -1,25 +1,28 @@
 //! Jobs: a source with its tools and settings, checked before anything runs.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::items::Source;
+use super::record::{BUILDER, Recipe};
 use super::session::Session;
-use super::state::Recipe;
 use crate::extend::{AnyImporter, AnyProcessor, Settings};
 use crate::project::{Item, Origin, Parameter, ToolName};
-use crate::{Diagnostic, Result, files};
+use crate::{Diagnostic, Result};
 
 pub(super) struct Job<'a> {
     /// The main output, relative to the output folder.
     pub(super) name: String,
     pub(super) source: PathBuf,
+    pub(super) item: Cow<'a, Item>,
     /// `None` for a copy, and for a job whose tools are unknown.
     pub(super) tools: Option<Arc<Tools<'a>>>,
-    pub(super) origin: Origin,
-    /// What planning found. With an error among them the job does not run.
+    /// What is wrong with its source or its name. With an error among these or the next, it does not run.
     pub(super) problems: Vec<Diagnostic>,
+    /// What is wrong with its tools or parameters.
+    pub(super) tool_problems: Vec<Diagnostic>,
 }
 
 pub(super) struct Tools<'a> {
@@ -35,8 +38,12 @@ impl Job<'_> {
         self.name.strip_suffix(".xnb").unwrap_or(&self.name)
     }
 
-    pub(super) fn fail(&mut self, error: Diagnostic) {
-        self.problems.push(self.origin.blame(error));
+    pub(super) fn origin(&self) -> &Origin {
+        &self.item.source.origin
+    }
+
+    pub(super) fn add_problem(&mut self, problem: Diagnostic) {
+        self.problems.push(self.origin().blame(problem));
     }
 }
 
@@ -66,33 +73,35 @@ impl<'a> Toolbox<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn plan(&self, sources: &[Source]) -> Vec<Job<'a>> {
+    pub(super) fn plan(&self, sources: Vec<Source<'a>>) -> Vec<Job<'a>> {
         let mut toolbox = Toolbox::default();
-        let job = |source: &Source| {
-            let mut job = self.job(&source.item, source.path.clone(), source.output.clone(), &mut toolbox);
-            if let Some(problem) = &source.problem {
-                job.problems.insert(0, job.origin.blame(problem.clone()));
+        let job = |Source { item, path, output, problems, .. }| {
+            let mut job = self.job(item, path, output, &mut toolbox);
+            problems.into_iter().for_each(|problem| job.add_problem(problem));
+            if let Some(error) = self.rival_of(&job) {
+                (job.tools, job.tool_problems) = (None, vec![job.origin().blame(error)]);
             }
             job
         };
-        let mut jobs: Vec<_> = sources.iter().map(job).collect();
-        self.refuse_clashes(&mut jobs);
+        let mut jobs: Vec<_> = sources.into_iter().map(job).collect();
+        self.check_destinations(&mut jobs);
         jobs
     }
 
-    pub(super) fn job(&self, item: &Item, source: PathBuf, name: String, toolbox: &mut Toolbox<'a>) -> Job<'a> {
-        let mut job = Job { name, source, tools: None, origin: item.source.origin.clone(), problems: Vec::new() };
-        if item.is_copy {
+    pub(super) fn job(&self, item: Cow<'a, Item>, source: PathBuf, name: String, toolbox: &mut Toolbox<'a>) -> Job<'a> {
+        let mut job = Job { name, source, item, tools: None, problems: Vec::new(), tool_problems: Vec::new() };
+        if job.item.is_copy {
             return job;
         }
-        match self.tools(item, &job.source, toolbox) {
+        let origin = &job.item.source.origin;
+        match self.tools(&job.item, &job.source, toolbox) {
             Ok(tools) => {
                 for (position, problem) in &tools.settings.problems {
-                    job.problems.push(job.origin.blame(item.parameters[*position].origin.blame(problem.clone())));
+                    job.tool_problems.push(origin.blame(job.item.parameters[*position].origin.blame(problem.clone())));
                 }
                 job.tools = Some(tools);
             }
-            Err(error) => job.fail(error.in_file(&job.source)),
+            Err(error) => job.tool_problems.push(origin.blame(error.in_file(&job.source))),
         }
         job
     }
@@ -111,48 +120,16 @@ impl<'a> Session<'a> {
 
     /// All that a job's output depends on, besides the files that it reads.
     pub(super) fn recipe(&self, job: &Job) -> Recipe {
-        let source = self.stored_path(&job.source);
+        let (builder, source) = (BUILDER.to_le_bytes(), self.stored_path(&job.source));
         let Some(tools) = &job.tools else {
-            return Recipe { source, ..Recipe::default() };
+            return Recipe { builder, source, ..Recipe::default() };
         };
         Recipe {
+            builder,
             source,
             tools: tools.summary.clone(),
             settings: tools.settings.summary.clone(),
             target: self.target_summary.clone(),
         }
-    }
-
-    /// Names are compared in any letter case, since most players' disks compare them so.
-    fn refuse_clashes(&self, jobs: &mut [Job]) {
-        let mut by_name = HashMap::with_capacity(jobs.len());
-        for position in 0..jobs.len() {
-            let first = *by_name.entry(jobs[position].name.to_lowercase()).or_insert(position);
-            if first != position {
-                let error = self.clash(&jobs[first], &jobs[position]);
-                jobs[position].fail(error.clone());
-                if !jobs[first].problems.iter().any(Diagnostic::is_error) {
-                    jobs[first].fail(error);
-                }
-            }
-        }
-        let output_dir = &self.resolved.output_dir;
-        let some_output_escapes = jobs.iter().any(|job| job.name.starts_with(".."));
-        for position in 0..jobs.len() {
-            let source = &jobs[position].source;
-            if (some_output_escapes || files::inside(output_dir, source).is_some())
-                && let Some(&writer) = by_name.get(&files::relative(output_dir, source).to_lowercase())
-                && writer != position
-            {
-                let message = format!("the output would overwrite {}, which is a source", files::shown(source));
-                jobs[writer].fail(Diagnostic::error(message));
-            }
-        }
-    }
-
-    pub(super) fn clash(&self, first: &Job, second: &Job) -> Diagnostic {
-        let [one, other] = [first, second].map(|job| self.stored_path(&job.source));
-        Diagnostic::error(format!("{one} and {other} would both be written to {}", second.name))
-            .with_hint(format!("give one another name, as in `/build:{other};new-name`"))
     }
 }

@@ -8,29 +8,37 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use contentkiln::xnb::Target;
 
-use super::dependency::{Digest, Selection, Stamp};
+use super::dependency::{Digest, Selection};
+use super::generated::Generated;
 use super::options::Resolved;
+use super::rivals::GameCode;
+use super::stamp::Stamp;
 use crate::files::{self, Finder, Replacer};
-use crate::{Pipeline, Result};
+use crate::{Pipeline, Project, Result};
 
 pub(super) struct Session<'a> {
     pub(super) pipeline: &'a Pipeline,
+    pub(super) project: &'a Project,
     pub(super) resolved: Resolved,
     pub(super) target_summary: String,
     pub(super) finder: Finder,
     pub(super) replacer: Replacer,
     pub(super) digests: Memo<PathBuf, Result<(Option<Stamp>, Digest)>>,
-    listings: Memo<PathBuf, Arc<[PathBuf]>>,
+    pub(super) listings: Memo<PathBuf, Arc<[PathBuf]>>,
     /// By folder and extensions.
-    pub(super) selections: Memo<(PathBuf, Vec<String>), Selection>,
+    pub(super) selections: Memo<(PathBuf, Vec<String>), Arc<Selection>>,
+    pub(super) programs: Memo<String, Option<PathBuf>>,
+    pub(super) generated: OnceLock<Generated>,
+    pub(super) game_code: OnceLock<GameCode>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(pipeline: &'a Pipeline, resolved: Resolved) -> Self {
+    pub(super) fn new(pipeline: &'a Pipeline, project: &'a Project, resolved: Resolved) -> Self {
         let target @ Target { platform, profile, compression, .. } = resolved.target;
         Self {
             pipeline,
+            project,
             resolved,
             target_summary: format!("{platform} {profile} {compression}, {}", target.runtime_description().name),
             finder: Finder::default(),
@@ -38,8 +46,16 @@ impl<'a> Session<'a> {
             digests: Memo::default(),
             listings: Memo::default(),
             selections: Memo::default(),
+            programs: Memo::default(),
+            generated: OnceLock::new(),
+            game_code: OnceLock::new(),
             shared_values: Memo::default(),
         }
+    }
+
+    /// What the record belongs to.
+    pub(super) fn project_path(&self) -> &Path {
+        self.project.files.first().unwrap_or(&self.project.folder)
     }
 
     /// A path as records hold it: from the project's folder, so that a moved project stays
@@ -48,7 +64,7 @@ impl<'a> Session<'a> {
         let folder = &self.resolved.folder;
         let is_near =
             files::inside(folder, path).is_some() || folder.components().take(2).eq(path.components().take(2));
-        if is_near { files::relative(folder, path) } else { path.to_string_lossy().into_owned() }
+        if is_near { files::relative(folder, path) } else { files::text_of(path.as_os_str()).into_owned() }
     }
 
     pub(super) fn real_path(&self, stored: &str) -> PathBuf {
@@ -57,12 +73,6 @@ impl<'a> Session<'a> {
 
     pub(super) fn output_path(&self, name: &str) -> PathBuf {
         files::absolute(&self.resolved.output_dir, name)
-    }
-
-    /// The files under `folder` that no build made.
-    pub(super) fn files_under(&self, folder: &Path) -> Arc<[PathBuf]> {
-        let list = || files::files_under(folder, &self.resolved.generated_folders()).into();
-        self.listings.get(folder.to_owned(), list)
     }
 }
 
@@ -79,5 +89,12 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     pub(super) fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let cell = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
         cell.get_or_init(make).clone()
+    }
+
+    pub(super) fn keys(&self) -> Vec<K>
+    where
+        K: Clone,
+    {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
     }
 }

@@ -28,9 +28,11 @@ impl Data {
             let (made, wanted) = (short(self.type_name), short(type_name::<T>()));
             if TypeId::of::<T>() == TypeId::of::<Xnb>() {
                 return Diagnostic::error(format!("the importer makes `{made}`, which cannot be written as it is"))
+                    .with_code("wrong-processor")
                     .with_hint("name a processor, or add a type of your own with `Pipeline::add_type`");
             }
             Diagnostic::error(format!("the importer makes `{made}`, but the processor needs `{wanted}`"))
+                .with_code("wrong-processor")
                 .with_hint("an `/importer` or `/processor` line holds for all items after it, until the next one")
         })
     }
@@ -88,6 +90,7 @@ impl<P: Processor> AnyProcessor for P {
 
     fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb> {
         let input = context.pipeline().convert::<P::Input>(data, context)?;
+        context.begin_processing();
         self.process(input, settings.get()?, context)?.into_xnb(context)
     }
 }

@@ -1,10 +1,12 @@
 //! The traits that every asset kind implements, stock or not.
 
 mod erased;
+mod mgcb;
 mod pipeline;
 mod settings;
 
 pub(crate) use erased::{AnyImporter, AnyProcessor, Data};
+pub(crate) use mgcb::mgcb_has;
 pub use pipeline::Pipeline;
 pub(crate) use settings::Settings;
 

@@ -22,6 +22,8 @@ pub struct Pipeline {
     conversions: HashMap<(TypeId, TypeId), Conversion>,
     registry: Registry,
     is_extended: bool,
+    /// The importers and processors that were added to the stock ones.
+    added: Vec<&'static str>,
 }
 
 impl Default for Pipeline {
@@ -32,21 +34,24 @@ impl Default for Pipeline {
             conversions: HashMap::new(),
             registry: Registry::default(),
             is_extended: false,
+            added: Vec::new(),
         };
         crate::add_stock(&mut pipeline);
-        Self { is_extended: false, ..pipeline }
+        Self { is_extended: false, added: Vec::new(), ..pipeline }
     }
 }
 
 impl Pipeline {
     /// Adds an importer.
     pub fn add_importer(&mut self, importer: impl Importer) -> &mut Self {
+        self.added.push(importer.name());
         self.importers.push(Box::new(importer));
         self.extended()
     }
 
     /// Adds a processor.
     pub fn add_processor(&mut self, processor: impl Processor) -> &mut Self {
+        self.added.push(processor.name());
         self.processors.push(Box::new(processor));
         self.extended()
     }
@@ -99,6 +104,11 @@ impl Pipeline {
         self.is_extended
     }
 
+    /// Whether the importer or processor of this name came with the pipeline.
+    pub(crate) fn is_stock(&self, name: &str) -> bool {
+        !self.added.contains(&name)
+    }
+
     pub(super) fn convert<T: 'static>(&self, data: Data, context: &mut Context) -> Result<T> {
         match self.conversions.get(&(data.id(), TypeId::of::<T>())) {
             Some(convert) => convert(data, context)?.take(),
@@ -111,6 +121,7 @@ impl Pipeline {
         let found = self.importers.iter().rev().find(|importer| importer.extensions().contains(&extension.as_str()));
         found.map(Box::as_ref).ok_or_else(|| {
             Diagnostic::error(format!("no importer is known for `.{extension}` files"))
+                .with_code("no-importer")
                 .with_hint("name one with `/importer:`, or use `/copy:` to take the file as it is")
                 .needing_mgcb()
         })
@@ -141,6 +152,7 @@ fn named<T>(what: &str, typed: &str, known: impl DoubleEndedIterator<Item = (&'s
     let found = known.clone().rev().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|(_, tool)| tool).ok_or_else(|| {
         Diagnostic::error(format!("unknown {what} `{}`", contentkiln::text::clip(typed)))
+            .with_code(format!("unknown-{what}"))
             .suggesting(typed, known.map(|(name, _)| name))
             .needing_mgcb()
     })

@@ -6,21 +6,9 @@ use contentkiln::schema::{Dynamic, Kind, Member, Primitive, Schema, TypeRef, Val
 use contentkiln::text::clip;
 use contentkiln::{Content, Error, xml};
 
+use super::mgcb_has;
 use crate::project::Parameter;
 use crate::{Diagnostic, Result};
-
-/// MGCB's own processors. It drops their parameters if the value has `:` or `=` in it.
-const IN_MGCB: &[&str] = &[
-    "EffectProcessor",
-    "FontDescriptionProcessor",
-    "FontTextureProcessor",
-    "LocalizedFontProcessor",
-    "ModelProcessor",
-    "SongProcessor",
-    "SoundEffectProcessor",
-    "TextureProcessor",
-    "VideoProcessor",
-];
 
 /// A processor's settings, with what was wrong in the parameters that they came from.
 pub(crate) struct Settings {
@@ -76,27 +64,31 @@ fn set(
 ) -> Result<()> {
     let Parameter { name, value: text, .. } = parameter;
     let is_named = |member: &Member| {
-        parameter_name(member) == *name
-            || member.aliases.contains(name)
-            || member.name == *name && !IN_MGCB.contains(&processor)
+        parameter_name(member) == *name || member.aliases.contains(name) || member.name == *name && !mgcb_has(processor)
     };
     let Some(position) = members.iter().position(is_named) else {
         let names: Vec<_> = members.iter().map(parameter_name).collect();
         let known = if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) };
         let message = format!("{processor} has no parameter `{}`, so this is ignored", clip(name));
-        return Err(Diagnostic::warning(message).with_hint(known).suggesting(name, names));
+        return Err(Diagnostic::warning(message)
+            .with_code("parameter-unknown")
+            .with_hint(known)
+            .suggesting(name, names));
     };
     let ty = members[position].ty;
     let value = parse(schema, ty, text).map_err(|cause| {
-        let error = Diagnostic::error(format!("{name} cannot be `{}`: {}", clip(text), cause.message()));
-        cause.hint().into_iter().fold(error, Diagnostic::with_hint)
+        let error = Diagnostic::error(format!("{name} cannot be `{}`: {}", clip(text), cause.message()))
+            .with_code("parameter-invalid");
+        if let Some(hint) = cause.hint() { error.with_hint(hint) } else { error }
     })?;
-    if parameter.is_from_mgcb && text.contains([':', '=']) && IN_MGCB.contains(&processor) {
-        return Err(Diagnostic::warning(format!("{name} is ignored, as MGCB ignores a value with `:` or `=` in it")));
+    if parameter.is_from_mgcb && text.contains([':', '=']) && mgcb_has(processor) {
+        return Err(Diagnostic::warning(format!("{name} is ignored, as MGCB ignores a value with `:` or `=` in it"))
+            .with_code("parameter-ignored"));
     }
     values[position] = value;
     if text.is_empty() && values[position] == Value::Char('\0') {
         return Err(Diagnostic::warning(format!("{name} is empty, which MGCB takes as character 0"))
+            .with_code("parameter-empty")
             .with_hint("an editor may have removed a space from the end of the line"));
     }
     Ok(())

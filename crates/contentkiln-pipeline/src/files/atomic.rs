@@ -1,8 +1,9 @@
 //! Writing so that a reader sees the old file or the new one, and never a part.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use contentkiln::draft::{Draft, Drafter, folder_of};
 
@@ -15,27 +16,44 @@ pub(crate) struct Replacer(Drafter);
 impl Replacer {
     /// Makes or replaces a file, and the folders above it.
     pub(crate) fn replace(&self, path: &Path, write: impl Fn(&mut File) -> io::Result<()>) -> Result<()> {
-        let written = self.draft(folder_of(path), path, write).and_then(Draft::commit);
-        written.map_err(|cause| Diagnostic::io("write", path, &cause))
+        let replace = || {
+            let mut draft = self.0.create(folder_of(path), path)?;
+            write(draft.file())?;
+            draft.commit()
+        };
+        replace().map_err(|cause| Diagnostic::io("write", path, &cause))
     }
 
-    /// Like [`Replacer::replace`], for a file that a build can make again. The draft is in `scratch`, so
-    /// that a killed process leaves nothing beside `path`, unless the two are on different volumes.
+    /// Like [`Replacer::replace`], for a file that a build can make again. The draft is in `scratch`, which
+    /// is this build's alone, so that a killed process leaves nothing beside `path`, unless the two are on
+    /// different volumes. Describes the file that it wrote, whatever has taken its name since.
     pub(crate) fn replace_built(
         &self,
         scratch: &Path,
         path: &Path,
+        modified: SystemTime,
         write: impl Fn(&mut File) -> io::Result<()>,
-    ) -> Result<()> {
-        match self.draft(scratch, path, &write).and_then(|draft| draft.commit_with(rename_without_flushing)) {
-            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => self.replace(path, write),
-            written => written.map_err(|cause| Diagnostic::io("write", path, &cause)),
-        }
-    }
-
-    fn draft(&self, folder: &Path, path: &Path, write: impl Fn(&mut File) -> io::Result<()>) -> io::Result<Draft> {
-        let mut draft = self.0.create(folder, path)?;
-        write(draft.file()).map(|()| draft)
+    ) -> Result<Option<Metadata>> {
+        // Setting the time after the rename also tells whoever watches the name that its file has changed.
+        let dated = |file: &File| {
+            _ = file.set_modified(modified);
+            file.metadata().ok()
+        };
+        let finish = |mut draft: Draft| {
+            write(draft.file())?;
+            let own_time = if cfg!(windows) { dated(draft.file()).and_then(|own| own.modified().ok()) } else { None };
+            Ok(match draft.commit_with(rename_without_flushing)? {
+                Some(file) => dated(&file),
+                None => path.metadata().ok().filter(|about| about.modified().ok() == own_time),
+            })
+        };
+        let written = match self.0.create_unlocked(scratch, path).and_then(finish) {
+            Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
+                self.0.create(folder_of(path), path).and_then(finish)
+            }
+            written => written,
+        };
+        written.map_err(|cause| Diagnostic::io("write", path, &cause))
     }
 }
 

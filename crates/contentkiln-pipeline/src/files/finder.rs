@@ -1,11 +1,15 @@
-//! Finding files the same way on every system, whatever their letter case.
+//! Finding files the same way on every system, whatever their letter case and Unicode form.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::UNIX_EPOCH;
 
 use walkdir::{DirEntry, WalkDir};
+
+use super::names::{folded, text_of};
 
 /// Looks names up in folder listings, each of which it reads once.
 #[derive(Default)]
@@ -15,18 +19,18 @@ pub(crate) struct Finder {
 
 struct Listing {
     names: HashSet<OsString>,
-    /// The first in order of the names that have each lower-case form.
-    by_lower_case: OnceLock<HashMap<String, OsString>>,
+    /// The first in order of the names that have each [`folded`] form.
+    by_folded: OnceLock<HashMap<String, OsString>>,
 }
 
 impl Listing {
     fn in_any_case(&self, name: &OsStr) -> Option<&OsString> {
-        let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+        let fold = |name: &OsStr| folded(&text_of(name));
         let index = || {
             let sorted: BTreeSet<_> = self.names.iter().collect();
-            sorted.into_iter().rev().map(|name| (lower(name), name.clone())).collect()
+            sorted.into_iter().rev().map(|name| (fold(name), name.clone())).collect()
         };
-        self.names.get(name).or_else(|| self.by_lower_case.get_or_init(index).get(&lower(name)))
+        self.names.get(name).or_else(|| self.by_folded.get_or_init(index).get(&fold(name)))
     }
 }
 
@@ -79,7 +83,7 @@ impl Finder {
         }
         let entries = folder.read_dir().into_iter().flatten().flatten();
         let names = entries.map(|entry| entry.file_name()).collect();
-        let listing = Arc::new(Listing { names, by_lower_case: OnceLock::new() });
+        let listing = Arc::new(Listing { names, by_folded: OnceLock::new() });
         listings.insert(folder.into(), listing.clone());
         listing
     }
@@ -91,12 +95,27 @@ pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
+/// A number that tells a file or a folder from another that had its name before. It is never 0.
+pub fn identity(about: &Metadata) -> u64 {
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(about);
+    #[cfg(not(unix))]
+    let inode = 0_u64;
+    // A file system gives out the number of a deleted file again.
+    let created = about.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    (inode.rotate_left(32) ^ created.as_nanos() as u64).max(1)
+}
+
 /// Every file under `folder` in order of name, except hidden ones and those in the `skipped` folders.
 pub fn files_under(folder: &Path, skipped: &[PathBuf]) -> Vec<PathBuf> {
+    files_outside(folder, |inner| skipped.iter().any(|folder| folder == inner.path()))
+}
+
+/// Like [`files_under`], with a test for the folders to skip.
+pub(crate) fn files_outside(folder: &Path, is_skipped: impl Fn(&DirEntry) -> bool) -> Vec<PathBuf> {
     let is_wanted = |entry: &DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        let is_skipped = entry.file_type().is_dir() && skipped.iter().any(|folder| folder == entry.path());
-        entry.depth() == 0 || !(is_hidden || is_skipped)
+        entry.depth() == 0 || !(is_hidden || entry.file_type().is_dir() && is_skipped(entry))
     };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()

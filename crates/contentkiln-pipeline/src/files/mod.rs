@@ -2,11 +2,14 @@
 
 mod atomic;
 mod finder;
+mod names;
 mod paths;
 
 pub(crate) use atomic::Replacer;
-pub use finder::files_under;
-pub(crate) use finder::{Finder, are_same};
+pub(crate) use finder::{Finder, are_same, files_outside};
+pub use finder::{files_under, identity};
+pub use names::folded;
+pub(crate) use names::{composed, is_stand_in, text_of};
 pub(crate) use paths::inside;
 pub use paths::{absolute, extension, relative, shown};
 

@@ -62,6 +62,7 @@ impl Processor for XmlLevelProcessor {
                     context.build_asset(AssetRequest::new(file).importer("TextureImporter").named(&name)).map(drop)
                 }
                 None => Err(Diagnostic::warning(format!("the file of texture `{name}` was not found: {filename}"))
+                    .with_code("level-texture-missing")
                     .with_hint("put it beside the level or anywhere in the project")),
             };
             if let Err(problem) = built {

@@ -88,7 +88,7 @@ impl LevelReader<'_> {
             if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_PROBLEMS {
                 self.warnings += 1;
                 let warning = element.error_in(attribute, format!("unknown attribute `{}` is ignored", clip(name)));
-                (self.report)(warning.suggesting(name, known).into_warning());
+                (self.report)(warning.suggesting(name, known).into_warning().with_code("level-unknown-attribute"));
             }
         }
         Ok(())

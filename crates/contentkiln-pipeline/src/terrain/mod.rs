@@ -38,7 +38,8 @@ impl Processor for TerrainProcessor {
         let heightmap = image.into_float_bitmap()?;
         let pixels = heightmap.pixels();
         if pixels.iter().any(|[red, green, blue, _]| red != green || red != blue) {
-            context.report(Diagnostic::warning("the heightmap is not grey, so only its red channel is used"));
+            let warning = Diagnostic::warning("the heightmap is not grey, so only its red channel is used");
+            context.report(warning.with_code("terrain-not-grey"));
         }
         if pixels.iter().any(|[red, ..]| !(0.0..=1.0).contains(red)) {
             return Err(Diagnostic::error("the heightmap has values outside 0 to 1").with_hint("save it with 16 bits"));

@@ -26,6 +26,8 @@ pub struct RuntimeDescription {
     /// What any other platform is built as, where content does not depend on the platform.
     pub stand_in_platform: Option<Platform>,
     pub reads_lz4: bool,
+    /// The stock processors whose output it loads as an MGCB makes it. `None` is all of them.
+    pub mgcb_processors: Option<&'static [&'static str]>,
 
     /// It has the formats that are numbered up to this one.
     pub last_surface_format: SurfaceFormat,

@@ -30,6 +30,7 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnMrPvOSpgl",
     stand_in_platform: None,
     reads_lz4: true,
+    mgcb_processors: None,
 
     last_surface_format: SurfaceFormat::RgbaAtcInterpolatedAlpha,
     compresses_to_etc2: false,
@@ -104,6 +105,7 @@ const FNA: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnupMrPgl",
     stand_in_platform: Some(Platform::DesktopGL),
     reads_lz4: false,
+    mgcb_processors: Some(&["ModelProcessor", "SoundEffectProcessor", "TextureProcessor"]),
     last_surface_format: SurfaceFormat::HdrBlendable,
     plays_ima_adpcm: false,
     songs: SongFormat::Vorbis,
@@ -119,6 +121,7 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([4, 0, 0, 0]),
     platform_letters: b"wxm",
     stand_in_platform: Some(Platform::Windows),
+    mgcb_processors: Some(&[]),
     songs: SongFormat::Wma,
     tags_song_duration: true,
     videos: VideoFormat::Wmv,

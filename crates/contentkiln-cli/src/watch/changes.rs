@@ -1,0 +1,122 @@
+//! Waiting for a change.
+//!
+//! The system reports changes in a folder, but not that its name now leads to another one, or to one at
+//! all. So the watched folders are also looked at a few times a second, and watched anew if one differs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use contentkiln_pipeline::{Diagnostic, Result, files};
+use notify::event::{AccessKind, AccessMode};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::scope::Scope;
+
+/// An editor saves in several steps. They have ended when nothing happens for this long.
+const QUIET: Duration = Duration::from_millis(10);
+/// A folder that never comes to rest must not hold builds up.
+const LONGEST_WAIT: Duration = Duration::from_millis(50);
+/// Whoever is deleting the outputs would trip over new ones, so that may pause for longer, and last longer.
+const QUIET_AFTER_DELETING: Duration = Duration::from_millis(100);
+const LONGEST_DELETING: Duration = Duration::from_secs(5);
+const POLL: Duration = Duration::from_millis(250);
+/// How often a build that cannot say what it lacks is tried again.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// How each folder is watched, and which folder its name leads to.
+type Watched = BTreeMap<PathBuf, (RecursiveMode, Option<u64>)>;
+
+pub(crate) struct Changes {
+    scope: Scope,
+    watched: Watched,
+    watcher: Option<RecommendedWatcher>,
+    sender: Sender<notify::Result<Event>>,
+    events: Receiver<notify::Result<Event>>,
+}
+
+impl Changes {
+    pub(crate) fn under(folder: &Path) -> Result<Self> {
+        let (sender, events) = channel();
+        let mut changes = Self { scope: Scope::tree(folder), watched: Watched::new(), watcher: None, sender, events };
+        changes.renew().map(|_| changes)
+    }
+
+    /// Says whether that took other folders than were being watched.
+    pub(super) fn follow(&mut self, scope: Scope) -> Result<bool> {
+        self.scope = scope;
+        self.renew()
+    }
+
+    /// Starts to watch afresh if the folders are not the ones that are watched, and says whether it did.
+    fn renew(&mut self) -> Result<bool> {
+        let trees = self.scope.trees.iter().map(|tree| (tree, RecursiveMode::Recursive));
+        let folders = self.scope.folders.iter().map(|folder| (folder, RecursiveMode::NonRecursive));
+        let identity =
+            |folder: &Path| folder.metadata().ok().filter(|about| about.is_dir()).map(|it| files::identity(&it));
+        let wanted: Watched = folders.chain(trees).map(|(path, mode)| (path.clone(), (mode, identity(path)))).collect();
+        if wanted == self.watched {
+            return Ok(false);
+        }
+        let cannot = |cause| Diagnostic::error(format!("cannot watch for changes: {cause}")).with_code("watch-failed");
+        let mut watcher = notify::recommended_watcher(self.sender.clone()).map_err(cannot)?;
+        // Its share of the system's limit is needed, and the caller looks at everything again anyway.
+        self.watcher = None;
+        for (folder, (mode, identity)) in &wanted {
+            // A tree covers its folders. They are listed because it takes a new one in a moment too late.
+            if identity.is_none() || *mode == RecursiveMode::NonRecursive && self.scope.is_in_tree(folder) {
+                continue;
+            }
+            match watcher.watch(folder, *mode) {
+                Err(cause) if matches!(cause.kind, notify::ErrorKind::MaxFilesWatch) => return Err(cannot(cause)),
+                // It has just gone, or it is closed to us and so to builds too.
+                _ => {}
+            }
+        }
+        (self.watcher, self.watched) = (Some(watcher), wanted);
+        Ok(true)
+    }
+
+    /// Returns once something has changed and the changes have paused.
+    pub(crate) fn wait(&mut self) -> Result<()> {
+        let (start, mut polled) = (Instant::now(), Instant::now());
+        loop {
+            if let Ok(event) = self.events.recv_timeout(POLL)
+                && self.counts(&event)
+            {
+                self.let_settle(event);
+                return self.renew().map(drop);
+            }
+            if polled.elapsed() >= POLL {
+                if self.renew()? || self.scope.is_incomplete && start.elapsed() >= RETRY {
+                    return Ok(());
+                }
+                polled = Instant::now();
+            }
+        }
+    }
+
+    fn let_settle(&self, mut event: notify::Result<Event>) {
+        let (first, mut quiet, mut longest) = (Instant::now(), QUIET, LONGEST_WAIT);
+        loop {
+            if let Ok(Event { kind: EventKind::Remove(_), paths, .. }) = &event {
+                longest = longest.max(first.elapsed() + LONGEST_WAIT);
+                if paths.iter().any(|path| self.scope.is_output(path)) {
+                    quiet = QUIET_AFTER_DELETING;
+                }
+            }
+            match self.events.recv_timeout(quiet) {
+                Ok(next) if first.elapsed() < (longest + quiet).min(LONGEST_DELETING) => event = next,
+                _ => return,
+            }
+        }
+    }
+
+    /// An error may stand for lost events, so it counts. Our own reading must not.
+    fn counts(&self, event: &notify::Result<Event>) -> bool {
+        let Ok(Event { kind, paths, .. }) = event else { return true };
+        let is_reading = kind.is_access() && *kind != EventKind::Access(AccessKind::Close(AccessMode::Write));
+        !is_reading && (paths.is_empty() || paths.iter().any(|path| self.scope.counts(path)))
+    }
+}

@@ -1,0 +1,1 @@
+<XnaContent><Asset Type="int">1</Asset></XnaContent>
