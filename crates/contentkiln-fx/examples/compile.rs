@@ -4,11 +4,12 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
+use contentkiln::text::{Comments, decode_with_comments};
 use contentkiln_fx::{Options, Source, compile};
 
 fn read(path: &Path) -> Result<Source, String> {
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    Ok(Source::new(path, contentkiln::text::decode(&bytes).map_err(|error| error.to_string())?))
+    Ok(Source::new(path, decode_with_comments(&bytes, Comments::C).map_err(|error| error.to_string())?))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

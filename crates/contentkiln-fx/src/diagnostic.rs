@@ -11,6 +11,9 @@ use crate::Source;
 /// More than this many are noise: the first ones cause the rest.
 const MAX_ERRORS: usize = 50;
 const MAX_WARNINGS: usize = 100;
+/// With more mistakes than this, it is not worth finding out which of them a pass reaches.
+const MAX_HELD_MISTAKES: usize = 500;
+const UNSUPPORTED: &str = "effect-unsupported";
 /// Looking for a near name among more, or longer ones, would take too long.
 const MAX_NAMES_COMPARED: usize = 2000;
 const MAX_COMPARED_LENGTH: usize = 48;
@@ -21,6 +24,8 @@ const MAX_COMPARED_LENGTH: usize = 48;
 pub struct Diagnostic {
     /// Whether this stopped the compilation. If not, it is a warning.
     pub is_error: bool,
+    /// A stable name for the cause, such as `effect-truncation`. Every warning has one.
+    pub code: Option<&'static str>,
     /// What is wrong.
     pub message: String,
     /// What to do about it.
@@ -57,7 +62,16 @@ pub(crate) struct Span {
 
 impl Span {
     pub(crate) fn problem(self, message: impl Into<String>) -> Problem {
-        Problem { span: self, message: message.into(), hint: None }
+        Problem { span: self, code: None, message: message.into(), hint: None }
+    }
+
+    /// Legal HLSL that cannot be built, as opposed to a mistake.
+    pub(crate) fn unsupported(self, message: impl Into<String>) -> Problem {
+        self.problem(message).code(UNSUPPORTED)
+    }
+
+    pub(crate) fn needs_model_4(self, what: impl fmt::Display) -> Problem {
+        self.unsupported(format!("{what} needs shader model 4, which OpenGL effects do not have"))
     }
 }
 
@@ -65,6 +79,7 @@ impl Span {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Problem {
     span: Span,
+    code: Option<&'static str>,
     message: String,
     hint: Option<String>,
 }
@@ -75,6 +90,18 @@ impl Problem {
     /// The consequence of a fault that the report has already.
     pub(crate) fn already_reported() -> Self {
         Span::default().problem("")
+    }
+
+    pub(crate) fn is_mistake(&self) -> bool {
+        !self.message.is_empty() && self.code != Some(UNSUPPORTED)
+    }
+
+    pub(crate) fn code(self, code: &'static str) -> Self {
+        Self { code: Some(code), ..self }
+    }
+
+    pub(crate) fn followed_by(self, text: &str) -> Self {
+        Self { message: self.message + text, ..self }
     }
 
     pub(crate) fn hint(self, hint: impl Into<String>) -> Self {
@@ -97,6 +124,13 @@ impl Problem {
     }
 }
 
+/// Problems that wait until it is known whether their code is used.
+#[derive(Default)]
+pub(crate) struct Held {
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<(&'static str, Problem)>,
+}
+
 /// The files read so far, and what was found wrong in them.
 #[derive(Default)]
 pub(crate) struct Report {
@@ -105,6 +139,8 @@ pub(crate) struct Report {
     macros: Vec<(Arc<str>, Span)>,
     errors: usize,
     warned: Vec<Problem>,
+    held: Option<Held>,
+    held_mistakes: usize,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -129,18 +165,29 @@ impl Report {
 
     /// Whether further errors would be dropped, so that looking for them is a waste.
     pub(crate) fn is_full(&self) -> bool {
-        self.errors == MAX_ERRORS
+        self.errors == MAX_ERRORS || self.held.is_some() && self.held_mistakes >= MAX_HELD_MISTAKES
+    }
+
+    /// Collects further problems in `held`, or with `None` reports them again. Gives the last collection.
+    pub(crate) fn hold_in(&mut self, held: Option<Held>) -> Option<Held> {
+        std::mem::replace(&mut self.held, held)
     }
 
     pub(crate) fn error(&mut self, problem: Problem) {
-        if !self.is_full() && !problem.message.is_empty() {
+        if let Some(held) = &mut self.held {
+            self.held_mistakes += usize::from(problem.is_mistake());
+            held.errors.push(problem);
+        } else if !self.is_full() && !problem.message.is_empty() {
             self.errors += 1;
             self.add(problem, true);
         }
     }
 
-    pub(crate) fn warn(&mut self, problem: Problem) {
-        if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&problem) {
+    pub(crate) fn warn(&mut self, code: &'static str, problem: Problem) {
+        let problem = problem.code(code);
+        if let Some(held) = &mut self.held {
+            held.warnings.push((code, problem));
+        } else if self.warned.len() < MAX_WARNINGS && !self.warned.contains(&problem) {
             self.warned.push(problem.clone());
             self.add(problem, false);
         }
@@ -151,7 +198,7 @@ impl Report {
         result.map_err(|problem| self.error(problem)).ok()
     }
 
-    fn add(&mut self, Problem { span, message, hint }: Problem, is_error: bool) {
+    fn add(&mut self, Problem { span, code, message, hint }: Problem, is_error: bool) {
         let (source, mut included_at) = (self.file(span.file), self.files[span.file as usize].1);
         let (line, column) = text::line_and_column(&source.text, span.offset as usize);
         let mut notes = Vec::new();
@@ -166,7 +213,7 @@ impl Report {
         notes.dedup();
         let excerpt = text::clip(text::lines(&source.text).nth(line - 1).unwrap_or_default().trim()).into_owned();
         let path = source.path.clone();
-        let diagnostic = Diagnostic { is_error, message, hint, path, line, column, excerpt, notes };
+        let diagnostic = Diagnostic { is_error, code, message, hint, path, line, column, excerpt, notes };
         // A function is compiled once for each shader that calls it.
         if !self.diagnostics.contains(&diagnostic) {
             self.diagnostics.push(diagnostic);

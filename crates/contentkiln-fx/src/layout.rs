@@ -12,6 +12,8 @@ use crate::ir::{Liveness, Shader, Stage, TextureUse};
 use crate::types::{Scalar, Shape, Type};
 
 const MAX_SAMPLERS: usize = 16;
+/// MGFX holds the size of a buffer as a signed 16-bit number of bytes.
+const MAX_REGISTERS: usize = i16::MAX as usize / 16;
 
 pub(crate) struct Layout {
     stage: Stage,
@@ -43,13 +45,10 @@ pub(crate) struct Sampler {
 }
 
 impl Uniform {
-    fn new(global: usize, declared: &Global) -> Result<Self> {
-        let &Type::Numeric(scalar, shape) = declared.ty.innermost() else {
-            let problem = declared.name.span.problem("MonoGame cannot set a parameter that is a struct on OpenGL");
-            return Err(problem.hint("make each member a parameter of its own, or mark the variable `static`"));
-        };
+    fn new(global: usize, declared: &Global) -> Option<Self> {
+        let &Type::Numeric(scalar, shape) = declared.ty.innermost() else { return None };
         let (length, (_, columns)) = (declared.ty.size() / shape.size(), shape.rows_and_columns());
-        Ok(Self { global, scalar, shape, length, columns, register: 0 })
+        Some(Self { global, scalar, shape, length, columns, register: 0 })
     }
 
     /// Registers for each element.
@@ -75,22 +74,24 @@ impl Uniform {
     }
 }
 
-/// The uniforms that any shader reads, by global. A matrix loses the last columns if none reads them.
+/// The uniforms that any shader reads, by global. A matrix may lose the last columns if none reads them.
 pub(crate) fn uniforms<'a>(
     program: &Program,
     shaders: impl Iterator<Item = &'a Liveness>,
-) -> Result<BTreeMap<usize, Uniform>> {
+    keeps_columns: bool,
+) -> BTreeMap<usize, Uniform> {
     let mut uniforms: BTreeMap<usize, Uniform> = BTreeMap::new();
     for (&global, used) in shaders.flat_map(|live| &live.uniforms) {
-        let mut uniform = Uniform::new(global, &program.globals[global])?;
-        // `EffectParameter.SetValue` silently skips a matrix of one column.
-        if let (Shape::Matrix(..), 1, 2..) = (uniform.shape, uniform.length, uniform.columns) {
-            uniform.columns = uniform.extent(used).max(2);
+        let mut uniform = Uniform::new(global, &program.globals[global]).expect("the checker splits other parameters");
+        if let (Shape::Matrix(rows, columns), 1, false) = (uniform.shape, uniform.length, keeps_columns) {
+            // `EffectParameter.SetValue` silently skips a matrix of one column, and up to 3.8.1 a `float4x2`.
+            let fewest = if rows == 4 { 3 } else { 2 };
+            uniform.columns = uniform.extent(used).max(fewest).min(columns);
         }
         let kept = uniforms.entry(global).or_insert(uniform);
         kept.columns = kept.columns.max(uniform.columns);
     }
-    Ok(uniforms)
+    uniforms
 }
 
 impl Layout {
@@ -102,7 +103,6 @@ impl Layout {
     ) -> Result<Self> {
         let stage = shader.stage;
         let mut layout = Self { stage, uniforms: Vec::new(), registers: 0, samplers: samplers(program, shader, live)? };
-        let limit = if stage == Stage::Vertex { 256 } else { 224 };
 
         // Microsoft's compiler honours `register`, then fits the rest in, largest first.
         let mut taken = Taken::reserved(program, stage, 'c', |declared| {
@@ -122,11 +122,11 @@ impl Layout {
         for uniform in &mut layout.uniforms {
             uniform.register = layout.registers;
             layout.registers += uniform.length * uniform.stride();
-            if layout.registers > limit {
+            if layout.registers > MAX_REGISTERS {
                 let name = &program.globals[uniform.global].name;
-                return Err(name
-                    .span
-                    .problem(format!("with `{name}`, one shader's parameters exceed its {limit} vectors")));
+                return Err(name.span.problem(format!(
+                    "with `{name}`, one shader's parameters exceed the {MAX_REGISTERS} vectors that MonoGame can load"
+                )));
             }
         }
         Ok(layout)
@@ -171,13 +171,11 @@ fn samplers(program: &Program, shader: &Shader, live: &Liveness) -> Result<Vec<S
 
 /// The number in `register(s1)`, if the global has one of that kind for this stage.
 fn requested(declared: &Global, stage: Stage, kind: char) -> Option<usize> {
-    let for_stage = declared
+    let mut for_stage = declared
         .registers
         .iter()
         .filter(|register| register.profile.as_ref().is_none_or(|profile| profile.text.starts_with(stage.prefix())));
-    let mut numbers =
-        for_stage.filter_map(|register| register.slot.text.strip_prefix([kind, kind.to_ascii_uppercase()]));
-    numbers.next_back()?.parse::<u16>().ok().map(usize::from)
+    for_stage.rfind(|register| register.kind == kind).map(|register| register.index)
 }
 
 /// Ranges of registers as starts and ends, in order.

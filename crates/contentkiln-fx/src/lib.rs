@@ -15,7 +15,8 @@
 //! ```
 //!
 //! The stages are `preprocess`, `syntax`, `check`, `lower` to the form in `ir`, and then `layout`, `glsl` and
-//! `mgfx`, which alone know about OpenGL. The crate reads no files.
+//! `mgfx`, which are OpenGL's. What shader model 3 lacks passes the earlier stages, and is an error only if an
+//! output of a shader depends on it. The crate reads no files.
 
 mod check;
 mod diagnostic;
@@ -75,9 +76,16 @@ pub struct Options {
     /// Names the parameter of `Texture.Sample(Sampler, …)` `Texture` and keeps the sampler's states.
     /// MGCB names it `Sampler+Texture` and drops them.
     pub plain_texture_names: bool,
+    /// The macros of another framework's builder, written like `defines`. They replace `MGFX`, `GLSL`, `OPENGL`
+    /// and `DEBUG`.
+    pub builder_macros: Option<String>,
+    /// Keeps the last column of a matrix even if no shader reads it, as MGCB did up to 3.8.1.
+    pub keep_matrix_columns: bool,
+    /// Whether the runtime gives textures to vertex shaders. If not, a technique that needs that gets a warning.
+    pub has_vertex_textures: bool,
 }
 
-/// A graphics API. An effect that compiles for both has the same bytes for both.
+/// A graphics API. An effect has the same bytes for both, but a technique that its target cannot run gets a warning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
@@ -97,6 +105,10 @@ pub enum Version {
     Ten = 10,
     /// Adds the file and function of each shader, for the runtime's error messages.
     Eleven = 11,
+    /// Read by MonoGame 3.7.1.
+    Eight = 8,
+    /// Read by MonoGame 3.8.0.
+    Nine = 9,
 }
 
 /// What [`compile`] gives.

@@ -62,7 +62,14 @@ impl Setting<'_> {
     fn channels(&self) -> Result<u8> {
         Ok(match (&self.value.kind, self.number) {
             (ExprKind::Binary(BinaryOp::BitOr, sides), _) => {
-                let side = |value| Setting { value, number: None, name: self.name }.channels();
+                let side = |value: &Expr| {
+                    let number = match value.kind {
+                        ExprKind::Bool(is_on) => Some(f64::from(is_on)),
+                        ExprKind::Int(mask, _) => Some(mask as f64),
+                        _ => None,
+                    };
+                    Setting { value, number, name: self.name }.channels()
+                };
                 side(&sides[0])? | side(&sides[1])?
             }
             (_, Some(1.0)) => 15,
@@ -78,7 +85,7 @@ impl Setting<'_> {
     }
 
     fn unknown(&self, known: &[&str]) -> Result<()> {
-        let problem = self.name.span.problem(format!("MonoGame has no state `{}`", self.name));
+        let problem = self.name.span.unsupported(format!("MonoGame has no state `{}`", self.name));
         match ALWAYS_OFF.contains(&&*self.name.text.to_ascii_lowercase()) {
             true if self.number == Some(0.0) => Ok(()),
             true => Err(problem.hint("this feature of Direct3D 9 can only be turned off")),
@@ -150,7 +157,10 @@ impl PassStates {
                 self.blend(Blend::ZERO).alpha_operation = operation;
                 if operation != 0 {
                     let problem = setting.name.span.problem("as in MGCB, `BlendOp` applies to alpha but not to colour");
-                    report.warn(problem.hint("set `BlendState.ColorBlendFunction` in the game instead"));
+                    report.warn(
+                        "effect-blend-op",
+                        problem.hint("set `BlendState.ColorBlendFunction` in the game instead"),
+                    );
                 }
             }
             "colorwriteenable" => self.blend(Blend::ZERO).channels = setting.channels()?,

@@ -65,15 +65,35 @@ pub(crate) enum Type {
     Array(Rc<Type>, usize),
     Struct(Rc<Struct>),
     Sampler,
-    Texture(Dimension),
+    /// With the number of channels that a read gives.
+    Texture(Dimension, usize),
     String,
+}
+
+/// What one component of a value holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Component {
+    Number(Scalar),
+    Sampler,
+    Texture,
 }
 
 #[derive(Debug)]
 pub(crate) struct Struct {
     pub name: Name,
+    /// The struct that it inherits from, whose members come first in `members`.
+    pub base: Option<Rc<Struct>>,
     pub members: Vec<Member>,
     pub size: usize,
+    /// How many arrays, structs and bases lie within each other, itself included.
+    pub depth: usize,
+}
+
+impl Struct {
+    /// Itself, then its base, and so on.
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |derived| derived.base.as_deref())
+    }
 }
 
 impl PartialEq for Struct {
@@ -82,7 +102,7 @@ impl PartialEq for Struct {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub name: Name,
     pub ty: Type,
@@ -115,6 +135,13 @@ impl Type {
     }
 
     pub(crate) fn built_in(name: &str) -> Option<Self> {
+        if let Some((texture, texel)) = name.strip_suffix('>').and_then(|name| name.split_once('<')) {
+            let Self::Texture(dimension, channels) = Self::built_in(texture)? else { return None };
+            return Some(match Self::built_in(texel) {
+                Some(Self::Numeric(_, shape)) => Self::Texture(dimension, channels.min(shape.size())),
+                _ => Self::Texture(dimension, channels),
+            });
+        }
         if let Some((size, scalar)) =
             SCALAR_NAMES.iter().find_map(|(base, kind)| name.strip_prefix(base).zip(Some(kind)))
         {
@@ -135,10 +162,10 @@ impl Type {
             "DWORD" => Self::INT,
             _ => match &*name.to_ascii_lowercase() {
                 "sampler" | "sampler1d" | "sampler2d" | "sampler3d" | "samplercube" | "samplerstate" => Self::Sampler,
-                "texture1d" => Self::Texture(Dimension::Line),
-                "texture" | "texture2d" => Self::Texture(Dimension::Flat),
-                "texture3d" => Self::Texture(Dimension::Volume),
-                "texturecube" => Self::Texture(Dimension::Cube),
+                "texture1d" => Self::Texture(Dimension::Line, 4),
+                "texture" | "texture2d" => Self::Texture(Dimension::Flat, 4),
+                "texture3d" => Self::Texture(Dimension::Volume, 4),
+                "texturecube" => Self::Texture(Dimension::Cube, 4),
                 "string" => Self::String,
                 _ => return None,
             },
@@ -152,7 +179,7 @@ impl Type {
             Self::Numeric(_, shape) => shape.size(),
             Self::Array(element, length) => element.size().saturating_mul(*length),
             Self::Struct(definition) => definition.size,
-            Self::Sampler | Self::Texture(_) => 1,
+            Self::Sampler | Self::Texture(..) => 1,
         }
     }
 
@@ -169,6 +196,26 @@ impl Type {
         }
     }
 
+    pub(crate) fn components(&self) -> Vec<Component> {
+        match self {
+            Self::Void | Self::String => Vec::new(),
+            Self::Numeric(scalar, shape) => vec![Component::Number(*scalar); shape.size()],
+            Self::Array(element, length) => element.components().repeat(*length),
+            Self::Struct(definition) => definition.members.iter().flat_map(|member| member.ty.components()).collect(),
+            Self::Sampler => vec![Component::Sampler],
+            Self::Texture(..) => vec![Component::Texture],
+        }
+    }
+
+    pub(crate) fn is_object(&self) -> bool {
+        matches!(self, Self::Sampler | Self::Texture(..))
+    }
+
+    /// Whether both are structs, and this is `base` or inherits from it.
+    pub(crate) fn extends(&self, base: &Self) -> bool {
+        matches!((self, base), (Self::Struct(own), Self::Struct(base)) if own.lineage().any(|one| one == &**base))
+    }
+
     /// What is left without any array brackets.
     pub(crate) fn innermost(&self) -> &Self {
         match self {
@@ -181,9 +228,7 @@ impl Type {
     pub(crate) fn depth(&self) -> usize {
         match self {
             Self::Array(element, _) => 1 + element.depth(),
-            Self::Struct(definition) => {
-                1 + definition.members.iter().map(|member| member.ty.depth()).max().unwrap_or(0)
-            }
+            Self::Struct(definition) => definition.depth,
             _ => 0,
         }
     }
@@ -204,7 +249,7 @@ impl fmt::Display for Type {
             Self::Struct(definition) => write!(f, "{}", definition.name),
             Self::Void => f.write_str("void"),
             Self::Sampler => f.write_str("sampler"),
-            Self::Texture(_) => f.write_str("texture"),
+            Self::Texture(..) => f.write_str("texture"),
             Self::String => f.write_str("string"),
         }
     }

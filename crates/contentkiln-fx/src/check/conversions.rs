@@ -4,7 +4,10 @@ use super::Checker;
 use super::tree::{Expr, ExprKind};
 use crate::diagnostic::{Result, Span};
 use crate::syntax::ast;
-use crate::types::{Scalar, Shape, Type};
+use crate::types::{Component, Scalar, Shape, Type};
+
+/// The least that a conversion costs if it drops components.
+pub(super) const DROPS_COMPONENTS: u32 = 100;
 
 /// The components of `from` that make a `to`.
 fn reshape(from: &Type, to: &Type, is_cast: bool) -> Option<Vec<usize>> {
@@ -31,8 +34,11 @@ fn reshape(from: &Type, to: &Type, is_cast: bool) -> Option<Vec<usize>> {
 
 /// How far an implicit conversion strays, for the choice among overloads.
 pub(super) fn conversion_cost(from: &Type, to: &Type) -> Option<u32> {
-    if from == to || matches!((from, to), (Type::Texture(_), Type::Texture(_))) {
-        return Some(0);
+    match (from, to) {
+        _ if from == to => return Some(0),
+        (Type::Texture(from, _), Type::Texture(to, _)) => return Some(1 + u32::from(from != to)),
+        _ if from.extends(to) => return Some(1),
+        _ => {}
     }
     reshape(from, to, false)?;
     let kind = match (from, to) {
@@ -42,7 +48,7 @@ pub(super) fn conversion_cost(from: &Type, to: &Type) -> Option<u32> {
     let shape = match from.size().checked_sub(to.size()) {
         Some(0) => 1,
         None => 10,
-        Some(dropped) => 100 + 4 * dropped as u32,
+        Some(dropped) => DROPS_COMPONENTS + 4 * dropped as u32,
     };
     Some(kind + shape)
 }
@@ -81,19 +87,24 @@ impl Checker<'_> {
     }
 
     pub(super) fn convert(&mut self, value: Expr, to: &Type) -> Result<Expr> {
-        let loss = (to.size() < value.ty.size()).then(|| format!("`{}` is cut down to `{to}`", value.ty));
+        let loss = (to.size() < value.ty.size() && !value.ty.extends(to))
+            .then(|| format!("`{}` is cut down to `{to}`", value.ty));
         let converted = self.change_type(value, to, false)?;
         if let Some(loss) = loss {
-            self.report.warn(converted.span.problem(loss).hint("a swizzle or a cast says that this is meant"));
+            let problem = converted.span.problem(loss).hint("a swizzle or a cast says that this is meant");
+            self.report.warn("effect-truncation", problem);
         }
         Ok(converted)
     }
 
     pub(super) fn change_type(&mut self, value: Expr, to: &Type, is_cast: bool) -> Result<Expr> {
-        if conversion_cost(&value.ty, to) == Some(0) {
+        if value.ty == *to || matches!((&value.ty, to), (Type::Texture(..), Type::Texture(..))) {
             return Ok(value);
         }
         self.count_components(to.size(), value.span)?;
+        if value.ty.extends(to) {
+            return Ok(value.pick((0..to.size()).collect(), to.clone()));
+        }
         let components = reshape(&value.ty, to, is_cast);
         let components =
             components.ok_or_else(|| value.span.problem(format!("cannot convert `{}` to `{to}`", value.ty)))?;
@@ -116,15 +127,16 @@ impl Checker<'_> {
     /// Makes a `ty` of the components of a list or of a constructor's arguments.
     pub(super) fn fill(&mut self, joined: Expr, ty: &Type) -> Result<Expr> {
         let (given, wanted) = (joined.ty.size(), ty.size());
-        if given != wanted || ty.scalars().is_none() {
+        if given != wanted {
             return Err(joined.span.problem(format!("`{ty}` takes {wanted} numbers, but {given} are given")));
         }
+        require_kinds(&joined, &mut ty.components().into_iter())?;
         Ok(with_scalars_of(joined, ty))
     }
 
     pub(super) fn join(&mut self, parts: &[ast::Expr], span: Span) -> Result<Expr> {
         let parts = self.expressions(parts)?;
-        if let Some(part) = parts.iter().find(|part| part.ty.scalars().is_none()) {
+        if let Some(part) = parts.iter().find(|part| matches!(part.ty, Type::Void | Type::String)) {
             return Err(part.span.problem(format!("expected numbers, found `{}`", part.ty)));
         }
         let size = parts.iter().map(|part| part.ty.size()).sum();
@@ -135,7 +147,25 @@ impl Checker<'_> {
     }
 }
 
-/// Components of mixed kinds. Every kind is stored as a float, so calling them floats is safe.
+/// Checks that a list has its numbers, samplers and textures where `wanted` has them.
+fn require_kinds(value: &Expr, wanted: &mut impl Iterator<Item = Component>) -> Result<()> {
+    if let ExprKind::Join(parts) = &value.kind {
+        return parts.iter().try_for_each(|part| require_kinds(part, wanted));
+    }
+    for (given, wanted) in value.ty.components().into_iter().zip(wanted) {
+        let expected = match (given, wanted) {
+            (Component::Number(_), Component::Number(_)) => continue,
+            _ if given == wanted => continue,
+            (_, Component::Number(_)) => "numbers",
+            (_, Component::Sampler) => "a sampler",
+            (_, Component::Texture) => "a texture",
+        };
+        return Err(value.span.problem(format!("expected {expected}, found `{}`", value.ty)));
+    }
+    Ok(())
+}
+
+/// Components of mixed kinds. Every number is stored as a float, so calling them floats is safe.
 fn flat(size: usize) -> Type {
     Type::Array(Type::FLOAT.into(), size)
 }

@@ -42,7 +42,7 @@ impl Checker<'_> {
                 Ok(Expr::new(ExprKind::Sequence(parts.into()), ty, span))
             }
             Written::Call(name, arguments) => self.call(name, arguments),
-            Written::Method(texture, name, arguments) => self.method(texture, name, arguments),
+            Written::Method(receiver, name, arguments) => self.method(receiver, name, arguments),
             Written::Cast(name, lengths, operand) => {
                 let (ty, value) = (self.array_type(name, lengths, 0)?, self.expression(operand)?);
                 self.change_type(value, &ty, true)
@@ -134,7 +134,10 @@ impl Checker<'_> {
             Type::Array(element, _) => Type::clone(element),
             Type::Numeric(scalar, Shape::Vector(_)) => Type::Numeric(*scalar, Shape::Scalar),
             Type::Numeric(scalar, Shape::Matrix(_, columns)) => Type::Numeric(*scalar, Shape::Vector(*columns)),
-            Type::Texture(_) => return Err(span.problem("indexing a texture needs shader model 4")),
+            &Type::Texture(_, channels) => {
+                let problem = span.needs_model_4("indexing a texture");
+                return Ok(Expr::unsupported(problem, vec![index], Type::floats(channels), span));
+            }
             other => return Err(span.problem(format!("`{other}` cannot be indexed"))),
         };
         let (index, length) = (self.convert(index, &Type::INT)?, base.ty.size() / element.size());
@@ -162,7 +165,7 @@ pub(super) fn require_writable(target: &Expr) -> Result<()> {
     }
 }
 
-fn member(base: Expr, name: &Name) -> Result<Expr> {
+pub(super) fn member(base: Expr, name: &Name) -> Result<Expr> {
     let missing = || name.span.problem(format!("`{}` has no member `{name}`", base.ty));
     let (components, ty) = match &base.ty {
         Type::Struct(definition) => {

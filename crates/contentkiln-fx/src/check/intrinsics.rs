@@ -50,7 +50,7 @@ const NEWER: [&str; 14] = [
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    TABLE.iter().map(|(name, ..)| *name).chain(textures::FUNCTIONS).chain(NEWER)
+    TABLE.iter().map(|(name, ..)| *name).chain(textures::FUNCTIONS).chain(NEWER).chain(["noise"])
 }
 
 pub(super) fn require_arity(name: &Name, arguments: &[Expr], arity: usize) -> Result<()> {
@@ -63,8 +63,16 @@ pub(super) fn require_arity(name: &Name, arguments: &[Expr], arity: usize) -> Re
 
 impl Checker<'_> {
     pub(super) fn intrinsic(&mut self, name: &Name, arguments: Vec<Expr>) -> Result<Expr> {
+        if &*name.text == "noise" {
+            require_arity(name, &arguments, 1)?;
+            let problem = name.span.unsupported("`noise` exists only in Direct3D's texture shaders");
+            return Ok(Expr::unsupported(problem.hint("read a noise texture"), arguments, Type::FLOAT, name.span));
+        }
         if NEWER.contains(&&*name.text) {
-            return Err(name.span.problem(format!("`{name}` needs shader model 4, which OpenGL effects do not have")));
+            let gives_floats = ["asfloat", "dd", "f16tof32", "fma"].iter().any(|start| name.text.starts_with(start));
+            let scalar = if gives_floats { Scalar::Float } else { Scalar::Int };
+            let ty = Type::Numeric(scalar, common_type(&arguments, name.span)?.1);
+            return Ok(Expr::unsupported(name.span.needs_model_4(format!("`{name}`")), arguments, ty, name.span));
         }
         let Some(&(_, intrinsic, arity)) = TABLE.iter().find(|(known, ..)| *known == &*name.text) else {
             return self.texture_function(name, arguments);

@@ -5,47 +5,53 @@ mod constants;
 mod conversions;
 mod declarations;
 mod expressions;
+mod functions;
+mod globals;
 pub(crate) mod intrinsics;
+mod names;
 mod statements;
 mod techniques;
 mod textures;
 pub(crate) mod tree;
+mod usage;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::tree::{Expr, ExprKind, Program};
-use crate::diagnostic::{Problem, Report, Result, Span};
-use crate::syntax::ast::{Item, Name};
+use self::names::{Overload, Scope};
+use self::tree::{Expr, Program};
+use self::usage::Usage;
+use crate::diagnostic::{Report, Span};
+use crate::syntax::ast::Item;
 use crate::types::Type;
 
 pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
+    let usage = Usage::start(report);
     let mut checker = Checker {
         report,
         program: Program::default(),
-        scopes: vec![Scope::new()],
-        types: HashMap::new(),
+        scopes: vec![Scope::default()],
+        namespace: "".into(),
         overloads: HashMap::new(),
         constants: HashMap::new(),
         frame: Frame::default(),
+        usage,
         components: 0,
     };
+    let mut techniques = Vec::new();
     for item in items {
         match item {
             _ if checker.report.is_full() => break,
-            Item::Declaration(declaration) => checker.declaration(declaration, &mut Vec::new()),
-            Item::Function(function) => checker.function(function),
-            Item::Technique(_) => {}
+            Item::Declaration(declaration) => checker.in_new_item(declaration.name().namespace(), |checker| {
+                checker.declaration(declaration, &mut Vec::new());
+            }),
+            Item::Function(function) => checker.free_function(function),
+            Item::Technique(technique) => techniques.push(technique),
         }
     }
     // A technique may come before the functions that it compiles.
-    for item in items {
-        if let Item::Technique(technique) = item
-            && !checker.report.is_full()
-        {
-            checker.technique(technique);
-        }
-    }
+    checker.techniques(&techniques);
+    checker.report_what_is_used();
     if checker.program.techniques.is_empty() && !checker.report.has_errors() {
         let problem = Span::default().problem("the effect has no technique with a pass that compiles a shader");
         checker.report.error(problem.hint("a file that is only included should not be built by itself"));
@@ -56,69 +62,29 @@ pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
 struct Checker<'a> {
     report: &'a mut Report,
     program: Program,
+    /// The first holds the globals, by their full names.
     scopes: Vec<Scope>,
-    /// `None` stands for a declaration that failed, whose uses need no errors of their own.
-    types: HashMap<Arc<str>, Option<Type>>,
-    overloads: HashMap<Arc<str>, Vec<Option<usize>>>,
-    /// The values of the constant scalars among the globals, which may give the length of an array.
-    constants: HashMap<usize, f64>,
+    /// The namespace or struct that the code stands in, as `A::B`.
+    namespace: Arc<str>,
+    overloads: HashMap<Arc<str>, Vec<Overload>>,
+    /// The values of the constants among the globals, which may give the length of an array.
+    constants: HashMap<usize, Vec<f64>>,
     frame: Frame,
+    usage: Usage,
     /// Of all variables and values so far.
     components: usize,
-}
-
-type Scope = HashMap<Arc<str>, Symbol>;
-
-struct Symbol {
-    /// `None` if the declaration failed.
-    access: Option<Expr>,
-    /// The counter of a `for` outlives its loop, and the next loop may declare it again.
-    is_counter: bool,
 }
 
 /// The function being checked.
 #[derive(Default)]
 struct Frame {
     size: usize,
-    /// The values of its constant scalars, by offset.
-    constants: HashMap<usize, f64>,
+    /// The values of its constants, by offset.
+    constants: HashMap<usize, Vec<f64>>,
     result: Option<Type>,
+    /// In a method, the struct that it was called on.
+    this: Option<Expr>,
     can_break: bool,
     can_continue: bool,
     in_loop_start: bool,
-}
-
-impl Checker<'_> {
-    fn declare(&mut self, name: &Name, access: Option<Expr>, value: Option<f64>) {
-        match (access.as_ref().map(|access| &access.kind), value) {
-            (Some(&ExprKind::Local { offset, .. }), Some(value)) => _ = self.frame.constants.insert(offset, value),
-            (Some(&ExprKind::Global { index, .. }), Some(value)) => _ = self.constants.insert(index, value),
-            _ => {}
-        }
-        let is_counter = self.frame.in_loop_start;
-        let scope = self.scopes.last_mut().expect("the global scope stays");
-        let earlier = scope.insert(name.text.clone(), Symbol { access, is_counter });
-        if earlier.is_some_and(|earlier| !earlier.is_counter && !is_counter) {
-            self.report.error(name.span.problem(format!("`{name}` is declared twice")));
-        }
-    }
-
-    fn symbol(&self, name: &str) -> Option<&Symbol> {
-        self.scopes.iter().rev().find_map(|scope| scope.get(name))
-    }
-
-    fn variable(&self, name: &Name) -> Result<Expr> {
-        let Some(symbol) = self.symbol(&name.text) else {
-            let known = self.scopes.iter().flat_map(Scope::keys).map(|name| &**name);
-            return Err(name.span.problem(format!("`{name}` is not declared")).suggesting_declared(&name.text, known));
-        };
-        Ok(Expr { span: name.span, ..symbol.access.clone().ok_or_else(Problem::already_reported)? })
-    }
-
-    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.scopes.push(Scope::new());
-        let result = check(self);
-        self.scopes.pop();
-        result
-    }
 }

@@ -17,7 +17,19 @@ const MAX_SHADERS: usize = 4096;
 const NEWER_PROFILES: [&str; 4] = ["4_0", "4_1", "5_0", "6_0"];
 
 impl Checker<'_> {
-    pub(super) fn technique(&mut self, technique: &ast::Technique) {
+    pub(super) fn techniques(&mut self, techniques: &[&ast::Technique]) {
+        let has_plain_ones = techniques.iter().any(|technique| !technique.is_numbered);
+        for technique in techniques {
+            if technique.is_numbered && has_plain_ones {
+                let problem = technique.name.span.problem("a `technique10` or `technique11` is left out, as MGCB does");
+                self.report.warn("effect-left-out", problem);
+            } else if !self.report.is_full() {
+                self.in_namespace(&technique.namespace, |checker| checker.technique(technique));
+            }
+        }
+    }
+
+    fn technique(&mut self, technique: &ast::Technique) {
         let mut passes = Vec::new();
         for ast::Pass { name, states } in &technique.passes {
             let mut pass =
@@ -27,14 +39,16 @@ impl Checker<'_> {
             let sets = |state: &State, kind: &str| state.name.text.eq_ignore_ascii_case(kind);
             let shaders = SHADERS.into_iter().filter_map(|kind| states.iter().rfind(|state| sets(state, kind)));
             let others = states.iter().filter(|state| !SHADERS.iter().any(|kind| sets(state, kind)));
+            let mut has_errors = false;
             for state in shaders.chain(others) {
                 let result = self.pass_state(state, &mut pass);
-                self.report.recover(result);
+                has_errors |= self.report.recover(result).is_none();
             }
             if pass.vertex_shader.or(pass.pixel_shader).is_some() {
                 passes.push(pass);
-            } else if !self.report.has_errors() {
-                self.report.warn(name.span.problem("this pass compiles no shader, so it is left out, as MGCB does"));
+            } else if !has_errors {
+                let problem = name.span.problem("this pass compiles no shader, so it is left out, as MGCB does");
+                self.report.warn("effect-left-out", problem);
             }
         }
         if !passes.is_empty() {
@@ -58,7 +72,11 @@ impl Checker<'_> {
         let (profile, name, given) = match value {
             StateValue::Compile { profile, function, arguments } => (profile, function, arguments),
             StateValue::Expr(expr) if is_null(expr) => return Ok(None),
-            StateValue::Expr(expr) => return Err(expr.span.problem("expected `compile`, a profile and a function")),
+            StateValue::Expr(expr) => {
+                let problem = expr.span.unsupported("MonoGame's passes cannot take a shader from a variable");
+                return Err(problem.hint("write `compile`, a profile and a function, in one technique for each choice"));
+            }
+            StateValue::Unsupported(problem) => return Err(problem.clone()),
         };
         self.profile(stage, profile)?;
         let function = self.entry_function(name)?;
@@ -83,8 +101,8 @@ impl Checker<'_> {
         match text.strip_prefix(stage.prefix()).and_then(|rest| rest.strip_prefix('_')) {
             Some(model) if PROFILES.contains(&model) => {}
             Some(model) if NEWER_PROFILES.contains(&model) => {
-                let message = format!("`{profile}` is compiled as shader model 3, in which whole numbers are floats");
-                self.report.warn(profile.span.problem(message));
+                let message = format!("`{profile}` is compiled as shader model 3, in which integers are floats");
+                self.report.warn("effect-shader-model", profile.span.problem(message));
             }
             _ => {
                 let problem = profile.span.problem(format!("`{profile}` is not a profile for this kind of shader"));
@@ -94,15 +112,16 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn entry_function(&self, name: &Name) -> Result<usize> {
-        let Some(overloads) = self.overloads.get(&name.text) else {
+    fn entry_function(&mut self, name: &Name) -> Result<usize> {
+        let Some(&last) = self.find(&self.overloads, &name.text).and_then(|overloads| overloads.last()) else {
             let known = self.program.functions.iter().map(|function| &*function.name.text);
             return Err(name
                 .span
                 .problem(format!("there is no function `{name}`"))
                 .suggesting_declared(&name.text, known));
         };
-        overloads.last().copied().flatten().ok_or_else(Problem::already_reported)
+        self.usage.add(last.item);
+        last.function.ok_or_else(Problem::already_reported)
     }
 
     /// A uniform parameter that `compile` gives no value becomes a parameter of the effect, named `$name`.
@@ -111,13 +130,13 @@ impl Checker<'_> {
         for position in 0..self.program.functions[function].parameters.len() {
             let parameter = &self.program.functions[function].parameters[position];
             let (ty, own_name) = (parameter.ty.clone(), parameter.name.clone());
-            arguments.push(if !parameter.modifiers.is_uniform && ty != Type::Sampler {
+            arguments.push(if !parameter.modifiers.is_uniform && !ty.innermost().is_object() {
                 None
             } else if let Some(value) = given.next() {
                 Some(self.expression_as(value, &ty)?)
             } else {
                 let default = self.default_argument(function, position, name.span)?;
-                Some(default.unwrap_or_else(|| self.implied_global(&own_name, ty)))
+                Some(default.map_or_else(|| self.implied_global(&own_name, ty), Ok)?)
             });
         }
         match given.next() {
@@ -126,14 +145,14 @@ impl Checker<'_> {
         }
     }
 
-    fn implied_global(&mut self, parameter: &Name, ty: Type) -> Expr {
+    fn implied_global(&mut self, parameter: &Name, ty: Type) -> Result<Expr> {
         let name = Name { text: format!("${}", parameter.text).into(), span: parameter.span };
         // Techniques are checked last, so these are at the end.
         let mut implied =
             self.program.globals.iter().enumerate().rev().take_while(|(_, global)| global.name.text.starts_with('$'));
         match implied.find(|(_, global)| global.name.text == name.text && global.ty == ty).map(|(index, _)| index) {
-            Some(index) => Expr::new(ExprKind::Global { index, is_const: false }, ty, parameter.span),
-            None => self.new_global(Global { is_uniform: true, ..Global::plain(&name, ty) }, false),
+            Some(index) => Ok(Expr::new(ExprKind::Global { index, is_const: false }, ty, parameter.span)),
+            None => self.new_declared_global(Global { is_uniform: true, ..Global::plain(&name, ty) }, false),
         }
     }
 
@@ -162,14 +181,16 @@ impl Checker<'_> {
     }
 
     fn setting<'a>(&mut self, state: &'a State) -> Result<Setting<'a>> {
-        let StateValue::Expr(value) = &state.value else {
-            let problem = state.name.span.problem(format!("`{}` is not a kind of shader", state.name));
-            return Err(problem.suggesting(&state.name.text, ["VertexShader", "PixelShader"]));
+        let value = match &state.value {
+            StateValue::Expr(value) => value,
+            StateValue::Unsupported(problem) => return Err(problem.clone()),
+            StateValue::Compile { .. } => {
+                let problem = state.name.span.problem(format!("`{}` is not a kind of shader", state.name));
+                return Err(problem.suggesting(&state.name.text, ["VertexShader", "PixelShader"]));
+            }
         };
         let number = match &value.kind {
-            ast::ExprKind::Name(name) => {
-                self.symbol(&name.text).and_then(|symbol| self.known_value(symbol.access.as_ref()?))
-            }
+            ast::ExprKind::Name(name) => self.named_constant(name),
             ast::ExprKind::Binary(ast::BinaryOp::BitOr, _) => None,
             _ => Some(self.constant(value)?),
         };

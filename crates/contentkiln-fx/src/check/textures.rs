@@ -1,6 +1,7 @@
 //! Reading textures, as `tex2D(sampler, …)` or as `texture.Sample(sampler, …)`.
 
 use super::Checker;
+use super::expressions::require_writable;
 use super::intrinsics::require_arity;
 use super::tree::{Expr, ExprKind, Sample, SampleMode};
 use crate::diagnostic::Result;
@@ -15,11 +16,12 @@ pub(super) const FUNCTIONS: [&str; 20] = [
     "texCUBE", "texCUBEproj", "texCUBEbias", "texCUBElod", "texCUBEgrad",
 ];
 
-const METHODS: [(&str, SampleMode); 4] = [
-    ("Sample", SampleMode::Plain),
-    ("SampleBias", SampleMode::Biased),
-    ("SampleLevel", SampleMode::Level),
-    ("SampleGrad", SampleMode::Gradients),
+/// Each with its number of arguments.
+const METHODS: [(&str, SampleMode, usize); 4] = [
+    ("Sample", SampleMode::Plain, 2),
+    ("SampleBias", SampleMode::Biased, 3),
+    ("SampleLevel", SampleMode::Level, 3),
+    ("SampleGrad", SampleMode::Gradients, 4),
 ];
 
 impl Checker<'_> {
@@ -41,17 +43,51 @@ impl Checker<'_> {
         self.sample(name, None, dimension, mode, arguments)
     }
 
-    pub(super) fn method(&mut self, texture: &ast::Expr, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
-        let texture = self.expression(texture)?;
-        let Type::Texture(dimension) = texture.ty else {
-            return Err(name.span.problem(format!("`{}` has no method `{name}`", texture.ty)));
+    pub(super) fn texture_method(
+        &mut self,
+        texture: Expr,
+        dimension: Dimension,
+        channels: usize,
+        name: &Name,
+        arguments: &[ast::Expr],
+    ) -> Result<Expr> {
+        let mut arguments = self.expressions(arguments)?;
+        let Some(&(_, mode, arity)) = METHODS.iter().find(|(known, ..)| *known == &*name.text) else {
+            return self.newer_method(channels, name, arguments);
         };
-        let Some((_, mode)) = METHODS.iter().find(|(known, _)| *known == &*name.text) else {
-            let problem = name.span.problem(format!("textures have no method `{name}` before shader model 4"));
-            return Err(problem.hint("there are `Sample`, `SampleLevel`, `SampleBias` and `SampleGrad`"));
+        let texel = Type::floats(channels);
+        let is_zero = |offset: &Expr| self.known_values(offset).is_some_and(|all| all.iter().all(|one| *one == 0.0));
+        if arguments.len() == arity + 1 && arguments.pop_if(|offset| is_zero(offset)).is_none() {
+            let problem = arguments[arity].span.needs_model_4("an offset in texels").hint("add it to the coordinates");
+            return Ok(Expr::unsupported(problem, arguments, texel, name.span));
+        }
+        let read = self.sample(name, Some(texture), dimension, mode, arguments)?;
+        Ok(if channels < 4 { read.pick((0..channels).collect(), texel) } else { read })
+    }
+
+    fn newer_method(&mut self, channels: usize, name: &Name, mut arguments: Vec<Expr>) -> Result<Expr> {
+        let problem = name.span.unsupported(format!("textures have no method `{name}` before shader model 4"));
+        let problem = problem.hint("there are `Sample`, `SampleLevel`, `SampleBias` and `SampleGrad`");
+        let ty = match &*name.text {
+            "Load" => Type::floats(channels),
+            "GetDimensions" => {
+                // With more than three arguments, or a constant first one, the first is a mipmap level.
+                if arguments.first().is_some_and(|first| arguments.len() > 3 || require_writable(first).is_err()) {
+                    arguments.remove(0);
+                }
+                let size = Expr::unsupported(problem.clone(), Vec::new(), Type::FLOAT, name.span);
+                let stores = arguments.into_iter().map(|target| self.assignment(target, None, size.clone(), false));
+                arguments = stores.collect::<Result<_>>()?;
+                Type::Void
+            }
+            method if method.starts_with("Gather") => Type::floats(4),
+            method if method.starts_with("SampleCmp") || method.starts_with("CalculateLevelOfDetail") => Type::FLOAT,
+            _ => {
+                let problem = name.span.problem(format!("textures have no method `{name}`"));
+                return Err(problem.suggesting(&name.text, METHODS.map(|(known, ..)| known)));
+            }
         };
-        let arguments = self.expressions(arguments)?;
-        self.sample(name, Some(texture), dimension, *mode, arguments)
+        Ok(Expr::unsupported(problem, arguments, ty, name.span))
     }
 
     fn sample(

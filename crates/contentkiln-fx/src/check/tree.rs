@@ -1,7 +1,9 @@
 //! A checked effect: names are resolved, overloads chosen and conversions spelled out.
 
+use std::rc::Rc;
+
 use super::intrinsics::Intrinsic;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Problem, Span};
 use crate::ir::Stage;
 use crate::states::{PassStates, SamplerState};
 use crate::syntax::ast::{BinaryOp, Modifiers, Name, Register, UnaryOp};
@@ -44,8 +46,24 @@ pub(crate) struct Function {
     pub result: Type,
     pub semantic: Option<Name>,
     pub parameters: Vec<Parameter>,
+    /// If so, the first parameter is `this`.
+    pub is_method: bool,
+    /// Whether a parameter was written as `half`, `double` or the like.
+    pub takes_other_floats: bool,
     pub frame_size: usize,
     pub body: Option<Vec<Statement>>,
+}
+
+impl Function {
+    /// The struct of a method.
+    pub(super) fn owner(&self) -> Option<&Type> {
+        self.is_method.then(|| &self.parameters[0].ty)
+    }
+
+    /// All but `this`.
+    pub(super) fn explicit_parameters(&self) -> &[Parameter] {
+        &self.parameters[usize::from(self.is_method)..]
+    }
 }
 
 pub(crate) struct Parameter {
@@ -158,6 +176,8 @@ pub(crate) enum ExprKind {
     Call(usize, Vec<Argument>),
     Intrinsic(Intrinsic, Vec<Expr>),
     Sample(Box<Sample>),
+    /// A value that cannot be computed, and the error if a shader turns out to need it.
+    Unsupported(Rc<Problem>),
 }
 
 #[derive(Clone)]
@@ -194,6 +214,12 @@ pub(crate) enum SampleMode {
 impl Expr {
     pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
         Self { kind, ty, span }
+    }
+
+    /// The operands are still evaluated, for what they may change.
+    pub(super) fn unsupported(problem: Problem, mut operands: Vec<Self>, ty: Type, span: Span) -> Self {
+        operands.push(Self::new(ExprKind::Unsupported(Rc::new(problem)), ty.clone(), span));
+        Self::new(ExprKind::Sequence(operands), ty, span)
     }
 
     pub(super) fn pick(self, components: Vec<usize>, ty: Type) -> Self {

@@ -1,8 +1,9 @@
 //! Steps as GLSL statements.
 
 use super::operands::float_type;
-use super::{Writer, suffix};
+use super::{UNLESS_ES_1, Writer, suffix};
 use crate::ir::{Lane, Level, Op, Stage, Step, ValueId};
+use crate::types::Dimension;
 
 /// GLSL ES promises only loops that count to a constant. This is the most that its `int` is likely to hold.
 const MAX_ROUNDS: usize = 32767;
@@ -75,9 +76,15 @@ impl Writer<'_> {
 
     fn define(&mut self, id: ValueId) {
         let op = self.shader.values[id as usize].op;
-        if let Some(expression) = self.expression(id, op) {
-            let ty = if op.is_test() { "bool" } else { float_type(self.width(id)) };
-            self.line(&format!("{ty} t{id} = {expression};"));
+        let Some(expression) = self.expression(id, op) else { return };
+        let ty = if op.is_test() { "bool" } else { float_type(self.width(id)) };
+        let statement = format!("{ty} t{id} = {expression};");
+        if matches!(op, Op::Sample(texture, _) if self.shader.textures[texture].dimension == Dimension::Volume) {
+            for line in [UNLESS_ES_1, &statement, "#else", &format!("vec4 t{id} = vec4(0.0);"), "#endif"] {
+                self.line(line);
+            }
+        } else {
+            self.line(&statement);
         }
     }
 
@@ -144,7 +151,7 @@ impl Writer<'_> {
                 };
                 format!("{function}({}, {})", sampler.name, arguments())
             }
-            Op::Input(_) | Op::Merge | Op::Carried => return None,
+            Op::Input(_) | Op::Merge | Op::Carried | Op::Unsupported(_) => return None,
         })
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Target;
-use crate::diagnostic::{Report, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Liveness, Port, Shader, Stage};
 
 /// A semantic's position is its number in MonoGame's `VertexElementUsage`.
@@ -32,7 +31,7 @@ pub(super) struct Interface {
 }
 
 impl Interface {
-    pub(super) fn of(shader: &Shader, live: &Liveness, target: Target) -> Result<Self> {
+    pub(super) fn of(shader: &Shader, live: &Liveness) -> Result<Self> {
         let mut interface = Self::default();
         for &index in &live.inputs {
             let port = &shader.inputs[index];
@@ -57,7 +56,7 @@ impl Interface {
                 (Stage::Vertex, "POSITION", 0) => ("gl_Position".into(), 4),
                 (Stage::Vertex, "PSIZE", 0) => ("gl_PointSize".into(), 1),
                 (Stage::Vertex, ..) => (interface.varying(port)?, 4),
-                (Stage::Pixel, ..) => pixel_output(port, shader, target)?,
+                (Stage::Pixel, ..) => pixel_output(port)?,
             };
             interface.outputs.push(output);
         }
@@ -66,16 +65,21 @@ impl Interface {
 
     fn attribute(&mut self, port: &Port) -> Result<String> {
         let Some(usage) = VERTEX_USAGES.iter().position(|usage| *usage == port.usage) else {
+            if port.usage.starts_with("SV_") {
+                return Err(port.span.needs_model_4(format!("`{}`", port.usage)));
+            }
             let problem = port.span.problem(format!("MonoGame's vertices have no `{}` on OpenGL", port.usage));
             return Err(problem.suggesting(&port.usage, VERTEX_USAGES));
         };
-        let name = format!("in_{port}");
-        if self.attributes.iter().all(|attribute| attribute.name != name) {
-            if self.attributes.len().max(port.index as usize) >= MAX_VECTORS {
-                return Err(port.span.problem(format!("a vertex has at most {MAX_VECTORS} elements, numbered from 0")));
-            }
-            self.attributes.push(Attribute { name: name.clone(), usage: usage as u8, index: port.index as u8 });
+        let is_same = |known: &&Attribute| usize::from(known.usage) == usage && u32::from(known.index) == port.index;
+        if let Some(known) = self.attributes.iter().find(is_same) {
+            return Ok(known.name.clone());
         }
+        if self.attributes.len().max(port.index as usize) >= MAX_VECTORS {
+            return Err(port.span.problem(format!("a vertex has at most {MAX_VECTORS} elements, numbered from 0")));
+        }
+        let name = format!("vs_v{}", self.attributes.len());
+        self.attributes.push(Attribute { name: name.clone(), usage: usage as u8, index: port.index as u8 });
         Ok(name)
     }
 
@@ -107,14 +111,10 @@ fn built_in_input(port: &Port) -> Option<&'static str> {
     }
 }
 
-fn pixel_output(port: &Port, shader: &Shader, target: Target) -> Result<(String, usize)> {
-    let targets = shader.outputs.iter().filter(|(port, _)| port.usage == "COLOR").count();
-    match (&*port.usage, port.index, target) {
-        ("COLOR", 0, _) if targets == 1 => Ok(("gl_FragColor".into(), 4)),
-        ("COLOR", 1.., Target::OpenGlEs) => Err(port.span.problem("MonoGame has only one render target on OpenGL ES")),
-        ("COLOR", index @ ..MAX_RENDER_TARGETS, _) => Ok((format!("gl_FragData[{index}]"), 4)),
-        ("DEPTH", 0, Target::OpenGlEs) => Err(port.span.problem("a pixel shader cannot write depth on OpenGL ES")),
-        ("DEPTH", 0, _) => Ok(("gl_FragDepth".into(), 1)),
+fn pixel_output(port: &Port) -> Result<(String, usize)> {
+    match (&*port.usage, port.index) {
+        ("COLOR", index @ ..MAX_RENDER_TARGETS) => Ok((format!("ps_oC{index}"), 4)),
+        ("DEPTH", 0) => Ok(("ps_oDepth".into(), 1)),
         _ => Err(port
             .span
             .problem(format!("a pixel shader cannot write `{port}`"))
@@ -122,13 +122,10 @@ fn pixel_output(port: &Port, shader: &Shader, target: Target) -> Result<(String,
     }
 }
 
-/// OpenGL refuses to link a pixel shader that reads what the vertex shader does not write.
-pub(crate) fn check_link(vertex: &Shader, pixel: &Shader, live: &Liveness, report: &mut Report) {
-    for port in live.inputs.iter().map(|&index| &pixel.inputs[index]).filter(|port| built_in_input(port).is_none()) {
-        if !port.usage.is_empty() && !vertex.outputs.iter().any(|(written, _)| written.is_same(port)) {
-            report.error(
-                port.span.problem(format!("the pixel shader reads `{port}`, which the vertex shader does not write")),
-            );
-        }
-    }
+/// What the pixel shader reads and the vertex shader does not write. OpenGL would refuse to link them.
+pub(crate) fn unwritten_inputs(vertex: &Shader, pixel: &Shader, live: &Liveness) -> Vec<Port> {
+    let read = live.inputs.iter().map(|&index| &pixel.inputs[index]);
+    let varyings =
+        read.filter(|port| built_in_input(port).is_none() && !port.usage.is_empty() && !port.usage.starts_with("SV_"));
+    varyings.filter(|port| !vertex.outputs.iter().any(|(written, _)| written.is_same(port))).cloned().collect()
 }

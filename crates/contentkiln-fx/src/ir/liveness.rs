@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Lane, Op, Shader, ValueId};
 
+#[derive(Default)]
 pub(crate) struct Liveness {
     /// For each value, a bit for each component in use.
     masks: Vec<u8>,
@@ -11,12 +12,12 @@ pub(crate) struct Liveness {
     pub uniforms: BTreeMap<usize, Option<BTreeSet<usize>>>,
     pub inputs: BTreeSet<usize>,
     pub textures: BTreeSet<usize>,
+    pub unsupported: BTreeSet<usize>,
 }
 
 impl Liveness {
     pub(crate) fn of(shader: &Shader) -> Self {
-        let masks = vec![0; shader.values.len()];
-        let mut live = Self { masks, uniforms: BTreeMap::new(), inputs: BTreeSet::new(), textures: BTreeSet::new() };
+        let mut live = Self { masks: vec![0; shader.values.len()], ..Self::default() };
         let mut pending: Vec<Lane> = shader.outputs.iter().flat_map(|(_, lanes)| *lanes).collect();
         pending.push(shader.discards);
         while let Some(lane) = pending.pop() {
@@ -37,6 +38,7 @@ impl Liveness {
                     match value.op {
                         Op::Input(input) => _ = live.inputs.insert(input),
                         Op::Sample(texture, _) => _ = live.textures.insert(texture),
+                        Op::Unsupported(reason) => _ = live.unsupported.insert(reason),
                         Op::Element { global, .. } => _ = live.uniforms.insert(global as usize, None),
                         _ => {}
                     }

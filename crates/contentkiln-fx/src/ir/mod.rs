@@ -9,7 +9,9 @@ mod liveness;
 pub(crate) use builder::Builder;
 pub(crate) use liveness::Liveness;
 
-use crate::diagnostic::Span;
+use std::rc::Rc;
+
+use crate::diagnostic::{Problem, Span};
 use crate::types::Dimension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,8 @@ pub(crate) struct Shader {
     pub inputs: Vec<Port>,
     pub outputs: Vec<(Port, [Lane; 4])>,
     pub textures: Vec<TextureUse>,
+    /// Why each [`Op::Unsupported`] cannot be computed.
+    pub unsupported: Vec<Rc<Problem>>,
     /// Whether the pixel is dropped.
     pub discards: Lane,
 }
@@ -133,6 +137,8 @@ pub(crate) enum Op {
     },
     /// With an index into [`Shader::textures`].
     Sample(usize, Level),
+    /// With an index into [`Shader::unsupported`]. It is an error only if an output depends on it.
+    Unsupported(usize),
 }
 
 /// How a mipmap is chosen, and so which operands follow the coordinates.

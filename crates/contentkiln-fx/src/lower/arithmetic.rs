@@ -1,42 +1,45 @@
 //! Operators and conversions, with whole numbers and truth values kept in floats.
 
 use super::Lowering;
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::Span;
 use crate::ir::{Lane, Op};
 use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::types::Component::Number;
 use crate::types::{Scalar, Type};
 
 impl Lowering<'_> {
     pub(super) fn convert(&mut self, lanes: Vec<Lane>, from: &Type, to: &Type) -> Vec<Lane> {
-        let kinds: Vec<_> = from.scalars().into_iter().flatten().zip(to.scalars().into_iter().flatten()).collect();
+        let kinds: Vec<_> = from.components().into_iter().zip(to.components()).collect();
         let mut converted = Vec::with_capacity(lanes.len());
         for run in kinds.chunk_by(PartialEq::eq) {
             let part = &lanes[converted.len()..][..run.len()];
             match run[0] {
-                (Scalar::Int | Scalar::Float, Scalar::Bool) => converted.extend(self.with(Op::NotEqual, part, 0.0)),
-                (Scalar::Float, Scalar::Int) => converted.extend(self.truncate(part)),
+                (Number(Scalar::Int | Scalar::Float), Number(Scalar::Bool)) => {
+                    converted.extend(self.with(Op::NotEqual, part, 0.0))
+                }
+                (Number(Scalar::Float), Number(Scalar::Int)) => converted.extend(self.truncate(part)),
                 _ => converted.extend(part),
             }
         }
         converted
     }
 
-    pub(super) fn unary(&mut self, op: UnaryOp, a: &[Lane], span: Span) -> Result<Vec<Lane>> {
+    pub(super) fn unary(&mut self, op: UnaryOp, a: &[Lane], span: Span) -> Vec<Lane> {
         match op {
-            UnaryOp::Negate => Ok(self.one(Op::Negate, a)),
-            UnaryOp::Not => Ok(self.one(Op::Not, a)),
-            UnaryOp::Complement => on_constants(BinaryOp::BitXor, a, &vec![Lane::Constant(-1.0); a.len()], span),
+            UnaryOp::Negate => self.one(Op::Negate, a),
+            UnaryOp::Not => self.one(Op::Not, a),
+            UnaryOp::Complement => self.on_bits(BinaryOp::BitXor, a, &vec![Lane::Constant(-1.0); a.len()], span),
         }
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, a: &[Lane], b: &[Lane], ty: &Type, span: Span) -> Result<Vec<Lane>> {
+    pub(super) fn binary(&mut self, op: BinaryOp, a: &[Lane], b: &[Lane], ty: &Type, span: Span) -> Vec<Lane> {
         let is = |kind| matches!(ty, Type::Numeric(scalar, _) if *scalar == kind);
         if is(Scalar::Int)
             && let Some(exact) = on_whole_numbers(op, a, b)
         {
-            return Ok(exact);
+            return exact;
         }
-        Ok(match op {
+        match op {
             BinaryOp::Add => self.two(Op::Add, a, b),
             BinaryOp::Subtract => self.two(Op::Subtract, a, b),
             BinaryOp::Multiply => self.two(Op::Multiply, a, b),
@@ -57,7 +60,14 @@ impl Lowering<'_> {
             BinaryOp::And | BinaryOp::BitAnd if is(Scalar::Bool) => self.two(Op::And, a, b),
             BinaryOp::Or | BinaryOp::BitOr if is(Scalar::Bool) => self.two(Op::Or, a, b),
             BinaryOp::BitXor if is(Scalar::Bool) => self.two(Op::NotEqual, a, b),
-            _ => on_constants(op, a, b, span)?,
+            _ => self.on_bits(op, a, b, span),
+        }
+    }
+
+    fn on_bits(&mut self, op: BinaryOp, a: &[Lane], b: &[Lane], span: Span) -> Vec<Lane> {
+        on_whole_numbers(op, a, b).unwrap_or_else(|| {
+            let problem = span.unsupported("operations on bits need shader model 4, unless they are on constants");
+            self.unsupported(problem.hint("use `*`, `/` and `%` with powers of two"), a.len())
         })
     }
 
@@ -111,11 +121,4 @@ fn on_whole_numbers(op: BinaryOp, a: &[Lane], b: &[Lane]) -> Option<Vec<Lane>> {
     // The low 32 bits are all that an integer has.
     let wrapped = |number: i64| if i32::try_from(number).is_ok() { number as f64 } else { f64::from(number as u32) };
     a.iter().zip(b).map(|(a, b)| Some(Lane::Constant(wrapped(op.on_integers(a.whole()?, b.whole()?)?)))).collect()
-}
-
-fn on_constants(op: BinaryOp, a: &[Lane], b: &[Lane], span: Span) -> Result<Vec<Lane>> {
-    on_whole_numbers(op, a, b).ok_or_else(|| {
-        let problem = span.problem("operations on bits need shader model 4, unless they are on constants");
-        problem.hint("use `*`, `/` and `%` with powers of two")
-    })
 }

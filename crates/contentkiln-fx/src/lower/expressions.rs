@@ -45,12 +45,12 @@ impl Lowering<'_> {
             ExprKind::Sequence(parts) => self.values(parts)?.pop().unwrap_or_default(),
             ExprKind::Unary(op, operand) => {
                 let lanes = self.value(operand)?;
-                self.unary(*op, &lanes, expr.span)?
+                self.unary(*op, &lanes, expr.span)
             }
             // These shader models evaluate both sides of `&&`, `||` and `?:`.
             ExprKind::Binary(op, operands) => {
                 let (a, b) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                self.binary(*op, &a, &b, &operands[0].ty, expr.span)?
+                self.binary(*op, &a, &b, &operands[0].ty, expr.span)
             }
             ExprKind::Conditional(parts) => match &self.values(&parts[..])?[..] {
                 [condition, a, b] if size > 0 => self.builder.map(Op::Select, [condition, a, b]),
@@ -69,6 +69,7 @@ impl Lowering<'_> {
                 self.intrinsic(*intrinsic, arguments, &lanes, expr.span)?
             }
             ExprKind::Sample(sample) => self.sample(sample, expr.span)?,
+            ExprKind::Unsupported(problem) => self.unsupported(problem.clone(), size),
         })
     }
 
@@ -212,18 +213,21 @@ impl Lowering<'_> {
         Ok((result, parameters))
     }
 
-    fn object(&mut self, expr: &Expr) -> Result<usize> {
-        match self.test(expr)? {
-            Lane::Object(global) if self.program.globals[global as usize].ty.depth() == 0 => Ok(global as usize),
-            Lane::Object(_) => Err(expr.span.problem("MonoGame has no samplers or textures in arrays or structs")),
-            _ => Err(expr.span.problem(format!("which {} this is must be known when compiling", expr.ty))),
-        }
-    }
-
     fn sample(&mut self, sample: &Sample, span: Span) -> Result<Vec<Lane>> {
-        let sampler = self.object(&sample.sampler)?;
-        let texture = sample.texture.as_ref().map(|texture| self.object(texture)).transpose()?;
+        let (mut objects, mut unknown) = (Vec::new(), None);
+        for expr in std::iter::once(&sample.sampler).chain(&sample.texture) {
+            match self.test(expr)? {
+                Lane::Object(global) => objects.push(global as usize),
+                _ => {
+                    unknown = Some(expr.span.problem(format!("which {} this is must be known when compiling", expr.ty)))
+                }
+            }
+        }
         let lanes = self.values(&sample.arguments)?.concat();
+        if let Some(problem) = unknown {
+            return Ok(self.unsupported(problem, 4));
+        }
+        let (sampler, texture) = (objects[0], objects.get(1).copied());
         // A line is a flat texture one pixel high.
         let dimension = if sample.dimension == Dimension::Line { Dimension::Flat } else { sample.dimension };
         let count = sample.dimension.coordinates();
@@ -236,7 +240,9 @@ impl Lowering<'_> {
             SampleMode::Biased => (Level::Biased, vec![vector(0), last]),
             SampleMode::Level => (Level::Explicit, vec![vector(0), last]),
             SampleMode::Gradients => {
-                self.require_pixel_shader("read a texture with gradients", span)?;
+                if let Err(problem) = self.require_pixel_shader("read a texture with gradients", span) {
+                    return Ok(self.unsupported(problem, 4));
+                }
                 (Level::Gradients, vec![vector(0), vector(1), vector(2)])
             }
         };

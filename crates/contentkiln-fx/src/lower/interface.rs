@@ -38,9 +38,9 @@ pub(crate) fn lower(program: &Program, entry: &Entry, work_left: &mut usize) -> 
             .span
             .problem(format!("`{}` has no output with the semantic `{required}`", function.name)));
     }
-    let Lowering { builder, textures, memory, .. } = lowering;
+    let Lowering { builder, textures, unsupported, memory, .. } = lowering;
     let discards = memory[DISCARDED];
-    Ok(Shader { stage, values: builder.values, body: builder.steps, inputs, outputs, textures, discards })
+    Ok(Shader { stage, values: builder.values, body: builder.steps, inputs, outputs, textures, unsupported, discards })
 }
 
 impl Lowering<'_> {

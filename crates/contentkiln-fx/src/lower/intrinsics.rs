@@ -32,8 +32,10 @@ impl Lowering<'_> {
     ) -> Result<Vec<Lane>> {
         use Intrinsic::*;
         let [a, b, c] = [0, 1, 2].map(|position| lanes.get(position).map_or(&[][..], Vec::as_slice));
-        if matches!(which, Ddx | Ddy | Fwidth) {
-            self.require_pixel_shader("take derivatives", span)?;
+        if matches!(which, Ddx | Ddy | Fwidth)
+            && let Err(problem) = self.require_pixel_shader("take derivatives", span)
+        {
+            return Ok(self.unsupported(problem, a.len()));
         }
         Ok(match which {
             Abs => self.one(Op::Abs, a),
@@ -99,7 +101,9 @@ impl Lowering<'_> {
         match which {
             Lerp => {
                 let difference = self.two(Op::Subtract, b, a);
-                self.multiply_add(c, &difference, a)
+                let mixed = self.multiply_add(c, &difference, a);
+                // As in Microsoft's compiler, a weight of 1 leaves no trace of the first value.
+                (0..mixed.len()).map(|at| if c[at] == Lane::ONE { b[at] } else { mixed[at] }).collect()
             }
             SmoothStep => {
                 let (above, range) = (self.two(Op::Subtract, c, a), self.two(Op::Subtract, b, a));

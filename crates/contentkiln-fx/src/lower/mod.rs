@@ -10,9 +10,11 @@ mod interface;
 mod intrinsics;
 mod loops;
 
+use std::rc::Rc;
+
 use crate::check::tree::{Expr, Program};
-use crate::diagnostic::{Result, Span};
-use crate::ir::{Builder, Lane, Stage, TextureUse};
+use crate::diagnostic::{Problem, Result, Span};
+use crate::ir::{Builder, Lane, Op, Stage, TextureUse};
 
 pub(crate) use interface::lower;
 
@@ -45,6 +47,7 @@ struct Lowering<'a> {
     /// What `ExprKind::Current` stands for.
     current: Vec<Lane>,
     textures: Vec<TextureUse>,
+    unsupported: Vec<Rc<Problem>>,
     /// Where faults of the whole shader are reported.
     entry: Span,
     depth: usize,
@@ -66,6 +69,7 @@ impl<'a> Lowering<'a> {
             calls: Vec::new(),
             current: Vec::new(),
             textures: Vec::new(),
+            unsupported: Vec::new(),
             entry,
             depth: 0,
             values_paid: 0,
@@ -75,9 +79,8 @@ impl<'a> Lowering<'a> {
         lowering.memory.resize(FLAGS + program.frame_size, Lane::ZERO);
         for (global, declared) in (0..).zip(&program.globals) {
             lowering.globals.push(lowering.memory.len());
-            let is_numeric = declared.ty.scalars().is_some();
             lowering.memory.extend((0..declared.ty.size() as u32).map(|component| match declared.is_uniform {
-                _ if !is_numeric => Lane::Object(global),
+                true if declared.ty.is_object() => Lane::Object(global),
                 true => Lane::Uniform { global, component },
                 false => Lane::ZERO,
             }));
@@ -113,6 +116,16 @@ impl<'a> Lowering<'a> {
         let result = lower(self);
         self.depth -= 1;
         result
+    }
+
+    /// Stands for `count` numbers that cannot be computed.
+    fn unsupported(&mut self, problem: impl Into<Rc<Problem>>, count: usize) -> Vec<Lane> {
+        let problem = problem.into();
+        // A loop meets the same one again and again.
+        if self.unsupported.last() != Some(&problem) {
+            self.unsupported.push(problem);
+        }
+        self.builder.define(Op::Unsupported(self.unsupported.len() - 1), 1, Vec::new()).repeat(count)
     }
 
     fn require_pixel_shader(&self, what: &str, span: Span) -> Result<()> {

@@ -1,14 +1,17 @@
 //! MonoGame's effect format: its parameters, and the shaders and passes that refer to them.
 
+mod capacity;
 mod parameters;
 mod write;
 
+use std::collections::BTreeSet;
+
 use self::parameters::Parameters;
 use crate::Options;
-use crate::check::tree::Program;
-use crate::diagnostic::{Report, Result};
+use crate::check::tree::{Program, Technique};
+use crate::diagnostic::{Problem, Report, Result};
 use crate::glsl::{self, Attribute};
-use crate::ir::Liveness;
+use crate::ir::{Lane, Liveness, Shader};
 use crate::layout::{self, Layout};
 use crate::lower::{MAX_WORK, lower};
 
@@ -22,23 +25,52 @@ struct CompiledShader {
 pub(crate) fn build(program: &Program, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
     let mut work_left = MAX_WORK;
     let lowered = program.entries.iter().map(|entry| lower(program, entry, &mut work_left));
-    let shaders = recover_all(lowered, report)?;
+    let mut shaders = recover_all(lowered, report)?;
     let live: Vec<_> = shaders.iter().map(Liveness::of).collect();
-    for pass in program.techniques.iter().flat_map(|technique| &technique.passes) {
-        if let (Some(vertex), Some(pixel)) = (pass.vertex_shader, pass.pixel_shader) {
-            glsl::check_link(&shaders[vertex], &shaders[pixel], &live[pixel], report);
-        }
+    for (shader, live) in shaders.iter().zip(&live) {
+        live.unsupported.iter().for_each(|&reason| report.error(Problem::clone(&shader.unsupported[reason])));
     }
-    let uniforms = report.recover(layout::uniforms(program, live.iter()))?;
+    link(program, &mut shaders, &live, report);
+    let uniforms = layout::uniforms(program, live.iter(), options.keep_matrix_columns);
     let compiled = shaders.iter().zip(&live).map(|(shader, live)| {
         let layout = Layout::new(program, shader, live, &uniforms)?;
-        let (code, attributes) = glsl::write(shader, live, &layout, options.target)?;
+        let (code, attributes) = glsl::write(shader, live, &layout)?;
         Ok(CompiledShader { layout, code, attributes })
     });
-    let compiled = recover_all(compiled, report)?;
+    let compiled = recover_all(compiled, report).filter(|_| !report.has_errors())?;
+    for Technique { name, passes } in &program.techniques {
+        for index in passes.iter().flat_map(|pass| [pass.vertex_shader, pass.pixel_shader]).flatten() {
+            for (cause, hint) in glsl::shortcomings(&shaders[index], &compiled[index].layout, options) {
+                let subject =
+                    if name.text.is_empty() { "this technique".into() } else { format!("the technique `{name}`") };
+                report.warn("effect-technique-limited", name.span.problem(format!("{subject} {cause}")).hint(hint));
+            }
+        }
+    }
     let parameters = Parameters::gather(program, &compiled, options, &mut work_left, report);
-    let parameters = report.recover(parameters).filter(|_| !report.has_errors())?;
+    let parameters = report.recover(parameters)?;
+    report.recover(capacity::check(program, &parameters, options.version))?;
     Some(write::effect(program, &compiled, &parameters, options.version, report))
+}
+
+/// Has each vertex shader write whatever the pixel shaders of its passes read.
+fn link(program: &Program, shaders: &mut [Shader], live: &[Liveness], report: &mut Report) {
+    let passes = program.techniques.iter().flat_map(|technique| &technique.passes);
+    let pairs: BTreeSet<_> = passes.filter_map(|pass| pass.vertex_shader.zip(pass.pixel_shader)).collect();
+    let unwritten = |(vertex, pixel): (usize, usize)| {
+        (vertex, glsl::unwritten_inputs(&shaders[vertex], &shaders[pixel], &live[pixel]))
+    };
+    for (vertex, ports) in pairs.into_iter().map(unwritten).collect::<Vec<_>>() {
+        for port in ports {
+            let problem =
+                port.span.problem(format!("the pixel shader reads `{port}`, which the vertex shader does not write"));
+            report.warn("effect-input-unwritten", problem.hint("it is (0, 0, 0, 1) until the vertex shader writes it"));
+            let outputs = &mut shaders[vertex].outputs;
+            if !outputs.iter().any(|(written, _)| written.is_same(&port)) {
+                outputs.push((port, [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE]));
+            }
+        }
+    }
 }
 
 fn recover_all<T>(results: impl Iterator<Item = Result<T>>, report: &mut Report) -> Option<Vec<T>> {

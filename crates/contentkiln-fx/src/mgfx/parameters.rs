@@ -97,7 +97,10 @@ fn first_value(
     }
     if value.as_ref() != Some(&zeros) {
         let problem = name.span.problem(format!("as in MGCB, `{name}` starts at zero, not at its default value"));
-        report.warn(problem.hint("set it in the game, make it `static const`, or set `KeepDefaultValues` to true"));
+        report.warn(
+            "effect-default-value",
+            problem.hint("set it in the game, make it `static const`, or set `KeepDefaultValues` to true"),
+        );
     }
     Ok(zeros)
 }
@@ -116,7 +119,8 @@ fn texture_parameter<'a>(
             if sampler.state.is_some() {
                 let message =
                     format!("as in MGCB, the states of `{}` are lost where it is used with `Sample`", sampler.name);
-                report.warn(sampler.name.span.problem(message).hint("use `tex2D`, or set `PlainTextureNames` to true"));
+                let hint = "use `tex2D`, or set `PlainTextureNames` to true";
+                report.warn("effect-sampler-states", sampler.name.span.problem(message).hint(hint));
             }
             (format!("{}+{}", sampler.name.text, texture.text), None)
         }

@@ -1,4 +1,4 @@
-//! The bytes of MGFX 10 and 11, in the order in which MonoGame reads them.
+//! The bytes of MGFX 8 to 11, in the order in which MonoGame reads them.
 
 use super::CompiledShader;
 use super::parameters::{Bindings, Parameters};
@@ -23,7 +23,7 @@ pub(super) fn effect(
     version: Version,
     report: &Report,
 ) -> Vec<u8> {
-    let mut out = Output::default();
+    let mut out = Output { bytes: Vec::new(), version };
     out.count(parameters.buffers.len());
     for layout in &parameters.buffers {
         out.text(layout.buffer_name()).offset(layout.registers).count(layout.uniforms.len());
@@ -41,7 +41,7 @@ pub(super) fn effect(
         out.shader(shader, bindings);
     }
 
-    out.count(parameters.numbers.len() + parameters.textures.len());
+    out.parameter_count(parameters.numbers.len() + parameters.textures.len());
     for (uniform, value) in &parameters.numbers {
         out.numbers(&program.globals[uniform.global].name.text, uniform, value);
     }
@@ -51,7 +51,7 @@ pub(super) fn effect(
             Dimension::Volume => 8,
             Dimension::Cube => 9,
         };
-        out.parameter(OBJECT_CLASS, kind, name, [0, 0]).count(0).count(0);
+        out.parameter(OBJECT_CLASS, kind, name, [0, 0]).parameter_count(0).parameter_count(0);
     }
 
     out.count(program.techniques.len());
@@ -59,7 +59,8 @@ pub(super) fn effect(
         out.text(&technique.name.text).count(NO_ANNOTATIONS).count(technique.passes.len());
         technique.passes.iter().for_each(|pass| out.pass(pass));
     }
-    [MAGIC, &[version as u8, OPENGL_PROFILE], &key(&out.0).to_le_bytes(), &out.0, MAGIC].concat()
+    let tail = if out.has_narrow_counts() { &[] } else { MAGIC };
+    [MAGIC, &[version as u8, OPENGL_PROFILE], &key(&out.bytes).to_le_bytes(), &out.bytes, tail].concat()
 }
 
 /// The runtime keeps one copy of each effect, and tells them apart by this alone. It is FNV-1a.
@@ -67,12 +68,18 @@ fn key(body: &[u8]) -> u32 {
     body.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-#[derive(Default)]
-struct Output(Vec<u8>);
+struct Output {
+    bytes: Vec<u8>,
+    version: Version,
+}
 
 impl Output {
+    fn has_narrow_counts(&self) -> bool {
+        matches!(self.version, Version::Eight | Version::Nine)
+    }
+
     fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.0.extend_from_slice(bytes);
+        self.bytes.extend_from_slice(bytes);
         self
     }
 
@@ -89,34 +96,45 @@ impl Output {
     }
 
     fn count(&mut self, count: usize) -> &mut Self {
-        self.int(count as i32)
+        self.index(Some(count))
+    }
+
+    /// Of the effect's parameters, or of one's elements or members.
+    fn parameter_count(&mut self, count: usize) -> &mut Self {
+        if self.version == Version::Nine { self.seven_bit(count) } else { self.count(count) }
     }
 
     fn index(&mut self, index: Option<usize>) -> &mut Self {
-        self.int(index.map_or(-1, |index| index as i32))
+        let index = index.map_or(-1, |index| index as i32);
+        if self.has_narrow_counts() { self.bytes(&[index as u8]) } else { self.int(index) }
     }
 
     fn offset(&mut self, registers: usize) -> &mut Self {
         self.bytes(&((registers * REGISTER_BYTES) as u16).to_le_bytes())
     }
 
-    /// As .NET writes it: the length seven bits at a time, then UTF-8.
-    fn text(&mut self, text: &str) -> &mut Self {
-        let mut length = text.len();
-        while length >= 0x80 {
-            self.0.push(length as u8 | 0x80);
-            length >>= 7;
+    /// As .NET writes a length: seven bits at a time.
+    fn seven_bit(&mut self, mut number: usize) -> &mut Self {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
         }
-        self.bytes(&[length as u8]).bytes(text.as_bytes())
+        self.bytes(&[number as u8])
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.seven_bit(text.len()).bytes(text.as_bytes())
     }
 
     fn optional<T>(&mut self, value: Option<&T>, write: fn(&mut Self, &T)) {
         self.flag(value.is_some());
-        value.into_iter().for_each(|value| write(self, value));
+        if let Some(value) = value {
+            write(self, value);
+        }
     }
 
     fn shader(&mut self, CompiledShader { layout, code, attributes }: &CompiledShader, bindings: &Bindings) {
-        self.count(code.len()).bytes(code.as_bytes()).bytes(&[layout.samplers.len() as u8]);
+        self.int(code.len() as i32).bytes(code.as_bytes()).bytes(&[layout.samplers.len() as u8]);
         for (sampler, (parameter, state)) in layout.samplers.iter().zip(&bindings.samplers) {
             let kind = match sampler.used.dimension {
                 Dimension::Line | Dimension::Flat => 0,
@@ -154,11 +172,11 @@ impl Output {
         let (rows, declared_columns) = uniform.shape.rows_and_columns();
         self.parameter(class, 1 + uniform.scalar as u8, name, [rows as u8, uniform.columns as u8]);
         if value.len() > uniform.shape.size() {
-            self.count(uniform.length);
+            self.parameter_count(uniform.length);
             value.chunks(uniform.shape.size()).for_each(|element| self.numbers("", uniform, element));
-            self.count(0);
+            self.parameter_count(0);
         } else {
-            self.count(0).count(0);
+            self.parameter_count(0).parameter_count(0);
             for column in 0..uniform.columns {
                 (0..rows).for_each(|row| _ = self.float(value[row * declared_columns + column]));
             }

@@ -33,7 +33,7 @@ fn value(expr: &Expr, report: &mut Report) -> Result<i64> {
         ExprKind::Bool(value) => (*value).into(),
         ExprKind::Name(_) => 0,
         ExprKind::Call(name, _) => {
-            report.warn(name.span.problem(format!("`{name}` is not a macro, so this counts as 0")));
+            report.warn("effect-directive", name.span.problem(format!("`{name}` is not a macro, so this counts as 0")));
             0
         }
         ExprKind::Unary(op, operand) => op.on_integer(value(operand, report)?),

@@ -42,6 +42,7 @@ pub(crate) fn preprocess<'a>(
         files_read: 0,
         bytes_read: 0,
         tokens_read: 0,
+        packs_rows: false,
         output: Vec::new(),
     };
     let result = preprocessor
@@ -53,8 +54,8 @@ pub(crate) fn preprocess<'a>(
 }
 
 fn predefined_macros(options: &Options) -> String {
-    let debug = if options.debug { "DEBUG" } else { "" };
-    let definitions = ["MGFX", "GLSL", "OPENGL", debug].into_iter().chain(options.defines.split(';'));
+    let of_mgcb = if options.debug { "MGFX;GLSL;OPENGL;DEBUG" } else { "MGFX;GLSL;OPENGL" };
+    let definitions = options.builder_macros.as_deref().unwrap_or(of_mgcb).split(';').chain(options.defines.split(';'));
     definitions
         .filter(|definition| !definition.trim().is_empty())
         .map(|definition| definition.split_once('=').unwrap_or((definition, "1")))
@@ -71,6 +72,8 @@ struct Preprocessor<'a> {
     files_read: usize,
     bytes_read: usize,
     tokens_read: usize,
+    /// What the last `#pragma pack_matrix` said.
+    packs_rows: bool,
     output: Vec<Token>,
 }
 
@@ -108,7 +111,11 @@ impl Preprocessor<'_> {
             rest = after;
             let is_active = open.last().is_none_or(|conditional| conditional.is_active);
             match run {
-                _ if !is_directive && is_active => self.macros.expand(run, &mut self.output)?,
+                _ if !is_directive && is_active => {
+                    let start = self.output.len();
+                    self.macros.expand(run, &mut self.output)?;
+                    self.output[start..].iter_mut().for_each(|token| token.packs_rows = self.packs_rows);
+                }
                 [_, name, arguments @ ..] if is_directive => match &*name.text {
                     "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif" => {
                         self.conditional(name, arguments, is_active, &mut open)?;
@@ -167,13 +174,14 @@ impl Preprocessor<'_> {
             "define" => self.macros.define(macro_name(name, arguments)?, &arguments[1..], self.report)?,
             "undef" => self.macros.undefine(&macro_name(name, arguments)?.text),
             "error" => return Err(name.span.problem(format!("#error {}", clip(&spell(arguments))))),
-            "warning" => self.report.warn(name.span.problem(format!("#warning {}", clip(&spell(arguments))))),
+            "warning" => {
+                self.report.warn("effect-directive", name.span.problem(format!("#warning {}", clip(&spell(arguments)))))
+            }
             "pragma" if arguments.first().is_some_and(|word| word.is("once")) => {
                 self.read_once.insert(self.report.file(name.span.file).path.clone());
             }
-            "pragma" if arguments.iter().any(|word| word.is("row_major")) => {
-                let problem = name.span.problem("`#pragma pack_matrix(row_major)` is not supported");
-                return Err(problem.hint("it matters only to matrices among a shader's inputs: mark those `row_major`"));
+            "pragma" if arguments.first().is_some_and(|word| word.is("pack_matrix")) => {
+                self.packs_rows = arguments.iter().any(|word| word.is("row_major"));
             }
             // Other pragmas tune Microsoft's compiler, and positions are always those of the real file.
             "pragma" | "line" => {}

@@ -2,12 +2,24 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Problem, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
     pub text: Arc<str>,
     pub span: Span,
+}
+
+impl Name {
+    /// `A::B` of `A::B::name`.
+    pub(crate) fn namespace(&self) -> &str {
+        self.text.rsplit_once("::").map_or("", |(namespace, _)| namespace)
+    }
+
+    pub(crate) fn inside(&self, namespace: &str) -> Self {
+        let text = if namespace.is_empty() { self.text.clone() } else { format!("{namespace}::{}", self.text).into() };
+        Self { text, span: self.span }
+    }
 }
 
 impl std::fmt::Display for Name {
@@ -16,6 +28,7 @@ impl std::fmt::Display for Name {
     }
 }
 
+/// There are no namespaces among these: each name that is declared in one starts with it.
 #[derive(Debug)]
 pub(crate) enum Item {
     Declaration(Declaration),
@@ -25,9 +38,34 @@ pub(crate) enum Item {
 
 #[derive(Debug)]
 pub(crate) enum Declaration {
-    Struct(Name, Vec<Variable>),
+    Struct(Struct),
     Typedef(Variable),
     Variable(Variable),
+}
+
+impl Declaration {
+    pub(crate) fn name(&self) -> &Name {
+        match self {
+            Self::Struct(Struct { name, .. }) => name,
+            Self::Typedef(variable) | Self::Variable(variable) => &variable.name,
+        }
+    }
+
+    pub(super) fn move_into(&mut self, namespace: &str) {
+        let (Self::Struct(Struct { name, .. })
+        | Self::Typedef(Variable { name, .. })
+        | Self::Variable(Variable { name, .. })) = self;
+        *name = name.inside(namespace);
+    }
+}
+
+/// A `struct`, `class` or `interface`. Its `static` variables are declared before it, with its name as their namespace.
+#[derive(Debug)]
+pub(crate) struct Struct {
+    pub name: Name,
+    pub bases: Vec<Name>,
+    pub members: Vec<Variable>,
+    pub methods: Vec<Function>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +76,8 @@ pub(crate) struct Modifiers {
     pub is_in: bool,
     pub is_out: bool,
     pub is_row_major: bool,
+    /// `nointerpolation` or `noperspective`.
+    pub interpolation: Option<&'static str>,
 }
 
 /// A global, a local, a parameter or a member.
@@ -58,11 +98,14 @@ pub(crate) struct Variable {
 #[derive(Clone, Debug)]
 pub(crate) struct Register {
     pub profile: Option<Name>,
-    pub slot: Name,
+    /// In lower case.
+    pub kind: char,
+    pub index: usize,
 }
 
 #[derive(Debug)]
 pub(crate) struct Function {
+    pub is_static: bool,
     pub return_type: Name,
     pub name: Name,
     pub parameters: Vec<Variable>,
@@ -73,6 +116,9 @@ pub(crate) struct Function {
 #[derive(Debug)]
 pub(crate) struct Technique {
     pub name: Name,
+    pub namespace: Arc<str>,
+    /// Whether it is a `technique10` or a `technique11`.
+    pub is_numbered: bool,
     pub passes: Vec<Pass>,
 }
 
@@ -92,7 +138,13 @@ pub(crate) struct State {
 #[derive(Debug)]
 pub(crate) enum StateValue {
     Expr(Expr),
-    Compile { profile: Name, function: Name, arguments: Vec<Expr> },
+    Compile {
+        profile: Name,
+        function: Name,
+        arguments: Vec<Expr>,
+    },
+    /// A form that MonoGame's effects do not have, and why.
+    Unsupported(Problem),
 }
 
 #[derive(Debug)]

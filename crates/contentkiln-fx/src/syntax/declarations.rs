@@ -1,113 +1,89 @@
-//! Variables, structs, constant buffers and functions.
+//! Variables, structs and functions.
 
-use super::ast::{Declaration, Expr, ExprKind, Function, Item, Modifiers, Name, Register, Variable};
-use super::parser::Parser;
+use super::ast::{Declaration, Expr, ExprKind, Function, Modifiers, Name, Register, Struct, Variable};
+use super::parser::{MAX_NAMESPACE_LENGTH, Parser};
 use super::token::Kind;
 use crate::diagnostic::Result;
 use crate::types::Type;
 
 /// Modifiers that change nothing in what these shader models compute.
-const NEUTRAL_MODIFIERS: [&str; 11] = [
-    "extern",
-    "shared",
-    "volatile",
-    "inline",
-    "precise",
-    "column_major",
-    "linear",
-    "centroid",
-    "unsigned",
-    "snorm",
-    "unorm",
+#[rustfmt::skip]
+const NEUTRAL_MODIFIERS: [&str; 12] = [
+    "extern", "export", "shared", "volatile", "inline", "precise", "globallycoherent", "linear", "centroid",
+    "unsigned", "snorm", "unorm",
 ];
+/// The same, but these are also free to be names.
+const CONTEXTUAL_MODIFIERS: [&str; 6] = ["sample", "point", "line", "triangle", "lineadj", "triangleadj"];
 
 impl Parser<'_> {
-    pub(super) fn item(&mut self, items: &mut Vec<Item>) -> Result<()> {
-        self.attributes()?;
-        let mut declarations = Vec::new();
-        let start = self.peek().clone();
-        if self.eat(";") {
-        } else if self.eat_any_case("technique") || self.eat("technique10") || self.eat("technique11") {
-            items.push(Item::Technique(self.technique(start.span)?));
-        } else if self.eat("cbuffer") {
-            self.name("the name of the buffer")?;
-            self.bindings()?;
-            self.braced(|parser| parser.declaration(&mut declarations))?;
-        } else if ["vertexshader", "pixelshader"].iter().any(|word| start.text.eq_ignore_ascii_case(word)) {
-            let problem = start.span.problem("shader variables are not supported: MonoGame cannot choose among them");
-            return Err(problem.hint("write `compile` in the pass, and one technique for each choice"));
-        } else if self.eat("typedef") {
-            self.typedef(&mut declarations)?;
-        } else {
-            let modifiers = self.modifiers()?;
-            let type_name = self.type_or_struct(&mut declarations)?;
-            if self.ahead(1).is("(") {
-                items.push(Item::Function(self.function(type_name)?));
-            } else {
-                self.variables(modifiers, &type_name, &mut declarations)?;
-            }
-        }
-        items.extend(declarations.into_iter().map(Item::Declaration));
-        Ok(())
-    }
-
     pub(super) fn is_at_declaration(&self) -> bool {
         let (first, second) = (self.peek(), self.ahead(1));
-        let is_template = second.is("<") && matches!(&*first.text, "vector" | "matrix") && self.ahead(3).is(",");
-        first.kind == Kind::Word && (second.kind == Kind::Word || is_template)
+        let is_template = second.is("<")
+            && match Type::built_in(&first.text) {
+                Some(Type::Numeric(..)) => matches!(&*first.text, "vector" | "matrix") && self.ahead(3).is(","),
+                Some(Type::Texture(..)) => self.is_value_type(&self.ahead(2).text),
+                _ => false,
+            };
+        first.kind == Kind::Word && (second.kind == Kind::Word || is_template || first.is("struct"))
     }
 
     pub(super) fn is_value_type(&self, name: &str) -> bool {
-        self.declared_types.contains(name) || matches!(Type::built_in(name), Some(Type::Numeric(..)))
+        let unqualified = name.rsplit("::").next().unwrap_or(name);
+        self.declared_types.contains(unqualified) || matches!(Type::built_in(name), Some(Type::Numeric(..)))
     }
 
     pub(super) fn declaration(&mut self, declarations: &mut Vec<Declaration>) -> Result<()> {
-        if self.eat("typedef") {
-            return self.typedef(declarations);
+        match self.declaration_or_function(declarations)? {
+            Some(function) => Err(function.name.span.problem("a function cannot be declared inside another")),
+            None => Ok(()),
         }
-        let modifiers = self.modifiers()?;
-        let type_name = self.type_or_struct(declarations)?;
-        self.variables(modifiers, &type_name, declarations)
     }
 
-    fn typedef(&mut self, declarations: &mut Vec<Declaration>) -> Result<()> {
-        let modifiers = self.modifiers()?;
+    pub(super) fn declaration_or_function(&mut self, declarations: &mut Vec<Declaration>) -> Result<Option<Function>> {
+        let is_typedef = self.eat("typedef");
+        let mut modifiers = self.modifiers();
         let type_name = self.type_or_struct(declarations)?;
-        let alias = self.variable(modifiers, type_name)?;
-        self.declared_types.insert(alias.name.text.clone());
-        declarations.push(Declaration::Typedef(alias));
-        self.semicolon()
-    }
-
-    fn variables(&mut self, modifiers: Modifiers, type_name: &Name, into: &mut Vec<Declaration>) -> Result<()> {
-        let ends_struct = matches!(into.last(), Some(Declaration::Struct(name, _)) if name.text == type_name.text);
+        modifiers.is_const |= self.eat("const");
+        let ends_struct =
+            matches!(declarations.last(), Some(Declaration::Struct(last)) if last.name.text == type_name.text);
         if ends_struct && (self.peek().is(";") || self.is_at_declaration()) {
-            return self.semicolon();
+            return self.semicolon().map(|()| None);
+        }
+        if !is_typedef && self.peek().kind == Kind::Word && self.ahead(1).is("(") {
+            return self.function(modifiers, type_name).map(Some);
         }
         loop {
-            into.push(Declaration::Variable(self.variable(modifiers, type_name.clone())?));
+            let variable = self.variable(modifiers, type_name.clone())?;
+            if is_typedef {
+                self.declared_types.insert(variable.name.text.clone());
+                declarations.push(Declaration::Typedef(variable));
+            } else {
+                declarations.push(Declaration::Variable(variable));
+            }
             if !self.eat(",") {
-                return self.semicolon();
+                return self.semicolon().map(|()| None);
             }
         }
     }
 
-    fn modifiers(&mut self) -> Result<Modifiers> {
-        let mut modifiers = Modifiers::default();
+    pub(super) fn modifiers(&mut self) -> Modifiers {
+        let mut modifiers = Modifiers { is_row_major: self.peek().packs_rows, ..Modifiers::default() };
         loop {
+            let type_and_name_follow = self.ahead(1).kind == Kind::Word && self.ahead(2).kind == Kind::Word;
             match &*self.peek().text {
-                "static" => modifiers.is_static = true,
+                "static" | "groupshared" => modifiers.is_static = true,
                 "const" => modifiers.is_const = true,
                 "uniform" => modifiers.is_uniform = true,
                 "row_major" => modifiers.is_row_major = true,
+                "column_major" => modifiers.is_row_major = false,
                 "in" => modifiers.is_in = true,
                 "out" => modifiers.is_out = true,
                 "inout" => (modifiers.is_in, modifiers.is_out) = (true, true),
-                word @ ("nointerpolation" | "noperspective" | "groupshared") => {
-                    return Err(self.peek().span.problem(format!("`{word}` needs shader model 4")));
-                }
+                "nointerpolation" => modifiers.interpolation = Some("nointerpolation"),
+                "noperspective" => modifiers.interpolation = Some("noperspective"),
                 word if NEUTRAL_MODIFIERS.contains(&word) => {}
-                _ => return Ok(modifiers),
+                word if type_and_name_follow && CONTEXTUAL_MODIFIERS.contains(&word) => {}
+                _ => return modifiers,
             }
             self.advance();
         }
@@ -115,41 +91,64 @@ impl Parser<'_> {
 
     fn type_or_struct(&mut self, declarations: &mut Vec<Declaration>) -> Result<Name> {
         let span = self.peek().span;
-        if !self.eat("struct") {
+        if !(self.eat("struct") || self.eat("class") || self.eat("interface")) {
             return self.type_name();
         }
         let name = match self.peek().kind {
             Kind::Word => self.advance(),
             _ => Name { text: format!("struct {}", self.declared_types.len()).into(), span },
         };
+        if name.text.len() > MAX_NAMESPACE_LENGTH {
+            return Err(name.span.problem(format!("`{name}` is longer than {MAX_NAMESPACE_LENGTH} characters")));
+        }
         self.declared_types.insert(name.text.clone());
-        if self.peek().is("{") {
-            let (mut inner, mut members) = (Vec::new(), Vec::new());
-            self.nested(|parser| parser.braced(|parser| parser.declaration(&mut inner)))?;
-            for declaration in inner {
-                match declaration {
-                    Declaration::Variable(member) => members.push(member),
-                    other => declarations.push(other),
-                }
-            }
-            declarations.push(Declaration::Struct(name.clone(), members));
+        if matches!(&*self.peek().text, "{" | ":") {
+            self.struct_definition(name.clone(), declarations)?;
         }
         Ok(name)
     }
 
-    /// Spells `vector<float, 3>` as `float3` and `Texture2D<float4>` as `Texture2D`.
+    fn struct_definition(&mut self, name: Name, declarations: &mut Vec<Declaration>) -> Result<()> {
+        let (mut bases, mut inner, mut members, mut methods) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        while self.eat(if bases.is_empty() { ":" } else { "," }) {
+            bases.push(self.name("the name of a struct")?);
+        }
+        self.nested(|parser| {
+            parser.braced(|parser| {
+                parser.attributes()?;
+                methods.extend(parser.declaration_or_function(&mut inner)?);
+                Ok(())
+            })
+        })?;
+        for mut declaration in inner {
+            match declaration {
+                Declaration::Variable(member) if !member.modifiers.is_static => members.push(member),
+                Declaration::Variable(_) if declaration.name().namespace().is_empty() => {
+                    declaration.move_into(&name.text);
+                    declarations.push(declaration);
+                }
+                other => declarations.push(other),
+            }
+        }
+        declarations.push(Declaration::Struct(Struct { name, bases, members, methods }));
+        Ok(())
+    }
+
+    /// Spells `vector<float, 3>` as `float3`, and `Texture2DMS<unorm float4, 8>` as `Texture2DMS<float4>`.
     pub(super) fn type_name(&mut self) -> Result<Name> {
+        self.eat("struct");
         let mut name = self.name("a type")?;
         if self.eat("<") {
             let arguments = self.list(">", |parser| {
-                parser.modifiers()?;
-                Ok(parser.advance())
+                parser.modifiers();
+                if parser.peek().kind == Kind::Word { parser.nested(Self::type_name) } else { Ok(parser.advance()) }
             })?;
             match (&*name.text, &arguments[..]) {
                 ("vector", [scalar, size]) => name.text = format!("{scalar}{size}").into(),
                 ("matrix", [scalar, rows, columns]) => name.text = format!("{scalar}{rows}x{columns}").into(),
                 ("vector" | "matrix", _) => return Err(name.span.problem(format!("`{name}` lacks its type or size"))),
-                _ => {}
+                (_, [element, ..]) => name.text = format!("{name}<{element}>").into(),
+                (_, []) => {}
             }
         }
         Ok(name)
@@ -191,13 +190,11 @@ impl Parser<'_> {
     }
 
     /// Whatever follows colons: a semantic, registers, and offsets in a buffer, which OpenGL does not have.
-    fn bindings(&mut self) -> Result<(Option<Name>, Vec<Register>)> {
+    pub(super) fn bindings(&mut self) -> Result<(Option<Name>, Vec<Register>)> {
         let (mut semantic, mut registers) = (None, Vec::new());
         while self.eat(":") {
             if self.eat_any_case("register") {
-                self.expect("(")?;
-                let mut names = self.list(")", |parser| parser.name("a register such as `s0`"))?;
-                registers.extend(names.pop().map(|slot| Register { slot, profile: names.pop() }));
+                registers.extend(self.register()?);
             } else if self.eat("packoffset") {
                 self.expect("(")?;
                 self.list(")", Self::assignment)?;
@@ -206,6 +203,25 @@ impl Parser<'_> {
             }
         }
         Ok((semantic, registers))
+    }
+
+    /// `(s1)`, `(ps, s1)`, `(ps_3_0, s[1])` or `(s1, space0)`.
+    fn register(&mut self) -> Result<Option<Register>> {
+        self.expect("(")?;
+        let mut parts = self.list(")", |parser| {
+            let name = parser.name("a register such as `s0`")?;
+            let offset = match parser.array_lengths()?[..] {
+                [Some(Expr { kind: ExprKind::Int(offset, _), .. })] => offset as u16,
+                _ => 0,
+            };
+            Ok((name, offset))
+        })?;
+        parts.retain(|(name, _)| !name.text.starts_with("space"));
+        let Some((slot, offset)) = parts.pop() else { return Ok(None) };
+        let (kind, digits) = slot.text.split_at(1);
+        let Ok(first) = (if digits.is_empty() { Ok(0) } else { digits.parse::<u16>() }) else { return Ok(None) };
+        let (kind, profile) = (char::from(kind.as_bytes()[0]).to_ascii_lowercase(), parts.pop().map(|(name, _)| name));
+        Ok(Some(Register { profile, kind, index: usize::from(first) + usize::from(offset) }))
     }
 
     /// Skips `< string UIName = "…"; >`. Annotations are for editors, and MonoGame cannot load them.
@@ -221,20 +237,21 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn function(&mut self, return_type: Name) -> Result<Function> {
+    fn function(&mut self, modifiers: Modifiers, return_type: Name) -> Result<Function> {
         let name = self.name("a name")?;
         self.expect("(")?;
         if self.ahead(1).is(")") {
             self.eat("void");
         }
         let parameters = self.list(")", |parser| {
-            let modifiers = parser.modifiers()?;
+            let modifiers = parser.modifiers();
             let type_name = parser.type_name()?;
             parser.variable(modifiers, type_name)
         })?;
+        self.eat("const");
         let (semantic, _) = self.bindings()?;
         self.annotations()?;
         let body = if self.eat(";") { None } else { Some(self.block()?) };
-        Ok(Function { return_type, name, parameters, semantic, body })
+        Ok(Function { is_static: modifiers.is_static, return_type, name, parameters, semantic, body })
     }
 }

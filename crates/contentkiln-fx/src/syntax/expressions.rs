@@ -1,6 +1,7 @@
 //! Expressions, by precedence climbing.
 
-use super::ast::{BinaryOp, Expr, ExprKind, Name, UnaryOp};
+use super::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
+use super::literals::number;
 use super::parser::Parser;
 use super::token::Kind;
 use crate::diagnostic::Result;
@@ -28,20 +29,6 @@ fn binary_op(symbol: &str) -> Option<(BinaryOp, u8)> {
         "%" => (BinaryOp::Remainder, 10),
         _ => return None,
     })
-}
-
-fn number(literal: &Name) -> Result<ExprKind> {
-    let text = literal.text.to_ascii_lowercase();
-    let integer = text.trim_end_matches(['u', 'l']);
-    let parsed = if let Some(digits) = integer.strip_prefix("0x") {
-        i64::from_str_radix(digits, 16).ok().map(|value| ExprKind::Int(value, digits.len()))
-    } else if integer.bytes().all(|byte| byte.is_ascii_digit()) {
-        let radix = if integer.starts_with('0') { 8 } else { 10 };
-        i64::from_str_radix(integer, radix).ok().map(|value| ExprKind::Int(value, 0))
-    } else {
-        text.strip_suffix(['f', 'h', 'l']).unwrap_or(&text).parse().ok().map(ExprKind::Float)
-    };
-    parsed.ok_or_else(|| literal.span.problem(format!("`{literal}` is not a number")))
 }
 
 impl Parser<'_> {
@@ -100,7 +87,7 @@ impl Parser<'_> {
             "--" => ExprKind::Increment { op: BinaryOp::Subtract, target: operand(self)?, is_postfix: false },
             "(" if self.is_at_cast() => {
                 self.advance();
-                self.eat("const");
+                self.modifiers();
                 let (type_name, lengths) = (self.type_name()?, self.array_lengths()?);
                 self.expect(")")?;
                 ExprKind::Cast(type_name, lengths, Box::new(self.nested(Self::unary)?))
@@ -112,7 +99,8 @@ impl Parser<'_> {
 
     fn is_at_cast(&self) -> bool {
         let first = self.ahead(1);
-        first.is("const") || self.is_value_type(&first.text) && matches!(&*self.ahead(2).text, ")" | "[" | "<")
+        matches!(&*first.text, "const" | "unsigned" | "struct")
+            || self.is_value_type(&first.text) && matches!(&*self.ahead(2).text, ")" | "[" | "<")
     }
 
     fn postfix(&mut self) -> Result<Expr> {

@@ -3,6 +3,8 @@
 pub(crate) mod ast;
 mod declarations;
 mod expressions;
+mod items;
+mod literals;
 mod parser;
 mod statements;
 mod techniques;

@@ -12,14 +12,38 @@ use crate::diagnostic::{Problem, Report, Result, Span};
 const MAX_DEPTH: usize = 500;
 /// Conditions are parsed on the caller's stack, which may be small.
 const MAX_CONDITION_DEPTH: usize = 100;
+/// In bytes. Every name in a namespace holds a copy of it.
+pub(super) const MAX_NAMESPACE_LENGTH: usize = 256;
 
 pub(crate) fn parse(tokens: Vec<Token>, report: &mut Report) -> Vec<Item> {
     let mut parser = Parser::new(tokens, Span::default(), MAX_DEPTH, report);
     let mut items = Vec::new();
     while !parser.is_at_end() {
-        parser.recovering(|parser| parser.item(&mut items));
+        parser.recovering(|parser| parser.item("", &mut items));
     }
     items
+}
+
+/// Makes one word of `A::B::name`, and of `::name`.
+fn join_qualified_names(tokens: Vec<Token>) -> Vec<Token> {
+    let is_namespace = |token: &Token| {
+        token.kind == Kind::Word
+            && token.text.len() <= MAX_NAMESPACE_LENGTH
+            && !matches!(&*token.text, "return" | "else" | "do" | "case" | "const" | "static")
+    };
+    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len() + 1);
+    for mut token in tokens {
+        if token.kind == Kind::Word
+            && let Some(colons) = joined.pop_if(|last| last.is("::"))
+        {
+            token = match joined.pop_if(|last| is_namespace(last)) {
+                Some(namespace) => Token { text: format!("{}::{}", namespace.text, token.text).into(), ..namespace },
+                None => Token { kind: Kind::Word, text: format!("::{}", token.text).into(), ..colons },
+            };
+        }
+        joined.push(token);
+    }
+    joined
 }
 
 /// Parses what follows an `#if` at `span`.
@@ -40,7 +64,8 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(mut tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
+    fn new(tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
+        let mut tokens = join_qualified_names(tokens);
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.span)));
         Self { tokens, at: 0, depth_left, declared_types: HashSet::new(), report }
     }
@@ -127,6 +152,19 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Passes over a value that is of no use, up to its `;` or past its last `}`.
+    pub(super) fn skip_value(&mut self) {
+        let mut braces = 0usize;
+        while !self.is_at_end() && (braces > 0 || !matches!(&*self.peek().text, ";" | "}")) {
+            match &*self.advance().text {
+                "{" => braces += 1,
+                "}" if braces == 1 && !self.peek().is(",") => return,
+                "}" => braces -= 1,
+                _ => {}
+            }
+        }
     }
 
     /// Counts one more level of the tree, until the enclosing [`Self::nested`] returns.

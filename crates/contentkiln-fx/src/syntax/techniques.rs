@@ -6,7 +6,7 @@ use super::token::Kind;
 use crate::diagnostic::{Result, Span};
 
 impl Parser<'_> {
-    pub(super) fn technique(&mut self, span: Span) -> Result<Technique> {
+    pub(super) fn technique(&mut self, span: Span, namespace: &str, is_numbered: bool) -> Result<Technique> {
         let name = self.heading(span)?;
         let mut passes = Vec::new();
         self.braced(|parser| {
@@ -17,7 +17,7 @@ impl Parser<'_> {
             passes.push(Pass { name: parser.heading(span)?, states: parser.states()? });
             Ok(())
         })?;
-        Ok(Technique { name, passes })
+        Ok(Technique { name, namespace: namespace.into(), is_numbered, passes })
     }
 
     fn heading(&mut self, span: Span) -> Result<Name> {
@@ -38,8 +38,10 @@ impl Parser<'_> {
     fn state(&mut self) -> Result<State> {
         let name = self.name("the name of a state")?;
         if self.peek().is("(") || self.peek().is("[") {
-            let problem = name.span.problem(format!("MonoGame's effects cannot set `{name}` in this form"));
-            return Err(problem.hint("write `State = value;`, such as `PixelShader = compile ps_3_0 Main();`"));
+            let problem = name.span.unsupported(format!("MonoGame's effects cannot set `{name}` in this form"));
+            let problem = problem.hint("write `State = value;`, such as `PixelShader = compile ps_3_0 Main();`");
+            self.skip_value();
+            return Ok(State { name, value: StateValue::Unsupported(problem) });
         }
         self.expect("=")?;
         let value = if self.eat_any_case("compile") {
@@ -48,7 +50,9 @@ impl Parser<'_> {
             self.expect("(")?;
             StateValue::Compile { profile, function, arguments: self.list(")", Self::assignment)? }
         } else if self.peek().is("asm") {
-            return Err(self.peek().span.problem("shaders in assembly language are not supported"));
+            let problem = self.peek().span.unsupported("shaders in assembly language are not supported");
+            self.skip_value();
+            StateValue::Unsupported(problem)
         } else if self.eat("<") {
             let variable = self.name("a name")?;
             self.expect(">")?;

@@ -22,11 +22,21 @@ pub(crate) struct Token {
     pub follows_space: bool,
     /// Set on the name of a macro that was met inside that macro.
     pub never_expands: bool,
+    /// Whether `#pragma pack_matrix(row_major)` holds here.
+    pub packs_rows: bool,
 }
 
 impl Token {
     pub(crate) fn new(kind: Kind, text: &str, span: Span) -> Self {
-        Self { kind, text: text.into(), span, starts_line: false, follows_space: false, never_expands: false }
+        Self {
+            kind,
+            text: text.into(),
+            span,
+            starts_line: false,
+            follows_space: false,
+            never_expands: false,
+            packs_rows: false,
+        }
     }
 
     pub(crate) fn is(&self, text: &str) -> bool {
@@ -34,9 +44,9 @@ impl Token {
     }
 }
 
-const LONG_SYMBOLS: [&str; 22] = [
+const LONG_SYMBOLS: [&str; 23] = [
     "<<=", ">>=", "...", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "==", "!=", "<=", ">=", "&&",
-    "||", "<<", ">>", "##",
+    "||", "<<", ">>", "##", "::",
 ];
 
 /// Of one file, and of the effect once it is preprocessed. The later stages take time and memory for each.
@@ -92,6 +102,10 @@ fn measure(text: &str, first: char) -> (Kind, usize) {
     match bytes {
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (Kind::Word, word_end(bytes, 0)),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_end(bytes)),
+        [b'\'', b' '..=b'~', b'\'', ..] if bytes[1] != b'\\' => (Kind::Number, 3),
+        [b'\'', b'\\', b' '..=b'~', ..] if bytes.get(word_end(bytes, 3)) == Some(&b'\'') => {
+            (Kind::Number, word_end(bytes, 3) + 1)
+        }
         [b'"', ..] => string_end(bytes).map_or((Kind::Symbol, 1), |end| (Kind::String, end)),
         _ => {
             let long = LONG_SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
@@ -110,6 +124,10 @@ fn number_end(bytes: &[u8]) -> usize {
     // The dot in `1.xxx` starts a swizzle.
     if bytes.get(end) == Some(&b'.') && !matches!(bytes.get(end + 1), Some(b'x' | b'r')) {
         end = digits_end(end + 1);
+        // `1.#INF`, `1.#IND`, `1.#QNAN` and `1.#SNAN`.
+        if let [b'#', b'I' | b'Q' | b'S', ..] = bytes[end..] {
+            end += 1;
+        }
     }
     if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = bytes[end..] {
         end += 2;

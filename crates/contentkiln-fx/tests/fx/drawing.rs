@@ -3,9 +3,7 @@
 use contentkiln_fx::Options;
 
 use crate::opengl::{BACKGROUND, VERTEX_COLOR, draw, draw_target, texel};
-use crate::{
-    assert_draws, assert_picture, compile_files, compile_text, effect, loaded, read, validate, with_technique,
-};
+use crate::{assert_draws, assert_picture, compile_files, effect, loaded, with_technique};
 
 fn cell(coordinate: f32) -> usize {
     (coordinate * 4.0) as usize
@@ -52,8 +50,7 @@ fn lines_cubes_and_volumes() {
     assert_draws(text, &[("Line", &[1.0]), ("Cube", &[2.0])], |u, _| [cell(u) as f32, 1.0, 3.0, 2.0]);
 
     let text = "sampler3D Fog; float4 Main(float2 at : TEXCOORD0) : COLOR { return tex3D(Fog, float3(at, 0.6)); }";
-    let volume = read(compile_text(&with_technique(text)));
-    validate(&volume, &[110]);
+    let volume = effect(&with_technique(text));
     for picture in draw(&volume, &[("Fog", &[3.0])]).iter().flatten() {
         assert_picture(picture, text, |u, v| texel(3.0, cell(u), cell(v), 2));
     }
@@ -117,8 +114,7 @@ fn bones_instances_and_textures_in_a_vertex_shader() {
 fn two_render_targets_and_depth() {
     let text = "struct Out { float4 first : COLOR0; float4 second : COLOR1; float depth : DEPTH; };
         Out Main(float2 at : TEXCOORD0) { Out o; o.first = 1; o.second = at.yxyx; o.depth = 0.5; return o; }";
-    let both = read(compile_text(&with_technique(text)));
-    validate(&both, &[110]);
+    let both = effect(&with_technique(text));
     for picture in draw_target(&both, &[], 1).iter().flatten() {
         assert_picture(picture, "the second target", |u, v| [v, u, v, u]);
     }

@@ -1,6 +1,6 @@
 //! Faulty effects: each gets its cause and its place, and none a panic or a hang.
 
-use contentkiln_fx::{Options, Output, Target};
+use contentkiln_fx::{Options, Output};
 
 use crate::{compile_files, compile_text, with_technique};
 
@@ -40,6 +40,11 @@ fn faults_in_a_function() {
         ("return T.§Load(0);", "no method `Load`"),
         ("return tex2D(at.x > 0 §? S : S2, at);", "must be known when compiling"),
         ("return tex2D(S, at) + §texCUBE(S, 1);", "two kinds of texture"),
+        ("return §noise(at);", "texture shaders"),
+        ("return T.Sample(S, at, §int2(1, 0));", "an offset in texels"),
+        ("float w, h; T.§GetDimensions(w, h); return h;", "no method `GetDimensions`"),
+        ("return float4(at, §S, 1);", "expected numbers, found `sampler`"),
+        ("struct P { sampler s; Texture2D t; } p = { §T, S }; return 0;", "expected a sampler"),
         ("return §12abc;", "is not a number"),
         ("return 1 + §;", "expected a value"),
     ] {
@@ -57,10 +62,16 @@ fn faults_in_an_effect() {
         ("float4 Main() : COLOR { return §Main(); }".into(), "calls itself"),
         ("float4 §Main() { return 0; }".into(), "output needs a semantic"),
         ("float4 Main(float4 p : §POSITION) : COLOR { return p; }".into(), "cannot read `POSITION`"),
-        ("struct L { float a; }; L §Light; float4 Main() : COLOR { return Light.a; }".into(), "is a struct"),
-        ("float4 §Many[225]; float4 Main() : COLOR { return Many[224]; }".into(), "224 vectors"),
-        (format!("struct S {{ sampler s; float f; }}; S §Mixed; {main}"), "cannot hold samplers"),
-        (format!("§Texture2DArray Pages; {main}"), "needs shader model 4"),
+        ("float4 §Many[2048]; float4 Main() : COLOR { return Many[2047]; }".into(), "2047 vectors"),
+        ("§Texture2DArray A; sampler S; float4 Main() : COLOR { return A.Sample(S, 0); }".into(), "shader model 4"),
+        ("struct S { float f() { return 1; } }; float4 Main() : COLOR { return §S::f(); }".into(), "cannot be called"),
+        ("namespace N { float k; } float4 Main() : COLOR { return §k; }".into(), "`k` is not declared"),
+        (format!("{main} technique {{ pass {{ §SetPixelShader(CompileShader(ps_4_0, Main())); }} }}"), "in this form"),
+        (format!("{main} technique {{ pass {{ PixelShader = §asm {{ ps_1_1 }}; }} }}"), "assembly language"),
+        (
+            format!("{main} PixelShader P = compile ps_2_0 Main(); technique {{ pass {{ PixelShader = §P; }} }}"),
+            "variable",
+        ),
         (format!("§{main} // technique"), "no technique"),
         (format!("{main} technique {{ pass {{ PixelShader = compile §vs_2_0 Main(); }} }}"), "not a profile"),
         (format!("{main} technique {{ pass {{ PixelShader = compile ps_2_0 Main(§1); }} }}"), "no `uniform` parameter"),
@@ -70,12 +81,7 @@ fn faults_in_an_effect() {
             format!("float4 V(float4 p : POSITION) : POSITION {{ return §ddx(p); }} {main} {both}"),
             "cannot take derivatives",
         ),
-        (
-            format!(
-                "float4 V() : POSITION {{ return 0; }} float4 Main(float4 c : §COLOR) : COLOR {{ return c; }} {both}"
-            ),
-            "does not write",
-        ),
+        (format!("float4 V(uint id : §SV_VertexID) : POSITION {{ return id; }} {main} {both}"), "needs shader model 4"),
         ("#§error Needs a GPU".into(), "#error Needs a GPU"),
         ("#§if 1".into(), "no `#endif`"),
         ("#include §\"gone.fxh\"".into(), "cannot include `gone.fxh`: not found"),
@@ -84,15 +90,6 @@ fn faults_in_an_effect() {
         let text: String = text;
         assert_refused(&text, &Options::default(), cause);
     }
-}
-
-#[test]
-fn what_opengl_es_lacks() {
-    let mut options = Options::default();
-    options.target = Target::OpenGlEs;
-    assert_refused("sampler S; float4 Main() : COLOR { return §tex3D(S, 0); }", &options, "no volume textures");
-    assert_refused("float4 Main(out float d : §DEPTH) : COLOR { d = 0; return 0; }", &options, "cannot write depth");
-    assert_refused("float4 Main(out float4 c : §COLOR1) : COLOR { c = 0; return 0; }", &options, "one render target");
 }
 
 #[test]
@@ -153,6 +150,11 @@ fn runaway_inputs_meet_a_limit() {
                 + "}",
             "at most 4096 different shaders",
         ),
+        ("namespace N {".repeat(50_000), "longer than 256"),
+        ("cbuffer B {".repeat(50_000), "nested too deeply"),
+        ("struct S { void F() {".repeat(20_000), "nested too deeply"),
+        ("A<".repeat(50_000), "nested too deeply"),
+        (format!("struct S {{ float {}; }}; S all[16384];", "a".repeat(5000)), "handles more than"),
         ("float a[100000][100000];".into(), "must hold from 1 to"),
         (
             "struct S0 { float a; };".to_owned() + &chain(&|n| format!("struct S{n} {{ S{} a; }};", n - 1), 50),

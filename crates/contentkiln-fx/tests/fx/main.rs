@@ -6,9 +6,12 @@ mod drawing;
 mod errors;
 mod expressions;
 mod format;
+mod language;
 mod opengl;
 mod preprocessor;
 mod reader;
+mod runtimes;
+mod unused;
 
 use std::path::Path;
 use std::process::Command;
@@ -29,6 +32,14 @@ fn compile_files(files: &[(&str, &str)], options: &Options) -> Output {
 
 fn compile_text(text: &str) -> Output {
     compile_files(&[("test.fx", text)], &Options::default())
+}
+
+fn shared_case(name: &str) -> String {
+    String::from_utf8(test_support::read(test_support::case(&format!("effects/{name}")))).unwrap()
+}
+
+fn warning_codes(output: &Output) -> Vec<&'static str> {
+    output.diagnostics.iter().filter(|it| !it.is_error).map(|it| it.code.expect("a warning has a code")).collect()
 }
 
 /// The effect of a compilation that must succeed, with GLSL that is valid for both kinds of OpenGL.
@@ -60,7 +71,8 @@ fn validate(effect: &Effect, versions: &[u32]) {
     for (index, shader) in effect.shaders.iter().enumerate() {
         for version in versions {
             let name = format!("{index}-{version}.{}", if shader.is_vertex { "vert" } else { "frag" });
-            test_support::write(folder.path().join(&name), format!("#version {version}\n{}", shader.code));
+            let es = if *version == 300 { " es" } else { "" };
+            test_support::write(folder.path().join(&name), format!("#version {version}{es}\n{}", shader.code));
             command.arg(name);
         }
     }

@@ -59,19 +59,19 @@ pub(crate) struct Pass {
 
 impl Effect {
     pub(crate) fn read(bytes: &[u8]) -> Self {
-        let mut input = Input(bytes);
+        let mut input = Input { rest: bytes, version: bytes[4] };
         assert_eq!(input.take(4), b"MGFX");
         let (version, profile, _key) = (input.byte(), input.byte(), input.int());
         assert_eq!(profile, 0);
         let buffers = input.list(|input| Buffer {
             name: input.text(),
             size: input.short(),
-            contents: input.list(|input| (input.int() as usize, input.short())),
+            contents: input.list(|input| (input.count(), input.short())),
         });
-        let shaders = input.list(|input| input.shader(version));
-        let parameters = input.list(Input::parameter);
+        let shaders = input.list(Input::shader);
+        let parameters = input.parameters();
         let techniques = input.list(|input| (input.annotated_text(), input.list(Input::pass)));
-        assert_eq!(input.0, b"MGFX");
+        assert_eq!(input.rest, if version < 10 { &b""[..] } else { b"MGFX" });
         Self { version, buffers, shaders, parameters, techniques }
     }
 
@@ -80,11 +80,14 @@ impl Effect {
     }
 }
 
-struct Input<'a>(&'a [u8]);
+struct Input<'a> {
+    rest: &'a [u8],
+    version: u8,
+}
 
 impl<'a> Input<'a> {
     fn take(&mut self, count: usize) -> &'a [u8] {
-        self.0.split_off(..count).expect("the effect is whole")
+        self.rest.split_off(..count).expect("the effect is whole")
     }
 
     fn byte(&mut self) -> u8 {
@@ -99,22 +102,35 @@ impl<'a> Input<'a> {
         i32::from_le_bytes(self.take(4).try_into().unwrap())
     }
 
-    fn text(&mut self) -> String {
-        let length = match usize::from(self.byte()) {
+    fn count(&mut self) -> usize {
+        if self.version < 10 { self.byte().into() } else { self.int() as usize }
+    }
+
+    fn shader_index(&mut self) -> Option<usize> {
+        let none = if self.version < 10 { 255 } else { usize::MAX };
+        Some(self.count()).filter(|index| *index != none)
+    }
+
+    fn seven_bit(&mut self) -> usize {
+        match usize::from(self.byte()) {
             short @ ..128 => short,
             low => low - 128 + 128 * usize::from(self.byte()),
-        };
+        }
+    }
+
+    fn text(&mut self) -> String {
+        let length = self.seven_bit();
         String::from_utf8(self.take(length).to_vec()).unwrap()
     }
 
     fn annotated_text(&mut self) -> String {
         let text = self.text();
-        assert_eq!(self.int(), 0, "MonoGame cannot read annotations");
+        assert_eq!(self.count(), 0, "MonoGame cannot read annotations");
         text
     }
 
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        (0..self.int()).map(|_| item(self)).collect()
+        (0..self.count()).map(|_| item(self)).collect()
     }
 
     fn short_list<T>(&mut self, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
@@ -125,11 +141,11 @@ impl<'a> Input<'a> {
         (self.byte() == 1).then(|| self.take(size).to_vec())
     }
 
-    fn shader(&mut self, version: u8) -> Shader {
+    fn shader(&mut self) -> Shader {
         Shader {
             is_vertex: self.byte() == 1,
-            origin: (version > 10).then(|| (self.text(), self.text())),
-            code: String::from_utf8(self.list(Self::byte)).unwrap(),
+            origin: (self.version > 10).then(|| (self.text(), self.text())),
+            code: String::from_utf8((0..self.int()).map(|_| self.byte()).collect()).unwrap(),
             samplers: self.short_list(|input| {
                 let (kind, slot, state_slot) = (input.byte(), input.byte(), input.byte());
                 assert_eq!(slot, state_slot);
@@ -143,10 +159,15 @@ impl<'a> Input<'a> {
         }
     }
 
+    fn parameters(&mut self) -> Vec<Parameter> {
+        let count = if self.version == 9 { self.seven_bit() } else { self.count() };
+        (0..count).map(|_| self.parameter()).collect()
+    }
+
     fn parameter(&mut self) -> Parameter {
         let (class, kind, name, _semantic) = (self.byte(), self.byte(), self.text(), self.annotated_text());
         let (rows, columns) = (usize::from(self.byte()), usize::from(self.byte()));
-        let (elements, members) = (self.list(Self::parameter), self.list(Self::parameter));
+        let (elements, members) = (self.parameters(), self.parameters());
         assert!(members.is_empty());
         let count = if elements.is_empty() { rows * columns } else { 0 };
         let value = (0..count).map(|_| f32::from_bits(self.int() as u32)).collect();
@@ -156,7 +177,7 @@ impl<'a> Input<'a> {
     fn pass(&mut self) -> Pass {
         Pass {
             name: self.annotated_text(),
-            shaders: [self.int(), self.int()].map(|index| index.try_into().ok()),
+            shaders: [self.shader_index(), self.shader_index()],
             states: [18, 25, 12].map(|size| self.state(size)),
         }
     }

@@ -1,0 +1,37 @@
+//! What a shader needs that its target lacks. MGCB builds these too, and a game may never draw with them.
+
+use crate::ir::{Shader, Stage};
+use crate::layout::Layout;
+use crate::types::Dimension;
+use crate::{Options, Target};
+
+/// Each as the end of a sentence about a technique, with advice.
+pub(crate) fn shortcomings(shader: &Shader, layout: &Layout, options: &Options) -> Vec<(String, &'static str)> {
+    const OTHER_TECHNIQUE: &str = "draw with another technique on this platform";
+    let (is_es, is_pixel) = (options.target == Target::OpenGlEs, shader.stage == Stage::Pixel);
+    let mut found = Vec::new();
+    if is_es && is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "COLOR" && port.index > 0) {
+        found.push(("writes several render targets, but OpenGL ES 2 draws only the first".into(), OTHER_TECHNIQUE));
+    }
+    if is_es && is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "DEPTH") {
+        found.push(("writes depth, which OpenGL ES 2 does only with `GL_EXT_frag_depth`".into(), OTHER_TECHNIQUE));
+    }
+    if is_es && layout.samplers.iter().any(|sampler| sampler.used.dimension == Dimension::Volume) {
+        found.push(("reads a volume texture, which gives zeros on OpenGL ES 2".into(), OTHER_TECHNIQUE));
+    }
+    if !is_pixel && !layout.samplers.is_empty() && !options.has_vertex_textures {
+        let cause = "reads a texture in a vertex shader, so MonoGame on OpenGL throws when it is applied";
+        found.push((cause.into(), "of MonoGame's OpenGL platforms, only DesktopGL4 has vertex textures"));
+    }
+    let usual = match (is_es, is_pixel) {
+        (true, true) => 224,
+        (true, false) => 256,
+        (false, _) => 1024,
+    };
+    if layout.registers > usual {
+        let cause =
+            format!("has {} vectors of parameters in one shader, but many devices have {usual}", layout.registers);
+        found.push((cause, "use shorter arrays, or `float4x3` for bones"));
+    }
+    found
+}
