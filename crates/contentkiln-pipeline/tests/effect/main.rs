@@ -24,6 +24,13 @@ impl Scratch {
         scratch
     }
 
+    fn for_runtime(effect: impl AsRef<[u8]>, runtime: Runtime, release: &str) -> Self {
+        let mut scratch = Self::new(effect);
+        scratch.options.runtime = Some(runtime);
+        scratch.options.runtime_version = Some(release.parse().unwrap());
+        scratch
+    }
+
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.folder.path().join(name);
         test_support::write(&path, contents);
@@ -56,7 +63,7 @@ fn contains(effect: &Effect, text: &str) -> bool {
 fn an_effect_builds_with_no_other_program() {
     let scratch = Scratch::new(WHITE);
     let effect = scratch.effect("/importer:EffectImporter\n/processor:EffectProcessor\n/processorParam:DebugMode=Auto");
-    assert!(contains(&effect, "gl_FragColor = vec4(1.0);"));
+    assert!(contains(&effect, "#define ps_oC0 gl_FragColor") && contains(&effect, "ps_oC0 = vec4(1.0);"));
     assert_eq!(scratch.effect("/platform:Android"), effect);
     assert_eq!(scratch.effect("/platform:iOS"), effect);
 }
@@ -83,7 +90,67 @@ fn the_format_is_named_and_its_version_can_be_chosen() {
     assert_eq!(scratch.effect("").format().to_string(), "MGFX 10 for OpenGL");
     let newer = scratch.effect("/processorParam:MgfxVersion=11");
     assert_eq!(newer.format(), EffectFormat::Mgfx { version: 11, profile: 0 });
-    assert_eq!(scratch.error("/processorParam:MgfxVersion=9").message(), "MgfxVersion cannot be 9");
+    assert_eq!(scratch.error("/processorParam:MgfxVersion=7").message(), "MgfxVersion cannot be 7");
+    let older = scratch.effect("/processorParam:MgfxVersion=9");
+    assert_eq!(older.format(), EffectFormat::Mgfx { version: 9, profile: 0 }, "the runtime's version is not known");
+}
+
+#[test]
+fn each_runtime_gets_the_version_that_it_loads() {
+    for (runtime, release, version) in [
+        (Runtime::MonoGame, "3.7.1", 8),
+        (Runtime::MonoGame, "3.8.0.1641", 9),
+        (Runtime::MonoGame, "3.8.1.303", 10),
+        (Runtime::MonoGame, "3.8.6", 10),
+        (Runtime::Kni, "4.2.9001", 10),
+    ] {
+        let scratch = Scratch::for_runtime(WHITE, runtime, release);
+        assert_eq!(scratch.effect("").format(), EffectFormat::Mgfx { version, profile: 0 }, "{release}");
+    }
+    let error = Scratch::for_runtime(WHITE, Runtime::MonoGame, "3.8.0").error("/processorParam:MgfxVersion=10");
+    assert_eq!(error.message(), "MonoGame 3.8.0 cannot load the MGFX 10 that MgfxVersion asks for");
+    assert_eq!((error.code(), error.hint()), ("effect-version", Some("remove the parameter, or set it to 9")));
+}
+
+#[test]
+fn each_runtime_has_the_macros_of_its_own_builder() {
+    let all = "MGFX GLSL OPENGL DEBUG __KNIFX__ __MOJOSHADER__ __GL__ __OPENGL__ __GLES__ __DEBUG__";
+    let probes: String = all.split(' ').map(|name| format!("#if {name}\n#warning {name}\n#endif\n")).collect();
+    let debug = "/platform:Web\n/processorParam:DebugMode=Debug";
+    for (runtime, release, lines, expected) in [
+        (Runtime::MonoGame, "3.7.1", "", "MGFX GLSL OPENGL"),
+        (Runtime::MonoGame, "3.8.4", debug, "MGFX GLSL OPENGL DEBUG"),
+        (Runtime::Kni, "4.1.9001", debug, "MGFX GLSL OPENGL DEBUG __KNIFX__ __MOJOSHADER__ __OPENGL__ __DEBUG__"),
+        (Runtime::Kni, "4.2.9001", "", "__KNIFX__ __MOJOSHADER__ __GL__ __OPENGL__"),
+        (Runtime::Kni, "4.2.9001", debug, "__KNIFX__ __MOJOSHADER__ __GL__ __GLES__ __DEBUG__"),
+    ] {
+        let report = Scratch::for_runtime(format!("{probes}{WHITE}"), runtime, release).build(lines);
+        let defined: Vec<_> = report.diagnostics().map(|it| it.message().trim_start_matches("#warning ")).collect();
+        assert_eq!(defined.join(" "), expected, "{release}");
+    }
+}
+
+#[test]
+fn what_a_technique_may_use_depends_on_the_runtime() {
+    let text = test_support::read(test_support::case("effects/gles-unused-technique.fx"));
+    for (runtime, release, profile, expected) in [
+        (Runtime::MonoGame, "3.8.4", "HiDef", &["effect-technique-limited"][..]),
+        (Runtime::Kni, "4.2.9001", "Reach", &["effect-technique-limited"]),
+        (Runtime::Kni, "4.2.9001", "HiDef", &[]),
+    ] {
+        let report =
+            Scratch::for_runtime(&text, runtime, release).build(&format!("/platform:Android\n/profile:{profile}"));
+        assert_eq!(report.diagnostics().map(Diagnostic::code).collect::<Vec<_>>(), expected);
+        assert!(!report.diagnostics().any(Diagnostic::is_error));
+    }
+}
+
+#[test]
+fn older_runtimes_get_whole_matrices() {
+    let text = format!("float4x4 M; {}", WHITE.replace("return 1", "return M._11"));
+    for (release, declaration) in [("3.8.1", "ps_uniforms_vec4[4];"), ("3.8.4", "ps_uniforms_vec4[3];")] {
+        assert!(contains(&Scratch::for_runtime(&text, Runtime::MonoGame, release).effect(""), declaration));
+    }
 }
 
 #[test]
@@ -118,7 +185,7 @@ fn parameters_reach_the_compiler() {
 
 #[test]
 fn errors_point_into_the_included_file() {
-    let scratch = Scratch::new(format!("#include \"b.fxh\"\n{WHITE}"));
+    let scratch = Scratch::new(format!("#include \"b.fxh\"\n{}", WHITE.replace("return 1", "return One() + Two()")));
     assert!(scratch.error("").message().starts_with("cannot include `b.fxh`"));
 
     scratch.write("b.fxh", "float One() { return x; }\nfloat Two() { return y; }");
@@ -136,6 +203,20 @@ fn any_encoding_gives_the_same_effect() {
     let ansi: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
     for bytes in [utf16, ansi] {
         assert_eq!(Scratch::new(bytes).effect(""), Scratch::new(WHITE).effect(""));
+    }
+}
+
+#[test]
+fn a_byte_that_does_not_decode_is_an_error_in_its_own_file_unless_in_a_comment() {
+    let scratch = Scratch::new(format!("#include \"b.fxh\"\n{WHITE}"));
+    scratch.write("b.fxh", b"/* \xA9 */ // \xE9");
+    assert_eq!(scratch.effect(""), Scratch::new(WHITE).effect(""));
+
+    for name in ["b.fxh", "a.fx"] {
+        scratch.write(name, b"// \xA9\nfloat caf\xE9;");
+        let error = scratch.error("");
+        assert_eq!(error.code(), "encoding");
+        assert!(error.to_string().contains(&format!("{name}(2,10): error")), "{error}");
     }
 }
 

@@ -48,6 +48,13 @@ pub struct RuntimeDescription {
     pub videos: VideoFormat,
 
     pub effects: EffectFormat,
+    pub effect_macros: EffectMacros,
+    /// Whether its builder drops the last columns of a matrix that no shader reads.
+    pub trims_matrix_columns: bool,
+    /// Whether it gives textures to vertex shaders on OpenGL.
+    pub has_vertex_textures: bool,
+    /// Whether it rewrites shaders to GLSL ES 3.00 under the HiDef profile.
+    pub hidef_is_gles_3: bool,
 }
 
 /// What a runtime plays songs from.
@@ -74,12 +81,21 @@ pub enum VideoFormat {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EffectFormat {
-    /// MonoGame's container. Effects are written in the oldest version that loads.
-    Mgfx { oldest: u8, newest: u8 },
-    /// MGFX 10, compiled with KNI's macros.
-    KniMgfx,
+    /// MonoGame's container: the version that is written unless an item asks for another, and those that load.
+    Mgfx { usual: u8, loads: &'static [u8] },
     /// The `fx_2_0` of Direct3D 9.
     Direct3D9,
+}
+
+/// The macros that a runtime's own builder defines in effects, between semicolons.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct EffectMacros {
+    pub opengl: &'static str,
+    pub opengl_es: &'static str,
+    /// Added by `DebugMode=Debug`.
+    pub debug: &'static str,
 }
 
 impl RuntimeDescription {

@@ -1,6 +1,6 @@
 //! The runtimes. Each row says how it differs from an earlier one.
 
-use super::{EffectFormat, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
+use super::{EffectFormat, EffectMacros, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
 use crate::assets::SurfaceFormat;
 use crate::xnb::{Platform, Runtime};
 
@@ -16,11 +16,17 @@ pub(super) static ROWS: &[RuntimeDescription] = &[
     FNA,
     XNA_4,
     KNI,
+    KNI_4_2,
 ];
 
 /// MonoGame of no known version: the build that made the golden files, for any platform of a later one too.
-pub(super) static DEFAULT: RuntimeDescription =
-    RuntimeDescription { name: "MonoGame", platform_letters: MONOGAME_3_8_6.platform_letters, ..MONOGAME_3_8_5 };
+pub(super) static DEFAULT: RuntimeDescription = RuntimeDescription {
+    name: "MonoGame",
+    platform_letters: MONOGAME_3_8_6.platform_letters,
+    // An item that asks for a version knows more about the game than we do.
+    effects: EffectFormat::Mgfx { usual: 10, loads: &[8, 9, 10, 11] },
+    ..MONOGAME_3_8_5
+};
 
 const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.7.1",
@@ -44,7 +50,11 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     tags_song_duration: true,
     videos: VideoFormat::OfPlatform,
 
-    effects: EffectFormat::Mgfx { oldest: 8, newest: 8 },
+    effects: EffectFormat::Mgfx { usual: 8, loads: &[8] },
+    effect_macros: EffectMacros { opengl: "MGFX;GLSL;OPENGL", opengl_es: "MGFX;GLSL;OPENGL", debug: "DEBUG" },
+    trims_matrix_columns: false,
+    has_vertex_textures: false,
+    hidef_is_gles_3: false,
 };
 
 const MONOGAME_3_8_0: RuntimeDescription = RuntimeDescription {
@@ -52,7 +62,7 @@ const MONOGAME_3_8_0: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([3, 8, 0, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb",
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
-    effects: EffectFormat::Mgfx { oldest: 9, newest: 9 },
+    effects: EffectFormat::Mgfx { usual: 9, loads: &[9] },
     ..MONOGAME_3_7_1
 };
 
@@ -61,7 +71,7 @@ const MONOGAME_3_8_1: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([3, 8, 1, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5",
     cancels_left_bearing: true,
-    effects: EffectFormat::Mgfx { oldest: 10, newest: 10 },
+    effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     ..MONOGAME_3_8_0
 };
 
@@ -71,6 +81,7 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnMrPvOSpglGb5Vs",
     last_surface_format: SurfaceFormat::Astc4X4Rgba,
     compresses_to_etc2: true,
+    trims_matrix_columns: true,
     ..MONOGAME_3_8_1
 };
 
@@ -79,7 +90,7 @@ const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([3, 8, 5, 0]),
     applies_png_gamma: false,
     cancels_left_bearing: false,
-    effects: EffectFormat::Mgfx { oldest: 10, newest: 11 },
+    effects: EffectFormat::Mgfx { usual: 10, loads: &[10, 11] },
     ..MONOGAME_3_8_3
 };
 
@@ -135,6 +146,23 @@ const KNI: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnrP5OSb",
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
     compresses_to_etc2: false,
-    effects: EffectFormat::KniMgfx,
+    effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
+    effect_macros: EffectMacros {
+        opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
+        opengl_es: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
+        debug: "DEBUG;__DEBUG__",
+    },
+    has_vertex_textures: true,
+    hidef_is_gles_3: true,
     ..MONOGAME_3_8_5
+};
+
+const KNI_4_2: RuntimeDescription = RuntimeDescription {
+    since: RuntimeVersion([4, 2, 0, 0]),
+    effect_macros: EffectMacros {
+        opengl: "__KNIFX__;__MOJOSHADER__;__GL__;__OPENGL__",
+        opengl_es: "__KNIFX__;__MOJOSHADER__;__GL__;__GLES__",
+        debug: "__DEBUG__",
+    },
+    ..KNI
 };
