@@ -81,8 +81,6 @@ pub struct Options {
     pub builder_macros: Option<String>,
     /// Keeps the last column of a matrix even if no shader reads it, as MGCB did up to 3.8.1.
     pub keep_matrix_columns: bool,
-    /// Whether the runtime gives textures to vertex shaders. If not, a technique that needs that gets a warning.
-    pub has_vertex_textures: bool,
 }
 
 /// A graphics API. An effect has the same bytes for both, but a technique that its target cannot run gets a warning.

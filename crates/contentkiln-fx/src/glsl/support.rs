@@ -1,14 +1,14 @@
 //! What a shader needs that its target lacks. MGCB builds these too, and a game may never draw with them.
 
+use crate::Target;
 use crate::ir::{Shader, Stage};
 use crate::layout::Layout;
 use crate::types::Dimension;
-use crate::{Options, Target};
 
 /// Each as the end of a sentence about a technique, with advice.
-pub(crate) fn shortcomings(shader: &Shader, layout: &Layout, options: &Options) -> Vec<(String, &'static str)> {
+pub(crate) fn shortcomings(shader: &Shader, layout: &Layout, target: Target) -> Vec<(String, &'static str)> {
     const OTHER_TECHNIQUE: &str = "draw with another technique on this platform";
-    let (is_es, is_pixel) = (options.target == Target::OpenGlEs, shader.stage == Stage::Pixel);
+    let (is_es, is_pixel) = (target == Target::OpenGlEs, shader.stage == Stage::Pixel);
     let mut found = Vec::new();
     if is_es && is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "COLOR" && port.index > 0) {
         found.push(("writes several render targets, but OpenGL ES 2 draws only the first".into(), OTHER_TECHNIQUE));
@@ -19,9 +19,9 @@ pub(crate) fn shortcomings(shader: &Shader, layout: &Layout, options: &Options) 
     if is_es && layout.samplers.iter().any(|sampler| sampler.used.dimension == Dimension::Volume) {
         found.push(("reads a volume texture, which gives zeros on OpenGL ES 2".into(), OTHER_TECHNIQUE));
     }
-    if !is_pixel && !layout.samplers.is_empty() && !options.has_vertex_textures {
-        let cause = "reads a texture in a vertex shader, so MonoGame on OpenGL throws when it is applied";
-        found.push((cause.into(), "of MonoGame's OpenGL platforms, only DesktopGL4 has vertex textures"));
+    if !is_pixel && !layout.samplers.is_empty() {
+        let cause = "reads a texture in a vertex shader, so applying it throws on OpenGL";
+        found.push((cause.into(), "of the OpenGL platforms, only MonoGame's DesktopGL4 has vertex textures"));
     }
     let usual = match (is_es, is_pixel) {
         (true, true) => 224,

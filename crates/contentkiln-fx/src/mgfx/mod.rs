@@ -40,7 +40,7 @@ pub(crate) fn build(program: &Program, options: &Options, report: &mut Report) -
     let compiled = recover_all(compiled, report).filter(|_| !report.has_errors())?;
     for Technique { name, passes } in &program.techniques {
         for index in passes.iter().flat_map(|pass| [pass.vertex_shader, pass.pixel_shader]).flatten() {
-            for (cause, hint) in glsl::shortcomings(&shaders[index], &compiled[index].layout, options) {
+            for (cause, hint) in glsl::shortcomings(&shaders[index], &compiled[index].layout, options.target) {
                 let subject =
                     if name.text.is_empty() { "this technique".into() } else { format!("the technique `{name}`") };
                 report.warn("effect-technique-limited", name.span.problem(format!("{subject} {cause}")).hint(hint));

@@ -134,8 +134,8 @@ fn a_technique_that_the_target_cannot_run_is_a_warning() {
     for (warning, cause) in output.diagnostics.iter().zip(["in a vertex shader", "render targets", "depth", "volume"]) {
         assert!(warning.message.contains(cause), "{warning}");
     }
-    let on_desktop = compile_with(EVERYTHING, |options| options.has_vertex_textures = true);
-    assert_eq!((on_desktop.diagnostics, on_desktop.effect), (vec![], output.effect));
+    let on_desktop = compile_text(EVERYTHING);
+    assert_eq!((on_desktop.diagnostics, on_desktop.effect), (output.diagnostics[..1].to_vec(), output.effect));
 
     assert_eq!([224, 225].map(|length| on_es(&array_of(length)).diagnostics.len()), [0, 1]);
     assert_eq!([1024, 1025].map(|length| compile_text(&array_of(length)).diagnostics.len()), [0, 1]);

@@ -28,7 +28,6 @@ pub(super) fn options(settings: &Settings, target: &Target) -> Result<fx::Option
     options.builder_macros = Some(format!("{of_api};{of_mode}"));
     options.keep_matrix_columns =
         !runtime.trims_matrix_columns || matches!(options.version, fx::Version::Eight | fx::Version::Nine);
-    options.has_vertex_textures = runtime.has_vertex_textures;
     options.defines.clone_from(&settings.defines);
     options.keep_default_values = settings.keep_default_values;
     options.plain_texture_names = settings.plain_texture_names;

@@ -51,8 +51,6 @@ pub struct RuntimeDescription {
     pub effect_macros: EffectMacros,
     /// Whether its builder drops the last columns of a matrix that no shader reads.
     pub trims_matrix_columns: bool,
-    /// Whether it gives textures to vertex shaders on OpenGL.
-    pub has_vertex_textures: bool,
     /// Whether it rewrites shaders to GLSL ES 3.00 under the HiDef profile.
     pub hidef_is_gles_3: bool,
 }

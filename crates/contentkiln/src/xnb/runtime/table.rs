@@ -53,7 +53,6 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     effects: EffectFormat::Mgfx { usual: 8, loads: &[8] },
     effect_macros: EffectMacros { opengl: "MGFX;GLSL;OPENGL", opengl_es: "MGFX;GLSL;OPENGL", debug: "DEBUG" },
     trims_matrix_columns: false,
-    has_vertex_textures: false,
     hidef_is_gles_3: false,
 };
 
@@ -152,7 +151,6 @@ const KNI: RuntimeDescription = RuntimeDescription {
         opengl_es: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
         debug: "DEBUG;__DEBUG__",
     },
-    has_vertex_textures: true,
     hidef_is_gles_3: true,
     ..MONOGAME_3_8_5
 };
