@@ -64,7 +64,8 @@ pub(crate) enum Type {
     Numeric(Scalar, Shape),
     Array(Rc<Type>, usize),
     Struct(Rc<Struct>),
-    Sampler,
+    /// The dimension only tells overloads apart.
+    Sampler(Option<Dimension>),
     /// With the number of channels that a read gives.
     Texture(Dimension, usize),
     String,
@@ -161,7 +162,11 @@ impl Type {
             "FLOAT" => Self::FLOAT,
             "DWORD" => Self::INT,
             _ => match &*name.to_ascii_lowercase() {
-                "sampler" | "sampler1d" | "sampler2d" | "sampler3d" | "samplercube" | "samplerstate" => Self::Sampler,
+                "sampler" | "samplerstate" => Self::Sampler(None),
+                "sampler1d" => Self::Sampler(Some(Dimension::Line)),
+                "sampler2d" => Self::Sampler(Some(Dimension::Flat)),
+                "sampler3d" => Self::Sampler(Some(Dimension::Volume)),
+                "samplercube" => Self::Sampler(Some(Dimension::Cube)),
                 "texture1d" => Self::Texture(Dimension::Line, 4),
                 "texture" | "texture2d" => Self::Texture(Dimension::Flat, 4),
                 "texture3d" => Self::Texture(Dimension::Volume, 4),
@@ -179,7 +184,7 @@ impl Type {
             Self::Numeric(_, shape) => shape.size(),
             Self::Array(element, length) => element.size().saturating_mul(*length),
             Self::Struct(definition) => definition.size,
-            Self::Sampler | Self::Texture(..) => 1,
+            Self::Sampler(_) | Self::Texture(..) => 1,
         }
     }
 
@@ -202,13 +207,13 @@ impl Type {
             Self::Numeric(scalar, shape) => vec![Component::Number(*scalar); shape.size()],
             Self::Array(element, length) => element.components().repeat(*length),
             Self::Struct(definition) => definition.members.iter().flat_map(|member| member.ty.components()).collect(),
-            Self::Sampler => vec![Component::Sampler],
+            Self::Sampler(_) => vec![Component::Sampler],
             Self::Texture(..) => vec![Component::Texture],
         }
     }
 
     pub(crate) fn is_object(&self) -> bool {
-        matches!(self, Self::Sampler | Self::Texture(..))
+        matches!(self, Self::Sampler(_) | Self::Texture(..))
     }
 
     /// Whether both are structs, and this is `base` or inherits from it.
@@ -248,7 +253,7 @@ impl fmt::Display for Type {
             Self::Array(element, length) => write!(f, "{element}[{length}]"),
             Self::Struct(definition) => write!(f, "{}", definition.name),
             Self::Void => f.write_str("void"),
-            Self::Sampler => f.write_str("sampler"),
+            Self::Sampler(_) => f.write_str("sampler"),
             Self::Texture(..) => f.write_str("texture"),
             Self::String => f.write_str("string"),
         }

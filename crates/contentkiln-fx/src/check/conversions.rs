@@ -37,6 +37,7 @@ pub(super) fn conversion_cost(from: &Type, to: &Type) -> Option<u32> {
     match (from, to) {
         _ if from == to => return Some(0),
         (Type::Texture(from, _), Type::Texture(to, _)) => return Some(1 + u32::from(from != to)),
+        (Type::Sampler(from), Type::Sampler(to)) => return Some(1 + u32::from(from.is_some() && to.is_some())),
         _ if from.extends(to) => return Some(1),
         _ => {}
     }
@@ -98,7 +99,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn change_type(&mut self, value: Expr, to: &Type, is_cast: bool) -> Result<Expr> {
-        if value.ty == *to || matches!((&value.ty, to), (Type::Texture(..), Type::Texture(..))) {
+        if value.ty == *to || to.is_object() && conversion_cost(&value.ty, to).is_some() {
             return Ok(value);
         }
         self.count_components(to.size(), value.span)?;
@@ -137,7 +138,12 @@ impl Checker<'_> {
     pub(super) fn join(&mut self, parts: &[ast::Expr], span: Span) -> Result<Expr> {
         let parts = self.expressions(parts)?;
         if let Some(part) = parts.iter().find(|part| matches!(part.ty, Type::Void | Type::String)) {
-            return Err(part.span.problem(format!("expected numbers, found `{}`", part.ty)));
+            let message = format!("expected numbers, found `{}`", part.ty);
+            return Err(if part.ty == Type::String {
+                part.span.unsupported(message)
+            } else {
+                part.span.problem(message)
+            });
         }
         let size = parts.iter().map(|part| part.ty.size()).sum();
         let are_ints = parts.iter().all(|part| matches!(part.ty, Type::Numeric(Scalar::Int, _)));

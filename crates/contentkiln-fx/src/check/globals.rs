@@ -45,7 +45,7 @@ impl Checker<'_> {
         for (name, ty) in settable {
             let mut part = Global { is_uniform: true, ..Global::plain(&name, ty.clone()) };
             part.initializer = default.clone().map(|all| all.pick((start..start + ty.size()).collect(), ty.clone()));
-            if ty == Type::Sampler {
+            if let Type::Sampler(_) = ty {
                 let following = |first: &Register| Register { index: first.index + samplers, ..first.clone() };
                 part.registers = registers.iter().filter(|first| first.kind == 's').take(2).map(following).collect();
                 samplers += 1;

@@ -161,7 +161,7 @@ impl Checker<'_> {
         let (mut texture, mut sampler) = (None, None);
         for state in &variable.sampler_states {
             let result = match &state.value {
-                _ if *ty != Type::Sampler => Err(state.name.span.problem("only a sampler can have states")),
+                _ if !matches!(ty, Type::Sampler(_)) => Err(state.name.span.problem("only a sampler can have states")),
                 StateValue::Expr(value) if state.name.text.eq_ignore_ascii_case("Texture") => match &value.kind {
                     _ if is_null(value) => Ok(()),
                     // MGCB takes the name as it stands, declared or not.

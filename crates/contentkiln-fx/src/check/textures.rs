@@ -106,7 +106,7 @@ impl Checker<'_> {
             _ => &[4],
         };
         require_arity(name, &arguments, 1 + lengths.len())?;
-        let sampler = self.convert(arguments.remove(0), &Type::Sampler)?;
+        let sampler = self.convert(arguments.remove(0), &Type::Sampler(None))?;
         let converted = arguments.into_iter().zip(lengths).map(|(value, n)| self.convert(value, &Type::floats(*n)));
         let sample = Sample { sampler, texture, dimension, mode, arguments: converted.collect::<Result<_>>()? };
         Ok(Expr::new(ExprKind::Sample(Box::new(sample)), Type::floats(4), name.span))

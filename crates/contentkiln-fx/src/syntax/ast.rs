@@ -94,6 +94,13 @@ pub(crate) struct Variable {
     pub sampler_states: Vec<State>,
 }
 
+impl Variable {
+    pub(super) fn plain(name: Name, type_name: Name) -> Self {
+        let (modifiers, lengths, semantic, registers, initializer, sampler_states) = Default::default();
+        Self { modifiers, type_name, name, lengths, semantic, registers, initializer, sampler_states }
+    }
+}
+
 /// `register(s1)` or `register(ps, s1)`.
 #[derive(Clone, Debug)]
 pub(crate) struct Register {

@@ -123,11 +123,17 @@ impl Parser<'_> {
         for mut declaration in inner {
             match declaration {
                 Declaration::Variable(member) if !member.modifiers.is_static => members.push(member),
-                Declaration::Variable(_) if declaration.name().namespace().is_empty() => {
+                _ if !declaration.name().namespace().is_empty() => declarations.push(declaration),
+                Declaration::Variable(_) => {
                     declaration.move_into(&name.text);
                     declarations.push(declaration);
                 }
-                other => declarations.push(other),
+                // A type within a type goes by both names.
+                _ => {
+                    let inner_name = declaration.name().clone();
+                    let alias = Variable::plain(inner_name.inside(&name.text), inner_name);
+                    declarations.extend([declaration, Declaration::Typedef(alias)]);
+                }
             }
         }
         declarations.push(Declaration::Struct(Struct { name, bases, members, methods }));
@@ -156,6 +162,9 @@ impl Parser<'_> {
 
     fn variable(&mut self, modifiers: Modifiers, type_name: Name) -> Result<Variable> {
         let name = self.name("a name")?;
+        if self.is_value_type(&name.text) {
+            self.namesakes_of_types.insert(name.text.clone());
+        }
         let lengths = self.array_lengths()?;
         let (semantic, registers) = self.bindings()?;
         self.annotations()?;

@@ -99,6 +99,10 @@ impl Parser<'_> {
 
     fn is_at_cast(&self) -> bool {
         let first = self.ahead(1);
+        if self.namesakes_of_types.contains(&first.text) {
+            let operand = self.ahead(3);
+            return self.ahead(2).is(")") && (matches!(operand.kind, Kind::Word | Kind::Number) || operand.is("("));
+        }
         matches!(&*first.text, "const" | "unsigned" | "struct")
             || self.is_value_type(&first.text) && matches!(&*self.ahead(2).text, ")" | "[" | "<")
     }

@@ -60,6 +60,8 @@ pub(super) struct Parser<'a> {
     depth_left: usize,
     /// Structs and typedefs, without which a cast cannot be told from a sum in parentheses.
     pub declared_types: HashSet<Arc<str>>,
+    /// Variables with the name of a type, as in `Light Light;` or `float4x4 Matrix;`.
+    pub namesakes_of_types: HashSet<Arc<str>>,
     pub report: &'a mut Report,
 }
 
@@ -67,7 +69,7 @@ impl<'a> Parser<'a> {
     fn new(tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
         let mut tokens = join_qualified_names(tokens);
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.span)));
-        Self { tokens, at: 0, depth_left, declared_types: HashSet::new(), report }
+        Self { tokens, at: 0, depth_left, declared_types: HashSet::new(), namesakes_of_types: HashSet::new(), report }
     }
 
     pub(super) fn ahead(&self, distance: usize) -> &Token {

@@ -68,7 +68,7 @@ pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
                 1
             }
             '\\' => continuation(rest),
-            '/' if rest.starts_with("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            '/' if rest.starts_with("//") => line_comment_end(rest),
             '/' if rest.starts_with("/*") => {
                 4 + rest[2..].find("*/").ok_or_else(|| span.problem("this comment has no `*/`"))?
             }
@@ -95,6 +95,13 @@ fn continuation(text: &str) -> usize {
     let after = text[1..].trim_start_matches([' ', '\t']);
     let next_line = ["\r\n", "\n", "\r"].iter().find_map(|end| after.strip_prefix(end));
     next_line.map_or(0, |next_line| text.len() - next_line.len())
+}
+
+/// As in C, a backslash at the end of its line carries the comment on.
+fn line_comment_end(text: &str) -> usize {
+    let is_end =
+        |&at: &usize| !text[..at].ends_with('\\') && !(text[..at].ends_with("\\\r") && text[at..].starts_with('\n'));
+    text.match_indices(['\n', '\r']).map(|(at, _)| at).find(is_end).unwrap_or(text.len())
 }
 
 fn measure(text: &str, first: char) -> (Kind, usize) {

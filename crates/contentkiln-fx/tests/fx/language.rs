@@ -126,6 +126,22 @@ fn rarer_declarations() {
 }
 
 #[test]
+fn overloads_for_each_kind_of_sampler() {
+    let declarations = "sampler2D Flat; samplerCUBE Cube;
+        float Read(sampler2D s) { return tex2D(s, 0).a; } float Read(samplerCUBE s) { return -texCUBE(s, 1).a; }";
+    let scene: [(&str, &[f32]); 2] = [("Flat", &[1.0]), ("Cube", &[2.0])];
+    assert_returns(declarations, "return float4(Read(Flat), Read(Cube), 0, 0);", &scene, [1.0, -2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn types_within_types_and_variables_with_their_names() {
+    let declarations = "struct Light { struct Cone { float angle; }; Cone cone; }; float Vector;";
+    let body = "Light::Cone cone = { 3 }; Light Light = (Light)4;
+        return float4(cone.angle, (Light).cone.angle, (Vector) + 2, (Vector) * 2);";
+    assert_returns(declarations, body, &[("Vector", &[5.0])], [3.0, 4.0, 7.0, 10.0]);
+}
+
+#[test]
 fn a_pragma_packs_matrices_by_rows() {
     let text = |pragma: &str, first: &str, second: &str| {
         with_technique(&format!(

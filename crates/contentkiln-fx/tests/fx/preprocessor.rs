@@ -29,6 +29,7 @@ fn macros() {
     assert_value("#define F(x) 8\nstatic int F = 1;\n#define G F\n#define V G(0) + G", 9);
     assert_value("#define ALL(f, ...) f(__VA_ARGS__)\n#define V ALL(clamp, 9, 1, 6)", 6);
     assert_value("#define V (4)\n#undef V\n#define V 5 // not 6\n/* #define V 7\n*/", 5);
+    assert_value("#define V 5\n// goes on \\\r\n#define V 6 \\\n#error", 5);
 }
 
 #[test]

@@ -21,6 +21,7 @@ fn what_is_unsupported_and_unused_changes_nothing() {
         "float4 Other() : COLOR { return 0; }
         PixelShader Choices[2] = { compile ps_2_0 Other(), asm { ps_1_1 } }; VertexShader None = NULL;",
         "sampler Unread = sampler_state { SRGBTexture = true; };",
+        "string Names[2] = { \"a\", \"b\" };",
         "float Cut(float4 all) { return all; }",
     ] {
         let output = compile_text(&with_technique(&format!("{unused}\n{MAIN}")));

@@ -134,14 +134,14 @@ fn each_runtime_has_the_macros_of_its_own_builder() {
 fn what_a_technique_may_use_depends_on_the_runtime() {
     let text = test_support::read(test_support::case("effects/gles-unused-technique.fx"));
     for (runtime, release, profile, expected) in [
-        (Runtime::MonoGame, "3.8.4", "HiDef", &["effect-technique-limited"][..]),
-        (Runtime::Kni, "4.2.9001", "Reach", &["effect-technique-limited"]),
-        (Runtime::Kni, "4.2.9001", "HiDef", &[]),
+        (Runtime::MonoGame, "3.8.4", "HiDef", 1),
+        (Runtime::Kni, "4.2.9001", "Reach", 1),
+        (Runtime::Kni, "4.2.9001", "HiDef", 0),
     ] {
         let report =
             Scratch::for_runtime(&text, runtime, release).build(&format!("/platform:Android\n/profile:{profile}"));
-        assert_eq!(report.diagnostics().map(Diagnostic::code).collect::<Vec<_>>(), expected);
-        assert!(!report.diagnostics().any(Diagnostic::is_error));
+        assert_eq!(report.diagnostics().count(), expected, "{release} {profile}");
+        assert!(report.diagnostics().all(|it| !it.is_error() && it.message().contains("several render targets")));
     }
 }
 
