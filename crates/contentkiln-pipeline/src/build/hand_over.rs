@@ -9,6 +9,9 @@ use super::session::Session;
 use crate::extend::mgcb_has;
 use crate::{Diagnostic, Result};
 
+/// The codes of errors about a file that is missing, or about what the game's runtime cannot load.
+const BEYOND_MGCB: &[&str] = &["io", "not-found", "runtime-cannot-load", "effect-version"];
+
 impl Session<'_> {
     /// Whether a job failed in a way that MGCB may not: for want of C# or of a target, or because an importer
     /// and a processor that MGCB has too refused it.
@@ -24,7 +27,7 @@ impl Session<'_> {
         let tools = job.tools.as_ref().map(|tools| (tools.importer.name(), tools.processor.name()));
         let has_twin =
             tools.is_some_and(|(importer, processor)| is_shared(importer) && is_shared(processor) && loads(processor));
-        errors.all(|error| error.needs_mgcb() || has_twin && !matches!(error.code(), "io" | "not-found"))
+        errors.all(|error| error.needs_mgcb() || has_twin && !BEYOND_MGCB.contains(&error.code()))
     }
 
     /// Refuses a file of MGCB's that is broken, or that it made for another runtime than the game's.
