@@ -96,6 +96,8 @@ pub(super) fn arrange<P: Copy + Default>(cells: &[Cell<P>], shape: Shape) -> Res
     if width.max(height) > MAX_SIDE {
         return Err(too_large());
     }
+    // The atlas, its copy in 32-bit colour, and the texture in at most 16 bits.
+    check_memory(width as usize * height as usize * (size_of::<P>() + 4 + 2))?;
 
     let (mut atlas, mut bounds) = (Picture::blank(width, height), vec![Rectangle::default(); cells.len()]);
     for (index, corner) in order.into_iter().zip(corners) {
@@ -104,6 +106,14 @@ pub(super) fn arrange<P: Copy + Default>(cells: &[Cell<P>], shape: Shape) -> Res
         bounds[index] = [left, top, ink.width, ink.height].map(|number| number as i32).into();
     }
     Ok((atlas, bounds))
+}
+
+/// Fails unless so many bytes can be had, since an allocation that fails would end the process.
+pub(super) fn check_memory(bytes: usize) -> Result<()> {
+    std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).map_err(|_| {
+        Error::new(format!("there is not enough memory for the font, which needs {} MiB more", bytes >> 20))
+            .with_hint("use a smaller size or fewer characters")
+    })
 }
 
 pub(super) fn too_large() -> Error {

@@ -10,9 +10,10 @@ use super::description::FontStyle;
 
 /// In the order in which MGCB tries them.
 pub(super) const EXTENSIONS: [&str; 4] = ["ttf", "ttc", "otf", "otc"];
+pub(super) const WEB_EXTENSIONS: [&str; 2] = ["woff", "woff2"];
 
 /// What may follow a family in a name.
-const STYLE_WORDS: [(&str, FontStyle); 4] = [
+pub(super) const STYLE_WORDS: [(&str, FontStyle); 4] = [
     ("regular", FontStyle::REGULAR),
     ("bold", FontStyle::BOLD),
     ("italic", FontStyle::ITALIC),
@@ -88,26 +89,13 @@ impl Face {
 pub(super) struct Library(Vec<Face>);
 
 impl Library {
-    /// The fonts in the folders of Windows, of macOS, or of fontconfig.
-    pub(super) fn installed() -> Self {
-        let mut database = Database::new();
-        database.load_system_fonts();
-        let mut library = Self::of_database(&database);
-        library.0.sort_by(|a, b| (&a.path, a.index).cmp(&(&b.path, b.index)));
-        library
-    }
-
     /// Files that are not fonts are left out.
     pub(super) fn of_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         let mut database = Database::new();
         for path in paths {
             _ = database.load_font_file(path);
         }
-        Self::of_database(&database)
-    }
-
-    fn of_database(database: &Database) -> Self {
-        Self(database.faces().filter_map(|info| Face::new(database, info)).collect())
+        Self(database.faces().filter_map(|info| Face::new(&database, info)).collect())
     }
 
     pub(super) fn faces(&self) -> &[Face] {
@@ -116,9 +104,7 @@ impl Library {
 
     /// The face in the file of this name, or its sibling if that has the style and it does not.
     pub(super) fn by_file_name(&self, name: &str, style: FontStyle) -> Option<&Face> {
-        let wanted = key(stem(name));
-        let is_named = |face: &&Face| face.path.file_stem().is_some_and(|it| key(&it.to_string_lossy()) == wanted);
-        self.0.iter().find(is_named).map(|face| self.restyled(face, style))
+        self.0.iter().find(|face| is_file_of(name, &face.path)).map(|face| self.restyled(face, style))
     }
 
     /// The face that `name` stands for, and `style` with whatever the name adds to it.
@@ -130,8 +116,8 @@ impl Library {
             if let Some(face) = self.in_family(name, style).or_else(|| Some(self.restyled(named()?, style))) {
                 return Some((face, style));
             }
-            let (rest, added) = STYLE_WORDS.iter().find_map(|(word, added)| Some((name.strip_suffix(word)?, added)))?;
-            (name, style) = (rest, style.and(*added));
+            let (rest, added) = split_style(name, &STYLE_WORDS)?;
+            (name, style) = (rest, style.and(added));
         }
     }
 
@@ -147,6 +133,16 @@ impl Library {
     }
 }
 
+/// A key without the one of `words` that it ends in, and that word's style.
+pub(super) fn split_style<'a>(key: &'a str, words: &[(&str, FontStyle)]) -> Option<(&'a str, FontStyle)> {
+    words.iter().find_map(|&(word, style)| Some((key.strip_suffix(word)?, style)))
+}
+
+/// Whether `name` is that of the file, folders and extension aside.
+pub(super) fn is_file_of(name: &str, path: &Path) -> bool {
+    path.file_stem().is_some_and(|own| key(&own.to_string_lossy()) == key(stem(name)))
+}
+
 /// A name without the letter case, spaces and dashes in which its spellings differ.
 pub(super) fn key(name: &str) -> String {
     name.chars()
@@ -158,8 +154,9 @@ pub(super) fn key(name: &str) -> String {
 /// A name without its folders, or a font's extension.
 pub(super) fn stem(name: &str) -> &str {
     let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    let mut extensions = EXTENSIONS.iter().chain(&WEB_EXTENSIONS);
     match name.rsplit_once('.') {
-        Some((stem, extension)) if EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)) => stem,
+        Some((stem, extension)) if extensions.any(|known| known.eq_ignore_ascii_case(extension)) => stem,
         _ => name,
     }
 }

@@ -2,14 +2,20 @@
 
 mod atlas;
 mod description;
+mod file;
+mod layout;
 mod library;
+mod line;
 mod lookup;
 mod outline;
 mod pack;
 mod raster;
 mod resx;
 mod sheet;
+mod stand_in;
+mod strikes;
 mod surface;
+mod system;
 
 use contentkiln::schema::Schema;
 use contentkiln::xml::{self, Parsed, ReadOptions};

@@ -1,17 +1,18 @@
-//! The processors that draw a description's font. Their measurements are those of MGCB, quirks included.
+//! The processors that draw a description's font.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use contentkiln::Content;
-use contentkiln::assets::{Glyph, SpriteFont};
-use contentkiln::math::Rectangle;
+use contentkiln::assets::SpriteFont;
+use contentkiln::xnb::GlyphLayout;
 use rayon::prelude::*;
 
-use super::atlas::{self, Cell, MAX_SIDE, Picture};
+use super::atlas::{self, MAX_SIDE, Picture};
 use super::description::FontDescription;
-use super::raster::{MISSING_GLYPH, Outline, Rasteriser};
+use super::layout::{self, Layout};
+use super::raster::{Outline, Rasteriser};
 use super::surface::Surface;
-use super::{lookup, resx};
+use super::{file, lookup, resx};
 use crate::texture::TextureFormat;
 use crate::{Context, Diagnostic, Processor, Result};
 
@@ -40,7 +41,9 @@ impl Processor for FontDescriptionProcessor {
     fn process(&self, description: FontDescription, settings: &Settings, context: &mut Context) -> Result<SpriteFont> {
         if !description.resource_files.is_empty() {
             let warning = Diagnostic::warning("the resource files are ignored by this processor, as in MGCB");
-            context.report(warning.with_hint("use `/processor:LocalizedFontProcessor`"));
+            context.report(
+                warning.with_code("font-resources-ignored").with_hint("use `/processor:LocalizedFontProcessor`"),
+            );
         }
         build(&description, description.characters(), settings, context)
     }
@@ -60,7 +63,7 @@ impl Processor for LocalizedFontProcessor {
         let beyond_16_bits = characters.split_off(&'\u{10000}');
         if !beyond_16_bits.is_empty() {
             let message = format!("a sprite font cannot hold {}: its characters end at U+FFFF", listed(beyond_16_bits));
-            context.report(Diagnostic::warning(message));
+            context.report(Diagnostic::warning(message).with_code("font-glyph-missing"));
         }
         build(&description, characters, settings, context)
     }
@@ -78,50 +81,38 @@ fn build(
     let surface = Surface::choose(settings.texture_format, context)?;
     let found = lookup::find(description.font_name.trim(), description.style, context)?;
     let in_font_file = |error| Diagnostic::from(error).in_file(&found.path);
-    let points = (description.size as u32).max(1);
-    let font = Rasteriser::new(context.read(&found.path)?, found.index, points, found.is_bold).map_err(in_font_file)?;
+    let runtime = context.target().runtime_description();
+    let font = file::open(context.read(&found.path)?, found.index).map_err(in_font_file)?;
+    let size = layout::pixels_per_em(description.size, runtime);
+    let font = Rasteriser::new(font, size, found.is_bold, runtime.heeds_typo_metrics).map_err(in_font_file)?;
+    let layout = Layout::new(description, settings.keep_advances, font.line, runtime);
+    warn_of_losses(description, &characters, &font, &layout, context);
     let numbers: BTreeMap<_, _> = characters.into_iter().map(|it| (it, font.glyph_of(it))).collect();
-    warn_of_losses(description, &numbers, settings, context);
 
     // Characters that share a glyph share its picture.
     let distinct = Vec::from_iter(BTreeSet::from_iter(numbers.values().copied()));
     let outlines: Vec<_> = distinct.par_iter().map(|&number| font.outline(number)).collect();
     let outlines = outlines.into_iter().collect::<Result<Vec<_>, _>>().map_err(in_font_file)?;
-    if outlines.iter().map(Outline::area).sum::<u64>() > u64::from(MAX_SIDE).pow(2) {
+    let area: u64 = outlines.iter().map(Outline::area).sum();
+    if area > u64::from(MAX_SIDE).pow(2) {
         return Err(atlas::too_large().into());
     }
+    // Each glyph is held twice while it is cropped.
+    atlas::check_memory(2 * area as usize)?;
     let cells: Vec<_> = outlines.par_iter().map(|outline| font.draw(outline)).collect();
     let (coverage, bounds) = atlas::arrange(&cells, surface.shape)?;
 
-    let line_spacing = (font.line_height as f32 + description.spacing) as i32;
-    let keeps_advances = description.use_kerning || settings.keep_advances;
     let glyph = |(&character, number): (&char, &u32)| {
         let index = distinct.partition_point(|other| other < number);
-        let (outline, cell) = (&outlines[index], &cells[index]);
-        let widths = if keeps_advances { bearings(outline) } else { [0, cell.ink.width as i32, 0] };
-        let [left_bearing, width, right_bearing] = widths.map(|pixels| pixels as f32);
-        let cropping = cropping(outline, cell, font.ascent, line_spacing);
-        Glyph { character, bounds: bounds[index], cropping, left_bearing, width, right_bearing }
+        layout.glyph(character, &outlines[index], &cells[index], bounds[index])
     };
     Ok(SpriteFont {
         texture: surface.encode(white(coverage, settings.premultiply_alpha))?,
         glyphs: numbers.iter().map(glyph).collect(),
-        line_spacing,
+        line_spacing: layout.line_spacing,
         spacing: description.spacing,
         default_character: description.default_character,
     })
-}
-
-/// The three parts of the advance. A glyph that hangs out to the left is moved in.
-fn bearings(outline: &Outline) -> [i32; 3] {
-    let (left, right) = (outline.left.max(0), outline.left + outline.width as i32);
-    [left, right - left, outline.advance - right]
-}
-
-fn cropping(outline: &Outline, cell: &Cell<u8>, ascent: i32, line_spacing: i32) -> Rectangle {
-    let blank_on_the_right = cell.size[0] - cell.offset[0] - cell.ink.width;
-    let top = ascent - outline.top + cell.offset[1] as i32;
-    Rectangle::new(0, top, outline.advance + blank_on_the_right as i32, line_spacing)
 }
 
 fn white(coverage: Picture<u8>, is_premultiplied: bool) -> Picture<[u8; 4]> {
@@ -131,22 +122,25 @@ fn white(coverage: Picture<u8>, is_premultiplied: bool) -> Picture<[u8; 4]> {
 
 fn warn_of_losses(
     description: &FontDescription,
-    numbers: &BTreeMap<char, u32>,
-    settings: &Settings,
+    characters: &BTreeSet<char>,
+    font: &Rasteriser,
+    layout: &Layout,
     context: &mut Context,
 ) {
-    if description.size.fract() != 0.0 {
+    if description.size.fract() != 0.0 && context.target().runtime_description().glyph_layout != GlyphLayout::Kni {
         let (size, whole) = (description.size, description.size.trunc().max(1.0));
-        context.report(Diagnostic::warning(format!("size {size} is drawn as {whole}, as in MGCB")));
+        let warning = Diagnostic::warning(format!("size {size} is drawn as {whole}, as in MGCB"));
+        context.report(warning.with_code("font-size-rounded"));
     }
-    if !description.use_kerning && !settings.keep_advances && numbers.contains_key(&' ') {
+    if layout.shrinks_spaces() && characters.contains(&' ') {
         let warning = Diagnostic::warning("with UseKerning off a space is one pixel wide, as in MGCB");
-        context.report(warning.with_hint("turn it on, or add `/processorParam:KeepAdvances=True`"));
+        let hint = "turn it on, or add `/processorParam:KeepAdvances=True`";
+        context.report(warning.with_code("font-narrow-space").with_hint(hint));
     }
-    let is_missing = |(character, number): &(&char, &u32)| **number == MISSING_GLYPH && !character.is_control();
-    let missing: BTreeSet<_> = numbers.iter().filter(is_missing).map(|(&character, _)| character).collect();
+    let missing: BTreeSet<_> = characters.iter().copied().filter(|&it| !it.is_control() && font.lacks(it)).collect();
     if !missing.is_empty() {
-        context.report(Diagnostic::warning(format!("the font has no glyph for {}", listed(missing))));
+        let warning = Diagnostic::warning(format!("the font has no glyph for {}", listed(missing)));
+        context.report(warning.with_code("font-glyph-missing"));
     }
 }
 

@@ -1,26 +1,33 @@
-//! Drawing a font's outlines, with the hinting and rounding of FreeType, which MGCB uses.
+//! Drawing a font's glyphs, with the hinting and rounding of FreeType, which MGCB uses.
 
 use contentkiln::{Error, Result};
 use skrifa::{DrawMemory, Font, GlyphId, HintOptions, PathSink, ScalerFont};
 use zeno::{Command, Mask, Origin, PathBuilder};
 
 use super::atlas::{self, Cell, MAX_SIDE, Picture};
+use super::line::Line;
+use super::strikes::{self, Bitmap};
 
 /// The number of the box that stands for the characters that a font lacks.
-pub(super) const MISSING_GLYPH: u32 = 0;
+const MISSING_GLYPH: u32 = 0;
 
 /// A font at one size.
 pub(super) struct Rasteriser {
     scaler: ScalerFont,
-    /// Pixels from the top of a line to its baseline.
-    pub(super) ascent: i32,
-    /// Pixels from one baseline to the next.
-    pub(super) line_height: i32,
+    /// The size of the embedded bitmaps that are used before outlines.
+    strike: Option<u8>,
+    has_outlines: bool,
+    pub(super) line: Line,
 }
 
-/// A glyph's outline in pixels, with y up from the baseline.
+enum Ink {
+    Path(Vec<Command>),
+    Bitmap(Picture<u8>),
+}
+
+/// A glyph's shape in pixels, with y up from the baseline.
 pub(super) struct Outline {
-    path: Vec<Command>,
+    ink: Ink,
     pub(super) left: i32,
     pub(super) top: i32,
     /// Zero for a glyph that draws nothing.
@@ -30,34 +37,27 @@ pub(super) struct Outline {
 }
 
 impl Rasteriser {
-    /// `points` are at 96 dots an inch.
-    pub(super) fn new(file: Vec<u8>, index: u32, points: u32, is_bold: bool) -> Result<Self> {
-        let mut font = Font::new(file, index).ok_or_else(|| Error::new("this is not a TrueType or OpenType font"))?;
+    pub(super) fn new(mut font: Font, size: f32, is_bold: bool, heeds_typo_metrics: bool) -> Result<Self> {
         if is_bold {
             // Has no effect unless the font is variable.
             font = font.instance_builder().variations([("wght", 700.0)]).build();
         }
-        let pixels_per_em = (points as f32 * 96.0 / 72.0 * 64.0).round() / 64.0;
-        let line = font.metrics().h_line().ok_or_else(|| Error::new("the font does not say how tall a line is"))?;
-        let scale = f64::from(pixels_per_em) / f64::from(font.units_per_em());
-        let pixels = |units: f64| (units * scale * 64.0).round() / 64.0;
-        let (above, below, gap) = (line.ascender.to_f64(), -line.descender.to_f64(), line.line_gap.to_f64());
-        let scaler = ScalerFont::hinted(font, pixels_per_em, HintOptions::auto_fallback());
-        if scaler.outline_source().is_none() {
-            return Err(
-                Error::new("the font has no outlines").with_hint("bitmap and colour emoji fonts are not supported")
-            );
-        }
+        let strike = strikes::of_size(&font, size);
+        let pixels_per_em = strike.map_or(size, |strike| strike.ppem_y().into());
+        let scaler = ScalerFont::hinted(font.clone(), pixels_per_em, HintOptions::auto_fallback());
+        let has_outlines = scaler.outline_source().is_some() && !strikes::are_all_of(&font);
+        let line = if has_outlines {
+            Line::scaled(&font, pixels_per_em, heeds_typo_metrics)
+                .ok_or_else(|| Error::new("the font does not say how tall a line is"))?
+        } else {
+            Line::of_strike(strike.ok_or_else(|| strikes::none_fits(&font))?)
+        };
         // Faulty hinting programs are common in free fonts, and the outlines are good without them.
         let scaler = match scaler.hinting_error() {
             Some(_) => ScalerFont::force_unhinted(scaler.font().clone(), Some(pixels_per_em)),
             None => scaler,
         };
-        Ok(Self {
-            scaler,
-            ascent: pixels(above).ceil() as i32,
-            line_height: pixels(above + below + gap).round() as i32,
-        })
+        Ok(Self { scaler, strike: strike.map(|strike| strike.ppem_y()), has_outlines, line })
     }
 
     /// The number of a character's glyph.
@@ -65,7 +65,30 @@ impl Rasteriser {
         self.scaler.font().charmap().map_unicode(character).map_or(MISSING_GLYPH, GlyphId::to_u32)
     }
 
+    /// Whether the font has nothing of its own to draw for a character.
+    pub(super) fn lacks(&self, character: char) -> bool {
+        let glyph = self.glyph_of(character);
+        glyph == MISSING_GLYPH || !self.has_outlines && !character.is_whitespace() && self.bitmap(glyph).is_none()
+    }
+
+    fn bitmap(&self, glyph: u32) -> Option<Bitmap> {
+        strikes::bitmap(self.scaler.font(), self.strike?, GlyphId::new(glyph))
+    }
+
     pub(super) fn outline(&self, glyph: u32) -> Result<Outline> {
+        let unhinted_advance = || self.scaler.linear_glyph_metrics().h_advance(GlyphId::new(glyph)) as i32;
+        let Bitmap { coverage, left, top, advance } = match self.bitmap(glyph) {
+            Some(bitmap) if bitmap.advance == 0 && self.has_outlines => {
+                Bitmap { advance: unhinted_advance(), ..bitmap }
+            }
+            Some(bitmap) => bitmap,
+            None if self.has_outlines => return self.path(glyph),
+            None => Bitmap { coverage: Picture::blank(0, 0), left: 0, top: 0, advance: unhinted_advance() },
+        };
+        Ok(Outline { left, top, width: coverage.width, height: coverage.height, advance, ink: Ink::Bitmap(coverage) })
+    }
+
+    fn path(&self, glyph: u32) -> Result<Outline> {
         let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("glyph {glyph} cannot be drawn: {cause}"));
         let (id, mut pen) = (GlyphId::new(glyph), Pen::default());
         let outline = self.scaler.outline(id).ok_or_else(|| damaged(&"its outline is missing"))?;
@@ -78,24 +101,29 @@ impl Rasteriser {
             return Err(atlas::too_large());
         }
         let (left, top, advance) = (left as i32, top as i32, advance as i32);
-        Ok(Outline { path: pen.path, left, top, width: width as u32, height: height as u32, advance })
+        Ok(Outline { ink: Ink::Path(pen.path), left, top, width: width as u32, height: height as u32, advance })
     }
 
     /// How much of each pixel the glyph covers.
     pub(super) fn draw(&self, outline: &Outline) -> Cell<u8> {
         if outline.area() == 0 {
             // MGCB gives a blank glyph a cell of its advance by the line's height, and the layout shows it.
-            let width = if outline.advance > 0 { outline.advance } else { self.line_height };
-            let size = [width, self.line_height].map(|side| side.max(1) as u32);
+            let width = if outline.advance > 0 { outline.advance } else { self.line.height };
+            let size = [width, self.line.height].map(|side| side.max(1) as u32);
             return Cell { ink: Picture::blank(1, 1), offset: size.map(|side| side - 1), size };
         }
+        let has_ink = |&coverage: &u8| coverage != 0;
+        let path = match &outline.ink {
+            Ink::Path(path) => path,
+            Ink::Bitmap(picture) => return Cell::crop(picture, has_ink),
+        };
         let mut picture = Picture::blank(outline.width, outline.height);
-        Mask::new(&outline.path)
+        Mask::new(path)
             .origin(Origin::BottomLeft)
             .size(outline.width, outline.height)
             .offset((-outline.left as f32, outline.height as f32 - outline.top as f32))
             .render_into(&mut picture.pixels, None);
-        Cell::crop(&picture, |&coverage| coverage != 0)
+        Cell::crop(&picture, has_ink)
     }
 }
 

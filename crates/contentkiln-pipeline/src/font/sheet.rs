@@ -39,6 +39,8 @@ impl Processor for FontTextureProcessor {
         if settings.premultiply_alpha {
             bitmap.premultiply();
         }
+        // A copy of the sheet, and its boxes before and after cropping.
+        atlas::check_memory(3 * size_of_val(bitmap.pixels()))?;
         let sheet = Picture { width: bitmap.width(), height: bitmap.height(), pixels: bitmap.pixels().to_vec() };
         let crop = |&(corner, size): &Frame| Cell::crop(&sheet.part(corner, size), |&[.., alpha]| alpha != 0);
         let cells: Vec<_> = boxes.iter().map(crop).collect();
@@ -46,7 +48,8 @@ impl Processor for FontTextureProcessor {
         if surface.is_grey() && picture.pixels.iter().any(|&[r, g, b, a]| a != 0 && (r != g || r != b)) {
             let warning =
                 Diagnostic::warning("a DXT font has four shades of grey, so its colours are lost, as in MGCB");
-            context.report(warning.with_hint("use `/processorParam:TextureFormat=Color`"));
+            context
+                .report(warning.with_code("font-format-lossy").with_hint("use `/processorParam:TextureFormat=Color`"));
         }
 
         let glyph = |((character, cell), bounds): ((char, &Cell<_>), Rectangle)| {

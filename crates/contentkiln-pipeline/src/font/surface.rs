@@ -30,7 +30,7 @@ impl Surface {
             (Color | NoChange, _) => (Encoding::Color, Shape::Any),
             (Color16Bit, _) => {
                 let warning = Diagnostic::warning("Color16Bit drops a font's transparency, as in MGCB");
-                context.report(warning.with_hint("use `Color` or `Compressed`"));
+                context.report(warning.with_code("font-format-lossy").with_hint("use `Color` or `Compressed`"));
                 (Encoding::SixteenBitsOpaque, Shape::Any)
             }
             (DxtCompressed, Platform::Ios) => {

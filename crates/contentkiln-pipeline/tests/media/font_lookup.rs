@@ -71,24 +71,15 @@ fn a_style_picks_the_sibling_of_a_file_or_is_warned_of() {
 }
 
 #[test]
-fn fonts_of_windows_have_stand_ins() {
-    let cases = [
-        ("Arial Bold", "LiberationSans-Bold"),
-        ("Times New Roman", "LiberationSerif"),
-        ("courier new", "LiberationMono"),
-    ];
-    for (name, stand_in) in cases {
-        let Some(expected) = drawn_from(stand_in) else { return };
-        let scratch = Scratch::new();
-        let (font, warnings) = chosen(&scratch, name, "Regular");
-        if scratch.rebuild().items[0].inputs.iter().any(|input| input.contains("Liberation")) {
-            assert!(font == expected, "{name}");
-            assert_says(&warnings[0], "which has its metrics");
-        } else {
-            // The real font is installed.
-            assert_eq!((font.line_spacing, warnings.len()), (expected.line_spacing, 0));
-        }
-    }
+fn every_file_that_led_to_a_sibling_is_tracked() {
+    let files = ["DejaVuSansMono", "DejaVuSansMono-Bold", "DejaVuSerif", "DejaVuSerif-Bold"].map(installed_font);
+    let [Some(mono), Some(mono_bold), Some(serif), Some(serif_bold)] = files.map(|file| file.map(read)) else { return };
+    let mut scratch = Scratch::new();
+    scratch.options.cache = Some(scratch.path(".cache"));
+    scratch.write("fonts/main.ttf", mono).write("fonts/b.ttf", &mono_bold).write("fonts/c.ttf", &mono_bold);
+    assert!(Some(chosen(&scratch, "main", "Bold").0) == drawn_from("DejaVuSansMono-Bold"));
+    assert!(Some(chosen(scratch.write("fonts/main.ttf", serif), "main", "Bold").0) == drawn_from("DejaVuSerif"));
+    assert!(Some(chosen(scratch.write("fonts/c.ttf", serif_bold), "main", "Bold").0) == drawn_from("DejaVuSerif-Bold"));
 }
 
 #[test]

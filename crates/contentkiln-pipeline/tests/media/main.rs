@@ -1,13 +1,17 @@
 //! Fonts, sound and video, built as a project builds them.
 
 mod font;
+mod font_files;
 mod font_lookup;
+mod font_runtimes;
+mod font_system;
 mod song;
 mod sound;
 
 use std::path::PathBuf;
 
-use contentkiln::{Asset, xnb};
+use contentkiln::Asset;
+use contentkiln::xnb::{self, Runtime};
 use contentkiln_pipeline::{Diagnostic, Options, Pipeline, Project, Report};
 use tempfile::TempDir;
 
@@ -28,6 +32,16 @@ impl Scratch {
         test_support::copy_folder(&test_support::golden(name), scratch.folder.path());
         assert_succeeded(&scratch.rebuild());
         scratch
+    }
+
+    fn for_runtime(&mut self, runtime: Runtime) -> &Self {
+        (self.options.runtime, self.options.runtime_version) = (Some(runtime), None);
+        self
+    }
+
+    fn for_monogame(&mut self, version: &str) -> &Self {
+        (self.options.runtime, self.options.runtime_version) = (Some(Runtime::MonoGame), version.parse().ok());
+        self
     }
 
     fn path(&self, name: &str) -> PathBuf {

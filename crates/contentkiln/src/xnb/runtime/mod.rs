@@ -36,8 +36,9 @@ pub struct RuntimeDescription {
     /// Whether its builder corrects a PNG's colours by the file's `gAMA` chunk.
     pub applies_png_gamma: bool,
 
-    /// Whether its builder moves each glyph left by its left bearing.
-    pub cancels_left_bearing: bool,
+    pub glyph_layout: GlyphLayout,
+    /// Whether a font may ask for its typographic line spacing, which FreeType heeds from 2.10 on.
+    pub heeds_typo_metrics: bool,
     /// Whether a space keeps its advance in a font without kerning.
     pub keeps_space_advance: bool,
 
@@ -53,6 +54,20 @@ pub struct RuntimeDescription {
     pub trims_matrix_columns: bool,
     /// Whether it rewrites shaders to GLSL ES 3.00 under the HiDef profile.
     pub hidef_is_gles_3: bool,
+}
+
+/// Where a runtime's builder puts a font's glyphs.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GlyphLayout {
+    /// At their left bearings, as the font says.
+    AllBearings,
+    /// At the pen, whatever their left bearings.
+    NoBearings,
+    /// At their left bearings, but never left of the pen.
+    PositiveBearings,
+    /// Bearings are in the cropping, sizes keep their fractions, and lines are a pixel taller.
+    Kni,
 }
 
 /// What a runtime plays songs from.

@@ -1,6 +1,6 @@
 //! The runtimes. Each row says how it differs from an earlier one.
 
-use super::{EffectFormat, EffectMacros, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
+use super::{EffectFormat, EffectMacros, GlyphLayout, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
 use crate::assets::SurfaceFormat;
 use crate::xnb::{Platform, Runtime};
 
@@ -42,7 +42,8 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     compresses_to_etc2: false,
     applies_png_gamma: true,
 
-    cancels_left_bearing: false,
+    glyph_layout: GlyphLayout::AllBearings,
+    heeds_typo_metrics: false,
     keeps_space_advance: false,
 
     plays_ima_adpcm: true,
@@ -69,7 +70,7 @@ const MONOGAME_3_8_1: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.1 to 3.8.2",
     since: RuntimeVersion([3, 8, 1, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5",
-    cancels_left_bearing: true,
+    glyph_layout: GlyphLayout::NoBearings,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     ..MONOGAME_3_8_0
 };
@@ -80,6 +81,7 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnMrPvOSpglGb5Vs",
     last_surface_format: SurfaceFormat::Astc4X4Rgba,
     compresses_to_etc2: true,
+    heeds_typo_metrics: true,
     trims_matrix_columns: true,
     ..MONOGAME_3_8_1
 };
@@ -88,7 +90,7 @@ const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.5",
     since: RuntimeVersion([3, 8, 5, 0]),
     applies_png_gamma: false,
-    cancels_left_bearing: false,
+    glyph_layout: GlyphLayout::PositiveBearings,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10, 11] },
     ..MONOGAME_3_8_3
 };
@@ -145,6 +147,9 @@ const KNI: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnrP5OSb",
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
     compresses_to_etc2: false,
+    glyph_layout: GlyphLayout::Kni,
+    heeds_typo_metrics: false,
+    keeps_space_advance: true,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     effect_macros: EffectMacros {
         opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
