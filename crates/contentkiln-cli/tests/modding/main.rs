@@ -8,6 +8,7 @@ mod foreign;
 mod limits;
 mod models;
 mod round_trips;
+mod songs;
 mod sounds;
 mod textures;
 

@@ -2,13 +2,13 @@
 
 use contentkiln::Content;
 use contentkiln::assets::{SoundEffect, WaveFormat};
-use contentkiln::xnb::{Platform, Runtime, Target};
+use contentkiln::xnb::{Platform, Target};
 
 use super::adpcm::Adpcm;
 use super::looping::MarkedLoop;
 use super::pcm::Pcm;
-use super::source::{self, Kind};
-use super::{Audio, Quality, changes_to_play, is_playable, wav};
+use super::source::{Audio, Kind};
+use super::{Quality, changes_to_play, is_playable, reporting, wav};
 use crate::{Context, Diagnostic, Processor, Result};
 
 pub(super) struct SoundEffectProcessor;
@@ -27,7 +27,7 @@ impl Processor for SoundEffectProcessor {
     type Output = SoundEffect;
 
     fn process(&self, audio: Audio, settings: &Settings, context: &mut Context) -> Result<SoundEffect> {
-        let (source, marked_loop) = load(audio, context)?;
+        let (source, marked_loop) = reporting(context, |warnings| load(audio, warnings))?;
         let mut sound = with_mgcb_times(convert(source, settings.quality, context)?);
         if let Some(Err(warning)) = marked_loop.map(|marked| apply_loop(&mut sound, &marked, settings)) {
             context.report(warning);
@@ -36,41 +36,47 @@ impl Processor for SoundEffectProcessor {
     }
 }
 
-fn load(audio: Audio, context: &mut Context) -> Result<(SoundEffect, Option<MarkedLoop>)> {
+fn load(audio: Audio, warnings: &mut Vec<Diagnostic>) -> Result<(SoundEffect, Option<MarkedLoop>)> {
     if audio.kind != Kind::Wav {
-        return Ok((source::decode(audio.kind, &audio.file)?.to_sound(), None));
+        return Ok((audio.decode(warnings)?.to_sound(), None));
     }
-    let wav::Wav { sound, marked_loop, is_cut_short } = wav::read(audio.file)?;
-    if is_cut_short {
-        context.report(source::cut_short());
-    }
+    let wav::Wav { sound, marked_loop, .. } = audio.into_wav(warnings)?;
     Ok((sound, marked_loop))
 }
 
 fn convert(mut sound: SoundEffect, quality: Quality, context: &mut Context) -> Result<SoundEffect> {
     let WaveFormat { tag, channels, sample_rate, bits_per_sample, .. } = sound.format;
-    let is_kept = matches!((tag, bits_per_sample), (WaveFormat::PCM, 8 | 16) | (WaveFormat::FLOAT, 32));
+    let (target, runtime) = (context.target(), context.target().runtime_description());
+    let is_kept = match (tag, bits_per_sample) {
+        (WaveFormat::PCM, 16) => true,
+        (WaveFormat::PCM, 8) => target.platform != Platform::Web || runtime.plays_8_bit_sound_on_web,
+        (WaveFormat::FLOAT, 32) => runtime.plays_float_sound,
+        _ => false,
+    };
     let frames = wav::frames_in(&sound.format, sound.samples.len());
     if is_kept && frames > 0 && quality == Quality::Best && is_playable(channels.into(), sample_rate) {
         sound.samples.make_mut().truncate(frames * wav::frame_size(&sound.format));
         sound.format = WaveFormat { tag, ..WaveFormat::pcm(channels, sample_rate, bits_per_sample) };
         return Ok(sound);
     }
-    let pcm = source::not_empty(Pcm::decode(&sound)?)?;
+    let pcm = Pcm::decode(&sound)?.not_empty()?;
     changes_to_play(&pcm).for_each(|warning| context.report(warning));
     let pcm = pcm.at_most_stereo().resampled(quality.sample_rate(sample_rate))?;
     if quality == Quality::Best && Adpcm::of(&sound.format).is_none() {
         return Ok(pcm.to_sound());
     }
-    // The true figure is another, but no loader reads it, and this is what MGCB writes.
-    Ok(codec_for(context.target()).encode(&pcm, quality.bits_per_second() / 8))
+    let codec = codec_for(target);
+    // The true figure is another, but MonoGame and FNA do not read it, and this is what MGCB writes.
+    let mut sound = codec.encode(&pcm, quality.bits_per_second() / 8);
+    if runtime.needs_whole_adpcm_format {
+        sound.format = codec.complete(&sound.format);
+    }
+    Ok(sound)
 }
 
 fn codec_for(target: &Target) -> Adpcm {
-    match (target.runtime, target.platform) {
-        (Runtime::MonoGame, Platform::DesktopGL | Platform::MacOs | Platform::Ios) => Adpcm::Ima,
-        _ => Adpcm::Microsoft,
-    }
+    let has_openal = matches!(target.platform, Platform::DesktopGL | Platform::MacOs | Platform::Ios);
+    if has_openal && target.runtime_description().plays_ima_adpcm { Adpcm::Ima } else { Adpcm::Microsoft }
 }
 
 /// MGCB has the length only as seconds with six decimals, so its loop is often one frame short.
@@ -93,6 +99,7 @@ fn apply_loop(sound: &mut SoundEffect, marked: &MarkedLoop, settings: &Settings)
     }
     match marked.within(sound)? {
         Some(_) => Err(Diagnostic::warning(format!("{marked} is ignored, as in MGCB"))
+            .with_code("sound-loop-ignored")
             .with_hint("`/processorParam:UseLoopPoints=True` keeps it")),
         None => Ok(()),
     }

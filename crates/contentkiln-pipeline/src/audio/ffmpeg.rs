@@ -1,4 +1,4 @@
-//! The user's FFmpeg, for the codecs that have no Rust implementation.
+//! The user's FFmpeg, for video and for the sounds that are not decoded or encoded here.
 
 use std::io::ErrorKind;
 use std::process::{Command, Stdio};
@@ -10,6 +10,20 @@ use contentkiln::{Error, Result, text};
 use super::pcm::{self, Pcm};
 use super::wav;
 use crate::build::host::{self, Use};
+
+/// The code of the error for a missing FFmpeg.
+pub(crate) const MISSING: &str = "ffmpeg-missing";
+pub(crate) const HOW_TO_INSTALL: &str = if cfg!(windows) {
+    "install FFmpeg, as with `winget install ffmpeg`"
+} else if cfg!(target_os = "macos") {
+    "install FFmpeg, as with `brew install ffmpeg`"
+} else {
+    "install your distribution's `ffmpeg` package"
+};
+/// FFmpeg's name for the first stream of sound.
+pub(crate) const SOUND: &str = "a:0";
+/// Its name for the first stream of pictures that is not a cover.
+pub(crate) const MOVING_PICTURE: &str = "V:0";
 
 /// A folder of its own, where FFmpeg reads `input` and writes `output`. No name of the user's reaches its
 /// command line, and it gets the real files that it needs in order to seek.
@@ -33,7 +47,8 @@ impl Workshop {
                 return Error::new(format!("`{program}` cannot be started: {error}"));
             }
             Error::new(format!("{task} needs `{program}`, which is not on the PATH"))
-                .with_hint("install FFmpeg (Debian and Homebrew: `ffmpeg`; Windows: `winget install ffmpeg`)")
+                .with_code(MISSING)
+                .with_hint(HOW_TO_INSTALL)
         })?;
         if !output.status.success() {
             let said = String::from_utf8_lossy(&output.stderr);
@@ -44,16 +59,19 @@ impl Workshop {
         Ok(output.stdout)
     }
 
-    /// Asks `ffprobe` for the length, and for these `entries` of one stream, such as `v:0`.
+    /// Asks `ffprobe` for the length and the container, and for these `entries` of one stream.
     pub(crate) fn probe(&self, stream: &str, entries: &str, task: &str) -> Result<Facts> {
-        let entries = format!("stream={entries}:format=duration");
-        let options = ["-select_streams", stream, "-show_entries", &entries, "-of", "default=noprint_wrappers=1"];
+        let entries = format!("stream={entries}:format=duration,format_name");
+        let mut options = vec!["-select_streams", stream, "-show_entries", &entries, "-of", "default=nw=1"];
+        if entries.contains("nb_read_packets") {
+            options.push("-count_packets");
+        }
         Ok(Facts(String::from_utf8_lossy(&self.run("ffprobe", &options, task)?).into_owned()))
     }
 
-    fn convert(&self, options: &[&str], task: &str) -> Result<Vec<u8>> {
-        // Tags and version numbers would make the output depend on more than the sound.
-        let plain = ["-vn", "-map_metadata", "-1", "-fflags", "+bitexact", "-flags:a", "+bitexact", "output"];
+    pub(crate) fn convert(&self, options: &[&str], task: &str) -> Result<Vec<u8>> {
+        // Tags and version numbers would make the output depend on more than the content.
+        let plain = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags", "+bitexact", "-y", "output"];
         self.run("ffmpeg", &[options, &plain].concat(), task)?;
         fs::read(self.0.path().join("output")).map_err(scratch_failed)
     }
@@ -63,8 +81,13 @@ impl Workshop {
 pub(crate) struct Facts(String);
 
 impl Facts {
+    /// Empty if there is no such line.
+    pub(crate) fn text(&self, name: &str) -> &str {
+        self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')).unwrap_or_default()
+    }
+
     pub(crate) fn get<T: FromStr>(&self, name: &str) -> Option<T> {
-        self.0.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('='))?.parse().ok()
+        Some(self.text(name)).filter(|text| !text.is_empty())?.parse().ok()
     }
 }
 
@@ -75,13 +98,13 @@ fn scratch_failed(error: io::Error) -> Error {
 pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
     let (workshop, task) = (Workshop::with_input(file)?, format!("reading {kind}"));
     // What is wrong with a file that cannot be measured is left to the decoder to say.
-    if let Ok(facts) = workshop.probe("a:0", "channels,sample_rate", &task) {
+    if let Ok(facts) = workshop.probe(SOUND, "channels,sample_rate", &task) {
         let factors = ["duration", "channels", "sample_rate"].map(|name| facts.get(name).unwrap_or(0.0));
         pcm::check_length(factors.iter().product::<f64>() as usize)?;
     }
     // A file may be longer than it says.
     let most_bytes = (pcm::MAX_SAMPLES as u64 * 2 + 1024).to_string();
-    let wav = workshop.convert(&["-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
+    let wav = workshop.convert(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
     pcm::check_length(wav.len() / 2)?;
     Pcm::decode(&wav::read(wav)?.sound)
 }

@@ -26,7 +26,8 @@ impl MarkedLoop {
         let start = resampled(self.frames.start) / block * block;
         let end = resampled(self.frames.end).next_multiple_of(block).min(frames);
         if start >= end {
-            return Err(Diagnostic::warning(format!("{self} is outside the sound, and is ignored")));
+            return Err(Diagnostic::warning(format!("{self} is outside the sound, and is ignored"))
+                .with_code("sound-loop-ignored"));
         }
         Ok(((start, end) != (0, frames)).then_some((start as i32, (end - start) as i32)))
     }

@@ -4,6 +4,8 @@ mod adpcm;
 mod effect;
 pub(crate) mod ffmpeg;
 mod looping;
+mod ogg;
+mod packets;
 mod pcm;
 mod song;
 mod source;
@@ -13,7 +15,9 @@ pub mod wav;
 use contentkiln::Content;
 use contentkiln::assets::{SoundEffect, WaveFormat};
 
-use self::source::Kind;
+pub(crate) use self::song::Codec as SongCodec;
+use self::source::Audio;
+pub(crate) use self::source::check_fetched;
 use crate::{Context, Diagnostic, Importer, Pipeline, Result};
 
 /// The sample rates that XNA plays.
@@ -22,23 +26,8 @@ const MAX_RATE: u32 = 48_000;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(WavImporter).add_importer(OggImporter).add_importer(Mp3Importer);
-    pipeline.add_importer(WmaImporter).add_importer(FlacImporter);
+    pipeline.add_importer(WmaImporter).add_importer(FlacImporter).add_importer(AiffImporter);
     pipeline.add_processor(effect::SoundEffectProcessor).add_processor(song::SongProcessor);
-}
-
-/// A sound file, still encoded, since a processor can often keep its data as it is.
-struct Audio {
-    kind: Kind,
-    file: Vec<u8>,
-}
-
-impl Audio {
-    fn new(mut file: Vec<u8>) -> Result<Self> {
-        if wav::is_wav(&file) && wav::format_of(&file)?.tag == wav::MP3 {
-            file = wav::read(file)?.sound.samples.into_vec();
-        }
-        Ok(Self { kind: Kind::of(&file)?, file })
-    }
 }
 
 /// The importers differ only in their defaults: each takes whatever the file really holds.
@@ -53,7 +42,7 @@ macro_rules! importers {
             type Output = Audio;
 
             fn import(&self, context: &mut Context) -> Result<Audio> {
-                Audio::new(context.read_source()?)
+                Ok(Audio::new(context.read_source()?)?)
             }
         }
     )+};
@@ -65,6 +54,7 @@ importers! {
     Mp3Importer: ["mp3"] => "SongProcessor",
     WmaImporter: ["wma"] => "SongProcessor",
     FlacImporter: ["flac"] => "SongProcessor",
+    AiffImporter: ["aiff", "aif"] => "SoundEffectProcessor",
 }
 
 /// MGCB's `ConversionQuality`.
@@ -106,7 +96,7 @@ pub(crate) fn playable(sound: SoundEffect, warnings: &mut Vec<Diagnostic>) -> Re
     if tag == WaveFormat::PCM && matches!(bits_per_sample, 8 | 16) && is_playable(channels.into(), sample_rate) {
         return Ok(SoundEffect { format: WaveFormat::pcm(channels, sample_rate, bits_per_sample), ..sound });
     }
-    let pcm = source::not_empty(pcm::Pcm::decode(&sound)?)?;
+    let pcm = pcm::Pcm::decode(&sound)?.not_empty()?;
     warnings.extend(changes_to_play(&pcm));
     Ok(pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sample_rate))?.to_sound())
 }
@@ -116,5 +106,14 @@ fn changes_to_play(&pcm::Pcm { channels, rate, .. }: &pcm::Pcm) -> impl Iterator
     let mixed = (channels > 2).then(|| format!("{channels} channels are mixed down to stereo"));
     let resampled = (!(MIN_RATE..=MAX_RATE).contains(&rate))
         .then(|| format!("the sound is resampled from {rate} Hz, since games play from {MIN_RATE} to {MAX_RATE}"));
-    mixed.into_iter().chain(resampled).map(Diagnostic::warning)
+    mixed.into_iter().chain(resampled).map(|message| Diagnostic::warning(message).with_code("sound-converted"))
+}
+
+/// Runs code that `pack` shares, which gathers its warnings in a list.
+fn reporting<T>(context: &mut Context, work: impl FnOnce(&mut Vec<Diagnostic>) -> T) -> T {
+    let mut warnings = Vec::new();
+    let result = work(&mut warnings);
+    warnings.dedup();
+    warnings.into_iter().for_each(|warning| context.report(warning));
+    result
 }

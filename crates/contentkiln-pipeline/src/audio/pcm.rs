@@ -1,7 +1,7 @@
 //! Decoded sound, from which every encoder starts.
 
 use contentkiln::assets::{SoundEffect, WaveFormat};
-use contentkiln::{Error, Result};
+use contentkiln::{Error, ErrorKind, Result};
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler};
 
@@ -10,10 +10,20 @@ use super::wav;
 
 /// Over three hours of stereo at 44.1 kHz.
 pub(super) const MAX_SAMPLES: usize = 1 << 30;
+/// The code of the error for a sound that no decoder should try.
+pub(super) const TOO_LONG: &str = "sound-too-long";
 /// Raising a far lower rate to one that games play would make a huge sound of a small file.
 const MIN_RATE: u32 = 1000;
 const MAX_RATE: u32 = 768_000;
 const MAX_CHANNELS: usize = 8;
+
+/// The size of a decoded sound.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub(super) rate: u32,
+    pub(super) channels: usize,
+    pub(super) frames: usize,
+}
 
 /// 16-bit samples, frame by frame.
 #[derive(Debug)]
@@ -34,7 +44,12 @@ impl Pcm {
 
     /// Whether [`Pcm::decode`] knows the codec.
     pub(super) fn decodes(format: &WaveFormat) -> bool {
-        matches!(format.tag, WaveFormat::PCM | WaveFormat::FLOAT) || Adpcm::of(format).is_some()
+        match (format.tag, format.bits_per_sample) {
+            // Adobe Audition marks its floats so.
+            (WaveFormat::PCM, 24) if u32::from(format.block_align) == 4 * u32::from(format.channels) => false,
+            (WaveFormat::PCM, 1..=32) | (WaveFormat::FLOAT, 32 | 64) => true,
+            _ => Adpcm::of(format).is_some(),
+        }
     }
 
     pub(super) fn decode(sound: &SoundEffect) -> Result<Self> {
@@ -44,7 +59,7 @@ impl Pcm {
             _ if let Some(codec) = Adpcm::of(format) => codec.decode(format, bytes)?,
             (WaveFormat::PCM, 1) => bytes.iter().map(|&byte| (i16::from(byte) - 128) << 8).collect(),
             // The low bytes are dropped without rounding, as in MGCB.
-            (WaveFormat::PCM, size @ 2..=4) => bytes
+            (WaveFormat::PCM, size @ 2..=4) if Self::decodes(format) => bytes
                 .chunks_exact(size)
                 .map(|sample| i16::from_le_bytes([sample[size - 2], sample[size - 1]]))
                 .collect(),
@@ -55,7 +70,8 @@ impl Pcm {
             (WaveFormat::XMA2, _) => return Err(Error::new("XMA2, the Xbox 360's codec, cannot be decoded")),
             (tag, _) => {
                 let bits = format.bits_per_sample;
-                return Err(Error::new(format!("{bits}-bit samples in WAV codec {tag:#06x} cannot be decoded")));
+                let error = Error::new(format!("{bits}-bit samples in WAV codec {tag:#06x} cannot be decoded"));
+                return Err(error.with_kind(ErrorKind::Unsupported));
             }
         };
         pcm.samples.truncate(wav::frames_in(format, bytes.len()) * pcm.channels);
@@ -64,6 +80,33 @@ impl Pcm {
 
     pub(super) fn frames(&self) -> usize {
         self.samples.len() / self.channels
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        Shape { rate: self.rate, channels: self.channels, frames: self.frames() }
+    }
+
+    pub(super) fn not_empty(self) -> Result<Self> {
+        if self.samples.is_empty() { Err(no_samples()) } else { Ok(self) }
+    }
+
+    /// Adds a sound at this one's rate. If their channels differ, both become stereo.
+    pub(super) fn append(&mut self, mut next: Self) -> Result<()> {
+        if self.channels != next.channels {
+            let own = Self { samples: std::mem::take(&mut self.samples), ..*self };
+            (*self, next) = (own.stereo(), next.stereo());
+        }
+        let next = next.resampled(self.rate)?;
+        check_length(self.samples.len() + next.samples.len())?;
+        self.samples.extend(next.samples);
+        Ok(())
+    }
+
+    fn stereo(self) -> Self {
+        if self.channels > 1 {
+            return self.at_most_stereo();
+        }
+        Self { channels: 2, samples: self.samples.iter().flat_map(|&sample| [sample; 2]).collect(), ..self }
     }
 
     pub(super) fn to_sound(&self) -> SoundEffect {
@@ -131,7 +174,8 @@ pub(super) fn quantise(sample: f32) -> i16 {
 
 pub(super) fn check_length(samples: usize) -> Result<()> {
     if samples > MAX_SAMPLES {
-        return Err(Error::new(format!("the sound has more than {MAX_SAMPLES} samples")).with_hint("split it"));
+        let error = Error::new(format!("the sound has more than {MAX_SAMPLES} samples"));
+        return Err(error.with_code(TOO_LONG).with_hint("split it"));
     }
     Ok(())
 }
@@ -142,8 +186,12 @@ pub(super) fn room_for(count: usize) -> Result<Vec<i16>> {
     let mut samples = Vec::new();
     samples
         .try_reserve_exact(count)
-        .map_err(|_| Error::new(format!("there is not enough memory for {count} samples")))?;
+        .map_err(|_| Error::new(format!("there is not enough memory for {count} samples")).with_code(TOO_LONG))?;
     Ok(samples)
+}
+
+pub(super) fn no_samples() -> Error {
+    Error::new("the sound has no samples")
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {

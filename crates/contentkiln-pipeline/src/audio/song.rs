@@ -1,15 +1,15 @@
-//! `SongProcessor`: music in a file beside the `.xnb`, in the codec that the platform plays.
+//! `SongProcessor`: music in a file beside the `.xnb`, in the codec that the runtime plays.
 
 use contentkiln::Content;
 use contentkiln::assets::Song;
-use contentkiln::xnb::{Platform, Runtime, Target};
+use contentkiln::xnb::{Platform, SongFormat, Target};
 
-use super::ffmpeg::{self, Encoder};
-use super::pcm::Pcm;
-use super::source::{self, Kind, Shape};
-use super::{Audio, MAX_RATE, Quality, changes_to_play, is_playable, vorbis, wav};
+use super::ffmpeg::{self, Encoder, Workshop};
+use super::pcm::{Pcm, Shape};
+use super::source::{Audio, Kind};
+use super::{MAX_RATE, Quality, changes_to_play, is_playable, ogg, packets, reporting, vorbis};
 use crate::build::host::{self, Use};
-use crate::{Context, Processor, Result};
+use crate::{Context, Diagnostic, Processor, Result};
 
 /// The rates that WMA, AAC and MP3 all have.
 const COMMON_RATES: [u32; 8] = [8000, 11_025, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
@@ -29,44 +29,25 @@ impl Processor for SongProcessor {
 
     fn process(&self, audio: Audio, &Settings { quality }: &Settings, context: &mut Context) -> Result<Song> {
         let codec = Codec::of(context.target());
-        let (shape, file) = match copyable_shape(&audio, codec, quality)? {
-            Some(shape) => (shape, audio.file),
-            None => {
-                let pcm = decode(audio, context)?;
-                changes_to_play(&pcm).for_each(|warning| context.report(warning));
-                (Shape::of(&pcm), codec.encode(pcm.at_most_stereo(), quality)?)
-            }
-        };
-        let duration_ms = (shape.frames as u64 * 1000).div_ceil(shape.rate.into());
-        Ok(Song { file: context.write_companion(codec.extension(), file), duration_ms: duration_ms.try_into()? })
+        let Music { file, duration_ms } = reporting(context, |warnings| codec.convert(audio, quality, warnings))?;
+        Ok(Song { file: context.write_companion(codec.extension(), file), duration_ms })
     }
 }
 
-/// The size of a source that can be used as it is. Encoding it again would only lose quality.
-fn copyable_shape(audio: &Audio, codec: Codec, quality: Quality) -> Result<Option<Shape>> {
-    let shape = match (audio.kind, codec, quality) {
-        (Kind::Vorbis, Codec::Vorbis, Quality::Best) | (Kind::Mp3, Codec::Mp3, Quality::Best) => {
-            source::measure(audio.kind, &audio.file)?
-        }
-        (Kind::Wma, Codec::Wma, Quality::Best) => Shape::of(&source::decode(audio.kind, &audio.file)?),
-        _ => return Ok(None),
-    };
-    Ok(is_playable(shape.channels, shape.rate).then_some(shape))
+/// A file that a game can play.
+pub(crate) struct Music {
+    pub(crate) file: Vec<u8>,
+    pub(crate) duration_ms: i32,
 }
 
-fn decode(audio: Audio, context: &mut Context) -> Result<Pcm> {
-    if audio.kind != Kind::Wav {
-        return Ok(source::decode(audio.kind, &audio.file)?);
+impl Music {
+    fn new(file: Vec<u8>, shape: Shape) -> Result<Self> {
+        Ok(Self { file, duration_ms: (shape.frames as u64 * 1000).div_ceil(shape.rate.into()).try_into()? })
     }
-    let wav = wav::read(audio.file)?;
-    if wav.is_cut_short {
-        context.report(source::cut_short());
-    }
-    Ok(source::not_empty(Pcm::decode(&wav.sound)?)?)
 }
 
-#[derive(Clone, Copy)]
-enum Codec {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Codec {
     Vorbis,
     Wma,
     Mp3,
@@ -74,16 +55,20 @@ enum Codec {
 }
 
 impl Codec {
-    fn of(target: &Target) -> Self {
+    pub(crate) fn of(target: &Target) -> Self {
         use Platform::*;
-        match (target.runtime, target.platform) {
-            (Runtime::Fna, _) => Self::Vorbis,
-            (Runtime::Xna, _) => Self::Wma,
+        match (target.runtime_description().songs, target.platform) {
+            (SongFormat::Vorbis, _) => Self::Vorbis,
+            (SongFormat::Wma, _) => Self::Wma,
             (_, DesktopGL | DesktopVK | WindowsGdk) => Self::Vorbis,
             (_, Windows | WindowsStoreApp | WindowsPhone | WindowsPhone8 | Xbox360 | Zune) => Self::Wma,
             (_, Web) => Self::Mp3,
             _ => Self::Aac,
         }
+    }
+
+    pub(crate) fn with_extension(extension: &str) -> Option<Self> {
+        [Self::Vorbis, Self::Wma, Self::Mp3, Self::Aac].into_iter().find(|codec| codec.extension() == extension)
     }
 
     fn extension(self) -> &'static str {
@@ -93,6 +78,55 @@ impl Codec {
             Self::Mp3 => "mp3",
             Self::Aac => "m4a",
         }
+    }
+
+    /// Any sound file as a song in this codec, changed no more than it must be.
+    pub(crate) fn playable(self, file: Vec<u8>, warnings: &mut Vec<Diagnostic>) -> Result<Music> {
+        self.convert(Audio::new(file)?, Quality::Best, warnings)
+    }
+
+    /// What is right as it is gets copied, since encoding it again would only lose quality.
+    fn convert(self, audio: Audio, quality: Quality, warnings: &mut Vec<Diagnostic>) -> Result<Music> {
+        if quality == Quality::Best {
+            if let Some((stream, shape)) = self.lone_vorbis_stream(&audio) {
+                return Music::new(stream, shape);
+            }
+            if let Some(shape) = self.shape_if_playable(&audio) {
+                return Music::new(audio.into_file(), shape);
+            }
+        }
+        let pcm = audio.decode(warnings)?;
+        warnings.extend(changes_to_play(&pcm));
+        let shape = pcm.shape();
+        Music::new(self.encode(pcm.at_most_stereo(), quality)?, shape)
+    }
+
+    /// The stream without a cover or tags around it, on which games' players fail.
+    fn lone_vorbis_stream(self, audio: &Audio) -> Option<(Vec<u8>, Shape)> {
+        if (self, audio.kind) != (Self::Vorbis, Kind::Ogg) {
+            return None;
+        }
+        let ogg::Sound { streams, has_others: false } = ogg::sound_in(audio.body()) else { return None };
+        let Ok([ogg::Stream { file, is_ended: true, .. }]) = <[_; 1]>::try_from(streams) else { return None };
+        let shape = whole_and_playable(Kind::Ogg, &file, "vorbis")?;
+        Some((file, shape))
+    }
+
+    /// What is wrong with a file that cannot be measured is left for decoding to say.
+    fn shape_if_playable(self, audio: &Audio) -> Option<Shape> {
+        let codec = match (self, audio.kind) {
+            (Self::Mp3, Kind::Mpeg) => return whole_and_playable(Kind::Mpeg, audio.body(), "mp3"),
+            (Self::Wma, Kind::Asf) => "wma",
+            (Self::Aac, Kind::Mp4) => "aac",
+            _ => return None,
+        };
+        let workshop = Workshop::with_input(audio.body()).ok()?;
+        let codec_of = |stream| workshop.probe(stream, "codec_name", "").ok()?.get::<String>("codec_name");
+        if !codec_of(ffmpeg::SOUND)?.starts_with(codec) || codec_of(ffmpeg::MOVING_PICTURE).is_some() {
+            return None;
+        }
+        let shape = ffmpeg::decode(audio.body(), codec).ok()?.not_empty().ok()?.shape();
+        is_playable(shape.channels, shape.rate).then_some(shape)
     }
 
     fn encode(self, pcm: Pcm, quality: Quality) -> contentkiln::Result<Vec<u8>> {
@@ -109,4 +143,9 @@ impl Codec {
         let rate = COMMON_RATES.into_iter().min_by_key(|common| common.abs_diff(rate)).unwrap_or(MAX_RATE);
         ffmpeg::encode(&pcm, &encoder, rate, quality.bits_per_second())
     }
+}
+
+fn whole_and_playable(kind: Kind, file: &[u8], codec: &str) -> Option<Shape> {
+    let packets::Findings { shape, codec: found, is_cut_short } = packets::measure(kind, file).ok()?;
+    (found == codec && !is_cut_short && is_playable(shape.channels, shape.rate)).then_some(shape)
 }

@@ -1,16 +1,11 @@
 //! A sound file of any kind, told by its contents, and the way to its samples.
+//!
+//! MGCB gives every sound to FFmpeg. So does this, with any that its own decoders cannot read.
 
-use std::io::{Cursor, ErrorKind};
-
-use contentkiln::{Error, Result};
-use symphonia::core::codecs::audio::AudioDecoderOptions;
-use symphonia::core::errors::Error as DecoderError;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use contentkiln::{Error, ErrorKind, Result};
 
 use super::pcm::{self, Pcm};
-use super::{ffmpeg, wav};
+use super::{ffmpeg, ogg, packets, wav};
 use crate::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,169 +14,185 @@ pub(super) enum Kind {
     Wav,
     /// Holding A-law or µ-law.
     TelephoneWav,
-    /// Holding any other codec.
+    /// Holding any other codec, or damaged.
     RareWav,
-    Vorbis,
-    Opus,
+    Aiff,
+    Ogg,
     Flac,
-    Mp3,
-    Wma,
-    M4a,
+    /// MP3, or one of the two layers before it.
+    Mpeg,
+    Asf,
+    Mp4,
+    Unknown,
 }
 
 impl Kind {
-    pub(super) fn of(file: &[u8]) -> Result<Self> {
-        /// After the header of an Ogg file's first page.
-        const OGG_PACKET: usize = 28;
-        Ok(match file {
-            _ if wav::is_wav(file) => match wav::format_of(file)? {
-                format if Pcm::decodes(&format) => Self::Wav,
-                format if [wav::A_LAW, wav::MU_LAW].contains(&format.tag) => Self::TelephoneWav,
+    fn of(file: &[u8]) -> Self {
+        match file {
+            _ if wav::is_wav(file) => match wav::format_of(file) {
+                Ok(format) if Pcm::decodes(&format) => Self::Wav,
+                Ok(format) if [wav::A_LAW, wav::MU_LAW].contains(&format.tag) => Self::TelephoneWav,
                 _ => Self::RareWav,
             },
-            [b'O', b'g', b'g', b'S', ..] => match file.get(OGG_PACKET..OGG_PACKET + 5) {
-                Some(b"OpusH") => Self::Opus,
-                Some(b"\x7FFLAC") => Self::Flac,
-                _ => Self::Vorbis,
-            },
+            [b'F', b'O', b'R', b'M', _, _, _, _, b'A', b'I', b'F', ..] => Self::Aiff,
+            [b'O', b'g', b'g', b'S', ..] => Self::Ogg,
             [b'f', b'L', b'a', b'C', ..] => Self::Flac,
-            [0x30, 0x26, 0xB2, 0x75, ..] => Self::Wma,
-            [_, _, _, _, b'f', b't', b'y', b'p', ..] => Self::M4a,
-            [b'I', b'D', b'3', ..] | [0xFF, 0xE0..=0xFF, ..] => Self::Mp3,
-            [] => return Err(Error::new("the file is empty")),
-            _ if file.starts_with(b"version https://git-lfs") => {
-                return Err(Error::new("this is a Git LFS pointer, not the sound").with_hint("run `git lfs pull`"));
-            }
-            // Taggers and stream recorders leave other bytes before the first frame.
-            _ if open(file).is_ok_and(|reader| reader.format_info().short_name == "mp3") => Self::Mp3,
-            _ => return Err(Error::new("this is not a sound file").with_hint("use WAV, Ogg, MP3, FLAC or WMA")),
-        })
+            [0x30, 0x26, 0xB2, 0x75, ..] => Self::Asf,
+            [_, _, _, _, b'f', b't', b'y', b'p', ..] => Self::Mp4,
+            _ if packets::has_mpeg_frames(file) => Self::Mpeg,
+            _ => Self::Unknown,
+        }
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::Wav | Self::TelephoneWav => "WAV",
-            Self::RareWav => "this WAV file's codec",
-            Self::Vorbis => "Ogg Vorbis",
-            Self::Opus => "Opus",
+            Self::Wav | Self::TelephoneWav | Self::RareWav => "WAV",
+            Self::Aiff => "AIFF",
+            Self::Ogg => "Ogg",
             Self::Flac => "FLAC",
-            Self::Mp3 => "MP3",
-            Self::Wma => "WMA",
-            Self::M4a => "AAC",
+            Self::Mpeg => "MP3",
+            Self::Asf => "WMA",
+            Self::Mp4 => "AAC",
+            Self::Unknown => "this kind of file",
         }
     }
 
-    fn damaged(self, cause: impl std::fmt::Display) -> Error {
+    pub(super) fn unreadable(self, cause: impl std::fmt::Display) -> Error {
         Error::new(format!("the {} data cannot be read: {cause}", self.name()))
     }
 }
 
-/// Decodes a whole file.
-pub(super) fn decode(kind: Kind, file: &[u8]) -> Result<Pcm> {
-    not_empty(match kind {
-        Kind::Wav => Pcm::decode(&wav::read(file.to_vec())?.sound)?,
-        Kind::Vorbis | Kind::Flac | Kind::Mp3 | Kind::TelephoneWav => {
-            let mut samples = pcm::room_for(count_samples(file))?;
-            let shape = decode_packets(kind, file, |packet| samples.extend(packet.iter().copied().map(pcm::quantise)))?;
-            Pcm::new(shape.rate, shape.channels, samples)?
+/// A sound file, still encoded, since a processor can often keep its data as it is.
+pub(super) struct Audio {
+    pub(super) kind: Kind,
+    file: Vec<u8>,
+    /// The size of the ID3 tags that the file starts with.
+    tags_size: usize,
+}
+
+impl Audio {
+    pub(super) fn new(mut file: Vec<u8>) -> Result<Self> {
+        check_fetched(&file)?;
+        if wav::format_of(&file).is_ok_and(|format| [wav::MPEG, wav::MP3].contains(&format.tag)) {
+            file = wav::read(file)?.sound.samples.into_vec();
         }
-        Kind::RareWav | Kind::Opus | Kind::Wma | Kind::M4a => ffmpeg::decode(file, kind.name())?,
-    })
-}
+        let tags_size = tags_size(&file);
+        Ok(Self { kind: Kind::of(&file[tags_size..]), file, tags_size })
+    }
 
-pub(super) fn not_empty(pcm: Pcm) -> Result<Pcm> {
-    if pcm.samples.is_empty() { Err(no_samples()) } else { Ok(pcm) }
-}
+    /// The file without the tags in front, which taggers put on any kind.
+    pub(super) fn body(&self) -> &[u8] {
+        &self.file[self.tags_size..]
+    }
 
-pub(super) fn cut_short() -> Diagnostic {
-    Diagnostic::warning("the file ends before its samples do, so the sound is shorter than its header says")
-}
+    pub(super) fn into_file(self) -> Vec<u8> {
+        self.file
+    }
 
-fn no_samples() -> Error {
-    Error::new("the sound has no samples")
-}
+    /// The samples of a file of kind [`Kind::Wav`], as they are stored.
+    pub(super) fn into_wav(mut self, warnings: &mut Vec<Diagnostic>) -> Result<wav::Wav> {
+        self.file.drain(..self.tags_size);
+        let wav = wav::read(self.file)?;
+        if wav.is_cut_short {
+            warnings.push(cut_short());
+        } else if wav.has_stray_samples {
+            let warning =
+                damage("the file goes on after the samples that its header counts; the rest is left out, as in MGCB");
+            warnings.push(warning);
+        }
+        Ok(wav)
+    }
 
-/// The size of a decoded sound.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
-    pub(super) rate: u32,
-    pub(super) channels: usize,
-    pub(super) frames: usize,
-}
-
-impl Shape {
-    pub(super) fn of(pcm: &Pcm) -> Self {
-        Self { rate: pcm.rate, channels: pcm.channels, frames: pcm.frames() }
+    pub(super) fn decode(self, warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
+        match self.kind {
+            Kind::Wav => Pcm::decode(&self.into_wav(warnings)?.sound)?,
+            Kind::Ogg => decode_ogg(self.body(), warnings)?,
+            kind => decode_stream(kind, self.body(), warnings)?,
+        }
+        .not_empty()
     }
 }
 
-/// The size of a kind that Symphonia decodes, which is all decoded to see that it is not damaged.
-pub(super) fn measure(kind: Kind, file: &[u8]) -> Result<Shape> {
-    pcm::check_length(count_samples(file))?;
-    decode_packets(kind, file, |_| {})
+/// Refuses what stands in for a sound or video that is not there.
+pub(crate) fn check_fetched(file: &[u8]) -> Result<()> {
+    if file.is_empty() {
+        return Err(Error::new("the file is empty"));
+    }
+    if file.starts_with(b"version https://git-lfs") {
+        return Err(Error::new("this is a Git LFS pointer, not the file itself").with_hint("run `git lfs pull`"));
+    }
+    Ok(())
 }
 
-/// The samples that the packets say they hold, as far as the limit. Silence takes next to no room in
-/// a file, and decoding hours of it only to refuse it would take gigabytes. Damage is left to the decoder.
-fn count_samples(file: &[u8]) -> usize {
-    let count = || {
-        let mut reader = open(file).ok()?;
-        let track = reader.default_track(TrackType::Audio)?;
-        let (track, channels) = (track.id, track.codec_params.as_ref()?.audio()?.channels.as_ref()?.count());
-        let mut count = 0;
-        while count <= pcm::MAX_SAMPLES
-            && let Ok(Some(packet)) = reader.next_packet()
-        {
-            count += if packet.track_id == track { packet.block_dur().get() as usize * channels } else { 0 };
+fn tags_size(file: &[u8]) -> usize {
+    const HEADER_SIZE: usize = 10;
+    const HAS_FOOTER: u8 = 0x10;
+    let mut end = 0;
+    while let Some(&[b'I', b'D', b'3', _, _, flags, ref size @ ..]) = file[end..].first_chunk::<HEADER_SIZE>() {
+        let size = size.iter().fold(0, |size, byte| size << 7 | usize::from(byte & 0x7F));
+        let next = end + HEADER_SIZE + size + if flags & HAS_FOOTER == 0 { 0 } else { HEADER_SIZE };
+        if next > file.len() {
+            break;
         }
-        Some(count)
+        end = next;
+    }
+    end
+}
+
+/// Its links one after another, each in the rate and channels of the first.
+fn decode_ogg(file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
+    let sound = ogg::sound_in(file);
+    let Some((first, rest)) = sound.streams.split_first() else { return decode_stream(Kind::Ogg, file, warnings) };
+    if sound.has_others {
+        let warning = Diagnostic::warning("the file has several sound tracks, and only the first is used");
+        warnings.push(warning.with_code("sound-track-dropped"));
+    }
+    let mut whole = decode_stream(Kind::Ogg, &first.file, warnings)?;
+    for stream in rest {
+        whole.append(decode_stream(Kind::Ogg, &stream.file, warnings)?)?;
+    }
+    Ok(whole)
+}
+
+fn decode_stream(kind: Kind, file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
+    let with_ffmpeg = || ffmpeg::decode(file, kind.name());
+    let own_error = match kind {
+        Kind::Asf | Kind::Mp4 => return with_ffmpeg(),
+        Kind::Unknown => Error::new("this is not a sound file of a known kind").with_kind(ErrorKind::Unsupported),
+        Kind::Wav | Kind::RareWav => match wav::read(file.to_vec()).and_then(|wav| Pcm::decode(&wav.sound)) {
+            Ok(pcm) => return Ok(pcm),
+            Err(error) => error,
+        },
+        Kind::TelephoneWav | Kind::Aiff | Kind::Ogg | Kind::Flac | Kind::Mpeg => match packets::decode(kind, file) {
+            Ok((pcm, findings)) => {
+                warnings.extend(findings.is_cut_short.then(cut_short));
+                return Ok(pcm);
+            }
+            Err(error) if error.code() == pcm::TOO_LONG => return Err(error),
+            Err(error) => error,
+        },
     };
-    count().unwrap_or(0)
-}
-
-/// Passes the samples of a kind that Symphonia decodes to `take`, a few thousand at a time.
-fn decode_packets(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Shape> {
-    let mut reader = open(file).map_err(|error| kind.damaged(error))?;
-    let track = reader.default_track(TrackType::Audio);
-    let (track, parameters) = track
-        .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
-        .ok_or_else(|| kind.damaged("it holds no sound"))?;
-    let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-    let mut decoder = decoder.map_err(|error| kind.damaged(error))?;
-    let (mut shape, mut samples) = (None, Vec::new());
-    loop {
-        let packet = match reader.next_packet() {
-            Ok(Some(packet)) if packet.track_id != track => continue,
-            Ok(Some(packet)) => packet,
-            Ok(None) => break,
-            Err(DecoderError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => match kind {
-                // MP3 files are cut anywhere, and have no mark at their end.
-                Kind::Mp3 => break,
-                _ => return Err(kind.damaged("the file is cut short")),
-            },
-            Err(DecoderError::ResetRequired) => return Err(kind.damaged("several streams are chained in one file")),
-            Err(error) => return Err(kind.damaged(error)),
-        };
-        let decoded = match decoder.decode(&packet) {
-            Ok(decoded) => decoded,
-            // The first frames of a cut MP3 lean on ones that are gone. Players skip them too.
-            Err(DecoderError::DecodeError(_)) if kind == Kind::Mp3 => continue,
-            Err(error) => return Err(kind.damaged(error)),
-        };
-        let (rate, channels) = (decoded.spec().rate(), decoded.spec().channels().count());
-        let shape = shape.get_or_insert(Shape { rate, channels, frames: 0 });
-        if (shape.rate, shape.channels) != (rate, channels) {
-            return Err(kind.damaged("its rate or channels change part way"));
+    match with_ffmpeg().and_then(Pcm::not_empty) {
+        Ok(pcm) if own_error.kind() == ErrorKind::Unsupported => Ok(pcm),
+        Ok(pcm) => {
+            warnings.push(damage(&format!("{}; FFmpeg has read what it could", own_error.message())));
+            Ok(pcm)
         }
-        shape.frames += decoded.frames();
-        pcm::check_length(shape.frames * channels)?;
-        decoded.copy_to_vec_interleaved(&mut samples);
-        take(&samples);
+        Err(error) if error.code() == pcm::TOO_LONG => Err(error),
+        Err(error) if error.code() == ffmpeg::MISSING => {
+            Err(own_error
+                .with_hint(format!("`ffmpeg` may read it, but is not on the PATH; {}", ffmpeg::HOW_TO_INSTALL)))
+        }
+        Err(_) => Err(own_error),
     }
-    shape.filter(|shape| shape.frames > 0).ok_or_else(no_samples)
 }
 
-fn open(file: &[u8]) -> Result<Box<dyn FormatReader + '_>, DecoderError> {
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
-    symphonia::default::get_probe().probe(&Hint::new(), stream, Default::default(), Default::default())
+fn cut_short() -> Diagnostic {
+    damage("the file ends before its samples do, so the sound is shorter than its header says")
+}
+
+fn damage(message: &str) -> Diagnostic {
+    Diagnostic::warning(message)
+        .with_code("sound-damaged")
+        .with_hint("if it sounds right, save it again from a sound editor")
 }

@@ -11,6 +11,7 @@ use super::pcm::Pcm;
 
 pub(super) const A_LAW: u16 = 6;
 pub(super) const MU_LAW: u16 = 7;
+pub(super) const MPEG: u16 = 0x50;
 pub(super) const MP3: u16 = 0x55;
 /// The tag that says that the real one is in the format's extension.
 const EXTENSIBLE: u16 = 0xFFFE;
@@ -27,6 +28,8 @@ pub struct Wav {
     pub(crate) marked_loop: Option<MarkedLoop>,
     /// Whether the file ends before the samples that it promises do.
     pub(crate) is_cut_short: bool,
+    /// Whether more samples seem to follow those that it promises.
+    pub(crate) has_stray_samples: bool,
 }
 
 pub(super) fn is_wav(file: &[u8]) -> bool {
@@ -39,10 +42,12 @@ pub fn read(mut file: Vec<u8>) -> Result<Wav> {
     let data = find_chunk(&file, b"data")?;
     let marked_loop = find_chunk(&file, b"smpl").ok().and_then(|chunk| first_loop(&file[chunk.contents]));
     let marked_loop = marked_loop.map(|frames| MarkedLoop { frames, rate: format.sample_rate });
+    let has_stray_samples = are_samples(&file[data.contents.end.next_multiple_of(2).min(file.len())..]);
     file.truncate(data.contents.end);
     file.drain(..data.contents.start);
     let frames = frames_in(&format, file.len());
-    Ok(Wav { sound: SoundEffect::new(format, file.into(), frames), marked_loop, is_cut_short: data.is_cut_short })
+    let sound = SoundEffect::new(format, file.into(), frames);
+    Ok(Wav { sound, marked_loop, is_cut_short: data.is_cut_short, has_stray_samples })
 }
 
 /// A file that ordinary players open, with the samples as the sound holds them.
@@ -135,6 +140,15 @@ fn find_chunk(file: &[u8], name: &[u8; 4]) -> Result<Chunk> {
     Err(Error::new(format!("the WAV file ends with no `{name}` chunk"))
         .with_hint("it is damaged or was not copied whole")
         .at(Location::Byte { offset: file.len() }))
+}
+
+/// Whether what follows the samples is more than a chunk, a tag or padding.
+fn are_samples(rest: &[u8]) -> bool {
+    const MOST_JUNK: usize = 1024;
+    // A writer may not have padded the samples, so the name may have started a byte before.
+    let has_name =
+        rest.first_chunk::<3>().is_some_and(|name| name.iter().all(|it| it.is_ascii_alphanumeric() || *it == b' '));
+    rest.len() > MOST_JUNK && !has_name && rest.iter().any(|&byte| byte != 0)
 }
 
 fn starts_with_name(bytes: &[u8]) -> bool {

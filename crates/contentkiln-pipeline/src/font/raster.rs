@@ -76,7 +76,9 @@ impl Rasteriser {
     }
 
     pub(super) fn outline(&self, glyph: u32) -> Result<Outline> {
-        let unhinted_advance = || self.scaler.linear_glyph_metrics().h_advance(GlyphId::new(glyph)) as i32;
+        // MGCB drops the fraction that is left once FreeType has rounded to 64ths.
+        let unhinted_advance =
+            || (self.scaler.linear_glyph_metrics().h_advance(GlyphId::new(glyph)) * 64.0).round() as i32 / 64;
         let Bitmap { coverage, left, top, advance } = match self.bitmap(glyph) {
             Some(bitmap) if bitmap.advance == 0 && self.has_outlines => {
                 Bitmap { advance: unhinted_advance(), ..bitmap }

@@ -1,9 +1,8 @@
 //! What unpacking and packing share: finding the inputs, running them in parallel, and reporting.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -73,37 +72,6 @@ impl Batch {
                     .with_hint("take the two one at a time, into different folders"))
             }
         }
-    }
-
-    /// Copies the music or film that a song or video names, from beside `input` to beside its output.
-    /// Unless `overwrite`, another file of that name is taken to be the user's, and stays.
-    pub(super) fn copy_media(
-        &self,
-        input: &Input,
-        media: &str,
-        overwrite: bool,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<()> {
-        let folder = |path: &Path| path.parent().unwrap_or(Path::new("")).to_owned();
-        let name = files::absolute(&folder(&input.name), media);
-        if media.contains(':') || !name.components().all(|part| matches!(part, Component::Normal(_))) {
-            let warning = Diagnostic::warning(format!("{media} is outside the folder, so it is not copied"));
-            warnings.push(warning.with_code("media-not-copied"));
-            return Ok(());
-        }
-        let found = files::Finder::default().find(&folder(&input.path), &files::absolute(&folder(&input.path), media));
-        let Some(source) = found.filter(|found| found.is_file()) else {
-            let warning = Diagnostic::warning(format!("its media file, {media}, is not beside it"));
-            warnings.push(warning.with_code("media-not-copied"));
-            return Ok(());
-        };
-        let (path, bytes) = (self.claim(&name, &source)?, files::read(&source)?);
-        if !overwrite && path.exists() && files::read(&path)? != bytes {
-            let warning = Diagnostic::warning(format!("{} is not the game's, and is kept", files::shown(&path)));
-            warnings.push(warning.with_code("media-not-copied").with_hint("pass `--force` to replace it"));
-            return Ok(());
-        }
-        if path == source { Ok(()) } else { self.replacer.replace(&path, |file| file.write_all(&bytes)) }
     }
 }
 

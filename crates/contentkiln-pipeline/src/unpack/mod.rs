@@ -9,6 +9,7 @@ mod foreign;
 mod forms;
 mod info;
 mod json;
+mod media;
 mod packing;
 mod parts;
 mod side;

@@ -8,6 +8,7 @@ use contentkiln::xnb::{Compression, Target};
 
 use super::batch::{Batch, Input, slashed, with_suffix};
 use super::forms::Packer;
+use super::media::MediaFile;
 use super::parts::Parts;
 use super::side::{self, SideFile};
 use super::{PackOptions, foreign};
@@ -122,13 +123,15 @@ fn pack_asset(
         }));
         packer
     };
-    let (file, mut packer) = match guide {
+    let mut original_media = None;
+    let (mut file, mut packer) = match guide {
         Guide::SideFile => {
             let side = SideFile::read(&input.path)?;
             let mut packer = packer(side.target()?, Some(side.readers()));
             let file = side.asset.pack(&mut packer)?;
             let unused = members.iter().filter(|member| !is_used(member, &stem_of(&input.path), &side, &packer));
             warnings.extend(unused.map(|member| left_out(member, &side)));
+            original_media = side.media;
             (file, packer)
         }
         Guide::Xnbcli => {
@@ -141,9 +144,13 @@ fn pack_asset(
             (foreign::pack_lone(&files::extension(&input.path), &mut packer)?, packer)
         }
     };
+    if let Some(media) = packer.media.take()
+        && let Some(media) = MediaFile::beside(input, &media, warnings)?
+    {
+        file = media.pack(file, original_media.as_deref(), batch, &mut packer)?;
+    }
     warnings.append(&mut packer.warnings);
     let name = with_suffix(&stem_of(&input.name), ".xnb");
-    packer.media.map_or(Ok(()), |media| batch.copy_media(input, &media, true, warnings))?;
     // This may be a game's only copy, so it is synced before it replaces the old one.
     batch
         .replacer

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use contentkiln::xnb::{Platform, ReaderEntry, Target};
+use contentkiln::xnb::{Platform, ReaderEntry, Runtime, Target};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,9 @@ pub(super) struct SideFile {
     xnb_version: u8,
     profile: String,
     compression: String,
+    /// Whose rules say which members of a class are stored, if not MonoGame's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    runtime: Option<String>,
     pub(super) asset: Form,
     /// Each file as it was unpacked, by its suffix, to tell whether unpacking again would lose an edit.
     #[serde(default)]
@@ -33,6 +36,9 @@ pub(super) struct SideFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unedited: Option<String>,
     readers: Vec<StoredReader>,
+    /// The fingerprint of a song's or video's own file, to tell whether it was replaced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) media: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +55,7 @@ impl SideFile {
             xnb_version: target.version,
             profile: target.profile.to_string(),
             compression: target.compression.to_string(),
+            runtime: (target.runtime != Runtime::MonoGame).then(|| target.runtime.to_string()),
             asset,
             files: BTreeMap::new(),
             unedited: None,
@@ -56,6 +63,7 @@ impl SideFile {
                 .into_iter()
                 .map(|entry| StoredReader { name: entry.name, version: entry.version })
                 .collect(),
+            media: None,
         }
     }
 
@@ -105,6 +113,9 @@ impl SideFile {
         };
         (target.profile, target.compression) = (self.profile.parse()?, self.compression.parse()?);
         target.version = self.xnb_version;
+        if let Some(runtime) = &self.runtime {
+            target.runtime = runtime.parse()?;
+        }
         Ok(target)
     }
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use contentkiln::Registry;
 use contentkiln::schema::Schema;
-use contentkiln::xnb::{Compression, Container};
+use contentkiln::xnb::{Compression, Container, Runtime};
 
 use super::batch::{Batch, Input, slashed, with_suffix};
 use super::decode::{Decoded, decode};
 use super::forms::{self, Form, Packer};
+use super::media::{self, MediaFile};
 use super::parts::{Part, Parts};
 use super::side::{self, SideFile, fingerprint};
 use super::{DataFormat, UnpackOptions};
@@ -45,6 +46,8 @@ fn unpack_file(
     let file = files::read(&input.path)?;
     let container = Container::open(&file)?;
     let Unpacked { mut side, parts, media } = best_form(container, &batch.registry, options.format, warnings)?;
+    let media = media.map_or(Ok(None), |media| MediaFile::beside(input, &media, warnings))?;
+    side.media = media.as_ref().map(MediaFile::fingerprint);
     let stem = input.name.with_extension("");
     let main_name = slashed(&with_suffix(&stem, parts.held.first().map_or(side::SUFFIX, |(suffix, _)| suffix)));
     let side_path = batch.claim(&with_suffix(&stem, side::SUFFIX), &input.path)?;
@@ -85,7 +88,7 @@ fn unpack_file(
     for path in stale {
         std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
     }
-    media.map_or(Ok(()), |media| batch.copy_media(input, &media, options.overwrite, warnings))?;
+    media.map_or(Ok(()), |media| media.unpack(batch, options.overwrite, warnings))?;
     Ok(main_name)
 }
 
@@ -116,7 +119,11 @@ fn best_form(
         let mut parts = Parts::default();
         let media = forms::media_of(&document, &schema);
         let form = Form::unpack(document, &container, &schema, format, &mut parts)?;
-        let side = SideFile::new(&container.target, readers.clone(), form);
+        let mut target = container.target;
+        if media.as_ref().is_some_and(|media| media::is_untagged_song(&container, media)) {
+            target.runtime = Runtime::Fna;
+        }
+        let side = SideFile::new(&target, readers.clone(), form);
         verify(&side, &parts, &schema, &container).map(|()| Unpacked { side, parts, media })
     };
     let reason = match decode(&container, &schema)? {

@@ -6,14 +6,14 @@ use crate::{Scratch, assert_says, description, installed_font};
 
 const BUILD: &str = "/build:a.spritefont";
 
-pub fn with_dejavu(changes: &[(&str, &str)]) -> Option<Scratch> {
+pub(crate) fn with_dejavu(changes: &[(&str, &str)]) -> Option<Scratch> {
     installed_font("DejaVuSans")?;
     let scratch = Scratch::new();
     scratch.write("a.spritefont", description("DejaVu Sans", changes));
     Some(scratch)
 }
 
-pub fn pixels_of(font: &SpriteFont, glyph: &Glyph) -> Vec<u8> {
+pub(crate) fn pixels_of(font: &SpriteFont, glyph: &Glyph) -> Vec<u8> {
     let (pixels, bounds) = (font.texture.to_rgba8(0).unwrap(), glyph.bounds);
     let row = |y: i32| &pixels[(y * font.texture.width as i32 + bounds.x) as usize * 4..][..bounds.width as usize * 4];
     (bounds.y..bounds.y + bounds.height).flat_map(row).copied().collect()

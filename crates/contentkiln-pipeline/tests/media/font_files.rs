@@ -12,7 +12,7 @@ use crate::{Scratch, assert_says, description};
 const BUILD: &str = "/processorParam:TextureFormat=Color /build:a.spritefont";
 
 /// A project that draws a font of Debian's `fonts-wine`, which have embedded bitmaps.
-pub fn with_wine_font(file: &str, size: &str) -> Option<Scratch> {
+pub(crate) fn with_wine_font(file: &str, size: &str) -> Option<Scratch> {
     let (path, scratch) = (Path::new("/usr/share/wine/fonts").join(file), Scratch::new());
     if !available("fonts-wine", path.is_file()) {
         return None;

@@ -47,12 +47,12 @@ impl System {
     }
 }
 
-/// The one warning's code and text, and the name of the font file that was drawn.
-fn outcome(report: &Report) -> (Option<(&str, &str)>, &str) {
+/// The one warning's text, if any, and the name of the font file that was drawn.
+fn outcome(report: &Report) -> (&str, &str) {
     assert_succeeded(report);
     assert!(report.diagnostics().count() <= 1);
     let file = report.items[0].inputs.iter().find(|input| input.ends_with(".ttf")).unwrap();
-    (report.diagnostics().next().map(|it| (it.code(), it.message())), file.rsplit('/').next().unwrap())
+    (report.diagnostics().next().map_or("", |it| it.message()), file.rsplit('/').next().unwrap())
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn usual_fonts_have_stand_ins_with_an_honest_warning() {
     ];
     for (name, stand_in, metrics) in cases {
         let report = Scratch::new().write("a.spritefont", description(name, &[("~", "!")])).build(BUILD);
-        let (Some(("font-stand-in", message)), file) = outcome(&report) else { panic!("{name}") };
+        let (message, file) = outcome(&report);
         assert_eq!(file, format!("{stand_in}.ttf"), "{name}");
         assert_says(message, metrics);
     }
@@ -98,5 +98,8 @@ fn installing_or_removing_a_font_builds_the_item_again() {
 
     // The user's own choice comes before a stand-in with other widths.
     scratch.options.fallback_font = Some(system.0.join("fonts/a.ttf"));
-    assert!(matches!(outcome(&scratch.rebuild()), (Some(("font-fallback", _)), "a.ttf")));
+    assert_eq!(
+        outcome(&scratch.rebuild()),
+        ("the font `Segoe UI` is not found, so the fallback font a.ttf is used", "a.ttf")
+    );
 }

@@ -7,6 +7,8 @@ mod font_runtimes;
 mod font_system;
 mod song;
 mod sound;
+mod sound_files;
+mod video;
 
 use std::path::PathBuf;
 

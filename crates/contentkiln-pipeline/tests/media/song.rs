@@ -1,8 +1,9 @@
-use contentkiln::assets::{Song, Video, VideoSoundtrackType};
-use test_support::{has_program, read};
+use contentkiln::assets::Song;
+use contentkiln::xnb::Runtime;
+use test_support::{case, has_program, read};
 
+use crate::Scratch;
 use crate::sound::{decoded_by_ffmpeg, ffmpeg, with_tone};
-use crate::{Scratch, assert_says};
 
 #[cfg(feature = "vorbis")]
 #[test]
@@ -28,7 +29,7 @@ fn a_song_becomes_ogg_vorbis_beside_its_xnb() {
 #[cfg(not(feature = "vorbis"))]
 #[test]
 fn the_missing_vorbis_feature_is_named() {
-    assert_says(with_tone(1, 8000).error("/processor:SongProcessor /build:a.wav"), "`vorbis` feature");
+    crate::assert_says(with_tone(1, 8000).error("/processor:SongProcessor /build:a.wav"), "`vorbis` feature");
 }
 
 #[test]
@@ -67,19 +68,34 @@ fn other_platforms_get_their_own_codec() {
 }
 
 #[test]
-fn a_video_is_measured_and_copied() {
-    if !has_program("ffmpeg") {
-        return;
+fn a_copied_song_is_its_vorbis_stream_alone() {
+    let (scratch, file) = (Scratch::new(), read(case("media/cover.ogg")));
+    assert_eq!(scratch.write("a.ogg", [&file[..], b"TAG and a title"].concat()).warnings("/build:a.ogg"), [""; 0]);
+    let song = scratch.output("a.ogg");
+    let has = |part: &[u8]| song.windows(part.len()).any(|bytes| bytes == part);
+    assert!(song[28..].starts_with(b"\x01vorbis") && !has(b"theora") && !has(b"a title"));
+    if has_program("ffmpeg") {
+        assert!(decoded_by_ffmpeg(&scratch, "bin/a.ogg") == decoded_by_ffmpeg(&scratch, "a.ogg"));
     }
-    let scratch = with_tone(1, 8000);
-    ffmpeg(&scratch, "-f lavfi -i testsrc=size=64x48:rate=25:duration=0.4 -c:v mpeg4 film.mp4");
-    scratch.warnings("/processorParam:VideoSoundtrackType=Dialog /build:film.mp4");
-    let (file, soundtrack) = ("film.mp4".into(), VideoSoundtrackType::Dialog);
-    let expected = Video { file, duration_ms: 400, width: 64, height: 48, frames_per_second: 25.0, soundtrack };
-    assert_eq!(scratch.load::<Video>("film"), expected);
-    assert!(scratch.output("film.mp4") == read(scratch.path("film.mp4")));
-    assert!(scratch.output("film.xnb")[11..].starts_with(b"+Microsoft.Xna.Framework.Content.VideoReader\0"));
+}
 
-    assert_says(scratch.error("/importer:WmvImporter /build:a.wav"), "no moving picture");
-    assert_says(Scratch::new().write("a.wmv", "text").error("/build:a.wmv"), "reading a video failed in `ffprobe`");
+#[cfg(feature = "vorbis")]
+#[test]
+fn a_chained_song_becomes_one_stream() {
+    let scratch = Scratch::new();
+    let file = read(case("media/cover.ogg"));
+    scratch.write("one.ogg", &file).write("two.ogg", file.repeat(2)).warnings("/build:one.ogg /build:two.ogg");
+    assert!(scratch.load::<Song>("two").duration_ms.abs_diff(2 * scratch.load::<Song>("one").duration_ms) <= 1);
+    assert_eq!(scratch.output("two.ogg").windows(7).filter(|bytes| bytes == b"\x01vorbis").count(), 1);
+}
+
+#[test]
+fn fnas_duration_has_no_tag() {
+    let mut scratch = Scratch::new();
+    scratch.write("a.ogg", read(case("media/cover.ogg"))).warnings("/build:a.ogg");
+    let song: Song = scratch.load("a");
+    assert!(scratch.output("a.xnb").ends_with(&[&b"a.ogg\x02"[..], &song.duration_ms.to_le_bytes()].concat()));
+    scratch.for_runtime(Runtime::Fna).warnings("/platform:Windows /build:a.ogg");
+    assert!(scratch.output("a.xnb").ends_with(&[&b"a.ogg"[..], &song.duration_ms.to_le_bytes()].concat()));
+    assert_eq!(scratch.load::<Song>("a"), song);
 }

@@ -174,7 +174,7 @@ fn what_is_not_sound_is_refused_by_its_cause() {
         (changed(22, 0), "0 channels"),
         (changed(25, 0), "1 channels at 64 Hz"),
         (changed(34, 0), "0-bit samples"),
-        (b"OggS but nothing more".to_vec(), "Ogg Vorbis data cannot be read"),
+        (b"OggS but nothing more".to_vec(), "Ogg data cannot be read"),
     ];
     for (file, cause) in faults {
         assert_says(Scratch::new().write("a.wav", file).error(BUILD), cause);

@@ -20,10 +20,17 @@ impl Layout for Song {
 
     fn write(&self, out: &mut Writer) -> Result<()> {
         out.write_str(&self.file)?;
-        out.write_tagged(&self.duration_ms)
+        if out.target().runtime_description().tags_song_duration {
+            out.write_tagged(&self.duration_ms)
+        } else {
+            out.write(&self.duration_ms)
+        }
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        Ok(Self { file: input.read_str()?.to_owned(), duration_ms: input.read_tagged()? })
+        let file = input.read_str()?.to_owned();
+        // A file does not name its runtime, but FNA's has no room left for a tag.
+        let duration_ms = if input.remaining() == size_of::<i32>() { input.read()? } else { input.read_tagged()? };
+        Ok(Self { file, duration_ms })
     }
 }

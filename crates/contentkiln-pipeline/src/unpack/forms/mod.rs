@@ -129,6 +129,10 @@ impl<'a> Packer<'a> {
         Self { parts, schema, target, readers, warnings: Vec::new(), media: None }
     }
 
+    pub(super) fn target(&self) -> &Target {
+        &self.target
+    }
+
     pub(super) fn encode<A: Asset>(&self, asset: &A) -> Result<Encoded> {
         self.encode_dynamic(&Dynamic::from_asset(asset, self.schema)?)
     }

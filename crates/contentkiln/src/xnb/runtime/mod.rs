@@ -43,6 +43,11 @@ pub struct RuntimeDescription {
     pub keeps_space_advance: bool,
 
     pub plays_ima_adpcm: bool,
+    /// Whether it gives the format to the system as it is, which then wants ADPCM's coefficients in it.
+    pub needs_whole_adpcm_format: bool,
+    /// XNA has no such sounds, and FNA gives them no duration.
+    pub plays_float_sound: bool,
+    pub plays_8_bit_sound_on_web: bool,
     pub songs: SongFormat,
     /// Whether a song's duration comes after a type tag.
     pub tags_song_duration: bool,

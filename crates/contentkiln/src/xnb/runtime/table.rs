@@ -47,6 +47,9 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     keeps_space_advance: false,
 
     plays_ima_adpcm: true,
+    needs_whole_adpcm_format: false,
+    plays_float_sound: true,
+    plays_8_bit_sound_on_web: true,
     songs: SongFormat::OfPlatform,
     tags_song_duration: true,
     videos: VideoFormat::OfPlatform,
@@ -120,6 +123,7 @@ const FNA: RuntimeDescription = RuntimeDescription {
     mgcb_processors: Some(&["ModelProcessor", "SoundEffectProcessor", "TextureProcessor"]),
     last_surface_format: SurfaceFormat::HdrBlendable,
     plays_ima_adpcm: false,
+    plays_float_sound: false,
     songs: SongFormat::Vorbis,
     tags_song_duration: false,
     videos: VideoFormat::Theora,
@@ -134,6 +138,7 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxm",
     stand_in_platform: Some(Platform::Windows),
     mgcb_processors: Some(&[]),
+    needs_whole_adpcm_format: true,
     songs: SongFormat::Wma,
     tags_song_duration: true,
     videos: VideoFormat::Wmv,
@@ -150,6 +155,7 @@ const KNI: RuntimeDescription = RuntimeDescription {
     glyph_layout: GlyphLayout::Kni,
     heeds_typo_metrics: false,
     keeps_space_advance: true,
+    plays_8_bit_sound_on_web: false,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     effect_macros: EffectMacros {
         opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
