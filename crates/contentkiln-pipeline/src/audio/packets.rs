@@ -66,8 +66,10 @@ fn count_samples(file: &[u8]) -> usize {
 
 /// Passes the samples to `take`, a few thousand at a time. The padding at the end is among them, but is not counted.
 fn run(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Findings> {
-    let failed = |error| match error {
-        DecoderError::Unsupported(_) => kind.unreadable(error).with_kind(ErrorKind::Unsupported),
+    let failed = |error: DecoderError| match error {
+        DecoderError::Unsupported(_) => {
+            kind.unreadable("it is damaged, or of a rare form").with_kind(ErrorKind::Unsupported)
+        }
         _ => kind.unreadable(error),
     };
     let mut reader = open(file).map_err(failed)?;
@@ -75,7 +77,10 @@ fn run(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Findings
     let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio());
     let parameters = parameters.ok_or_else(|| kind.unreadable("it holds no sound"))?;
     let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-    let mut decoder = decoder.map_err(failed)?;
+    let mut decoder = decoder.map_err(|error| match error {
+        DecoderError::Unsupported(_) => kind.unreadable("its codec is not built in").with_kind(ErrorKind::Unsupported),
+        _ => failed(error),
+    })?;
 
     let (mut shape, mut samples) = (None, Vec::new());
     let (mut past_stated_end, mut skipped, mut decoded_bytes, mut is_cut_short) = (0, 0, 0, false);

@@ -63,8 +63,9 @@ impl Processor for VideoProcessor {
             Player::Unknown => (film, None),
             Player::Missing => {
                 let (runtime, platform) = (target.runtime, target.platform);
-                let warning = Diagnostic::warning(format!("{runtime} has no video player on {platform}"))
-                    .with_hint("the video is copied, but the game needs a player of its own for it");
+                let warning = Diagnostic::warning(format!("{runtime} has no video player on {platform}")).with_hint(
+                    "the file is copied, but loading it as a `Video` will fail; the game needs a player of its own",
+                );
                 context.report(warning.with_code("video-no-player"));
                 (film, None)
             }
