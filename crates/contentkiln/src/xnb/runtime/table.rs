@@ -120,7 +120,8 @@ const FNA: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnupMrPgl",
     stand_in_platform: Some(Platform::DesktopGL),
     reads_lz4: false,
-    mgcb_processors: Some(&["ModelProcessor", "SoundEffectProcessor", "TextureProcessor"]),
+    // MGCB's sounds may be IMA ADPCM, which crashes it.
+    mgcb_processors: Some(&["ModelProcessor", "TextureProcessor"]),
     last_surface_format: SurfaceFormat::HdrBlendable,
     plays_ima_adpcm: false,
     plays_float_sound: false,
