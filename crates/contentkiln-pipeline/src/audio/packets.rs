@@ -111,7 +111,7 @@ fn run(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Findings
             return Err(kind.unreadable("its rate or channels change part way"));
         }
         (skipped, decoded_bytes) = (0, decoded_bytes + packet.data.len());
-        past_stated_end = if trimmed == 0 { 0 } else { past_stated_end + trimmed };
+        past_stated_end = if trimmed == 0 { 0 } else { past_stated_end + trimmed.min(decoded.frames()) };
         shape.frames += decoded.frames();
         pcm::check_length(shape.frames * channels)?;
         decoded.copy_to_vec_interleaved(&mut samples);

@@ -79,10 +79,10 @@ pub(crate) struct Film {
 impl Film {
     pub(crate) fn new(file: Vec<u8>) -> Result<Self> {
         const TASK: &str = "reading a video";
-        check_fetched(&file)?;
         let workshop = Workshop::with_input(&file)?;
         let entries = "codec_name,pix_fmt,width,height,r_frame_rate,avg_frame_rate,time_base,nb_read_packets";
-        let picture = workshop.probe(ffmpeg::MOVING_PICTURE, entries, TASK)?;
+        let true_cause = |error| check_fetched(&file).err().unwrap_or(error);
+        let picture = workshop.probe(ffmpeg::MOVING_PICTURE, entries, TASK).map_err(true_cause)?;
         let measurements = measurements(&picture).ok_or_else(|| Error::new("the file holds no moving picture"))?;
         let sound = workshop.probe(ffmpeg::SOUND, "codec_name,channels", TASK)?;
         Ok(Self { file, measurements, workshop, picture, sound })

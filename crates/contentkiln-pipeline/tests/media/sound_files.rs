@@ -31,6 +31,18 @@ fn an_mp3_with_no_header_is_as_long_as_its_frames() {
 }
 
 #[test]
+fn padding_that_an_mp3_encoder_noted_is_dropped() {
+    if !has_program("ffmpeg") {
+        return;
+    }
+    // A sound that just starts a frame is padded by more than one.
+    for length in [11_000, 11_530] {
+        let file = encoded(1, 44_100, &format!("-af atrim=end_sample={length} -f mp3"));
+        assert_eq!(decoded(&built(&file).0).len(), length);
+    }
+}
+
+#[test]
 fn files_that_were_joined_are_built_whole() {
     if !has_program("ffmpeg") {
         return;
