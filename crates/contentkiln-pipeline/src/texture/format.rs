@@ -2,10 +2,14 @@
 
 use contentkiln::assets::SurfaceFormat;
 use contentkiln::xnb::{Platform, Profile, Target};
-use contentkiln::{Content, Error, Result};
+use contentkiln::{Content, Error, ErrorKind, Result};
 
 use super::Bitmap;
 use super::channel::Channel;
+use super::limits::Shape;
+use crate::Diagnostic;
+
+const USE_COMPRESSED: &str = "TextureFormat=Compressed picks the compression that the game can load";
 
 /// The `TextureFormat` parameter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
@@ -19,7 +23,7 @@ pub enum TextureFormat {
     DxtCompressed,
     /// That of the source.
     NoChange,
-    /// ETC on Android, PVRTC on iOS and DXT elsewhere.
+    /// ETC on Android and PVRTC on iOS if the runtime has them, and otherwise DXT.
     Compressed,
     /// `Bgr565` if the image is opaque, `Bgra5551` if its alpha is only on or off, and otherwise `Bgra4444`.
     Color16Bit,
@@ -69,12 +73,21 @@ impl Transparency {
 }
 
 impl TextureFormat {
-    /// Settles what `Compressed` means, and refuses compression that the platform's loader cannot use.
-    pub(super) fn on(self, platform: Platform) -> Result<Self> {
+    /// Settles what `Compressed` means, and refuses compression that the target's loader cannot use.
+    fn on(self, target: &Target) -> Result<Self> {
         use Platform::*;
+        let (platform, runtime) = (target.platform, target.runtime_description());
+        if let Some((name, format)) = self.mobile_compression()
+            && !runtime.has_surface_format(format)
+        {
+            return Err(unavailable(format!("{} cannot load {name} textures", runtime.name)).with_hint(USE_COMPRESSED));
+        }
         let (usual, is_only_choice) = match platform {
+            // Where a device has no DXT, the loader decodes it.
+            _ if !runtime.has_surface_format(SurfaceFormat::RgbEtc1) => (Self::DxtCompressed, true),
             Ios => (Self::PvrCompressed, true),
-            Android => (Self::EtcCompressed, false),
+            Android if runtime.compresses_to_etc2 => (Self::EtcCompressed, false),
+            Android => (Self::Etc1Compressed, false),
             Windows | DesktopGL | DesktopVK | MacOs | NativeClient | Web => (Self::DxtCompressed, true),
             _ => (Self::DxtCompressed, false),
         };
@@ -82,8 +95,21 @@ impl TextureFormat {
             Self::Compressed => Ok(usual),
             Self::Color | Self::NoChange | Self::Color16Bit => Ok(self),
             _ if self == usual || !is_only_choice => Ok(self),
-            _ => Err(Error::new(format!("{platform} does not support TextureFormat={self:?}"))
-                .with_hint("TextureFormat=Compressed picks each platform's own compression")),
+            _ => {
+                Err(unavailable(format!("{platform} does not support TextureFormat={self:?}"))
+                    .with_hint(USE_COMPRESSED))
+            }
+        }
+    }
+
+    /// The name and the oldest format of a compression that not every runtime has.
+    fn mobile_compression(self) -> Option<(&'static str, SurfaceFormat)> {
+        match self {
+            Self::Etc1Compressed | Self::EtcCompressed => Some(("ETC", SurfaceFormat::RgbEtc1)),
+            Self::PvrCompressed => Some(("PVRTC", SurfaceFormat::RgbPvrtc4Bpp)),
+            Self::AtcCompressed => Some(("ATC", SurfaceFormat::RgbaAtcExplicitAlpha)),
+            Self::AstcCompressed => Some(("ASTC", SurfaceFormat::Astc4X4Rgba)),
+            _ => None,
         }
     }
 
@@ -92,26 +118,33 @@ impl TextureFormat {
         self,
         target: &Target,
         source: SurfaceFormat,
-        (width, height): (u32, u32),
+        shape: Shape,
         transparency: impl FnOnce() -> Transparency,
-        warn: &mut dyn FnMut(String),
+        warn: &mut dyn FnMut(Diagnostic),
     ) -> Result<SurfaceFormat> {
         use SurfaceFormat::*;
-        let has_powers_of_two = width.is_power_of_two() && height.is_power_of_two();
-        let mut fall_back =
-            |needs: &str| warn(format!("{needs}, so this {width} by {height} image gets 16-bit colour"));
+        let ((width, height), has_powers_of_two) = (shape.size, shape.has_powers_of_two());
+        let mut fall_back = |obstacle: &str| {
+            let warning = Diagnostic::warning(format!("{obstacle}, so the image gets 16-bit colour"));
+            warn(warning.with_code("texture-format-changed"));
+        };
         let unsupported = |name: &str| {
-            Error::new(format!("{name} compression is not supported"))
+            unavailable(format!("{name} compression is not supported"))
                 .with_hint("use TextureFormat=Color16Bit or Color")
         };
-        let choices = match self.on(target.platform)? {
+        let choices = match self.on(target)? {
             Self::Color => return Ok(Color),
             Self::NoChange => return Ok(source),
-            Self::AstcCompressed => return Ok(Astc4X4Rgba),
+            Self::AstcCompressed => {
+                let warning = Diagnostic::warning("MonoGame cannot load ASTC up to 3.8.5-develop.5, and may not later");
+                warn(warning.with_code("texture-may-not-load").with_hint(USE_COMPRESSED));
+                return Ok(Astc4X4Rgba);
+            }
             Self::Color16Bit => [Bgr565, Bgra5551, Bgra4444],
             Self::DxtCompressed | Self::Compressed if target.profile == Profile::Reach && !has_powers_of_two => {
                 let rule = "under the Reach profile, DXT needs sides that are powers of two";
                 return Err(Error::new(format!("{rule}, but the image is {width} by {height}"))
+                    .with_code("texture-exceeds-profile")
                     .with_hint("set ResizeToPowerOfTwo=True, or use /profile:HiDef"));
             }
             Self::DxtCompressed | Self::Compressed => [Dxt1, Dxt3, Dxt5],
@@ -128,6 +161,15 @@ impl TextureFormat {
             Self::PvrCompressed => return Err(unsupported("PVRTC")),
             Self::AtcCompressed => return Err(unsupported("ATC")),
         };
-        Ok(transparency().pick(choices))
+        let (format, runtime) = (transparency().pick(choices), target.runtime_description());
+        if format == Rgba8Etc2 && !runtime.has_surface_format(format) {
+            fall_back(&format!("{} has no ETC2", runtime.name));
+            return Ok(Bgra4444);
+        }
+        Ok(format)
     }
+}
+
+fn unavailable(message: String) -> Error {
+    Error::new(message).with_kind(ErrorKind::Unsupported).with_code("texture-format-unavailable")
 }

@@ -16,6 +16,7 @@ mod decode;
 mod encode;
 mod finish;
 mod format;
+mod limits;
 mod process;
 mod scale;
 mod simd;
@@ -28,11 +29,16 @@ pub use format::TextureFormat;
 pub use process::TextureSettings;
 pub(crate) use scale::{level_count, level_size};
 
-use crate::{Context, Diagnostic, Importer, Output, Pipeline, Processor, Xnb};
+use self::decode::Reading;
+use self::limits::Shape;
+use crate::{Context, Importer, Output, Pipeline, Processor, Xnb};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(TextureImporter).add_processor(TextureProcessor);
-    pipeline.add_conversion(|content: TextureContent, context: &mut Context| content.into_xnb(context));
+    pipeline.add_conversion(|content: TextureContent, context: &mut Context| {
+        let target = context.target();
+        limits::fit(content, target, &mut |warning| context.report(warning))?.into_xnb(context)
+    });
 }
 
 /// What an image file holds, and what processing makes of it.
@@ -51,7 +57,7 @@ pub enum TextureContent {
 impl TextureContent {
     /// Decodes an image file of any supported format, which its content tells.
     pub fn decode(file: &[u8]) -> Result<Self> {
-        decode::decode(file, &mut |_| {})
+        decode::decode(file, &mut Reading { as_freeimage: false, warn: &mut |_| {} })
     }
 
     /// The image as it is. Fails for a cube map.
@@ -73,7 +79,7 @@ impl TextureContent {
     }
 
     /// Changes all faces together. `change` gets at least one, each with a level, and must return as many.
-    fn map_faces(self, change: impl FnOnce(Vec<Texture2D>) -> Result<Vec<Texture2D>>) -> Result<Self> {
+    fn map_faces(self, change: impl FnOnce(Vec<Texture2D>, Shape) -> Result<Vec<Texture2D>>) -> Result<Self> {
         let (is_cube, faces) = match self {
             Self::Flat(texture) => (false, vec![texture]),
             Self::Cube(cube) => (true, (0..TextureCube::FACES).map(|index| cube.face(index)).collect::<Result<_>>()?),
@@ -81,7 +87,8 @@ impl TextureContent {
         if faces.iter().any(|face| face.levels.is_empty()) {
             return Err(Error::new("the texture has no levels"));
         }
-        let mut faces = change(faces)?;
+        let shape = Shape { size: (faces[0].width, faces[0].height), is_cube };
+        let mut faces = change(faces, shape)?;
         if !is_cube {
             return Ok(Self::Flat(faces.swap_remove(0)));
         }
@@ -106,15 +113,17 @@ pub struct TextureImporter;
 impl Importer for TextureImporter {
     const NAME: &str = "TextureImporter";
     const EXTENSIONS: &[&str] = &[
-        "bmp", "dds", "dib", "gif", "hdr", "jfi", "jfif", "jif", "jpe", "jpeg", "jpg", "pbm", "pgm", "png", "pnm",
-        "ppm", "psd", "tga", "tif", "tiff",
+        "bmp", "bw", "dds", "dib", "gif", "hdr", "ico", "int", "inta", "j2k", "jfi", "jfif", "jif", "jp2", "jpe",
+        "jpeg", "jpf", "jpg", "jpx", "pbm", "pcx", "pfm", "pgm", "pic", "png", "pnm", "ppm", "psd", "ras", "rgba",
+        "sgi", "sun", "tga", "tif", "tiff", "webp", "xbm", "xpm",
     ];
     const DEFAULT_PROCESSOR: &str = TextureProcessor::NAME;
     type Output = TextureContent;
 
     fn import(&self, context: &mut Context) -> crate::Result<TextureContent> {
         let file = context.read_source()?;
-        Ok(decode::decode(&file, &mut |message| context.report(Diagnostic::warning(message)))?)
+        let as_freeimage = context.target().runtime_description().imports_with_freeimage;
+        Ok(decode::decode(&file, &mut Reading { as_freeimage, warn: &mut |warning| context.report(warning) })?)
     }
 }
 
@@ -135,6 +144,14 @@ impl Processor for TextureProcessor {
         context: &mut Context,
     ) -> crate::Result<TextureContent> {
         let target = context.target();
-        Ok(settings.apply(input, target, &mut |message| context.report(Diagnostic::warning(message)))?)
+        Ok(settings.apply(input, target, &mut |warning| context.report(warning))?)
     }
+}
+
+/// Each level as a texture of its own.
+fn split_levels(mut texture: Texture2D) -> impl Iterator<Item = Texture2D> {
+    std::mem::take(&mut texture.levels).into_iter().enumerate().map(move |(index, level)| {
+        let (width, height) = texture.level_size(index);
+        Texture2D { format: texture.format, width, height, levels: vec![level] }
+    })
 }

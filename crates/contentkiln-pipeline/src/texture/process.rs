@@ -9,7 +9,9 @@ use super::bitmap::pixel_count;
 use super::channel::Channel;
 use super::finish::Finish;
 use super::format::{TextureFormat, Transparency};
-use super::{Bitmap, TextureContent, encode, scale};
+use super::limits::{self, Shape};
+use super::{Bitmap, TextureContent, encode, scale, split_levels};
+use crate::Diagnostic;
 
 /// The parameters of `TextureProcessor`.
 #[derive(Clone, Debug, PartialEq, Content)]
@@ -57,30 +59,33 @@ impl TextureSettings {
         &self,
         content: TextureContent,
         target: &Target,
-        warn: &mut dyn FnMut(String),
+        warn: &mut dyn FnMut(Diagnostic),
     ) -> Result<TextureContent> {
-        content.map_faces(|faces| {
-            let (format, size) = (faces[0].format, (faces[0].width, faces[0].height));
+        let ignored = |message| Diagnostic::warning(message).with_code("texture-parameter-ignored");
+        let processed = content.map_faces(|faces, shape| {
+            let (format, size) = (faces[0].format, shape.size);
             let new_size = self.resized(size)?;
             if format.is_compressed() {
                 if new_size != size || self.generate_mipmaps && faces[0].levels.len() == 1 && size != (1, 1) {
-                    warn("the image is compressed already, so it is neither resized nor given mipmaps".into());
+                    warn(ignored("the image is compressed already, so it is neither resized nor given mipmaps"));
                 }
                 return Ok(faces);
             }
             if self.make_square && new_size.0 != new_size.1 {
-                warn("MakeSquare does nothing without ResizeToPowerOfTwo".into());
+                warn(ignored("MakeSquare does nothing without ResizeToPowerOfTwo"));
             }
             if self.texture_format == TextureFormat::NoChange && !self.asks_for_any_step() {
                 return Ok(faces);
             }
+            let shape = Shape { size: new_size, ..shape };
             // Two filters in a row would round bytes twice.
             if format == SurfaceFormat::Color && !(self.generate_mipmaps && new_size != size) {
-                self.process(faces, Bitmap::from_texture, target, warn)
+                self.process(faces, shape, Bitmap::from_texture, target, warn)
             } else {
-                self.process(faces, |level| Bitmap::floats_from_texture(&level), target, warn)
+                self.process(faces, shape, |level| Bitmap::floats_from_texture(&level), target, warn)
             }
-        })
+        })?;
+        limits::fit(processed, target, warn)
     }
 
     fn asks_for_any_step(&self) -> bool {
@@ -104,23 +109,26 @@ impl TextureSettings {
     fn process<C: Channel>(
         &self,
         faces: Vec<Texture2D>,
+        shape: Shape,
         load: impl Fn(Texture2D) -> Result<Bitmap<C>>,
         target: &Target,
-        warn: &mut dyn FnMut(String),
+        warn: &mut dyn FnMut(Diagnostic),
     ) -> Result<Vec<Texture2D>> {
         let source = faces[0].format;
-        let size @ (width, height) = self.resized((faces[0].width, faces[0].height))?;
+        let size @ (width, height) = shape.size;
         let chain = |face| Ok(self.chain(split_levels(face).map(&load).collect::<Result<_>>()?, size));
         let chains = faces.into_iter().map(chain).collect::<Result<Vec<_>>>()?;
 
         let transparency =
             || chains.iter().map(|levels| Transparency::of(&levels[0])).fold(Transparency::Opaque, Ord::max);
-        let mut format = self.texture_format.surface_format(target, source, size, transparency, warn)?;
+        let mut format = self.texture_format.surface_format(target, source, shape, transparency, warn)?;
         let mgcb_sees_alpha = self.asks_for_any_step() || source == SurfaceFormat::Vector4;
         if self.texture_format == TextureFormat::Color16Bit && !mgcb_sees_alpha && format != SurfaceFormat::Bgr565 {
-            warn("Color16Bit with no other step drops alpha, as in MGCB; set ColorKeyEnabled=True to keep it".into());
+            let warning = Diagnostic::warning("Color16Bit with no other step drops alpha, as in MGCB");
+            warn(warning.with_code("texture-alpha-dropped").with_hint("set ColorKeyEnabled=True to keep it"));
             format = SurfaceFormat::Bgr565;
         }
+        let format = limits::loadable(format, shape, target, warn);
         let encode = |level: Bitmap<C>| match format {
             SurfaceFormat::Bgr565 => Ok(Blob::from(encode::bgr565_rounded_down(&level))),
             _ => encode::encode(level, format).map(Blob::from),
@@ -155,12 +163,4 @@ impl TextureSettings {
         };
         (0..count).map(resize).collect()
     }
-}
-
-/// Each level as a texture of its own.
-fn split_levels(mut texture: Texture2D) -> impl Iterator<Item = Texture2D> {
-    std::mem::take(&mut texture.levels).into_iter().enumerate().map(move |(index, level)| {
-        let (width, height) = texture.level_size(index);
-        Texture2D { format: texture.format, width, height, levels: vec![level] }
-    })
 }

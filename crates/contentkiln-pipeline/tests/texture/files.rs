@@ -7,11 +7,11 @@ use contentkiln::xnb;
 use contentkiln_pipeline::texture::TextureContent;
 use dds::Format;
 use dds::header::Header;
-use test_support::{files_under, golden, read};
+use test_support::{case, files_under, golden, read};
 
 use crate::{Built, noise, png};
 
-fn pixels(file: &[u8]) -> Vec<[u8; 4]> {
+pub(crate) fn pixels(file: &[u8]) -> Vec<[u8; 4]> {
     TextureContent::decode(file).unwrap().into_bitmap().unwrap().pixels().to_vec()
 }
 
@@ -106,7 +106,7 @@ fn a_tiny_file_cannot_ask_for_a_huge_frame_or_scan() {
 
 #[test]
 fn other_formats_are_refused_by_name() {
-    assert!(error(b"RIFF\x10\0\0\0WEBPVP8 ").starts_with("WebP images are not supported"));
+    assert!(error(b"\0\0\0\x1Cftypavif").starts_with("AVIF images are not supported"));
     assert!(error(b"version https://git-lfs.github.com/spec/v1\n").contains("git lfs pull"));
     assert_eq!(error(b""), "the file is empty");
 }
@@ -114,7 +114,8 @@ fn other_formats_are_refused_by_name() {
 #[test]
 fn damage_anywhere_gives_an_image_or_an_error() {
     let is_image = |path: &std::path::PathBuf| !path.to_string_lossy().ends_with(".xnb");
-    let sources = files_under(&golden("texture"), "").into_iter().filter(is_image).map(read);
+    let folders = [golden("texture"), case("texture/forms")];
+    let sources = folders.iter().flat_map(|folder| files_under(folder, "")).filter(is_image).map(read);
     let others = [psd(1, &[0, 2, 0, 2, 0, 2, 0, 2, 255, 7, 255, 7, 255, 7, 255, 9]), cube(Format::B8G8R8_UNORM, 3)];
     let mut refused = 0;
     for (seed, file) in (0..).zip(sources.chain(others).filter(|file| file.len() < 4096)) {
@@ -162,7 +163,7 @@ fn deep_images_keep_their_precision() {
     assert_eq!(*texture.levels[0], *bytemuck::bytes_of(&[2.0_f32, 1.0, 0.5, 1.0]));
 }
 
-fn dds(header: &Header, data: &[u8]) -> Vec<u8> {
+pub(crate) fn dds(header: &Header, data: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     header.write(&mut file).unwrap();
     [&file, data].concat()

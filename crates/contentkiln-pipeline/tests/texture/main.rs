@@ -2,7 +2,9 @@
 
 mod encoding;
 mod files;
+mod forms;
 mod golden;
+mod runtimes;
 mod settings;
 
 use std::path::Path;
@@ -21,8 +23,16 @@ struct Built {
 
 impl Built {
     fn project(path: &Path) -> Self {
+        Self::project_for("monogame", path)
+    }
+
+    /// `runtime` is a name, with or without `@` and a version.
+    fn project_for(runtime: &str, path: &Path) -> Self {
         let scratch = TempDir::new().unwrap();
         let mut options = Options::default();
+        let (name, version) = runtime.split_once('@').unzip();
+        options.runtime = Some(name.unwrap_or(runtime).parse().unwrap());
+        options.runtime_version = version.map(|version| version.parse().unwrap());
         options.output_dir = Some(scratch.path().join("bin"));
         options.intermediate_dir = Some(scratch.path().join("obj"));
         Self { report: Pipeline::default().build(&Project::open(path).unwrap(), &options), _scratch: scratch }
@@ -30,17 +40,25 @@ impl Built {
 
     /// Builds one file as `image.xnb`. Words of `switches` with no slash are processor parameters.
     fn image(file: &[u8], switches: &str) -> Self {
+        Self::image_for("monogame", file, switches)
+    }
+
+    fn image_for(runtime: &str, file: &[u8], switches: &str) -> Self {
         let line = |word: &str| format!("{}{word}\n", if word.starts_with('/') { "" } else { "/processorParam:" });
         let lines: String = switches.split_whitespace().map(line).collect();
         let folder = TempDir::new().unwrap();
         let project = folder.path().join("Content.mgcb");
         test_support::write(folder.path().join("image.png"), file);
         test_support::write(&project, format!("/platform:DesktopGL\n{lines}/build:image.png\n"));
-        Self::project(&project)
+        Self::project_for(runtime, &project)
     }
 
     fn messages(&self) -> String {
         self.report.diagnostics().map(|diagnostic| format!("{diagnostic}\n")).collect()
+    }
+
+    fn codes(&self) -> Vec<&str> {
+        self.report.diagnostics().map(|diagnostic| diagnostic.code()).collect()
     }
 
     fn file(&self, name: &str) -> Vec<u8> {
@@ -78,6 +96,12 @@ fn png(width: u32, pixels: &[[u8; 4]]) -> Vec<u8> {
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
     file
+}
+
+/// A PNG file with one more chunk, right after its header.
+fn with_chunk(png: &[u8], name: &[u8; 4], data: &[u8]) -> Vec<u8> {
+    let ((header, rest), chunk) = (png.split_at(33), [&name[..], data].concat());
+    [header, &(data.len() as u32).to_be_bytes(), &chunk, &crc32fast::hash(&chunk).to_be_bytes(), rest].concat()
 }
 
 /// Bytes with no pattern, the same for each `seed`.

@@ -35,7 +35,9 @@ pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
 pub use runtime::RuntimeVersion;
 #[doc(hidden)]
-pub use runtime::{EffectFormat, EffectMacros, GlyphLayout, RuntimeDescription, SongFormat, VideoFormat};
+pub use runtime::{
+    EffectFormat, EffectMacros, GlyphLayout, ProfileLimits, RuntimeDescription, SongFormat, VideoFormat,
+};
 pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
 pub use writer::Writer;

@@ -54,7 +54,11 @@ impl Layout for Texture3D {
 }
 
 fn write_header(out: &mut Writer, format: SurfaceFormat, sides: &[u32], levels: usize) -> Result<()> {
-    let version = out.target().version;
+    let (version, runtime) = (out.target().version, out.target().runtime_description());
+    if version >= 5 && !runtime.has_surface_format(format) {
+        let error = Error::unsupported(format!("{} has no {format:?} textures", runtime.name));
+        return Err(error.with_code("texture-format-unavailable").with_hint("store the pixels as Color"));
+    }
     let missing = || Error::new(format!("XNB version {version} has no {format:?} textures"));
     out.write(&format.number(version).ok_or_else(missing)?)?;
     sides.iter().try_for_each(|side| out.write(side))?;

@@ -33,8 +33,9 @@ pub struct RuntimeDescription {
     pub last_surface_format: SurfaceFormat,
     /// Whether `Compressed` on Android means ETC2 for a picture with alpha, rather than 16-bit colour.
     pub compresses_to_etc2: bool,
-    /// Whether its builder corrects a PNG's colours by the file's `gAMA` chunk.
-    pub applies_png_gamma: bool,
+    /// Whether its builder reads images with FreeImage, which applies a PNG's `gAMA` among other habits.
+    pub imports_with_freeimage: bool,
+    pub profile_limits: ProfileLimits,
 
     pub glyph_layout: GlyphLayout,
     /// Whether a font may ask for its typographic line spacing, which FreeType heeds from 2.10 on.
@@ -73,6 +74,17 @@ pub enum GlyphLayout {
     PositiveBearings,
     /// Bearings are in the cropping, sizes keep their fractions, and lines are a pixel taller.
     Kni,
+}
+
+/// How a runtime holds textures to the sizes and formats of the Reach and HiDef profiles.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProfileLimits {
+    None,
+    /// By the profile that the game picks for its device, which may be higher than any that content can name.
+    OfDevice,
+    /// By the profile that content is built for.
+    OfContent,
 }
 
 /// What a runtime plays songs from.

@@ -1,6 +1,8 @@
 //! The runtimes. Each row says how it differs from an earlier one.
 
-use super::{EffectFormat, EffectMacros, GlyphLayout, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat};
+use super::{
+    EffectFormat, EffectMacros, GlyphLayout, ProfileLimits, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat,
+};
 use crate::assets::SurfaceFormat;
 use crate::xnb::{Platform, Runtime};
 
@@ -40,7 +42,8 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
 
     last_surface_format: SurfaceFormat::RgbaAtcInterpolatedAlpha,
     compresses_to_etc2: false,
-    applies_png_gamma: true,
+    imports_with_freeimage: true,
+    profile_limits: ProfileLimits::None,
 
     glyph_layout: GlyphLayout::AllBearings,
     heeds_typo_metrics: false,
@@ -82,7 +85,7 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.3 to 3.8.4",
     since: RuntimeVersion([3, 8, 3, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5Vs",
-    last_surface_format: SurfaceFormat::Astc4X4Rgba,
+    // Its builder makes ASTC too, but its loader cannot upload that.
     compresses_to_etc2: true,
     heeds_typo_metrics: true,
     trims_matrix_columns: true,
@@ -92,7 +95,8 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
 const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.5",
     since: RuntimeVersion([3, 8, 5, 0]),
-    applies_png_gamma: false,
+    last_surface_format: SurfaceFormat::Astc4X4Rgba,
+    imports_with_freeimage: false,
     glyph_layout: GlyphLayout::PositiveBearings,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10, 11] },
     ..MONOGAME_3_8_3
@@ -139,6 +143,7 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxm",
     stand_in_platform: Some(Platform::Windows),
     mgcb_processors: Some(&[]),
+    profile_limits: ProfileLimits::OfContent,
     needs_whole_adpcm_format: true,
     songs: SongFormat::Wma,
     tags_song_duration: true,
@@ -153,6 +158,8 @@ const KNI: RuntimeDescription = RuntimeDescription {
     platform_letters: b"wxmiadXWnrP5OSb",
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
     compresses_to_etc2: false,
+    imports_with_freeimage: true,
+    profile_limits: ProfileLimits::OfDevice,
     glyph_layout: GlyphLayout::Kni,
     heeds_typo_metrics: false,
     keeps_space_advance: true,

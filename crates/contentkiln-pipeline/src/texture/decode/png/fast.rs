@@ -2,9 +2,9 @@
 //!
 //! Rows are inflated into a buffer that stays in cache, and unfiltered from there into the texture.
 
-use super::chunks;
 use super::unfilter::{Band, LAST_FILTER, ROWS, SPARE_BYTES};
-use crate::texture::decode::Canvas;
+use super::{Chunk, chunks};
+use crate::texture::decode::canvas::Canvas;
 
 /// How far back deflate may refer.
 const WINDOW: usize = 32 << 10;
@@ -21,11 +21,11 @@ pub(super) fn decode(file: &[u8], canvas: &mut Canvas) -> Option<()> {
         [8, 6, 0, 0, 0] => (4, Band::advance::<4>),
         _ => return None,
     };
-    let named = |name: &'static [u8]| chunks(file).filter_map(move |(chunk, _)| chunk.strip_prefix(name));
+    let named = |name: &'static [u8]| chunks(file).filter(move |chunk| chunk.name() == name).map(Chunk::data);
     if named(b"tRNS").next().is_some() {
         return None;
     }
-    let (width, height) = (canvas.width as usize, canvas.height as usize);
+    let (width, height) = (canvas.width, canvas.height);
     let stride = 1 + width * channels;
     let mut stream = Stream::new(named(b"IDAT").collect(), ROWS * stride);
     let mut band = Band::new(width);
