@@ -67,7 +67,7 @@ pub(crate) struct BuildArguments {
     /// Build even what is current
     #[arg(long)]
     rebuild: bool,
-    /// Say why each item is built
+    /// Say which runtime was found, and why each item is built
     #[arg(long)]
     pub(crate) explain: bool,
     #[command(flatten)]
@@ -108,7 +108,7 @@ impl ProjectArguments {
     }
 
     /// Opens the project, or shows why it cannot be opened.
-    pub(crate) fn open(&self, console: Console) -> Option<Project> {
+    pub(crate) fn open(&self, console: &Console) -> Option<Project> {
         Project::open(&self.project).inspect_err(|error| console.show([error])).ok()
     }
 }
@@ -131,45 +131,42 @@ impl BuildArguments {
 }
 
 pub(crate) fn build(pipeline: &Pipeline, arguments: &BuildArguments) -> Status {
-    let Some(project) = arguments.place.open(arguments.console) else { return Status::InputFailed };
-    Status::of(run(pipeline, &project, &arguments.options(), arguments.console, arguments.explain).is_success())
+    let Some(project) = arguments.place.open(&arguments.console) else { return Status::InputFailed };
+    run(pipeline, &project, arguments)
 }
 
 pub(crate) fn clean(pipeline: &Pipeline, CleanArguments { place, console }: &CleanArguments) -> Status {
-    let Some(project) = place.open(*console) else { return Status::InputFailed };
+    let Some(project) = place.open(console) else { return Status::InputFailed };
     let report = pipeline.clean(&project, &place.options());
-    console.report(&report);
+    let status = console.report(&report);
     console.say(format_args!("{} removed from {}", report.removed.len(), files::shown(&report.output_dir)));
-    Status::of(report.is_success())
+    status
 }
 
 /// Builds with a progress bar, and prints what happened.
-pub(crate) fn run(
-    pipeline: &Pipeline,
-    project: &Project,
-    options: &Options,
-    console: Console,
-    explain: bool,
-) -> Report {
-    let start = Instant::now();
-    let report = console.with_progress(|listener| pipeline.build_with_progress(project, options, listener));
-    summarise(&report, start, console, explain);
-    report
+pub(crate) fn run(pipeline: &Pipeline, project: &Project, arguments: &BuildArguments) -> Status {
+    let (start, options) = (Instant::now(), arguments.options());
+    let report = arguments.console.with_progress(|listener| pipeline.build_with_progress(project, &options, listener));
+    summarise(&report, start, &arguments.console, arguments.explain)
 }
 
 /// Prints what a build that began at `start` did.
-pub(crate) fn summarise(report: &Report, start: Instant, console: Console, explain: bool) {
+pub(crate) fn summarise(report: &Report, start: Instant, console: &Console, explain: bool) -> Status {
     if explain && !console.is_json() {
         print_reasons(report);
     }
-    console.report(report);
+    let status = console.report(report);
     if !report.items.is_empty() || report.is_success() {
         let seconds = start.elapsed().as_secs_f32();
         console.say(format_args!("{} in {seconds:.2} s: {}", counts(report), files::shown(&report.output_dir)));
     }
+    status
 }
 
 fn print_reasons(report: &Report) {
+    if !report.runtime.is_empty() {
+        console::print(format_args!("runtime: {}", report.runtime));
+    }
     for item in &report.items {
         if let Some(reason) = &item.reason {
             console::print(format_args!("{}: {reason}", item.name));

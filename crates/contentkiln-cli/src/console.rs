@@ -1,14 +1,16 @@
 //! Printing. Results go to standard output; errors, warnings and progress go to standard error.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
 use contentkiln_pipeline::{Diagnostic, Outcome, Progress, Report, files};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::render;
+use crate::fold::fold;
+use crate::{Status, codes, render};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum MessageFormat {
@@ -21,7 +23,7 @@ pub(crate) enum MessageFormat {
     Msbuild,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Default)]
 pub(crate) struct Console {
     /// Print errors only
     #[arg(long, short)]
@@ -29,50 +31,112 @@ pub(crate) struct Console {
     /// How errors and warnings are printed
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
     pub(crate) message_format: MessageFormat,
+    /// Do not show the warnings with this code, which stands in brackets after each; may be repeated
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+    /// Fail if there is a warning that is not allowed
+    #[arg(long)]
+    deny_warnings: bool,
 }
+
+/// The first failure to write a result. There is one standard output, whatever command runs.
+static PRINT_FAILURE: OnceLock<io::Error> = OnceLock::new();
 
 /// Prints a result. A closed pipe is no reason to stop the work or to complain.
 pub(crate) fn print(line: impl Display) {
-    _ = writeln!(std::io::stdout().lock(), "{line}");
+    if let Err(cause) = writeln!(io::stdout().lock(), "{line}")
+        && cause.kind() != io::ErrorKind::BrokenPipe
+    {
+        _ = PRINT_FAILURE.set(cause);
+    }
+}
+
+/// The status of a command that has ended, which has failed if its results were lost.
+pub(crate) fn finish(status: Status) -> Status {
+    let Some(cause) = PRINT_FAILURE.get() else { return status };
+    Console::default().show([&Diagnostic::error(format!("cannot write to standard output: {cause}")).with_code("io")]);
+    if status == Status::Done { Status::InputFailed } else { status }
 }
 
 impl Console {
-    pub(crate) fn is_json(self) -> bool {
+    pub(crate) fn is_json(&self) -> bool {
         self.message_format == MessageFormat::Json
     }
 
     /// Prints a line for people.
-    pub(crate) fn say(self, line: impl Display) {
+    pub(crate) fn say(&self, line: impl Display) {
         if !self.quiet && !self.is_json() {
             print(line);
         }
     }
 
-    /// Prints errors and warnings.
-    pub(crate) fn show<'a>(self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-        let mut excerpts = render::Excerpts::default();
+    /// Whether a warning with this code is silenced.
+    pub(crate) fn allows(&self, code: &str) -> bool {
+        self.allow.iter().any(|allowed| allowed == code)
+    }
+
+    /// Prints errors and warnings. People see each cause once, and programs see all.
+    pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
         // MSBuild passes `/quiet` by default, and it is there that warnings get seen.
-        let shows_warnings = !self.quiet || self.message_format != MessageFormat::Human;
-        for diagnostic in diagnostics.into_iter().filter(|diagnostic| shows_warnings || diagnostic.is_error()) {
-            match self.message_format {
-                MessageFormat::Human => _ = writeln!(anstream::stderr().lock(), "{}\n", excerpts.render(diagnostic)),
-                MessageFormat::Msbuild => _ = writeln!(std::io::stderr().lock(), "{diagnostic}"),
-                MessageFormat::Json => print(render::json(diagnostic)),
+        let shows_warnings = !self.quiet || self.deny_warnings || self.message_format != MessageFormat::Human;
+        let is_shown =
+            |diagnostic: &&Diagnostic| diagnostic.is_error() || shows_warnings && !self.allows(diagnostic.code());
+        let shown = diagnostics.into_iter().filter(is_shown);
+        match self.message_format {
+            MessageFormat::Human => {
+                let mut excerpts = render::Excerpts::default();
+                for folded in fold(shown) {
+                    _ = writeln!(anstream::stderr().lock(), "{}\n", excerpts.render(&folded));
+                }
             }
+            MessageFormat::Msbuild => {
+                for folded in fold(shown) {
+                    _ = writeln!(io::stderr().lock(), "{}", render::one_line(&folded));
+                }
+            }
+            MessageFormat::Json => shown.for_each(|diagnostic| print(render::json(diagnostic))),
         }
     }
 
     /// Prints a report's errors and warnings, and for programs, its items and totals too.
-    pub(crate) fn report(self, report: &Report) {
-        self.show(report.diagnostics());
+    pub(crate) fn report(&self, report: &Report) -> Status {
+        let denied = report.diagnostics().filter(|it| self.deny_warnings && !it.is_error() && !self.allows(it.code()));
+        let denial = self.denial(denied.count());
+        self.show(report.diagnostics().chain(&self.misspelt_codes()).chain(&denial));
         if self.is_json() {
             print_json(report);
         }
+        Status::of(report.is_success() && denial.is_none())
+    }
+
+    /// The error for this many warnings that are not allowed, if they are denied.
+    pub(crate) fn denial(&self, warnings: usize) -> Option<Diagnostic> {
+        if !self.deny_warnings || warnings == 0 {
+            return None;
+        }
+        let counted =
+            if warnings == 1 { "there is 1 warning".to_owned() } else { format!("there are {warnings} warnings") };
+        let error = Diagnostic::error(format!("{counted}, and --deny-warnings is set")).with_code("warnings-denied");
+        Some(error.with_hint("`--allow CODE` accepts those with the code that stands in brackets after them"))
+    }
+
+    /// Processors of users' own can have any code, so only a near miss is known to be a mistake.
+    fn misspelt_codes(&self) -> Vec<Diagnostic> {
+        let unknown = self.allow.iter().filter(|code| !codes::WARNINGS.contains(&code.as_str()));
+        let warning = |code: &String| {
+            let hint = contentkiln::text::did_you_mean(code, codes::WARNINGS)?;
+            Some(
+                Diagnostic::warning(format!("no warning has the code `{code}`"))
+                    .with_code("unknown-code")
+                    .with_hint(hint),
+            )
+        };
+        unknown.filter_map(warning).collect()
     }
 
     /// Runs `work` with a progress bar, which shows on a terminal only.
-    pub(crate) fn with_progress(self, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Report {
-        if self.quiet || !std::io::stderr().is_terminal() {
+    pub(crate) fn with_progress(&self, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Report {
+        if self.quiet || !io::stderr().is_terminal() {
             return work(&|_| {});
         }
         let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {wide_msg}");
@@ -100,6 +164,7 @@ fn print_json(report: &Report) {
         "current": report.count(Outcome::Current),
         "failed": report.count(Outcome::Failed),
         "removed": report.removed.len(),
+        "runtime": report.runtime,
         "output": files::shown(&report.output_dir),
     }));
 }

@@ -8,7 +8,9 @@
 //! ```
 
 mod build;
+mod codes;
 mod console;
+mod fold;
 mod mgcb;
 mod modding;
 mod render;
@@ -95,5 +97,5 @@ pub fn run(pipeline: Pipeline) -> ExitCode {
         Command::Pack(arguments) => modding::pack(&pipeline, arguments),
         Command::Rig(command) => rig::run(&command),
     });
-    ExitCode::from(status as u8)
+    ExitCode::from(console::finish(status) as u8)
 }

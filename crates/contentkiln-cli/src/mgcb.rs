@@ -35,6 +35,8 @@ const OWN_OPTIONS: &[(&str, bool)] = &[
     ("--cache-limit", true),
     ("--jobs", true),
     ("--message-format", true),
+    ("--allow", true),
+    ("--deny-warnings", false),
     ("--explain", false),
 ];
 
@@ -49,34 +51,51 @@ struct OwnArguments {
 pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
     let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let (mut theirs, ours) = split(arguments);
-    // With `DotnetCommand` set to us, MonoGame's targets say `tool restore` and then `mgcb OPTION...`.
-    if theirs == ["tool", "restore"] {
-        console::print("kiln has no tools to restore");
+    // With `DotnetCommand` set to us, MonoGame's targets first get their MGCB, and then name it before its options.
+    if let [tool, verb, ..] = &theirs[..]
+        && tool == "tool"
+        && ["restore", "install"].contains(&verb.as_str())
+    {
+        console::print("kiln needs no .NET tools");
         return Some(Status::Done);
     }
-    theirs.drain(..usize::from(theirs.first().is_some_and(|first| first == "mgcb")));
+    theirs.drain(..words_naming_mgcb(&theirs));
     theirs.first().filter(|first| !matches!(first.as_str(), "-h" | "--help") && Project::is_mgcb_argument(first))?;
 
     let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));
     // Setting up the parser shows in a build with nothing to do.
-    let own = match ours.is_empty() {
+    let mut own = match ours.is_empty() {
         true => BuildArguments::default(),
         false => OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build,
     };
-    let mut console = own.console;
     if !names_format {
-        console.message_format = MessageFormat::Msbuild;
+        own.console.message_format = MessageFormat::Msbuild;
     }
-    let Ok(project) = Project::from_arguments(theirs).inspect_err(|error| console.show([error])) else {
+    let Ok(project) = Project::from_arguments(theirs).inspect_err(|error| own.console.show([error])) else {
         return Some(Status::InputFailed);
     };
-    console.quiet = project.wants_quiet();
+    own.console.quiet = project.wants_quiet();
     if project.wants_help() {
         console::print(HELP);
         return Some(Status::Done);
     }
-    let report = build::run(pipeline, &project, &own.options(), console, own.explain);
-    Some(if project.is_misused() { Status::WrongUsage } else { Status::of(report.is_success()) })
+    let status = build::run(pipeline, &project, &own);
+    Some(if project.is_misused() { Status::WrongUsage } else { status })
+}
+
+/// How many arguments at the start name MGCB itself: `mgcb`, or in MonoGame 3.8.0 the path of `mgcb.dll`.
+/// That has no quotes around it, so a space in the user's name splits it.
+fn words_naming_mgcb(arguments: &[String]) -> usize {
+    let is_dll =
+        |word: &&String| word.rsplit(['/', '\\']).next().is_some_and(|name| name.eq_ignore_ascii_case("mgcb.dll"));
+    match arguments.first() {
+        Some(first) if first == "mgcb" => 1,
+        Some(first) if first.contains(['/', '\\']) || is_dll(&first) => {
+            let mut words = arguments.iter().take_while(|word| !Project::is_mgcb_argument(word));
+            words.position(|word| is_dll(&word)).map_or(0, |last| last + 1)
+        }
+        _ => 0,
+    }
 }
 
 /// Sorts arguments into MGCB's and ours.

@@ -97,7 +97,7 @@ pub(crate) fn pack(pipeline: &Pipeline, PackArguments { batch, compress }: PackA
 impl Batch {
     fn run(&self, done: &str, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Status {
         let report = self.console.with_progress(work);
-        self.console.report(&report);
+        let status = self.console.report(&report);
         let failed = report.count(Outcome::Failed);
         let failed = if failed > 0 { format!(", {failed} failed") } else { String::new() };
         self.console.say(format_args!(
@@ -105,7 +105,7 @@ impl Batch {
             report.count(Outcome::Built),
             files::shown(&report.output_dir)
         ));
-        Status::of(report.is_success())
+        status
     }
 }
 

@@ -9,6 +9,8 @@ use contentkiln::{Location, text};
 use contentkiln_pipeline::{Diagnostic, files};
 use serde_json::{Value, json};
 
+use crate::fold::Folded;
+
 /// Characters shown on each side of the column, since some files are one very long line.
 const CONTEXT: usize = 200;
 
@@ -48,7 +50,8 @@ struct Excerpt {
 }
 
 impl Excerpts {
-    pub(crate) fn render(&mut self, diagnostic: &Diagnostic) -> String {
+    pub(crate) fn render(&mut self, folded: &Folded) -> String {
+        let diagnostic = folded.first;
         let listed_at = diagnostic.listed_at();
         let listing = listed_at.and_then(|place| self.excerpt(&place.file, place.line, None));
         let (source, message) = match (diagnostic.file(), diagnostic.location()) {
@@ -63,7 +66,7 @@ impl Excerpts {
             (None, _) => (None, diagnostic.message().to_owned()),
         };
         let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(message));
+        let mut group = Group::with_title(level.primary_title(message + &code_suffix(diagnostic)));
         if let Some(Excerpt { file, line, text, span }) = source.as_ref().or(listing.as_ref()) {
             let marked = AnnotationKind::Primary.span(span.clone());
             group = group.element(Snippet::source(text).path(file).line_start(*line).annotation(marked));
@@ -74,6 +77,9 @@ impl Excerpts {
         if let Some(hint) = diagnostic.hint() {
             group =
                 group.element(Level::HELP.message(hint.replace(|mark: char| mark.is_control() && mark != '\n', " ")));
+        }
+        if let Some(count) = folded.count() {
+            group = group.element(Level::NOTE.message(count.replace(char::is_control, " ")));
         }
         Renderer::styled().render(&[group])
     }
@@ -91,6 +97,18 @@ impl Excerpts {
     }
 }
 
+/// MSBuild's form.
+pub(crate) fn one_line(folded: &Folded) -> String {
+    let count = folded.count().map(|count| format!(" ({})", count.replace(char::is_control, " "))).unwrap_or_default();
+    format!("{}{count}{}", folded.first, code_suffix(folded.first))
+}
+
+/// A warning's code, which `--allow` takes. A vehicle's findings have theirs in the message.
+fn code_suffix(diagnostic: &Diagnostic) -> String {
+    let suffix = format!(" [{}]", diagnostic.code());
+    if diagnostic.is_error() || diagnostic.message().ends_with(&suffix) { String::new() } else { suffix }
+}
+
 pub(crate) fn json(diagnostic: &Diagnostic) -> Value {
     let (line, column, offset) = match diagnostic.location() {
         Some(Location::Text { line, column }) => (Some(line), Some(column), None),
@@ -100,6 +118,7 @@ pub(crate) fn json(diagnostic: &Diagnostic) -> Value {
     json!({
         "kind": "diagnostic",
         "severity": diagnostic.severity().to_string(),
+        "code": diagnostic.code(),
         "message": diagnostic.message(),
         "hint": diagnostic.hint(),
         "file": diagnostic.file().map(files::shown),

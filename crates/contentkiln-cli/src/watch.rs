@@ -28,7 +28,7 @@ pub(crate) fn keep_building(
     arguments: &BuildArguments,
     mut after_build: impl FnMut(&Report),
 ) -> Result<std::convert::Infallible> {
-    let (console, mut options) = (arguments.console, arguments.options());
+    let (console, mut options) = (&arguments.console, arguments.options());
     let folder = match Project::open(&arguments.place.project) {
         Ok(project) => project.folder().to_owned(),
         // A project file that cannot be read yet may be mended.

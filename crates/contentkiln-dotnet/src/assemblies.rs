@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use contentkiln::schema::{Schema, TypeName, TypeRef, TypeSource};
+use contentkiln::xnb::{Runtime, RuntimeDescription};
 use contentkiln::{Error, MAX_NESTING, Result};
 
 use crate::describe::Describer;
@@ -33,6 +34,8 @@ pub struct Assemblies {
     unreadable: Vec<(String, Error)>,
     /// The types that have a hand-written writer or XML serializer, each with that class.
     hand_written: Vec<(Type, Type)>,
+    /// The runtime whose enum numbers are in their code. For MGCB's sake, it is often not the game's.
+    pub(crate) compiled_for: &'static RuntimeDescription,
 }
 
 impl Assemblies {
@@ -45,7 +48,8 @@ impl Assemblies {
 
     /// Like [`Assemblies::load`], but carries on past files that cannot be read, with an error for each.
     pub fn load_readable(files: impl IntoIterator<Item = impl AsRef<Path>>) -> (Self, Vec<Error>) {
-        let mut this = Self { loaded: Vec::new(), unreadable: Vec::new(), hand_written: Vec::new() };
+        let compiled_for = RuntimeDescription::of(Runtime::MonoGame, None);
+        let mut this = Self { loaded: Vec::new(), unreadable: Vec::new(), hand_written: Vec::new(), compiled_for };
         let errors = files.into_iter().filter_map(|file| this.add(file.as_ref()).err()).collect();
         let mut next = 0;
         while let Some(user) = this.loaded.get(next) {
@@ -60,7 +64,18 @@ impl Assemblies {
             next += 1;
         }
         this.hand_written = this.find_hand_written();
+        let mut used = this.loaded.iter().flat_map(|assembly| &assembly.references);
+        if let Some(runtime) = used.find_map(|name| library::runtime_of_assembly(name)) {
+            this.compiled_for = RuntimeDescription::of(runtime, None);
+        }
         (this, errors)
+    }
+
+    /// The version of the assembly in `file`, such as `3.8.0.1641`.
+    #[doc(hidden)]
+    pub fn version_of(file: &Path) -> Option<String> {
+        let full_name = Assembly::open(file).ok()?.full_name;
+        full_name.split(", ").find_map(|part| part.strip_prefix("Version=")).map(str::to_owned)
     }
 
     fn add(&mut self, file: &Path) -> Result<()> {

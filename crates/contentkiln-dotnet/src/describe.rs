@@ -111,7 +111,7 @@ impl<'a> Describer<'a> {
         described.is_abstract = class.is_abstract;
         described.base = class.base.as_ref().map(related);
         described.interfaces = class.interfaces.iter().map(related).collect();
-        for chosen in self.assemblies.chosen_members(ty, class)? {
+        for chosen in self.assemblies.chosen_members(ty, class, self.schema.runtime())? {
             described.members.push(self.member(&chosen));
         }
         let mut definition = TypeDef::new(Kind::Class(described));
@@ -125,7 +125,7 @@ impl<'a> Describer<'a> {
         let reason = match ty {
             _ if let Some(class) = self.assemblies.hand_written(ty) => {
                 let message = format!("`{class}` stores it with hand-written code, which needs .NET");
-                return Err(needs_dotnet(message, "write it with a processor in Rust"));
+                return Err(needs_dotnet(message, "remove that class, if the type needs no layout of its own"));
             }
             Type::Named(named) => match &named.origin {
                 Origin::Missing(assembly) => self.assemblies.why_missing(assembly),

@@ -1,6 +1,7 @@
 //! What we know of the types of .NET and XNA, whose assemblies are never read.
 
 use contentkiln::schema::Primitive;
+use contentkiln::xnb::Runtime;
 
 use crate::types::Type;
 
@@ -18,8 +19,20 @@ pub(crate) const XNA: &str = "Microsoft.Xna.Framework.";
 pub(crate) fn is_library_assembly(name: &str) -> bool {
     let is_or_extends =
         |stem: &str| name.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    ["mscorlib", "netstandard", "FNA", "Microsoft.CSharp", "Microsoft.VisualBasic"].contains(&name)
+    runtime_of_assembly(name).is_some()
+        || ["mscorlib", "netstandard", "Microsoft.CSharp", "Microsoft.VisualBasic"].contains(&name)
         || ["System", "Microsoft.Xna.Framework", "MonoGame.Framework", "Xna.Framework"].into_iter().any(is_or_extends)
+}
+
+/// The runtime whose main assembly has this name.
+pub(crate) fn runtime_of_assembly(name: &str) -> Option<Runtime> {
+    match name {
+        "MonoGame.Framework" => Some(Runtime::MonoGame),
+        "FNA" | "FNA.NET" => Some(Runtime::Fna),
+        "Microsoft.Xna.Framework" => Some(Runtime::Xna),
+        "Xna.Framework" => Some(Runtime::Kni),
+        _ => None,
+    }
 }
 
 pub(crate) fn primitive(path: &str) -> Option<Primitive> {

@@ -1,7 +1,8 @@
-//! Which members of a class are content. MonoGame's XML reader and XNB writer each have their own
-//! rule, and this is the only place that knows them.
+//! Which members of a class are content. MonoGame's XML reader and each runtime's loader have their
+//! own rules, and this is the only place that applies them.
 
 use contentkiln::Result;
+use contentkiln::xnb::RuntimeDescription;
 
 use crate::Assemblies;
 use crate::library::{self, EXTERNAL, OBJECT, STRING};
@@ -19,7 +20,40 @@ pub(crate) struct Chosen {
     pub(crate) in_xml: bool,
     pub(crate) in_xnb: bool,
     /// Why what XML says of it never reaches the game, if that is so.
-    pub(crate) loss: Option<&'static str>,
+    pub(crate) loss: Option<Loss>,
+}
+
+/// Why a value in the file never reaches the game.
+#[derive(Clone, Copy)]
+pub(crate) enum Loss {
+    NoSetter,
+    NullWithNoSetter,
+    NotStoredWithoutSetter,
+    NotFilled,
+    ReadOnly,
+    UnmarkedReadOnly,
+    OtherCollection,
+    SharedInStruct,
+}
+
+impl Loss {
+    pub(crate) fn reason(self, runtime: &RuntimeDescription) -> String {
+        let name = runtime.runtime.name();
+        match self {
+            Self::NoSetter => "the property has no setter".to_owned(),
+            Self::NullWithNoSetter => "the property has no setter, and is null".to_owned(),
+            Self::NotStoredWithoutSetter => format!("{name} stores a property of this type only if it has a setter"),
+            Self::NotFilled => format!("{name} drops what it reads for a property that has no setter"),
+            Self::ReadOnly => format!("{name} cannot set a readonly field"),
+            Self::UnmarkedReadOnly => {
+                format!("{name} stores a readonly field only if it is marked [ContentSerializer]")
+            }
+            Self::OtherCollection => {
+                format!("{name} stores the items of lists, dictionaries and arrays, and of no other collection")
+            }
+            Self::SharedInStruct => format!("{name} sets the shared members of a struct on a copy of it"),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,9 +69,6 @@ pub(crate) enum Access {
 }
 
 impl Chosen {
-    pub(crate) const ITEMS_ARE_LOST: &str =
-        "MonoGame stores the items of lists, dictionaries and arrays, and of no other collection";
-
     /// The items of a collection that is neither a list nor a dictionary.
     pub(crate) fn items(item: Type) -> Self {
         Self {
@@ -47,24 +78,32 @@ impl Chosen {
             access: Access::Items,
             in_xml: true,
             in_xnb: false,
-            loss: Some(Self::ITEMS_ARE_LOST),
+            loss: Some(Loss::OtherCollection),
         }
     }
 }
 
 impl Assemblies {
     /// The members that `ty` itself declares, in the order in which they are stored.
-    pub(crate) fn chosen_members(&self, ty: &Type, class: &Class) -> Result<Vec<Chosen>> {
+    pub(crate) fn chosen_members(&self, ty: &Type, class: &Class, runtime: &RuntimeDescription) -> Result<Vec<Chosen>> {
         let mut members = Vec::new();
         for property in class.properties.iter().filter(|property| !property.is_indexer) {
-            members.extend(self.choose_property(ty, class, property)?);
+            members.extend(self.choose_property(ty, class, property, runtime)?);
         }
-        members.extend(class.fields.iter().filter_map(|field| choose_field(ty, field)));
+        for field in &class.fields {
+            members.extend(self.choose_field(ty, field, runtime)?);
+        }
         members.extend(self.own_item_type(ty, class)?.map(Chosen::items));
         Ok(members)
     }
 
-    fn choose_property(&self, owner: &Type, class: &Class, property: &Property) -> Result<Option<Chosen>> {
+    fn choose_property(
+        &self,
+        owner: &Type,
+        class: &Class,
+        property: &Property,
+        runtime: &RuntimeDescription,
+    ) -> Result<Option<Chosen>> {
         let [getter, setter] = [property.getter, property.setter].map(|index| Some(&class.methods[index?]));
         let is_override = getter.or(setter).is_some_and(|accessor| accessor.is_override());
         let attributes = if is_override { self.inherited(owner, property)? } else { property.attributes.clone() };
@@ -75,11 +114,15 @@ impl Assemblies {
         let ty = property.ty.substitute(owner.generics());
         let (xml_can_fill, xnb_can_fill) = if setter.is_none() { self.can_fill(&ty)? } else { (false, false) };
         let in_xml = is_marked || xml_can_fill || setter.is_some_and(|setter| setter.is_public);
-        let is_stored = is_marked || xnb_can_fill || setter.is_some();
+        let is_stored = match setter {
+            Some(setter) => is_marked || setter.is_public || runtime.reads_private_setters,
+            None => xnb_can_fill || is_marked && !runtime.reads_only_what_it_can_set,
+        };
         let in_xnb = is_stored && getter.is_some() && !is_override;
         let loss = match setter {
-            None if !xml_can_fill => Some("the property has no setter"),
-            None if !is_stored => Some("MonoGame stores a property of this type only if it has a setter"),
+            None if !xml_can_fill => Some(Loss::NoSetter),
+            None if !is_stored => Some(Loss::NotStoredWithoutSetter),
+            None if !runtime.fills_existing_values => Some(Loss::NotFilled),
             _ => None,
         };
         Ok((in_xml || in_xnb).then(|| Chosen {
@@ -91,6 +134,23 @@ impl Assemblies {
             in_xnb,
             loss,
         }))
+    }
+
+    fn choose_field(&self, owner: &Type, field: &Field, runtime: &RuntimeDescription) -> Result<Option<Chosen>> {
+        let is_marked = field.attributes.serializer.is_some();
+        if field.attributes.is_ignored || !is_marked && !field.is_public {
+            return Ok(None);
+        }
+        let ty = field.ty.substitute(owner.generics());
+        let loss = if !field.is_read_only {
+            None
+        } else if runtime.reads_only_what_it_can_set {
+            (!self.can_fill(&ty)?.1).then_some(Loss::ReadOnly)
+        } else {
+            (!is_marked).then_some(Loss::UnmarkedReadOnly)
+        };
+        let (name, format) = (field.name.clone(), field.attributes.serializer.clone().unwrap_or_default());
+        Ok(Some(Chosen { name, ty, format, access: Access::Field, in_xml: true, in_xnb: loss.is_none(), loss }))
     }
 
     /// An overriding property also has the attributes of those that it overrides.
@@ -133,18 +193,4 @@ impl Assemblies {
         }
         Ok(Some(item.substitute(ty.generics())))
     }
-}
-
-fn choose_field(owner: &Type, field: &Field) -> Option<Chosen> {
-    let is_marked = field.attributes.serializer.is_some();
-    let in_xnb = is_marked || !field.is_read_only;
-    (!field.attributes.is_ignored && (is_marked || field.is_public)).then(|| Chosen {
-        name: field.name.clone(),
-        ty: field.ty.substitute(owner.generics()),
-        format: field.attributes.serializer.clone().unwrap_or_default(),
-        access: Access::Field,
-        in_xml: true,
-        in_xnb,
-        loss: (!in_xnb).then_some("MonoGame stores a readonly field only if it is marked [ContentSerializer]"),
-    })
 }

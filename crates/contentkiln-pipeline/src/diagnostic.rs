@@ -35,6 +35,8 @@ struct Details {
     location: Option<Location>,
     listed_at: Option<Place>,
     needs_mgcb: bool,
+    /// What it has in common with the messages that one mistake gives for other items.
+    shared_cause: Option<String>,
 }
 
 /// Whether a diagnostic fails its item.
@@ -69,6 +71,7 @@ impl Diagnostic {
             location: None,
             listed_at: None,
             needs_mgcb: false,
+            shared_cause: None,
         }))
     }
 
@@ -137,6 +140,19 @@ impl Diagnostic {
     pub fn needing_mgcb(mut self) -> Self {
         self.0.needs_mgcb = true;
         self
+    }
+
+    /// Says that the cause lies outside the item, so that other items have it too.
+    pub(crate) fn sharing_cause(mut self, cause: impl Into<String>) -> Self {
+        self.0.shared_cause = Some(cause.into());
+        self
+    }
+
+    /// Text that is equal for the messages of one cause, which people need to see only once. A mistake
+    /// at some place in a file is a cause of its own, and has none.
+    #[doc(hidden)]
+    pub fn cause(&self) -> Option<&str> {
+        self.0.shared_cause.as_deref().or(self.0.location.is_none().then_some(&self.0.message))
     }
 
     /// Whether it may join `listed`. Past the limit only the first error may, since it decides the outcome.
@@ -208,7 +224,10 @@ impl<E: std::error::Error + 'static> From<E> for Diagnostic {
         diagnostic.0.hint = error.hint().map(str::to_owned);
         diagnostic.0.location = error.location();
         diagnostic.0.needs_mgcb = error.kind() == ErrorKind::NeedsDotnet;
-        diagnostic
+        match error.kind() {
+            ErrorKind::NeedsDotnet | ErrorKind::UnknownType => diagnostic.sharing_cause(error.message()),
+            _ => diagnostic,
+        }
     }
 }
 

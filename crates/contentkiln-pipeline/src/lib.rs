@@ -24,6 +24,7 @@ mod extend;
 #[doc(hidden)]
 pub mod files;
 mod font;
+mod game_project;
 mod json;
 mod level;
 mod markup;

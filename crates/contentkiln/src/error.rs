@@ -26,6 +26,7 @@ struct Details {
     code: Option<&'static str>,
     /// Innermost first, the order in which an error meets them on its way out.
     steps: Vec<Step>,
+    later: Vec<Error>,
 }
 
 /// What sort of trouble an [`Error`] is, for code that must decide what to do about it.
@@ -84,7 +85,15 @@ impl Error {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         let (message, kind) = (message.into(), ErrorKind::Invalid);
-        Self(Box::new(Details { message, hint: None, location: None, kind, code: None, steps: Vec::new() }))
+        Self(Box::new(Details {
+            message,
+            hint: None,
+            location: None,
+            kind,
+            code: None,
+            steps: Vec::new(),
+            later: Vec::new(),
+        }))
     }
 
     /// Sets what sort of trouble it is.
@@ -178,6 +187,16 @@ impl Error {
     /// Where in the file the error is.
     pub fn location(&self) -> Option<Location> {
         self.0.location
+    }
+
+    /// The file's other mistakes, where its reader could go on past this one.
+    pub fn later_errors(&self) -> &[Self] {
+        &self.0.later
+    }
+
+    pub(crate) fn followed_by(mut self, later: Vec<Self>) -> Self {
+        self.0.later = later;
+        self
     }
 
     /// The way from the root to the value, such as `dogs[3].name`. Empty at the root.

@@ -27,17 +27,18 @@ pub(crate) struct CheckArguments {
 }
 
 pub(super) fn run(arguments: &CheckArguments) -> Status {
-    super::on_each(&arguments.files, arguments.console, |file| check(file, arguments))
+    super::on_each(&arguments.files, &arguments.console, |file| check(file, arguments))
 }
 
-fn check(file: &Path, &CheckArguments { fix, fix_all, console, .. }: &CheckArguments) -> Result<bool> {
+fn check(file: &Path, &CheckArguments { fix, fix_all, ref console, .. }: &CheckArguments) -> Result<bool> {
     let mut vehicle = super::read(file)?;
     let fixed = if fix || fix_all { vehicle.fix(if fix_all { Fixes::All } else { Fixes::Safe }) } else { 0 };
     if fixed > 0 {
         super::write(file, vehicle.as_bytes())?;
     }
 
-    let findings = vehicle.check();
+    let mut findings = vehicle.check();
+    findings.retain(|finding| finding.severity == Severity::Error || !console.allows(finding.code));
     let most = if console.message_format == MessageFormat::Human { MOST_SHOWN } else { usize::MAX };
     let listed = || findings.iter().filter(|finding| !console.quiet || finding.severity == Severity::Error);
     console.show(&listed().take(most).map(|finding| vehicle::diagnostic(finding).in_file(file)).collect::<Vec<_>>());
@@ -55,5 +56,7 @@ fn check(file: &Path, &CheckArguments { fix, fix_all, console, .. }: &CheckArgum
     ];
     summary.extend(notes.into_iter().filter(|(count, _)| *count > 0).map(|(count, note)| format!("{count} {note}")));
     console.say(format_args!("{}: {}", files::shown(file), summary.join(", ")));
-    Ok(errors == 0)
+    let denial = console.denial(findings.len() - errors).map(|error| error.in_file(file));
+    console.show(&denial);
+    Ok(errors == 0 && denial.is_none())
 }

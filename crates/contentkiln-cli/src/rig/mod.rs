@@ -74,7 +74,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub(crate) fn run(command: &RigCommand) -> Status {
-    let console = Console::default();
+    let console = &Console::default();
     let on_one = |file: &PathBuf, work: &dyn Fn(Vehicle) -> Result<()>| {
         on_each(std::slice::from_ref(file), console, |file| work(open(file)?).map(|()| true))
     };
@@ -107,7 +107,7 @@ pub(crate) fn run(command: &RigCommand) -> Status {
 }
 
 /// Runs `work`, which says whether a file passed, on every file whatever becomes of the others.
-fn on_each(files: &[PathBuf], console: Console, work: impl Fn(&Path) -> Result<bool>) -> Status {
+fn on_each(files: &[PathBuf], console: &Console, work: impl Fn(&Path) -> Result<bool>) -> Status {
     let passes = |file: &&PathBuf| {
         work(file).unwrap_or_else(|error| {
             console.show([&error.in_file(file)]);

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use contentkiln::Registry;
-use contentkiln::schema::Schema;
 use contentkiln_pipeline::{Diagnostic, Pipeline};
 use serde_json::json;
 
@@ -106,15 +105,15 @@ struct Summary {
 }
 
 impl Summary {
-    fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, schema: &Schema) -> Self {
+    fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, registry: &Registry) -> Self {
         let bare =
             |kind, problem| Self { stamp, kind, caption: String::new(), references: Vec::new(), media: None, problem };
         if let Some(kind) = stamp.and(Kind::by_name(name)) {
             return bare(kind, None);
         }
-        match folder.read(name).and_then(|file| Content::load(name, file, schema)) {
-            Ok(content) => {
-                let (kind, caption) = content.caption(schema);
+        match folder.read(name).and_then(|file| Content::load(name, file, registry)) {
+            Ok((content, schema)) => {
+                let (kind, caption) = content.caption(&schema);
                 let media = content.media_file().and_then(|written| folder::beside(name, written));
                 Self { caption, references: content.references(), media, ..bare(kind, None) }
             }
@@ -149,14 +148,13 @@ impl<'a> Indexer<'a> {
 
     pub(super) fn update(&mut self, listing: &Listing) {
         self.load_types(&listing.references);
-        let schema = Schema::new(&self.registry);
         let mut published = Instant::now();
         for Listed { name, .. } in &listing.files {
             let stamp = listing.folder.locate(name).ok().and_then(|path| Stamp::of(&path));
             if self.summaries.get(name).is_some_and(|known| known.stamp == stamp) {
                 continue;
             }
-            self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &schema)));
+            self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &self.registry)));
             if published.elapsed() > PROGRESS {
                 self.publish(listing, true);
                 published = Instant::now();

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use contentkiln::Document;
 use contentkiln::assets::{
     Effect, Level, Material, Model, Song, SoundEffect, SpriteFont, Terrain, Texture2D, Texture3D, TextureCube, Video,
     WaveFormat,
 };
 use contentkiln::schema::{Dynamic, Schema, Value};
-use contentkiln::xnb::{self, Container, Platform};
-use contentkiln_pipeline::{Result, files};
+use contentkiln::xnb::{Container, Platform};
+use contentkiln::{Document, Registry};
+use contentkiln_pipeline::{Result, files, unpack};
 use contentkiln_rig::{Grammar, Vehicle};
 use serde::Serialize;
 
@@ -95,14 +95,21 @@ pub(super) enum Content {
 }
 
 impl Content {
-    pub(super) fn load(name: &str, file: Vec<u8>, schema: &Schema) -> Result<Self> {
+    /// Gives the schema that its data belongs to as well.
+    pub(super) fn load(name: &str, file: Vec<u8>, registry: &Registry) -> Result<(Self, Schema)> {
         match Kind::by_name(name) {
-            Some(Kind::Vehicle) => return Ok(Self::Vehicle(Grammar::for_path(name).parse(file))),
-            Some(_) => return Ok(Self::Loose(file)),
-            None => {}
+            Some(Kind::Vehicle) => Ok((Self::Vehicle(Grammar::for_path(name).parse(file)), Schema::default())),
+            Some(_) => Ok((Self::Loose(file), Schema::default())),
+            None => {
+                let container = Container::open(&file)?;
+                let (values, schema) = unpack::read_values(&container, registry);
+                Ok((Self::of_values(values, container, &schema)?, schema))
+            }
         }
-        let container = Container::open(&file)?;
-        let document = match xnb::decode_dynamic(&container, schema) {
+    }
+
+    fn of_values(values: contentkiln::Result<Dynamic>, container: Container, schema: &Schema) -> Result<Self> {
+        let document = match values {
             Err(error) if error.file_may_be_sound() => {
                 return Ok(Self::Unknown { reason: error.message().to_owned(), payload: container.payload.into() });
             }

@@ -21,14 +21,17 @@ pub(super) fn answer(request: &Request, catalog: &Catalog) -> Response {
         }
         "/api/catalog" => return Response::ok(JSON, catalog.json.clone()),
         "/api/facts" => |asked| Ok(json(&unpack::describe(&asked.read()?, &asked.catalog.registry)?)),
-        "/api/preview" => |asked| Ok(json(&preview::of(&asked.load()?, &asked.schema)?)),
+        "/api/preview" => |asked| {
+            let (content, schema) = asked.load_with_schema()?;
+            Ok(json(&preview::of(&content, &schema)?))
+        },
         "/api/geometry" => |asked| Ok(Response::ok(BYTES, geometry::of(&asked.load()?)?)),
         "/api/pixels" => pixels,
         "/api/media" => media,
         path => return page::file(path).unwrap_or_else(not_found),
     };
     let Some(name) = request.parameter("name").filter(|name| catalog.has(name)) else { return not_found() };
-    let asked = Asked { request, catalog, name: &name, schema: Schema::new(&catalog.registry) };
+    let asked = Asked { request, catalog, name: &name };
     route(&asked).unwrap_or_else(|error| Response::plain("422 Unprocessable Content", error.message()))
 }
 
@@ -37,7 +40,6 @@ struct Asked<'a> {
     request: &'a Request<'a>,
     catalog: &'a Catalog,
     name: &'a str,
-    schema: Schema,
 }
 
 impl Asked<'_> {
@@ -46,7 +48,11 @@ impl Asked<'_> {
     }
 
     fn load(&self) -> Result<Content> {
-        Content::load(self.name, self.read()?, &self.schema)
+        Ok(self.load_with_schema()?.0)
+    }
+
+    fn load_with_schema(&self) -> Result<(Content, Schema)> {
+        Content::load(self.name, self.read()?, &self.catalog.registry)
     }
 
     fn number(&self, name: &str) -> Result<Option<u32>> {

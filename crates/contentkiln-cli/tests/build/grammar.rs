@@ -74,7 +74,7 @@ fn conditions_nest_and_includes_start_from_their_own_folder() {
 }
 
 #[test]
-fn any_encoding_and_line_end_gives_the_same_build() {
+fn any_marked_encoding_and_any_line_end_gives_the_same_build() {
     let text = "# é\n/outputDir:bin\n\n  /build:größe.png \n";
     let utf16 = |text: String, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     for file in [
@@ -82,13 +82,18 @@ fn any_encoding_and_line_end_gives_the_same_build() {
         text.replace('\n', "\r").into_bytes(),
         utf16(format!("\u{FEFF}{text}"), u16::to_le_bytes),
         utf16(format!("\u{FEFF}{text}"), u16::to_be_bytes),
-        utf16(text.to_owned(), u16::to_le_bytes),
-        text.chars().map(|mark| mark as u8).collect(),
+        [b"# \xE9\n", &text.as_bytes()["# é\n".len()..]].concat(),
     ] {
         let scratch = Scratch::new();
         scratch.write("größe.png", dot(1)).write("Content.mgcb", file);
         assert_eq!(scratch.kiln("build").expect(0, &[]).err, "");
         assert_eq!(scratch.list("bin"), ["größe.xnb"]);
+    }
+    for (file, cause) in [
+        (utf16(text.to_owned(), u16::to_le_bytes), "Content.mgcb:1:2: the text starts with zero bytes"),
+        (text.chars().map(|mark| mark as u8).collect(), "Content.mgcb:4:12: this byte is not valid UTF-8"),
+    ] {
+        Scratch::new().write("Content.mgcb", file).kiln("build").expect(1, &[cause, "save the file as UTF-8"]);
     }
 }
 

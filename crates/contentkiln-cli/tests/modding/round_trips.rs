@@ -11,9 +11,8 @@ use crate::{payload, unpacked};
 /// Unpacks and packs a folder, and gives how many files it has and the warnings for those kept raw.
 fn round_trip(folder: &Path, references: &[&str], format: &str) -> (usize, Vec<String>) {
     let scratch = Scratch::new();
-    let unpack =
-        ["unpack", folder.to_str().unwrap(), "--out", "edit", "--format", format, "--message-format", "msbuild"];
-    let warnings = scratch.run(&[&unpack, references].concat()).expect(0, &[]).err;
+    let unpack = ["unpack", folder.to_str().unwrap(), "--out", "edit", "--format", format, "--message-format", "json"];
+    let warnings = scratch.run(&[&unpack, references].concat()).expect(0, &[]).out;
     scratch.run(&[&["pack", "edit", "--out", "new", "--compress", "none"], references].concat()).expect(0, &[]);
     let originals = files_under(folder, ".xnb");
     for original in &originals {

@@ -6,6 +6,7 @@ use contentkiln::{Error, Result};
 use super::plan::{Binding, Route};
 use super::{Pass, explain};
 use crate::machine::{Role, Slot, shaped_like};
+use crate::members::Loss;
 
 /// A shared member, which is set once all objects exist.
 pub(super) struct Link {
@@ -41,7 +42,10 @@ impl Pass<'_> {
                 shaped_like(&machine.zero(&own)?, &mut numbers)
             }
             (Kind::Primitive(primitive), _) => scalar(*primitive, value),
-            (Kind::Enum(named), _) => scalar(named.underlying, value),
+            (Kind::Enum(named), &Value::Int(number)) => {
+                let (path, compiled_for) = (&self.schema.name(ty).path, machine.assemblies.compiled_for);
+                scalar(named.underlying, &Value::Int(self.schema.runtime().renumber_enum(path, number, compiled_for)))
+            }
             (_, Value::External(name)) => machine.add(own, Role::Plain, Vec::new(), vec![(&**name).into()])?,
             _ => return Err(Error::new(format!("the game's code cannot be given a `{own}`"))),
         })
@@ -110,14 +114,18 @@ impl Pass<'_> {
     }
 
     fn assign(&mut self, this: &Slot, member: &Member, binding: &Binding, value: Value) -> Result<()> {
-        let has_data = !matches!(&value, Value::List(items) if items.is_empty());
-        if let Some(reason) = binding.loss.filter(|_| has_data) {
-            self.warn_of_loss(binding, reason);
+        let has_data = match &value {
+            Value::List(items) => !items.is_empty(),
+            Value::Map(entries) => !entries.is_empty(),
+            _ => true,
+        };
+        if let Some(loss) = binding.loss.filter(|_| has_data) {
+            self.warn_of_loss(binding, loss);
         }
         match (&binding.set, value) {
             (_, Value::Shared(resource)) => {
                 if let Slot::Pointer(_) = this {
-                    self.warn_of_loss(binding, "MonoGame sets the shared members of a struct on a copy of it");
+                    self.warn_of_loss(binding, Loss::SharedInStruct);
                 }
                 let holds_value_type = matches!(self.schema.kind(member.ty), Kind::Shared(target) if self.schema.get(*target).is_value_type);
                 self.links.push(Link { owner: this.clone(), binding: binding.clone(), holds_value_type, resource });
@@ -134,7 +142,7 @@ impl Pass<'_> {
             }
             (Route::None, _) if binding.loss.is_some() && !self.can_be_filled(member.ty) => {}
             (Route::None, value) => match self.get(this, binding)? {
-                Slot::Null => self.warn_of_loss(binding, "the property has no setter, and is null"),
+                Slot::Null => self.warn_of_loss(binding, Loss::NullWithNoSetter),
                 existing => _ = self.build(member.ty, value, Some(existing))?,
             },
             (_, value) => self.build(member.ty, value, None).and_then(|built| self.set(this, binding, built))?,
@@ -143,10 +151,12 @@ impl Pass<'_> {
     }
 
     fn can_be_filled(&self, ty: TypeRef) -> bool {
-        matches!(self.schema.kind(ty), Kind::Class(_)) && !self.schema.get(ty).is_value_type
+        matches!(self.schema.kind(ty), Kind::Class(_) | Kind::List(_) | Kind::Dictionary(..))
+            && !self.schema.get(ty).is_value_type
     }
 
-    fn warn_of_loss(&mut self, binding: &Binding, reason: &str) {
+    fn warn_of_loss(&mut self, binding: &Binding, loss: Loss) {
+        let reason = loss.reason(self.schema.runtime());
         self.warn(format!("what the file gives for `{}` never reaches the game: {reason}", binding.name));
     }
 

@@ -144,7 +144,7 @@ impl Pass<'_> {
     /// Warns once for each cause.
     fn warn(&mut self, message: String) {
         if self.warned.insert(message.clone()) {
-            self.warnings.push(Error::new(message));
+            self.warnings.push(Error::new(message).with_code("data-dropped"));
         }
     }
 

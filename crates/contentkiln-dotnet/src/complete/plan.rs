@@ -9,7 +9,7 @@ use contentkiln::{Error, Result};
 use super::{Pass, explain};
 use crate::library::{COLLECTION, HASH_SET};
 use crate::machine::{Run, Slot, Target};
-use crate::members::{Access, Chosen};
+use crate::members::{Access, Chosen, Loss};
 use crate::metadata::Op;
 use crate::types::Type;
 
@@ -34,7 +34,7 @@ pub(super) struct Binding {
     pub(super) name: Rc<str>,
     pub(super) get: Route,
     pub(super) set: Route,
-    pub(super) loss: Option<&'static str>,
+    pub(super) loss: Option<Loss>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -64,7 +64,7 @@ impl Pass<'_> {
         let mut bindings = Vec::new();
         for owner in assemblies.lineage(ty)?.iter().rev() {
             if let Some(definition) = assemblies.class(owner)? {
-                for chosen in assemblies.chosen_members(owner, definition)? {
+                for chosen in assemblies.chosen_members(owner, definition, self.schema.runtime())? {
                     bindings.push(self.bind(ty, owner, &chosen)?);
                 }
                 continue;
@@ -75,7 +75,7 @@ impl Pass<'_> {
                     true => Route::Items,
                     false => self.machine.field_index(owner, &member.name).map_or(Route::None, Route::Field),
                 };
-                let loss = [COLLECTION, HASH_SET].contains(&owner.library_path()).then_some(Chosen::ITEMS_ARE_LOST);
+                let loss = [COLLECTION, HASH_SET].contains(&owner.library_path()).then_some(Loss::OtherCollection);
                 bindings.push(Binding {
                     name: format!("{ty}.{}", member.name).into(),
                     get: route.clone(),

@@ -68,7 +68,13 @@ impl Pass<'_> {
         })?;
         match self.schema.kind(ty) {
             Kind::Primitive(primitive) => Ok(scalar(*primitive, slot)?),
-            Kind::Enum(named) => Ok(scalar(named.underlying, slot)?),
+            Kind::Enum(named) => Ok(match scalar(named.underlying, slot)? {
+                Value::Int(number) => {
+                    let (path, compiled_for) = (&self.schema.name(ty).path, self.machine.assemblies.compiled_for);
+                    Value::Int(compiled_for.renumber_enum(path, number, self.schema.runtime()))
+                }
+                other => other,
+            }),
             Kind::External(_) => {
                 let name = self.machine.items(slot)?.first().map_or(Ok(""), Slot::text)?;
                 Ok(Value::External(name.into()))

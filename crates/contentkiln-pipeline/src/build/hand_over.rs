@@ -66,9 +66,7 @@ impl Session<'_> {
 
 fn loads_effect(runtime: EffectFormat, effect: assets::EffectFormat) -> bool {
     match (runtime, effect) {
-        (EffectFormat::Mgfx { oldest, newest }, assets::EffectFormat::Mgfx { version, .. }) => {
-            (oldest..=newest).contains(&version)
-        }
+        (EffectFormat::Mgfx { loads, .. }, assets::EffectFormat::Mgfx { version, .. }) => loads.contains(&version),
         (EffectFormat::Direct3D9, assets::EffectFormat::Mgfx { .. }) => false,
         _ => true,
     }

@@ -19,6 +19,7 @@ mod plan;
 mod record;
 mod report;
 mod rivals;
+mod runtime;
 mod session;
 mod stale;
 mod stamp;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion, Target};
 
 use super::cache::{Cache, DEFAULT_LIMIT};
+use super::runtime::Choice;
 use crate::project::{Written, current_dir};
 use crate::{Diagnostic, Project, Result, files};
 
@@ -22,9 +23,9 @@ pub struct Options {
     pub profile: Option<Profile>,
     /// How outputs are packed.
     pub compression: Option<Compression>,
-    /// Whose loader must read the outputs. By default MonoGame's.
+    /// Whose loader must read the outputs. By default the one that the game's C# project names, or else MonoGame's.
     pub runtime: Option<Runtime>,
-    /// The version of that runtime.
+    /// The version of that runtime. By default the one that the game's C# project names.
     pub runtime_version: Option<RuntimeVersion>,
     /// Assemblies with the game's types, besides the project's own.
     pub references: Vec<PathBuf>,
@@ -47,6 +48,7 @@ pub(super) struct Resolved {
     pub(super) target: Target,
     /// As the project names it, for `$(Platform)` and for MGCB.
     pub(super) platform: Platform,
+    pub(super) runtime: Choice,
     pub(super) config: String,
     pub(super) folder: PathBuf,
     pub(super) output_dir: PathBuf,
@@ -65,19 +67,9 @@ impl Resolved {
         target.platform = options.platform.unwrap_or(target.platform);
         target.profile = options.profile.unwrap_or(target.profile);
         target.compression = options.compression.unwrap_or(target.compression);
-        target.runtime = options.runtime.unwrap_or(target.runtime);
-        target.runtime_version = options.runtime_version;
-        // Asset kinds know one name for each letter.
-        let platform = target.platform;
-        target.platform = Platform::from_letter(platform.letter());
-        let mut warnings = Vec::new();
-        if target.compression == Compression::Lz4 && !target.runtime_description().reads_lz4 {
-            target.compression = Compression::Lzx;
-            if options.compression.is_some() {
-                warnings.push(Diagnostic::warning("FNA and XNA cannot read LZ4, so LZX is used"));
-            }
-        }
-        let current = current_dir()?;
+        let (current, platform, mut warnings) = (current_dir()?, target.platform, Vec::new());
+        let runtime = Choice::new(project, options, &current, &mut warnings);
+        runtime.apply(&mut target, options, &mut warnings);
         let given = |path: &PathBuf| files::absolute(&current, path);
         let written =
             |path: &Written| files::absolute(&path.base, expand(&path.text, platform, target.profile, &project.config));
@@ -86,6 +78,7 @@ impl Resolved {
         Ok(Self {
             target,
             platform,
+            runtime,
             config: project.config.clone(),
             folder: project.folder.clone(),
             output_dir: options.output_dir.as_ref().map_or_else(|| written(&project.output_dir), given),

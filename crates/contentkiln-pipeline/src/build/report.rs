@@ -14,6 +14,8 @@ pub struct Report {
     pub intermediate_dir: PathBuf,
     /// The assemblies that the project and the options name.
     pub references: Vec<PathBuf>,
+    /// Which runtime the outputs are for, and where that was found, in words. Empty unless this is a build.
+    pub runtime: String,
     /// The project's items in its order, then the assets that processors asked for.
     pub items: Vec<ItemReport>,
     /// The outputs that were deleted.

@@ -48,19 +48,38 @@ impl Game {
         (!self.answers().is_empty()).then(|| &self.loaded().assemblies)
     }
 
-    /// Says why a type may be unknown, if that is what stopped the reading.
-    pub(super) fn explain(&self, error: Error) -> Error {
+    /// Reports a file's mistakes in their order, but for the last, which it returns.
+    pub(super) fn report_all(&self, first: &Error, context: &mut Context) -> Diagnostic {
+        let mut last = self.explain(first, context);
+        for error in first.later_errors() {
+            let next = self.explain(error, context);
+            context.report(std::mem::replace(&mut last, next));
+        }
+        last
+    }
+
+    /// Says why a type may be unknown, if that is the mistake.
+    fn explain(&self, error: &Error, context: &Context) -> Diagnostic {
+        let diagnostic = Diagnostic::from(error.clone());
         if error.kind() != ErrorKind::UnknownType {
-            return error;
+            return diagnostic;
         }
-        match &self.loaded().errors[..] {
-            [] if error.hint().is_some() => error,
-            [] if self.references.is_empty() => {
-                error.with_hint("name the assembly that has it with /reference:Game.dll or --reference")
+        let is_rust_game =
+            || context.project_dir().ancestors().take(3).any(|folder| folder.join("Cargo.toml").is_file());
+        let hint = match &self.loaded().errors[..] {
+            [] if error.hint().is_some() => return diagnostic,
+            [] if !self.references.is_empty() => {
+                return diagnostic
+                    .with_hint("no referenced assembly has it; is its namespace right, and the C# project built?");
             }
-            [] => error.with_hint("no referenced assembly has it; is its namespace right, and the C# project built?"),
-            errors => error.with_hint(errors.iter().map(Error::to_string).collect::<Vec<_>>().join("; ")),
-        }
+            [] if context.pipeline().is_extended() => "add the type to the pipeline with `add_type`".to_owned(),
+            [] if is_rust_game() => {
+                "a Rust type is built by the game's own builder, which adds it with `Pipeline::add_type`".to_owned()
+            }
+            [] => "name the assembly that has it with /reference:Game.dll or --reference".to_owned(),
+            errors => errors.iter().map(Error::to_string).collect::<Vec<_>>().join("; "),
+        };
+        diagnostic.sharing_cause(&hint).with_hint(hint)
     }
 
     /// Makes the item depend on the files behind the types that it has.
@@ -72,7 +91,9 @@ impl Game {
         if !errors.is_empty() {
             used.extend(self.references.iter().filter(|file| context.find(file).is_some()).map(PathBuf::as_path));
         }
-        errors.iter().for_each(|error| context.report(Diagnostic::from(error.clone()).into_warning()));
+        for error in errors {
+            context.report(Diagnostic::from(error.clone()).into_warning().with_code("reference-unreadable"));
+        }
         used.sort();
         used.dedup();
         for file in used {

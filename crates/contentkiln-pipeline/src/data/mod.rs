@@ -59,15 +59,18 @@ fn build(source: XmlSource, context: &mut Context) -> Result<Xnb> {
     Ok(file?.into())
 }
 
-fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> contentkiln::Result<Encoded> {
-    let schema = Schema::new(context.registry().clone().add_source(game.clone()));
+fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> Result<Encoded> {
     let target = context.target();
+    let schema = Schema::for_target(context.registry().clone().add_source(game.clone()), target);
     // Made on first use, since only then does the item depend on where the output goes.
     let externals = LazyCell::new(|| Externals::new(context));
     let asset_name = |written: &str| externals.asset_name(written);
     let mut options = xml::ReadOptions::default();
     options.asset_name = Some(&asset_name);
-    let mut parsed = xml::decode_dynamic(text, &schema, &options).map_err(|error| game.explain(error))?;
+    let mut parsed = match xml::decode_dynamic(text, &schema, &options) {
+        Ok(parsed) => parsed,
+        Err(error) => return Err(game.report_all(&error, context)),
+    };
 
     let locate = |error| parsed.source.locate(error);
     if let Some(assemblies) = game.assemblies_in_use() {
@@ -81,5 +84,5 @@ fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> contentkiln::R
     if text.len() > LARGE_FILE {
         rayon::spawn(move || drop(parsed.document));
     }
-    file
+    Ok(file?)
 }

@@ -122,7 +122,7 @@ fn unevaluated(item: Node, include: &str) -> impl Iterator<Item = Diagnostic> + 
     let condition = is_conditional.then(|| format!("conditions are not evaluated, so {include} is always included"));
     let exclude =
         item.attribute("Exclude").map(|_| format!("`Exclude` is not evaluated, so all of {include} is included"));
-    condition.into_iter().chain(exclude).map(Diagnostic::warning)
+    condition.into_iter().chain(exclude).map(|message| Diagnostic::warning(message).with_code("project-unevaluated"))
 }
 
 /// A `Name` replaces the file's own, in the folder where the project shows it.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::text::{self, clip};
+use contentkiln::text::{self, Comments, clip};
 use contentkiln::xnb::Compression;
 
 use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
@@ -45,14 +45,18 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("incremental", "I", |parser, flag| set(switch(flag)?, &mut parser.project.switches.keep_removed)),
     ("quiet", "q", |parser, flag| set(switch(flag)?, &mut parser.project.switches.quiet)),
     ("help", "h", |parser, _| set(true, &mut parser.project.switches.help)),
-    ("launchdebugger", "d", |_, _| Err(Diagnostic::warning("there is no .NET code to debug, so this is ignored"))),
-    ("waitfordebugger", "a", |_, _| Err(Diagnostic::warning("there is no .NET code to debug, so this is ignored"))),
+    ("launchdebugger", "d", |_, _| Err(ignored("there is no .NET code to debug, so this is ignored"))),
+    ("waitfordebugger", "a", |_, _| Err(ignored("there is no .NET code to debug, so this is ignored"))),
     // KNI's additions.
     ("configuration", "", |parser, name| set(unquoted(name).to_owned(), &mut parser.project.config)),
     ("compression", "", |parser, name| set(parser.tool(name), &mut parser.method)),
-    ("singleThread", "s", |_, _| Err(Diagnostic::warning("this is ignored").with_hint("use `--jobs 1`"))),
-    ("packageReference", "", |_, _| Err(Diagnostic::warning("packages hold .NET code, so this is ignored"))),
+    ("singleThread", "s", |_, _| Err(ignored("this is ignored").with_hint("use `--jobs 1`"))),
+    ("packageReference", "", |_, _| Err(ignored("packages hold .NET code, so this is ignored"))),
 ];
+
+fn ignored(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(message).with_code("option-ignored")
+}
 
 fn set<T>(value: T, place: &mut T) -> Result<()> {
     *place = value;
@@ -160,14 +164,16 @@ impl Parser {
     fn finish(mut self) -> Project {
         let project = &mut self.project;
         for (_, origin) in &self.conditions {
-            project.add_problem(origin.blame(Diagnostic::warning("this `$if` has no `$endif`")));
+            project.add_problem(
+                origin.blame(Diagnostic::warning("this `$if` has no `$endif`").with_code("project-unclosed-if")),
+            );
         }
         project.target.compression = if self.compresses { Compression::Lz4 } else { Compression::None };
         if let Some((method, origin)) = self.method.as_deref().filter(|_| self.compresses)
             && !method.to_ascii_lowercase().ends_with("lz4")
         {
             let warning = Diagnostic::warning(format!("{} compression is not written, so LZ4 is used", clip(method)));
-            project.problems.push(origin.blame(warning));
+            project.problems.push(origin.blame(warning.with_code("compression-changed")));
         }
         // As in MGCB, names start from the last working folder, and so do outputs that were given none.
         project.folder = self.folder.to_path_buf();
@@ -267,7 +273,9 @@ impl Parser {
                 Diagnostic::error(format!("a project's files may come to {} MiB", MAX_TEXT >> 20)).in_file(path)
             );
         }
-        let contents = files::read_text(&path)?;
+        let bytes = files::read(&path)?;
+        let contents = text::decode_with_comments(&bytes, Comments::WholeLines("#"))
+            .map_err(|error| Diagnostic::from(error).in_file(&path))?;
         let (file, outer_origin, outer_folder) = (Arc::from(&*path), self.origin.clone(), self.folder.clone());
         let folder = path.parent().filter(|folder| **folder != *outer_folder).map(Arc::from);
         self.folder = folder.clone().unwrap_or_else(|| outer_folder.clone());
@@ -309,8 +317,7 @@ impl Parser {
 
     fn add_parameter(&mut self, text: &str) -> Result<()> {
         let (name, value) = split_value(text).ok_or_else(|| {
-            Diagnostic::warning(format!("`{}` has no value, so it is ignored", clip(text)))
-                .with_hint("write Name=Value")
+            ignored(format!("`{}` has no value, so it is ignored", clip(text))).with_hint("write Name=Value")
         })?;
         let (name, value, origin) = (name.trim().to_owned(), value.to_owned(), self.origin.clone());
         self.parameters.retain(|earlier| earlier.name != name);

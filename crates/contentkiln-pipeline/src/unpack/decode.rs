@@ -1,8 +1,8 @@
 //! Reading a file's asset, unless nothing describes it or it would fill the memory.
 
 use contentkiln::schema::{Dynamic, Schema, TypeName};
-use contentkiln::xnb::{self, Compression, Container};
-use contentkiln::{Error, Result};
+use contentkiln::xnb::{self, Compression, Container, Runtime, Target};
+use contentkiln::{Error, Registry, Result};
 
 /// Text and bytes take many times their stored size on their way to JSON, so a small compressed file of
 /// data could ask for any amount of memory.
@@ -20,12 +20,31 @@ const BULK_READERS: &[&str] = &[
 ];
 
 pub(super) enum Decoded {
-    Asset(Dynamic),
+    Asset(Dynamic, Schema),
     /// The file is not known to be damaged, but is not read, for this reason.
     Unread(Error),
 }
 
-pub(super) fn decode(container: &Container, schema: &Schema) -> Result<Decoded> {
+/// Reads a file's values, and gives the schema that they belong to.
+///
+/// A file does not say which runtime it is for, and they store different members of a C# class. By the
+/// wrong rules it ends too early or too late, so each runtime's are tried, MonoGame's first.
+pub fn read_values(container: &Container, registry: &Registry) -> (Result<Dynamic>, Schema) {
+    let read_for = |runtime| {
+        let mut target = Target::default();
+        target.runtime = runtime;
+        let schema = Schema::for_target(registry, &target);
+        (xnb::decode_dynamic(container, &schema), schema)
+    };
+    let first = read_for(Runtime::MonoGame);
+    let has_classes = || container.readers().iter().flatten().any(|reader| reader.name.contains(".ReflectiveReader`"));
+    if first.0.is_ok() || !has_classes() {
+        return first;
+    }
+    [Runtime::Fna, Runtime::Xna].into_iter().map(read_for).find(|(values, _)| values.is_ok()).unwrap_or(first)
+}
+
+pub(super) fn decode(container: &Container, registry: &Registry) -> Result<Decoded> {
     let is_limited = container.target.compression != Compression::None && !is_bulk(container)?;
     if is_limited && container.payload.len() > MAX_PACKED_DATA {
         let error = Error::new(format!("compressed data of more than {} MiB is not read", MAX_PACKED_DATA >> 20));
@@ -37,8 +56,9 @@ pub(super) fn decode(container: &Container, schema: &Schema) -> Result<Decoded> 
     if std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(container.payload.len()).is_err() {
         return Err(Error::new(format!("there is not enough memory to read {} MiB", container.payload.len() >> 20)));
     }
-    match xnb::decode_dynamic(container, schema) {
-        Ok(document) => Ok(Decoded::Asset(document)),
+    let (values, schema) = read_values(container, registry);
+    match values {
+        Ok(document) => Ok(Decoded::Asset(document, schema)),
         Err(error) if error.file_may_be_sound() => Ok(Decoded::Unread(error)),
         Err(error) => Err(error),
     }

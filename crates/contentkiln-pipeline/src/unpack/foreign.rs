@@ -29,7 +29,7 @@ pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded>
         _ => (pack_sound(packer)?, "a sound effect"),
     };
     let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
-    packer.warnings.push(Diagnostic::warning(message));
+    packer.warnings.push(Diagnostic::warning(message).with_code("pack-format-changed"));
     Ok(file)
 }
 

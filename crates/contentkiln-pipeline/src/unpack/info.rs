@@ -15,9 +15,8 @@ use crate::Result;
 pub fn describe(file: &[u8], registry: &Registry) -> Result<Json> {
     let container = Container::open(file)?;
     let readers = container.readers()?;
-    let schema = Schema::new(registry);
-    let asset = match decode(&container, &schema)? {
-        Decoded::Asset(document) => facts(&document, &schema),
+    let asset = match decode(&container, registry)? {
+        Decoded::Asset(document, schema) => facts(&document, &schema),
         Decoded::Unread(error) => json!({"type": "unknown", "reason": error.message()}),
     };
     let readers: Vec<_> =

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 
 use contentkiln::xnb::Compression;
 
+pub use decode::read_values;
 pub use info::describe;
 pub use json::write::document as to_json;
 

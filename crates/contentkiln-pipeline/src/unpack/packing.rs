@@ -1,5 +1,6 @@
 //! From editable files back to `.xnb` ones.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +60,7 @@ fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Inpu
             }
             Err(_) if !input.is_named && MEDIA.contains(&files::extension(&input.path).as_str()) => {}
             Err(error) if input.is_named => problems.push(error.in_file(input.path)),
-            Err(error) => problems.push(error.into_warning().in_file(input.path)),
+            Err(error) => problems.push(error.into_warning().with_code("pack-left-out").in_file(input.path)),
         }
     }
     if tasks.iter().any(|(_, task)| task.guide == Guide::Defaults) {
@@ -111,12 +112,13 @@ fn pack_asset(
         Guide::SideFile => path.with_extension("").with_extension(""),
         _ => path.with_extension(""),
     };
-    let (schema, parts) = (Schema::new(&batch.registry), Parts::on_disk(&stem_of(&input.path)));
+    let (schema, parts) = (OnceCell::new(), Parts::on_disk(&stem_of(&input.path)));
     let packer = |mut target: Target, readers| {
+        let schema = schema.get_or_init(|| Schema::for_target(&batch.registry, &target));
         target.compression = options.compression.unwrap_or(target.compression);
         let is_brotli = target.compression == Compression::Brotli && options.compression.is_none();
         target.compression = if is_brotli { Compression::Lz4 } else { target.compression };
-        let mut packer = Packer::new(&parts, &schema, target, readers);
+        let mut packer = Packer::new(&parts, schema, target, readers);
         packer.warnings.extend(is_brotli.then(|| {
             Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too")
                 .with_code("compression-changed")

@@ -114,31 +114,28 @@ fn best_form(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Unpacked> {
     let readers = container.readers()?;
-    let schema = Schema::new(registry);
-    let attempt = |document, format| {
+    let attempt = |document, schema: &Schema, format| {
         let mut parts = Parts::default();
-        let media = forms::media_of(&document, &schema);
-        let form = Form::unpack(document, &container, &schema, format, &mut parts)?;
+        let media = forms::media_of(&document, schema);
+        let form = Form::unpack(document, &container, schema, format, &mut parts)?;
         let mut target = container.target;
-        if media.as_ref().is_some_and(|media| media::is_untagged_song(&container, media)) {
-            target.runtime = Runtime::Fna;
-        }
+        let is_fna_song = media.as_ref().is_some_and(|media| media::is_untagged_song(&container, media));
+        target.runtime = if is_fna_song { Runtime::Fna } else { schema.runtime().runtime };
         let side = SideFile::new(&target, readers.clone(), form);
-        verify(&side, &parts, &schema, &container).map(|()| Unpacked { side, parts, media })
+        verify(&side, &parts, schema, &container).map(|()| Unpacked { side, parts, media })
     };
-    let reason = match decode(&container, &schema)? {
+    let reason = match decode(&container, registry)? {
         Decoded::Unread(error) => forms::explain_unknown(error),
-        Decoded::Asset(document) => {
-            let as_xml = (format == DataFormat::Xml).then(|| attempt(document.clone(), DataFormat::Xml));
+        Decoded::Asset(document, schema) => {
+            let as_xml = (format == DataFormat::Xml).then(|| attempt(document.clone(), &schema, DataFormat::Xml));
             if let Some(Ok(unpacked)) = as_xml {
                 return Ok(unpacked);
             }
-            match attempt(document, DataFormat::Json) {
+            match attempt(document, &schema, DataFormat::Json) {
                 Ok(unpacked) => {
-                    let instead =
-                        |error: Diagnostic| format!("unpacked as JSON, since XML cannot hold it: {}", error.message());
                     if let Some(Err(error)) = as_xml {
-                        warnings.push(Diagnostic::warning(instead(error)).with_code("unpack-as-json"));
+                        let message = format!("unpacked as JSON, since XML cannot hold it: {}", error.message());
+                        warnings.push(Diagnostic::warning(message).with_code("unpack-as-json"));
                     }
                     return Ok(unpacked);
                 }

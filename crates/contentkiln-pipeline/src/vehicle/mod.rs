@@ -28,7 +28,11 @@ impl Importer for VehicleImporter {
             context.report(diagnostic(&finding).into_warning().in_file(context.source()));
         }
         if errors.next().is_some() {
-            context.report(Diagnostic::warning("there are more mistakes").with_hint("`kiln rig check` lists them"));
+            context.report(
+                Diagnostic::warning("there are more mistakes")
+                    .with_code("more-messages")
+                    .with_hint("`kiln rig check` lists them"),
+            );
         }
         Ok(vehicle)
     }
@@ -38,6 +42,9 @@ impl Importer for VehicleImporter {
 pub fn diagnostic(finding: &Finding) -> Diagnostic {
     let error =
         Diagnostic::error(format!("{} [{}]", finding.message, finding.code)).at_line(finding.line, finding.column);
-    let diagnostic = finding.hint.iter().fold(error, Diagnostic::with_hint);
+    let mut diagnostic = error.with_code(finding.code);
+    if let Some(hint) = &finding.hint {
+        diagnostic = diagnostic.with_hint(hint);
+    }
     if finding.severity == Severity::Error { diagnostic } else { diagnostic.into_warning() }
 }

@@ -22,11 +22,12 @@ pub(crate) fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()]
 }
 
-/// Part of a file as text. Each part is decoded alone, because real files mix encodings.
+/// Part of a file as text, to show or compare. The game takes any bytes and the file keeps its own, so none
+/// is an error. Real files mix encodings, and what is not UTF-8 is shown as Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) => text.into(),
-        Err(_) => contentkiln::text::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes)),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0,
     }
 }
 

@@ -26,6 +26,11 @@ trait Map<K, V>: Default {
     fn entries(&self, schema: &Schema) -> Result<Vec<(&K, &V)>>;
 
     fn from_entries(entries: Vec<(K, V)>, schema: &Schema) -> Result<Self>;
+
+    /// Fails if C# would call two keys equal that Rust tells apart, such as 0 and -0.
+    fn check_for_xnb(&self, _: &Schema) -> Result<()> {
+        Ok(())
+    }
 }
 
 fn repeated_key() -> Error {
@@ -43,6 +48,12 @@ impl<K: Content, V> Map<K, V> for Pairs<K, V> {
         let pairs = Self(entries);
         pairs.entries(schema)?;
         Ok(pairs)
+    }
+
+    fn check_for_xnb(&self, schema: &Schema) -> Result<()> {
+        let mut context = ToValue::keeping_handles(schema);
+        let keys = each(&self.0, |(key, _)| key.to_value(&mut context))?;
+        schema.check_keys(schema.of::<K>(), keys.iter())
     }
 }
 
@@ -81,6 +92,7 @@ macro_rules! map {
 
             fn write_raw(&self, out: &mut Writer) -> Result<()> {
                 let entries = self.entries(out.schema())?;
+                self.check_for_xnb(out.schema())?;
                 out.write_count(entries.len())?;
                 out.nested(|out| each(entries, |(key, value)| out.write(key).and_then(|()| out.write(value))).map(drop))
             }

@@ -11,7 +11,7 @@ const EXTERNAL: &str = "Microsoft.Xna.Framework.Content.Pipeline.ExternalReferen
 /// Shows in a file only inside a collection, which C# cannot read, so it fails by name there.
 const SHARED: &str = "ContentKiln.Shared`1";
 
-const XNA: &str = "Microsoft.Xna.Framework.";
+pub(crate) const XNA: &str = "Microsoft.Xna.Framework.";
 const PIPELINE: &str = "Microsoft.Xna.Framework.Content.Pipeline.";
 
 /// What an external reference may point at: the pipeline's name, the game's, and the reader's.

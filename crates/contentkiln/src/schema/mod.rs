@@ -6,6 +6,7 @@
 mod builtin;
 mod definition;
 mod enums;
+mod keys;
 mod lookup;
 mod name;
 mod primitive;
@@ -17,7 +18,7 @@ use std::collections::HashMap;
 
 use elsa::FrozenVec;
 
-pub(crate) use builtin::pipeline_name;
+pub(crate) use builtin::{XNA, pipeline_name};
 pub use definition::{Choice, Class, Enum, Kind, Member, Tagging, TypeDef};
 pub use lookup::TypeSource;
 pub use name::TypeName;
@@ -25,6 +26,7 @@ pub(crate) use name::{CORE_LIBRARY, FRAMEWORK};
 pub use primitive::Primitive;
 pub use value::{Dynamic, Typed, Value};
 
+use crate::xnb::{RuntimeDescription, Target};
 use crate::{Content, MAX_NESTING, Registry};
 
 /// A type in one [`Schema`].
@@ -55,6 +57,7 @@ pub struct Schema {
     entries: FrozenVec<Box<Entry>>,
     interned: RefCell<HashMap<Key, TypeRef>>,
     registry: Registry,
+    target: Target,
 }
 
 struct Entry {
@@ -76,6 +79,18 @@ impl Schema {
     /// A schema that can also find the types of `registry` by name.
     pub fn new(registry: &Registry) -> Self {
         Self { registry: registry.clone(), ..Self::default() }
+    }
+
+    /// Like [`Schema::new`], with the types as the runtime of `target` has them. Runtimes differ in
+    /// which members of a C# class they read, and in the numbers of a few enums.
+    pub fn for_target(registry: &Registry, target: &Target) -> Self {
+        Self { target: *target, ..Self::new(registry) }
+    }
+
+    /// The runtime whose types these are.
+    #[doc(hidden)]
+    pub fn runtime(&self) -> &'static RuntimeDescription {
+        self.target.runtime_description()
     }
 
     /// The registry that it was made with.

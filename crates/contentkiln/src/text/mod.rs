@@ -4,8 +4,10 @@ use std::any::Any;
 use std::borrow::Cow;
 
 mod encoding;
+mod suggest;
 
 pub use encoding::{Comments, decode, decode_with_comments};
+pub use suggest::did_you_mean;
 
 /// The line and column, both from 1, of a byte offset. Lines end in LF, CRLF or CR.
 pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
@@ -26,18 +28,6 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
         rest = end.strip_prefix("\r\n").or(end.get(1..)).unwrap_or_default();
         (!is_over).then_some(line)
     })
-}
-
-/// "did you mean `x`?" for the name among `known` that is nearest to `typed`, if one is near.
-pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
-    let typed = clip(typed).to_lowercase();
-    let allowed = typed.chars().count().div_ceil(3);
-    known
-        .into_iter()
-        .map(|name| (strsim::osa_distance(&typed, &name.as_ref().to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min_by_key(|(distance, _)| *distance)
-        .map(|(_, name)| format!("did you mean `{}`?", name.as_ref()))
 }
 
 /// What a caught panic said.

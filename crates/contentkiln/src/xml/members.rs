@@ -40,7 +40,9 @@ impl<'a> Parser<'a, '_> {
         }
         while owns_element && let Some(name) = self.cursor.peek()? {
             if !self.claim(name, class, &mut values, items)? {
-                self.unknown_member(name, class, items)?;
+                self.pass_over(name, class, items)?;
+                // It may well be the member that is missing, misspelt.
+                is_complete = true;
             }
         }
         if owns_element && !is_complete && !self.options.is_save {
@@ -51,19 +53,22 @@ impl<'a> Parser<'a, '_> {
 
     #[inline]
     fn member(&mut self, member: &Member, element: &Element<'a>) -> Result<Value> {
-        let value = self.element(member.ty, element, item_name(member, ITEM)).and_then(|value| match value {
+        let read = |parser: &mut Self| match parser.element(member.ty, element, item_name(member, ITEM))? {
             // A null in what is no longer an `Option` counts as missing.
-            Value::Null if !member.allow_null && self.options.is_save => Ok(Value::Absent),
+            Value::Null if !member.allow_null && parser.options.is_save => Ok(Value::Absent),
             Value::Null if !member.allow_null => {
-                Err(self.cursor.place(Error::new(format!("`<{}>` cannot be null", member.name)), element.offset))
+                Err(parser.cursor.place(Error::new(format!("`<{}>` cannot be null", member.name)), element.offset))
             }
             value => Ok(value),
-        });
-        value.map_err(|error| error.in_member(&member.name))
+        };
+        self.child(element, |error| error.in_member(&member.name), read)
     }
 
     fn flattened(&mut self, member: &Member, items: &str) -> Result<Value> {
-        self.content(member.ty, item_name(member, items), false).map_err(|error| error.in_member(&member.name))
+        let (earlier, step) = (self.mistakes.len(), |error: Error| error.in_member(&member.name));
+        let value = self.content(member.ty, item_name(member, items), false);
+        self.add_step(earlier, step);
+        value.map_err(step)
     }
 
     /// Reads the element `name` into the member that it belongs to, if there is one.
@@ -109,20 +114,25 @@ impl<'a> Parser<'a, '_> {
         member.flatten && has_item_tags && item_name(member, items) == name
     }
 
-    fn unknown_member(&mut self, name: &'a str, class: TypeRef, items: &str) -> Result<()> {
-        if self.options.is_save {
-            let element = self.cursor.open(name)?;
-            return self.cursor.skip(&element);
+    /// Steps over an element that is no member. Only a save may have one.
+    fn pass_over(&mut self, name: &'a str, class: TypeRef, items: &str) -> Result<()> {
+        if !self.options.is_save {
+            self.note(self.unknown_member(name, class, items))?;
         }
+        let element = self.cursor.open(name)?;
+        self.cursor.skip(&element)
+    }
+
+    fn unknown_member(&self, name: &str, class: TypeRef, items: &str) -> Error {
         let (known, class) = (self.element_names(class, items), self.schema.name(class));
         if known.iter().any(|known| known == name) {
-            return Err(self.cursor.error(format!("`<{name}>` is given twice")));
+            return self.cursor.error(format!("`<{name}>` is given twice"));
         }
         let error = self.cursor.error(format!("`{class}` has no member `{}`", clip(name)));
         if known.is_empty() {
-            return Err(error);
+            return error;
         }
-        Err(error.with_hint(format!("its members are {}", clip(&known.join(", ")))).suggesting(name, &known))
+        error.with_hint(format!("its members are {}", clip(&known.join(", ")))).suggesting(name, &known)
     }
 
     fn element_names(&self, class: TypeRef, items: &str) -> Vec<String> {

@@ -32,7 +32,7 @@ pub fn from_str<A: Asset>(xml: &str) -> Result<A> {
     decode(xml, &Registry::default())
 }
 
-/// Reads a document in any encoding that it may have been saved in.
+/// Reads a document in the encoding that its byte order mark or declaration names, and otherwise in UTF-8.
 pub fn from_bytes<A: Asset>(file: &[u8]) -> Result<A> {
     from_str(&text::decode(file)?)
 }
@@ -47,7 +47,7 @@ pub fn decode<A: Asset>(xml: &str, registry: &Registry) -> Result<A> {
     decode_text(xml, registry, &ReadOptions::default()).map(|(asset, _)| asset)
 }
 
-/// Reads a file in any encoding, with a say in how external references are named. Beside the asset
+/// Like [`from_bytes`], with a say in how external references are named. Beside the asset
 /// it gives the places where data was dropped, as MonoGame drops it.
 pub fn decode_with<A: Asset>(file: &[u8], registry: &Registry, options: &ReadOptions) -> Result<(A, Vec<Error>)> {
     decode_text(&text::decode(file)?, registry, options)

@@ -14,6 +14,7 @@ use crate::{Error, Result, nesting};
 
 pub(super) const ITEM: &str = "Item";
 const MAX_WARNINGS: usize = 20;
+const MAX_MISTAKES: usize = 20;
 
 /// How to read a document.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +53,8 @@ pub(super) struct Parser<'a, 's> {
     pub(super) aliases: HashMap<&'a str, Cow<'a, str>>,
     pub(super) types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
     warnings: Vec<Error>,
+    /// The errors that reading went on past, in the order in which they were found.
+    pub(super) mistakes: Vec<Error>,
     pub(super) depth: usize,
     /// Items of the lists being read, so that each list is allocated once, at its final size.
     items: Vec<Value>,
@@ -79,23 +82,17 @@ pub(super) fn document_with<'a, 's>(
         aliases,
         types: HashMap::new(),
         warnings: Vec::new(),
+        mistakes: Vec::new(),
         depth: 0,
         items: Vec::new(),
     };
-    let asset = expect(&mut parser.cursor, "Asset")?;
-    if let (Some(check), Some(name)) = (options.check_name, asset.attribute("Type")) {
-        parser.type_name(&name).and_then(|name| check(&name)).map_err(|error| cursor.place(error, asset.offset))?;
+    let parsed = parser.document(xml, &root, read_asset);
+    if parser.mistakes.is_empty() {
+        return parsed;
     }
-    let value = read_asset(&mut parser, options.root.unwrap_or_else(|| schema.object()), &asset)?;
-    if value.value == Value::Null && options.root.is_none() {
-        return Err(cursor.place(Error::new("the asset itself cannot be null"), asset.offset));
-    }
-    parser.references.read_sections_at(&mut parser.cursor)?;
-    parser.cursor.close(&root)?;
-    parser.cursor.finish()?;
-    let (resources, offsets) = parser.read_resources()?;
-    let source = SourceMap::new(xml, asset.offset, offsets);
-    Ok(Parsed { document: Dynamic { root: value, resources }, warnings: parser.warnings, source })
+    let first = parser.mistakes.remove(0);
+    parser.mistakes.extend(parsed.err());
+    Err(first.followed_by(parser.mistakes))
 }
 
 pub(super) fn expect<'a>(cursor: &mut Cursor<'a>, name: &str) -> Result<Element<'a>> {
@@ -107,6 +104,76 @@ pub(super) fn expect<'a>(cursor: &mut Cursor<'a>, name: &str) -> Result<Element<
 }
 
 impl<'a> Parser<'a, '_> {
+    fn document(
+        &mut self,
+        xml: &'a str,
+        root: &Element<'a>,
+        read_asset: impl FnOnce(&mut Self, TypeRef, &Element<'a>) -> Result<Typed>,
+    ) -> Result<Parsed<'a>> {
+        let asset = expect(&mut self.cursor, "Asset")?;
+        if let (Some(check), Some(name)) = (self.options.check_name, asset.attribute("Type")) {
+            self.type_name(&name)
+                .and_then(|name| check(&name))
+                .map_err(|error| self.cursor.place(error, asset.offset))?;
+        }
+        let value = read_asset(self, self.options.root.unwrap_or_else(|| self.schema.object()), &asset)?;
+        if value.value == Value::Null && self.options.root.is_none() {
+            return Err(self.cursor.place(Error::new("the asset itself cannot be null"), asset.offset));
+        }
+        self.references.read_sections_at(&mut self.cursor)?;
+        self.cursor.close(root)?;
+        self.cursor.finish()?;
+        let (resources, offsets) = self.read_resources()?;
+        let (source, warnings) = (SourceMap::new(xml, asset.offset, offsets), std::mem::take(&mut self.warnings));
+        Ok(Parsed { document: Dynamic { root: value, resources }, warnings, source })
+    }
+
+    /// Notes a mistake so that reading can go on, unless there are too many already.
+    #[cold]
+    pub(super) fn note(&mut self, mistake: Error) -> Result<()> {
+        if self.mistakes.len() + 1 >= MAX_MISTAKES {
+            return Err(mistake);
+        }
+        self.mistakes.push(mistake);
+        Ok(())
+    }
+
+    /// Has `read` read `element`, which is one `step` further along the member path. After an error
+    /// it goes on behind the element, with a value that stands for nothing.
+    #[inline]
+    pub(super) fn child(
+        &mut self,
+        element: &Element<'a>,
+        step: impl Fn(Error) -> Error,
+        read: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let (earlier, items) = (self.mistakes.len(), self.items.len());
+        let result = read(self).or_else(|error| self.recover(error, element, items));
+        self.add_step(earlier, &step);
+        result.map_err(step)
+    }
+
+    /// Adds a step to the member paths of the mistakes after the `earlier` ones.
+    #[inline]
+    pub(super) fn add_step(&mut self, earlier: usize, step: impl Fn(Error) -> Error) {
+        for mistake in &mut self.mistakes[earlier..] {
+            *mistake = step(mistake.clone());
+        }
+    }
+
+    #[cold]
+    fn recover(&mut self, error: Error, element: &Element<'a>, items: usize) -> Result<Value> {
+        let mut behind = self.cursor.moved_to(element.offset);
+        // Where the syntax is broken, nothing after it can be trusted.
+        if behind.open(element.name).and_then(|element| behind.skip(&element)).is_err() {
+            return Err(error);
+        }
+        self.note(self.cursor.place(error, element.offset))?;
+        self.cursor = behind;
+        self.items.truncate(items);
+        Ok(Value::Bool(false))
+    }
+
     pub(super) fn warn(&mut self, warning: Error, offset: usize) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(self.cursor.place(warning, offset));
@@ -146,7 +213,7 @@ impl<'a> Parser<'a, '_> {
                 "Null" => is_null = scalar::boolean(value.trim())?,
                 "Type" => type_name = Some(value),
                 _ if name.eq_ignore_ascii_case("Type") || name.eq_ignore_ascii_case("Null") => {
-                    let ignored = Error::new(format!("the attribute `{name}` is ignored"));
+                    let ignored = Error::new(format!("the attribute `{name}` is ignored")).with_code("xml-ignored");
                     self.warn(ignored.suggesting(name, ["Type", "Null"]), element.offset);
                 }
                 _ => self.aliases.extend(name.strip_prefix("xmlns:").zip(Some(value))),
@@ -260,7 +327,7 @@ impl<'a> Parser<'a, '_> {
             words.value(primitive).map_err(|error| self.cursor.place(error, self.offset_of(&words, start, &text)))?;
         if let Some(extra) = words.next() {
             let ignored = Error::new(format!("`{}` is ignored: the value is complete without it", clip(extra)));
-            self.warn(ignored, self.offset_of(&words, start, &text));
+            self.warn(ignored.with_code("xml-ignored"), self.offset_of(&words, start, &text));
         }
         Ok(value)
     }
@@ -287,7 +354,8 @@ impl<'a> Parser<'a, '_> {
         let first = self.items.len();
         while let Some(element) = self.cursor.open_if(item_name)? {
             let index = self.items.len() - first;
-            let item = self.element(ty, &element, ITEM).map_err(|error| error.in_item(index))?;
+            let item =
+                self.child(&element, |error| error.in_item(index), |parser| parser.element(ty, &element, ITEM))?;
             self.items.push(item);
         }
         Ok(self.take_list(first))
@@ -303,16 +371,20 @@ impl<'a> Parser<'a, '_> {
     fn dictionary(&mut self, key_type: TypeRef, value_type: TypeRef, item_name: &str) -> Result<Value> {
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
         while let Some(element) = self.cursor.open_if(item_name)? {
-            let (key, value) = self.entry(key_type, value_type).map_err(|error| error.in_item(entries.len()))?;
+            let (index, earlier) = (entries.len(), self.mistakes.len());
+            let entry = self.entry(key_type, value_type);
+            self.add_step(earlier, |error| error.in_item(index));
+            let (key, value) = entry.map_err(|error| error.in_item(index))?;
             let problem = match &key {
-                Value::Null => Some("a key cannot be null"),
+                _ if self.mistakes.len() > earlier => None,
+                Value::Null => Some(Error::new("a key cannot be null")),
                 _ if self.identity(key_type, &key).is_some_and(|text| !seen.insert(text)) => {
-                    Some("this key is already in the dictionary")
+                    Some(Error::new("this key is already in the dictionary").with_code("repeated-key"))
                 }
                 _ => None,
             };
             if let Some(problem) = problem {
-                return Err(self.cursor.place(Error::new(problem).in_item(entries.len()), element.offset));
+                self.note(self.cursor.place(problem.in_item(index), element.offset))?;
             }
             self.cursor.close(&element)?;
             entries.push((key, value));
@@ -324,7 +396,7 @@ impl<'a> Parser<'a, '_> {
         let value_is_first = self.cursor.peek()? == Some("Value");
         let mut part = |name, ty| {
             let element = expect(&mut self.cursor, name)?;
-            self.element(ty, &element, ITEM).map_err(|error| error.in_member(name))
+            self.child(&element, |error| error.in_member(name), |parser| parser.element(ty, &element, ITEM))
         };
         if value_is_first {
             let value = part("Value", value_type)?;

@@ -118,7 +118,8 @@ impl<'a> Parser<'a, '_> {
             return Ok(Value::Null);
         }
         let Some(resources) = &self.references.sections()?.resources else {
-            self.warn(Error::new(format!("`{}` becomes null: the file has no `<Resources>`", clip(id.trim()))), start);
+            let warning = Error::new(format!("`{}` becomes null: the file has no `<Resources>`", clip(id.trim())));
+            self.warn(warning.with_code("xml-ignored"), start);
             return Ok(Value::Null);
         };
         let offset = find(Some(resources), id.trim(), "Resources")?;
@@ -154,7 +155,9 @@ impl<'a> Parser<'a, '_> {
     pub(super) fn read_resources(&mut self) -> Result<(Vec<Typed>, Vec<usize>)> {
         let mut resources = Vec::new();
         while let Some(&(offset, declared)) = self.references.wanted.get(resources.len()) {
+            let earlier = self.mistakes.len();
             let resource = self.visit(offset, "Resource", |parser, element| parser.standalone(declared, element));
+            self.add_step(earlier, |error| error.in_resource(resources.len()));
             resources.push(resource.map_err(|error| error.in_resource(resources.len()))?);
         }
         Ok((resources, self.references.wanted.iter().map(|&(offset, _)| offset).collect()))

@@ -148,7 +148,8 @@ impl Content for AnyValue {
         match self.decode(out.schema()) {
             Ok(Typed { ty, value }) => out.nested(|out| out.tagged_value(ty, &value)),
             Err(_) if self.copy_to(out)? => Ok(()),
-            Err(error) => Err(Error::new(error.message()).with_hint("add the value's type to the registry")),
+            Err(error) => Err(Error::new(error.message())
+                .with_hint("its type must be known, from the game's assembly or the registry")),
         }
     }
 

@@ -1,39 +1,13 @@
 //! Which reader goes with which type, and how each runtime spells their names.
 
-use super::Runtime;
-use crate::schema::{CORE_LIBRARY, FRAMEWORK, Kind, Schema, TypeName, TypeRef};
+use super::RuntimeDescription;
+use crate::schema::{CORE_LIBRARY, FRAMEWORK, Kind, Schema, TypeName, TypeRef, XNA};
 use crate::{Error, Result};
 
 const STOCK: &str = "Microsoft.Xna.Framework.Content.";
 
-// Loaders ignore these versions. They are those of the MonoGame build whose bytes we match.
-const DOTNET_8: &str = "System.Private.CoreLib, Version=8.0.0.0, Culture=neutral, PublicKeyToken=7cec85d7bea7798e";
-const CONSOLE_8: &str = "System.Console, Version=8.0.0.0, Culture=neutral, PublicKeyToken=b03f5f7f11d50a3a";
-const MONOGAME: &str = "MonoGame.Framework, Version=3.8.3.1, Culture=neutral, PublicKeyToken=null";
-const DOTNET_4: &str = "mscorlib, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b77a5c561934e089";
-const XNA_4: &str = "Version=4.0.0.0, Culture=neutral, PublicKeyToken=842cf8be1de50553";
-
-/// The stock readers that MonoGame names with their assembly.
-const QUALIFIED_BY_MONOGAME: &[&str] =
-    &["SpriteFontReader", "ExternalReferenceReader", "IndexBufferReader", "EffectReader", "EffectMaterialReader"];
-
-/// The stock readers that XNA keeps in its graphics assembly, by the start of their names.
-const IN_XNA_GRAPHICS: &[&str] = &[
-    "Texture",
-    "SpriteFont",
-    "Model",
-    "Vertex",
-    "IndexBuffer",
-    "Effect",
-    "BasicEffect",
-    "AlphaTestEffect",
-    "DualTextureEffect",
-    "EnvironmentMapEffect",
-    "SkinnedEffect",
-];
-
 /// The name of the reader of `ty`, as `runtime` spells it.
-pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> Result<String> {
+pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: &RuntimeDescription) -> Result<String> {
     let generic = |reader: &str, arguments: &[TypeRef]| {
         let names: Vec<_> = arguments.iter().map(|&argument| game_name(schema, argument, runtime)).collect();
         format!("{STOCK}{reader}Reader`{}[[{}]]", names.len(), names.join("],["))
@@ -49,26 +23,37 @@ pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> Res
         (_, Kind::Nullable(inner)) => generic("Nullable", &[*inner]),
         (_, Kind::External(_)) => qualify_reader(&format!("{STOCK}ExternalReferenceReader"), runtime),
         (_, Kind::Enum(_)) => generic("Enum", &[ty]),
-        (_, Kind::Class(_) | Kind::Choice(_) | Kind::Shared(_)) => generic("Reflective", &[ty]),
+        (_, Kind::Class(_) | Kind::Choice(_) | Kind::Shared(_)) => match runtime.object_reader {
+            Some(reader) if ty == schema.object() => format!("{STOCK}{reader}"),
+            _ => generic("Reflective", &[ty]),
+        },
         (_, Kind::Unsupported(error)) => return Err(error.clone()),
     })
 }
 
-fn qualify_reader(reader: &str, runtime: Runtime) -> String {
-    let Some(stock) = reader.strip_prefix(STOCK).filter(|name| !name.contains(',')) else { return reader.to_owned() };
-    match runtime {
-        Runtime::MonoGame if QUALIFIED_BY_MONOGAME.contains(&stock) => format!("{reader}, {MONOGAME}"),
-        Runtime::MonoGame => reader.to_owned(),
-        _ if stock == "VideoReader" => format!("{reader}, Microsoft.Xna.Framework.Video, {XNA_4}"),
-        _ if IN_XNA_GRAPHICS.iter().any(|start| stock.starts_with(start)) => {
-            format!("{reader}, Microsoft.Xna.Framework.Graphics, {XNA_4}")
-        }
-        _ => reader.to_owned(),
+/// Fails if `runtime` has no way to load a file that lists `reader` for the type `name`.
+pub(super) fn check_loadable(name: &TypeName, reader: &str, runtime: &RuntimeDescription) -> Result<()> {
+    let lacks = |path: &str| path.strip_prefix(XNA).is_some_and(|rest| runtime.lacks.contains(&rest));
+    let hint = match reader.split('`').next() {
+        Some(reader) if lacks(reader) => "store it another way, such as an array of arrays",
+        _ if lacks(&name.path) => "use an enum of the game's own",
+        _ => return Ok(()),
+    };
+    Err(Error::unsupported(format!("{} cannot load a `{name}`", runtime.name))
+        .with_code("runtime-cannot-load")
+        .with_hint(format!("{hint}, or mark the member [ContentSerializerIgnore]")))
+}
+
+fn qualify_reader(reader: &str, runtime: &RuntimeDescription) -> String {
+    let stock = reader.strip_prefix(STOCK).filter(|name| !name.contains(','));
+    match stock.and_then(|stock| runtime.assemblies.of_reader(stock)) {
+        Some(assembly) => format!("{reader}, {assembly}"),
+        None => reader.to_owned(),
     }
 }
 
 /// The full name of the type that a game makes from `ty`.
-fn game_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> String {
+fn game_name(schema: &Schema, ty: TypeRef, runtime: &RuntimeDescription) -> String {
     let definition = schema.get(ty);
     match (&definition.runtime_name, &definition.kind) {
         (Some(name), _) => match name.split_once(", ") {
@@ -81,32 +66,21 @@ fn game_name(schema: &Schema, ty: TypeRef, runtime: Runtime) -> String {
     }
 }
 
-fn qualified(name: &TypeName, runtime: Runtime) -> String {
+fn qualified(name: &TypeName, runtime: &RuntimeDescription) -> String {
     let mut text = name.path.clone();
     if !name.arguments.is_empty() {
         let arguments: Vec<_> = name.arguments.iter().map(|argument| qualified(argument, runtime)).collect();
         text += &format!("[[{}]]", arguments.join("],["));
     }
     text += &name.array_brackets();
-    match (name.assembly.as_deref(), runtime) {
-        (None, _) => text,
-        (Some(CORE_LIBRARY), Runtime::MonoGame) => format!("{text}, {DOTNET_8}"),
-        (Some(CORE_LIBRARY), _) => format!("{text}, {DOTNET_4}"),
-        (Some(FRAMEWORK), Runtime::MonoGame) => format!("{text}, {MONOGAME}"),
-        (Some(FRAMEWORK), _) => format!("{text}, {}, {XNA_4}", xna_assembly(name)),
-        (Some("System.Console"), Runtime::MonoGame) => format!("{text}, {CONSOLE_8}"),
-        (Some("System.Console"), _) => format!("{text}, {DOTNET_4}"),
-        (Some(full), _) if full.contains(',') => format!("{text}, {full}"),
-        (Some(short), _) => format!("{text}, {short}, Version=1.0.0.0, Culture=neutral, PublicKeyToken=null"),
-    }
-}
-
-/// XNA spreads over several assemblies what MonoGame keeps in one.
-fn xna_assembly(name: &TypeName) -> &str {
-    match name.namespace() {
-        own @ ("Microsoft.Xna.Framework.Graphics" | "Microsoft.Xna.Framework.Input.Touch") => own,
-        _ if name.path.starts_with("Microsoft.Xna.Framework.Media.Video") => "Microsoft.Xna.Framework.Video",
-        _ => "Microsoft.Xna.Framework",
+    let assemblies = &runtime.assemblies;
+    let moved_or = |usual| assemblies.of_moved_type(&name.path).unwrap_or(usual);
+    match name.assembly.as_deref() {
+        None => text,
+        Some(CORE_LIBRARY | "System.Console") => format!("{text}, {}", moved_or(assemblies.core_library)),
+        Some(FRAMEWORK) => format!("{text}, {}", moved_or(assemblies.framework)),
+        Some(full) if full.contains(',') => format!("{text}, {full}"),
+        Some(short) => format!("{text}, {short}, Version=1.0.0.0, Culture=neutral, PublicKeyToken=null"),
     }
 }
 

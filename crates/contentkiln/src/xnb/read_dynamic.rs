@@ -10,6 +10,7 @@ pub(super) const MAX_PACKED_VALUES: usize = 1 << 22;
 
 impl Reader<'_> {
     pub(super) fn read_dynamic(&mut self) -> Result<Dynamic> {
+        self.is_dynamic = true;
         if self.target().compression != Compression::None {
             self.values_left = MAX_PACKED_VALUES;
         }

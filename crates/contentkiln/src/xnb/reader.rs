@@ -33,6 +33,7 @@ pub struct Reader<'a> {
     empty_items: usize,
     reserve: usize,
     pub(super) values_left: usize,
+    pub(super) is_dynamic: bool,
     /// For each tag and Rust type that were found to fit, the variant that the tag stands for.
     checked: HashMap<(usize, TypeId), usize>,
     pub(super) resource_count: usize,
@@ -75,6 +76,7 @@ impl<'a> Reader<'a> {
             empty_items: 0,
             reserve: container.payload.len().saturating_mul(RESERVE_PER_BYTE),
             values_left: usize::MAX,
+            is_dynamic: false,
             checked: HashMap::new(),
             resource_count: 0,
             claims: HashMap::new(),
@@ -275,13 +277,20 @@ impl<'a> Reader<'a> {
     fn variant_of(&self, ty: TypeRef, tag: usize) -> Result<usize> {
         let expected = self.schema.name(ty);
         if tag == 0 {
-            return Err(Error::new(format!("expected `{expected}`, found null")).with_hint("use an `Option` here"));
+            return Err(self.unexpected_null(format_args!("`{expected}`")));
         }
         let reader = self.reader_name(tag)?;
         self.fitting(ty, &reader).map(|(position, _)| position).ok_or_else(|| {
             let error = Error::new(format!("expected `{expected}`, found {}", names::describe(&reader)));
             self.schema.listing_variants(error, ty)
         })
+    }
+
+    #[cold]
+    fn unexpected_null(&self, expected: impl std::fmt::Display) -> Error {
+        let error = Error::new(format!("expected {expected}, found null"));
+        // Whoever reads dynamic values has no Rust type to change.
+        if self.is_dynamic { error } else { error.with_hint("use an `Option` here") }
     }
 
     /// The type known to fit a place of type `ty` whose data `reader` reads, and its position in a choice.
@@ -292,7 +301,8 @@ impl<'a> Reader<'a> {
             _ => std::slice::from_ref(&ty),
         };
         let is_spelt_alike = |ty| {
-            let own = names::reader_name(self.schema, ty, self.target.runtime).and_then(|own| TypeName::parse(&own));
+            let own = names::reader_name(self.schema, ty, self.target.runtime_description())
+                .and_then(|own| TypeName::parse(&own));
             own.is_ok_and(|own| own.to_string() == reader.to_string())
         };
         let fits = allowed.iter().copied().enumerate().filter(|&(_, ty)| names::reads(self.schema, reader, ty));
@@ -359,7 +369,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn read_shared_index(&mut self) -> Result<usize> {
         match (self.read_7bit()?, self.resource_count) {
-            (0, _) => Err(Error::new("expected a shared object, found null").with_hint("use an `Option` here")),
+            (0, _) => Err(self.unexpected_null("a shared object")),
             (number, count) if number <= count => Ok(number - 1),
             (number, count) => {
                 Err(Error::new(format!("shared object {number} is asked for, but the file has {count}")))

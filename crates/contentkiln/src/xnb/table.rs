@@ -1,6 +1,6 @@
 //! The list of readers at the start of a payload, built in MonoGame's order.
 
-use super::{Runtime, names};
+use super::{RuntimeDescription, names};
 use crate::Result;
 use crate::schema::{Kind, Schema, TypeName, TypeRef};
 
@@ -23,7 +23,7 @@ impl ReaderEntry {
 
 pub(super) struct Table<'s> {
     schema: &'s Schema,
-    runtime: Runtime,
+    runtime: &'static RuntimeDescription,
     pub(super) entries: Vec<ReaderEntry>,
     /// The names of an earlier file's entries, each with whether a type has taken it.
     inherited: Option<Vec<(Option<TypeName>, bool)>>,
@@ -38,7 +38,11 @@ struct State {
 }
 
 impl<'s> Table<'s> {
-    pub(super) fn new(schema: &'s Schema, runtime: Runtime, earlier: Option<&[ReaderEntry]>) -> Self {
+    pub(super) fn new(
+        schema: &'s Schema,
+        runtime: &'static RuntimeDescription,
+        earlier: Option<&[ReaderEntry]>,
+    ) -> Self {
         let unclaimed = |entry: &ReaderEntry| (TypeName::parse(&entry.name).ok(), false);
         let inherited = earlier.map(|entries| entries.iter().map(unclaimed).collect());
         Self { schema, runtime, entries: earlier.unwrap_or_default().to_vec(), inherited, states: Vec::new() }
@@ -92,9 +96,17 @@ impl<'s> Table<'s> {
     }
 
     fn append(&mut self, ty: TypeRef) -> Result<usize> {
-        let position = self.entries.len();
         let name = names::reader_name(self.schema, ty, self.runtime)?;
-        self.entries.push(ReaderEntry { name, version: self.schema.get(ty).version });
+        // An earlier file's runtime is only a guess.
+        if self.inherited.is_none() {
+            names::check_loadable(self.schema.name(ty), &name, self.runtime)?;
+        }
+        // Types that differ here, such as references to a texture and to its source, can be one in the game.
+        let mut listed = self.entries.iter().filter(|_| !self.runtime.allows_repeated_readers);
+        let position = listed.position(|entry| entry.name == name).unwrap_or(self.entries.len());
+        if position == self.entries.len() {
+            self.entries.push(ReaderEntry { name, version: self.schema.get(ty).version });
+        }
         self.state(ty).position = Some(position);
         Ok(position)
     }

@@ -111,6 +111,18 @@ named! {
     }
 }
 
+impl Runtime {
+    /// Its name as its makers spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MonoGame => "MonoGame",
+            Self::Fna => "FNA",
+            Self::Xna => "XNA",
+            Self::Kni => "KNI",
+        }
+    }
+}
+
 macro_rules! platforms {
     ($($variant:ident $letter:literal $name:literal,)+; $($added:ident $added_letter:literal $added_name:literal,)+) => {
         /// A system that games run on. Parsing takes MGCB's names, old and new, in any letter case.

@@ -91,6 +91,7 @@ impl Writer<'_> {
     }
 
     fn entries(&mut self, key_type: TypeRef, value_type: TypeRef, entries: &[(Value, Value)]) -> Result<()> {
+        self.schema().check_keys(key_type, entries.iter().map(|(key, _)| key))?;
         self.write_count(entries.len())?;
         entries.iter().enumerate().try_for_each(|(index, (key, value))| {
             let written = self.member_value(key_type, key).and_then(|()| self.member_value(value_type, value));

@@ -32,7 +32,7 @@ impl<'s> Writer<'s> {
         Self {
             schema,
             target: *target,
-            table: Table::new(schema, target.runtime, readers),
+            table: Table::new(schema, target.runtime_description(), readers),
             pieces: Vec::new(),
             bytes: Vec::new(),
             depth: 0,

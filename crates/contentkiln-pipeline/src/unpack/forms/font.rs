@@ -73,8 +73,11 @@ pub(in super::super) fn loadable(mut font: SpriteFont, warnings: &mut Vec<Diagno
         |Glyph { bounds, .. }: &Glyph| fits(bounds.x, bounds.width, width) && fits(bounds.y, bounds.height, height);
     if let Some(Glyph { character, .. }) = font.glyphs.iter().find(|glyph| !is_inside(glyph)) {
         let message = format!("the glyph of {character:?} reaches outside the {width} by {height} picture");
-        warnings
-            .push(Diagnostic::warning(message).with_hint("glyphs do not follow a resized picture; edit their bounds"));
+        warnings.push(
+            Diagnostic::warning(message)
+                .with_code("pack-glyphs-outside")
+                .with_hint("glyphs do not follow a resized picture; edit their bounds"),
+        );
     }
     if let Some(pair) = font.glyphs.windows(2).find(|pair| pair[0].character == pair[1].character) {
         return Err(Diagnostic::error(format!("the character {:?} has two glyphs", pair[0].character)));

@@ -123,7 +123,9 @@ impl<'a> Packer<'a> {
         readers: Option<Vec<ReaderEntry>>,
     ) -> Self {
         // An edit may bring in a reader that the file lacked, which its game must be able to find.
-        if readers.iter().flatten().any(|reader| reader.name.contains("PublicKeyToken=842cf8be1de50553")) {
+        let has_xna_names =
+            readers.iter().flatten().any(|reader| reader.name.contains("PublicKeyToken=842cf8be1de50553"));
+        if has_xna_names && target.runtime == xnb::Runtime::MonoGame {
             target.runtime = xnb::Runtime::Xna;
         }
         Self { parts, schema, target, readers, warnings: Vec::new(), media: None }

@@ -58,7 +58,8 @@ impl SoundForm {
         if let Some(marked) = marked_loop {
             packer.warnings.extend(marked.apply(&mut sound).err());
         } else if had_own_loop && (sound.loop_start, sound.loop_length) != (self.loop_start, self.loop_length) {
-            let warning = Diagnostic::warning("the sound's length or format has changed, so it now loops whole");
+            let warning = Diagnostic::warning("the sound's length or format has changed, so it now loops whole")
+                .with_code("pack-loop-lost");
             packer.warnings.push(warning.with_hint("mark the loop in the WAV file, with a sound editor"));
         }
         swap_on_xbox(&mut sound, &packer.target);

@@ -171,7 +171,8 @@ impl TextureForm {
             coding.format = fall_back(coding.format, obstacle, packer);
         }
         if !top_is_as_stored && coding.loses_alpha(top.pixels()) {
-            let warning = Diagnostic::warning(format!("{:?} cannot hold this picture's transparency", coding.format));
+            let warning = Diagnostic::warning(format!("{:?} cannot hold this picture's transparency", coding.format))
+                .with_code("pack-transparency-lost");
             packer.warnings.push(warning.with_hint("set `format` in the side file to Dxt5 or Color"));
         }
         let encode = |size: Size, picture: &Bitmap| -> Result<Vec<Blob>> {
@@ -276,7 +277,10 @@ pub(in super::super) fn size_obstacle(
 }
 
 pub(in super::super) fn fall_back(format: SurfaceFormat, obstacle: &str, packer: &mut Packer) -> SurfaceFormat {
-    packer.warnings.push(Diagnostic::warning(format!("{format:?} {obstacle}, so the texture is stored as Color")));
+    packer.warnings.push(
+        Diagnostic::warning(format!("{format:?} {obstacle}, so the texture is stored as Color"))
+            .with_code("pack-format-changed"),
+    );
     SurfaceFormat::Color
 }
 

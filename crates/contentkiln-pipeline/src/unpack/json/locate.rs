@@ -40,6 +40,11 @@ impl<'de> Visitor<'de> for Seek<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        // A dictionary's entries are counted like items.
+        if let [Step::Item(index), ..] = self.0 {
+            (0..*index).try_for_each(|_| members.next_entry::<IgnoredAny, IgnoredAny>().map(drop))?;
+            members.next_key::<IgnoredAny>()?;
+        }
         while let [Step::Member(name), rest @ ..] = self.0
             && let Some(key) = members.next_key::<String>()?
         {

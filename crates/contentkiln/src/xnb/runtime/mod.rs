@@ -3,9 +3,11 @@
 //! Everything that differs between runtimes is a field of [`RuntimeDescription`], so that no asset
 //! kind tests for one by name. A new version is a new row in `table`.
 
+mod assemblies;
 mod table;
 mod version;
 
+pub(crate) use assemblies::AssemblyNames;
 pub use version::RuntimeVersion;
 
 use super::{Platform, Runtime, Target};
@@ -28,6 +30,23 @@ pub struct RuntimeDescription {
     pub reads_lz4: bool,
     /// The stock processors whose output it loads as an MGCB makes it. `None` is all of them.
     pub mgcb_processors: Option<&'static [&'static str]>,
+
+    pub(crate) assemblies: AssemblyNames,
+    /// The stock readers and the types that it does not have, after `Microsoft.Xna.Framework.`.
+    pub(crate) lacks: &'static [&'static str],
+    /// The reader that it has for `object`, which then cannot have a reflective one too.
+    pub(crate) object_reader: Option<&'static str>,
+    /// Whether a file may list one reader twice.
+    pub(crate) allows_repeated_readers: bool,
+    /// The enums whose members are not those of `enums.txt`, in that file's form.
+    pub(crate) enums: &'static [(&'static str, &'static str)],
+    /// Whether its reflective reader reads a public property whose setter is not public.
+    pub reads_private_setters: bool,
+    /// Whether a readonly field counts as a property with no setter. Then neither is read, even if it
+    /// is marked, unless its value can be filled in.
+    pub reads_only_what_it_can_set: bool,
+    /// Whether what it reads for a property with no setter goes into that property's value.
+    pub fills_existing_values: bool,
 
     /// It has the formats that are numbered up to this one.
     pub last_surface_format: SurfaceFormat,

@@ -1,7 +1,8 @@
 //! The runtimes. Each row says how it differs from an earlier one.
 
 use super::{
-    EffectFormat, EffectMacros, GlyphLayout, ProfileLimits, RuntimeDescription, RuntimeVersion, SongFormat, VideoFormat,
+    EffectFormat, EffectMacros, GlyphLayout, ProfileLimits, RuntimeDescription, RuntimeVersion, SongFormat,
+    VideoFormat, assemblies,
 };
 use crate::assets::SurfaceFormat;
 use crate::xnb::{Platform, Runtime};
@@ -21,10 +22,10 @@ pub(super) static ROWS: &[RuntimeDescription] = &[
     KNI_4_2,
 ];
 
-/// MonoGame of no known version: the build that made the golden files, for any platform of a later one too.
+/// MonoGame of no known version: the build that made the golden files, for the platforms of every version.
 pub(super) static DEFAULT: RuntimeDescription = RuntimeDescription {
     name: "MonoGame",
-    platform_letters: MONOGAME_3_8_6.platform_letters,
+    platform_letters: b"wxmiadXWnMrPvOSpglGb5VsUuz",
     // An item that asks for a version knows more about the game than we do.
     effects: EffectFormat::Mgfx { usual: 10, loads: &[8, 9, 10, 11] },
     ..MONOGAME_3_8_5
@@ -39,6 +40,15 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     stand_in_platform: None,
     reads_lz4: true,
     mgcb_processors: None,
+
+    assemblies: assemblies::MONOGAME_3_7_1,
+    lacks: &["Graphics.ShaderStage"],
+    object_reader: None,
+    allows_repeated_readers: true,
+    enums: &[],
+    reads_private_setters: true,
+    reads_only_what_it_can_set: false,
+    fills_existing_values: true,
 
     last_surface_format: SurfaceFormat::RgbaAtcInterpolatedAlpha,
     compresses_to_etc2: false,
@@ -67,6 +77,7 @@ const MONOGAME_3_8_0: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.0",
     since: RuntimeVersion([3, 8, 0, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb",
+    assemblies: assemblies::MONOGAME_3_8_0,
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
     effects: EffectFormat::Mgfx { usual: 9, loads: &[9] },
     ..MONOGAME_3_7_1
@@ -77,6 +88,7 @@ const MONOGAME_3_8_1: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([3, 8, 1, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5",
     glyph_layout: GlyphLayout::NoBearings,
+    assemblies: assemblies::MONOGAME_3_8_1,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     ..MONOGAME_3_8_0
 };
@@ -85,6 +97,7 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.3 to 3.8.4",
     since: RuntimeVersion([3, 8, 3, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5Vs",
+    assemblies: assemblies::MONOGAME_3_8_4,
     // Its builder makes ASTC too, but its loader cannot upload that.
     compresses_to_etc2: true,
     heeds_typo_metrics: true,
@@ -97,6 +110,8 @@ const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
     since: RuntimeVersion([3, 8, 5, 0]),
     last_surface_format: SurfaceFormat::Astc4X4Rgba,
     imports_with_freeimage: false,
+    assemblies: assemblies::MONOGAME_3_8_5,
+    lacks: &[],
     glyph_layout: GlyphLayout::PositiveBearings,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10, 11] },
     ..MONOGAME_3_8_3
@@ -126,6 +141,21 @@ const FNA: RuntimeDescription = RuntimeDescription {
     reads_lz4: false,
     // MGCB's sounds may be IMA ADPCM, which crashes it.
     mgcb_processors: Some(&["ModelProcessor", "TextureProcessor"]),
+    assemblies: assemblies::FNA,
+    lacks: &["Content.MultiArrayReader", "GameRunBehavior", "Graphics.ShaderStage", "Graphics.TextureFilterMode"],
+    allows_repeated_readers: false,
+    enums: &[
+        ("Graphics.BlendFunction", "Add Subtract ReverseSubtract Max Min"),
+        (
+            "Input.GamePadType",
+            "Unknown GamePad Wheel ArcadeStick FlightStick DancePad Guitar AlternateGuitar DrumKit BigButtonPad",
+        ),
+        XNA_GESTURE_TYPE,
+        XNA_TOUCH_STATE,
+        XNA_SURFACE_FORMAT,
+    ],
+    reads_private_setters: false,
+    fills_existing_values: false,
     last_surface_format: SurfaceFormat::HdrBlendable,
     plays_ima_adpcm: false,
     plays_float_sound: false,
@@ -145,6 +175,11 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     mgcb_processors: Some(&[]),
     profile_limits: ProfileLimits::OfContent,
     needs_whole_adpcm_format: true,
+    assemblies: assemblies::XNA_4,
+    object_reader: Some("ObjectReader"),
+    enums: &[XNA_GESTURE_TYPE, XNA_TOUCH_STATE, XNA_SURFACE_FORMAT],
+    reads_only_what_it_can_set: true,
+    fills_existing_values: true,
     songs: SongFormat::Wma,
     tags_song_duration: true,
     videos: VideoFormat::Wmv,
@@ -152,10 +187,12 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
 };
 
 const KNI: RuntimeDescription = RuntimeDescription {
-    name: "KNI",
+    name: "KNI before 4.2",
     runtime: Runtime::Kni,
     since: RuntimeVersion([0; 4]),
     platform_letters: b"wxmiadXWnrP5OSb",
+    assemblies: assemblies::KNI,
+    lacks: &["GameRunBehavior", "Graphics.ShaderStage"],
     last_surface_format: SurfaceFormat::SRgb8A8Etc2,
     compresses_to_etc2: false,
     imports_with_freeimage: true,
@@ -175,6 +212,7 @@ const KNI: RuntimeDescription = RuntimeDescription {
 };
 
 const KNI_4_2: RuntimeDescription = RuntimeDescription {
+    name: "KNI",
     since: RuntimeVersion([4, 2, 0, 0]),
     effect_macros: EffectMacros {
         opengl: "__KNIFX__;__MOJOSHADER__;__GL__;__OPENGL__",
@@ -183,3 +221,15 @@ const KNI_4_2: RuntimeDescription = RuntimeDescription {
     },
     ..KNI
 };
+
+const XNA_GESTURE_TYPE: (&str, &str) = (
+    "Input.Touch.GestureType",
+    "None Tap DoubleTap Hold=4 HorizontalDrag=8 VerticalDrag=16 FreeDrag=32 Pinch=64 Flick=128 DragComplete=256 \
+     PinchComplete=512",
+);
+const XNA_TOUCH_STATE: (&str, &str) = ("Input.Touch.TouchLocationState", "Invalid Released Pressed Moved");
+const XNA_SURFACE_FORMAT: (&str, &str) = (
+    "Graphics.SurfaceFormat",
+    "Color Bgr565 Bgra5551 Bgra4444 Dxt1 Dxt3 Dxt5 NormalizedByte2 NormalizedByte4 Rgba1010102 Rg32 Rgba64 Alpha8 \
+     Single Vector2 Vector4 HalfSingle HalfVector2 HalfVector4 HdrBlendable",
+);
