@@ -24,14 +24,26 @@ pub(super) fn evaluate(span: Span, mut tokens: &[Token], macros: &mut Macros, re
     }
     let mut expanded = Vec::new();
     macros.expand(&resolved, &mut expanded)?;
+    // MGCB's preprocessor reads `1.5` as 1, and stops there.
+    if let Some(at) = expanded
+        .iter()
+        .position(|token| token.kind == Kind::Number && token.text[1..].contains('.') && !token.text.starts_with('\''))
+    {
+        let Token { text, span, .. } = expanded[at].clone();
+        let (whole, fraction) = text.split_at(text.find('.').unwrap_or(0));
+        expanded.splice(at.., [Token::new(Kind::Number, whole, span), Token::new(Kind::Symbol, fraction, span)]);
+    }
     Ok(value(&parse_condition(expanded, span, report)?, report)? != 0)
 }
 
 fn value(expr: &Expr, report: &mut Report) -> Result<i64> {
     Ok(match &expr.kind {
         ExprKind::Int(value, _) => *value,
-        ExprKind::Bool(value) => (*value).into(),
-        ExprKind::Name(_) => 0,
+        ExprKind::Bool(true) => {
+            report.warn("effect-directive", expr.span.problem("as in MGCB, `true` counts as 0 here").hint("write 1"));
+            0
+        }
+        ExprKind::Bool(false) | ExprKind::Name(_) => 0,
         ExprKind::Call(name, _) => {
             report.warn("effect-directive", name.span.problem(format!("`{name}` is not a macro, so this counts as 0")));
             0
@@ -46,6 +58,6 @@ fn value(expr: &Expr, report: &mut Report) -> Result<i64> {
             }
         },
         ExprKind::Conditional(parts) => value(&parts[if value(&parts[0], report)? != 0 { 1 } else { 2 }], report)?,
-        _ => return Err(expr.span.problem("`#if` computes with whole numbers only")),
+        _ => return Err(expr.span.problem("`#if` computes with integers only")),
     })
 }

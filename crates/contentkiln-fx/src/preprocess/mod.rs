@@ -136,7 +136,15 @@ impl Preprocessor<'_> {
                 return Ok(());
             }
         }
-        open.last().map_or(Ok(()), |conditional| Err(conditional.span.problem("this conditional has no `#endif`")))
+        if let Some(conditional) = open.last() {
+            let problem = conditional.span.problem("this conditional has no `#endif`");
+            // MGCB lets it run to the end of the effect, which is surely a mistake if that hides the including file.
+            if depth > 0 && !conditional.is_active {
+                return Err(problem);
+            }
+            self.report.warn("effect-directive", problem);
+        }
+        Ok(())
     }
 
     fn conditional(

@@ -50,7 +50,11 @@ fn join_qualified_names(tokens: Vec<Token>) -> Vec<Token> {
 pub(crate) fn parse_condition(tokens: Vec<Token>, span: Span, report: &mut Report) -> Result<Expr> {
     let mut parser = Parser::new(tokens, span, MAX_CONDITION_DEPTH, report);
     let condition = parser.expression()?;
-    if parser.is_at_end() { Ok(condition) } else { Err(parser.expected("the end of the line")) }
+    if !parser.is_at_end() {
+        let problem = parser.expected("the end of the line").hint("as in MGCB, the rest of the line is ignored");
+        parser.report.warn("effect-directive", problem);
+    }
+    Ok(condition)
 }
 
 pub(super) struct Parser<'a> {

@@ -83,7 +83,7 @@ fn faults_in_an_effect() {
         ),
         (format!("float4 V(uint id : §SV_VertexID) : POSITION {{ return id; }} {main} {both}"), "needs shader model 4"),
         ("#§error Needs a GPU".into(), "#error Needs a GPU"),
-        ("#§if 1".into(), "no `#endif`"),
+        ("#§endif".into(), "has no `#if`"),
         ("#include §\"gone.fxh\"".into(), "cannot include `gone.fxh`: not found"),
         ("float x; §/* open".into(), "has no `*/`"),
     ] {

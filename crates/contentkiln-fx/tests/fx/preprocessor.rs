@@ -2,7 +2,7 @@
 
 use contentkiln_fx::Options;
 
-use crate::{compile_files, compile_text, with_technique};
+use crate::{compile_files, compile_text, warning_codes, with_technique};
 
 #[track_caller]
 fn assert_value(lines: &str, value: i32) {
@@ -42,6 +42,25 @@ fn conditionals_and_predefined_macros() {
     );
     assert_value("#if 0\n#if 1 / 0\nit's \"broken\n#else\n#nonsense\n#endif\n#else\n  #  define V 2\n#endif", 2);
     assert_value("#ifndef FAST\n#define V 1\n#endif\n#ifdef FAST\n#define V 3\n#endif", 3);
+}
+
+/// Each takes the branch that MGCB's preprocessor takes.
+#[test]
+fn sloppy_conditions_get_a_warning() {
+    let returning = |value: &str| with_technique(&format!("float4 Main() : COLOR {{ return {value}; }}"));
+    for (condition, value) in [("1;", "1"), ("X Y", "0"), ("(1) && 1)", "1"), ("1.0", "1"), ("0.5", "0"), ("true", "0")]
+    {
+        let output =
+            compile_text(&format!("#if {condition}\n#define V 1\n#else\n#define V 0\n#endif\n{}", returning("V")));
+        assert_eq!(warning_codes(&output), ["effect-directive"], "{condition}");
+        assert_eq!(output.effect, compile_text(&returning(value)).effect, "{condition}");
+    }
+    let output = compile_text(&format!("#ifndef GUARD\n{}", returning("1")));
+    assert_eq!((warning_codes(&output), output.effect.is_some()), (vec!["effect-directive"], true));
+
+    let files = [("test.fx", &*format!("#include \"open.fxh\"\n{}", returning("1"))), ("open.fxh", "#if 0")];
+    let output = compile_files(&files, &Options::default());
+    assert_eq!((&*output.diagnostics[0].message, output.effect), ("this conditional has no `#endif`", None));
 }
 
 #[test]
