@@ -21,7 +21,7 @@ impl Channels {
         let Vertices { positions, weights, normals, texture_coordinates, colors } = &part.vertices;
         let mut channels = Self::default();
         channels.add_vectors(Usage::Position, positions.iter().copied());
-        channels.add_skin(weights)?;
+        channels.add_skin(weights);
         channels.add_vectors(Usage::Normal, normals.iter().copied());
         for set in texture_coordinates {
             channels.add(Usage::TextureCoordinate, Format::Vector2, set.iter().map(|uv| uv.to_array()));
@@ -42,21 +42,16 @@ impl Channels {
         Ok(channels)
     }
 
-    fn add_skin(&mut self, weights: &[Weights]) -> Result<(), &'static str> {
-        let bones =
-            || weights.iter().flat_map(|weights| weights.0).filter(|&(_, weight)| weight > 0.0).map(|(bone, _)| bone);
-        if bones().any(|bone| bone > u8::MAX.into()) {
-            return Err("a vertex is moved by a bone past the skeleton's 256th, which a byte cannot name");
-        }
-        let unweighted = [(bones().min().unwrap_or(0), 1.0), (0, 0.0), (0, 0.0), (0, 0.0)];
+    fn add_skin(&mut self, weights: &[Weights]) {
+        let bones = weights.iter().flat_map(|weights| weights.bones).filter(|&(_, weight)| weight > 0.0);
+        let unweighted = [(bones.map(|(bone, _)| bone).min().unwrap_or(0), 1.0), (0, 0.0), (0, 0.0), (0, 0.0)];
         let skin = weights.iter().map(|weights| match weights.total() {
             0.0 => unweighted,
-            total => weights.0.map(|(bone, weight)| (bone, weight / total)),
+            total => weights.bones.map(|(bone, weight)| (bone, weight / total)),
         });
-        let indices = skin.clone().map(|skin| skin.map(|(bone, _)| bone as u8));
+        let indices = skin.clone().map(|skin| skin.map(|(bone, _)| u8::try_from(bone).unwrap_or(u8::MAX)));
         self.add(VertexUsage::BlendIndices, VertexFormat::Byte4, indices);
         self.add(VertexUsage::BlendWeight, VertexFormat::Vector4, skin.map(|skin| skin.map(|(_, weight)| weight)));
-        Ok(())
     }
 
     /// Adds a channel, unless it has no values.

@@ -1,6 +1,5 @@
 //! From a scene's nodes to those that become a model's bones.
 
-use contentkiln::text::clip;
 use glam::{Mat3, Mat4};
 use rayon::prelude::*;
 
@@ -8,7 +7,8 @@ use super::job::{Job, fault};
 use super::scene::{Node, Scene};
 use super::settings::ModelSettings;
 use super::skeleton::Skeleton;
-use super::surface::Part;
+use super::surface::{Losses, Part};
+use super::warning::{self, Warnings};
 use crate::{Diagnostic, Result};
 
 /// Takes the scene's nodes, and gives them in their final order and place, with triangles for polygons.
@@ -26,32 +26,50 @@ pub(super) fn arrange(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>
 
 fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
     let (materials, follows_mgcb) = (&scene.materials, job.follows_mgcb);
+    let drops_tiny = follows_mgcb && job.context.target().runtime_description().drops_tiny_triangles;
     let surfaces = scene.nodes.par_iter_mut().map(|node| std::mem::take(&mut node.geometry));
-    let meshes: Vec<_> = surfaces.map(|surfaces| Part::all_of(surfaces, materials, follows_mgcb)).collect();
-    let mut nodes = Vec::with_capacity(meshes.len());
+    let meshes: Vec<_> = surfaces.map(|surfaces| Part::all_of(surfaces, materials, follows_mgcb, drops_tiny)).collect();
+    let (mut nodes, mut non_finite) = (Vec::with_capacity(meshes.len()), None);
     for (Node { name, parent, transform, .. }, mesh) in scene.nodes.drain(..).zip(meshes) {
         let (geometry, losses) = mesh.map_err(|problem| fault(&name, problem))?;
-        if losses.lines > 0 {
-            job.warn(
-                &name,
-                format_args!("{} points or lines are left out, since a model has only triangles", losses.lines),
-            );
-        }
-        if losses.normals {
-            job.warn(&name, "the normals are left out, since some are missing or have no direction");
-        }
-        if losses.detail {
-            job.warn_as_in_mgcb(format_args!("the smallest triangles of `{}` are left out", clip(&name)));
-        }
-        if losses.weights {
-            job.warn_as_in_mgcb(format_args!("vertices of `{}` that follow different bones are joined", clip(&name)));
+        warn_of(&losses, &name, &mut job.warnings);
+        if losses.non_finite {
+            non_finite = Some(fault(&name, "no triangle is left, since vertices are infinite or not a number"));
         }
         nodes.push(Node { name, parent, transform, geometry });
     }
     if nodes.iter().all(|node| node.geometry.is_empty()) {
-        job.context.report(Diagnostic::warning("the model has no triangles"));
+        if let Some(error) = non_finite {
+            return Err(error);
+        }
+        job.warnings.add(warning::empty());
     }
     Ok(nodes)
+}
+
+fn warn_of(losses: &Losses, mesh: &str, warnings: &mut Warnings) {
+    let mut warn = |warning| warnings.add_in(mesh, warning);
+    if losses.lines {
+        warn(warning::geometry("points and lines are left out, since a model has only triangles"));
+    }
+    if losses.non_finite {
+        warn(warning::geometry("polygons are left out, since their vertices are infinite or not a number"));
+    }
+    if losses.normals {
+        warn(warning::channel("the normals are left out, since some are missing or have no direction"));
+    }
+    if losses.texture_coordinates {
+        warn(warning::channel("texture coordinates are left out, since some are missing or not a number"));
+    }
+    if losses.skipped_channels {
+        warn(warning::as_in_mgcb("channels that are not given for each vertex or corner are left out"));
+    }
+    if losses.detail {
+        warn(warning::as_in_mgcb("the smallest triangles are left out"));
+    }
+    if losses.weights {
+        warn(warning::as_in_mgcb("vertices that follow different bones are joined"));
+    }
 }
 
 /// A root gives way to its only child: in XNA always, and in MGCB if that is a mesh.
@@ -64,7 +82,7 @@ fn promote_only_child(nodes: &mut Vec<Node<Part>>, as_in_xna: bool, job: &mut Jo
         if !job.follows_mgcb {
             return;
         }
-        job.warn_as_in_mgcb(format_args!("the mesh on the root `{}` is lost", clip(&nodes[0].name)));
+        job.warnings.add_in(&nodes[0].name, warning::as_in_mgcb("the mesh on the root is lost"));
     }
     let root = nodes.remove(0);
     nodes[0].transform = root.transform * nodes[0].transform;

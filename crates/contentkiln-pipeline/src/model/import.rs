@@ -1,5 +1,7 @@
 //! The importers. As in MGCB, each reads every format: the names only tell projects' habits apart.
 
+use contentkiln::text::clip;
+
 use super::scene::Scene;
 use super::{gltf, obj, x};
 use crate::{Context, Diagnostic, Importer, Result, files};
@@ -15,13 +17,7 @@ macro_rules! importer {
             type Output = Scene;
 
             fn import(&self, context: &mut Context) -> Result<Scene> {
-                let file = context.read_source()?;
-                match Format::of(&file, context)? {
-                    Format::Fbx => fbx::read(&file, context),
-                    Format::Gltf => gltf::read(&file, context),
-                    Format::Obj => obj::read(&file, context),
-                    Format::X => x::read(&file, context),
-                }
+                read(context)
             }
         }
     };
@@ -31,6 +27,18 @@ importer!(FbxImporter: ["fbx"]);
 importer!(XImporter: ["x"]);
 importer!(OpenAssetImporter: ["obj", "gltf", "glb"]);
 
+fn read(context: &mut Context) -> Result<Scene> {
+    let file = context.read_source()?;
+    let mut scene = match Format::of(&file, context)? {
+        Format::Fbx => fbx::read(&file, context),
+        Format::Gltf => gltf::read(&file, context),
+        Format::Obj => obj::read(&file, context),
+        Format::X => x::read(&file),
+    }?;
+    scene.warnings.report(context);
+    Ok(scene)
+}
+
 /// The image file inside a model that its materials know by this number.
 pub(super) fn embedded_image(file: &[u8], index: usize, context: &mut Context) -> Result<Vec<u8>> {
     let image = match Format::of(file, context)? {
@@ -39,6 +47,18 @@ pub(super) fn embedded_image(file: &[u8], index: usize, context: &mut Context) -
         Format::Obj | Format::X => None,
     };
     image.ok_or_else(|| Diagnostic::error(format!("there is no image {index}")))
+}
+
+/// A format, or a version or a feature of one, that is not read.
+pub(super) fn unsupported(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).with_code("model-unsupported").needing_mgcb()
+}
+
+/// A name in a binary file that is not UTF-8. No such format says which encoding it is in.
+pub(super) fn undecodable_name(shown: &str) -> Diagnostic {
+    Diagnostic::error(format!("the name `{}` is not valid UTF-8", clip(shown)))
+        .with_hint("rename it in the modelling program with the letters A to Z, and export the model again")
+        .with_code("encoding")
 }
 
 enum Format {
@@ -61,9 +81,8 @@ impl Format {
             "gltf" | "glb" => Ok(Self::Gltf),
             "obj" => Ok(Self::Obj),
             "x" => Ok(Self::X),
-            other => Err(Diagnostic::error(format!("`.{other}` models are not supported"))
-                .with_hint("export it as FBX, glTF, OBJ or .x")
-                .needing_mgcb()),
+            other => Err(unsupported(format!("`.{other}` models are not supported"))
+                .with_hint("export it as FBX, glTF, OBJ or .x")),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use contentkiln::text::clip;
 
 use super::settings::ModelSettings;
+use super::warning::Warnings;
 use crate::{Context, Diagnostic};
 
 pub(super) struct Job<'a, 'c> {
@@ -12,18 +13,7 @@ pub(super) struct Job<'a, 'c> {
     pub(super) context: &'a mut Context<'c>,
     /// Whether to build what MGCB builds even where that is wrong, since a game may depend on it.
     pub(super) follows_mgcb: bool,
-}
-
-impl Job<'_, '_> {
-    pub(super) fn warn(&mut self, node: &str, problem: impl Display) {
-        self.context.report(fault(node, problem).into_warning());
-    }
-
-    /// Says that something is lost because MGCB loses it.
-    pub(super) fn warn_as_in_mgcb(&mut self, loss: impl Display) {
-        let warning = Diagnostic::warning(format!("{loss}, as in MGCB"));
-        self.context.report(warning.with_hint("`/processorParam:XnaCompatible=True` puts that right"));
-    }
+    pub(super) warnings: Warnings,
 }
 
 pub(super) fn fault(node: &str, problem: impl Display) -> Diagnostic {

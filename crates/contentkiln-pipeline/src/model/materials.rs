@@ -14,6 +14,7 @@ use super::job::{Job, fault};
 use super::scene::{Image, SceneMaterial};
 use super::settings::DefaultEffect;
 use super::surface::Part;
+use super::warning;
 use crate::{AssetRequest, Diagnostic, Importer, Result};
 
 /// Each image inside a model is an asset of its own, which reads the whole file again.
@@ -43,7 +44,16 @@ impl<'a> Materials<'a> {
         let source = &self.sources[part.material];
         let image = source.texture.as_ref().filter(|_| !part.vertices.texture_coordinates.is_empty());
         if image.is_none() && source.texture.is_some() {
-            job.warn(mesh, "the texture is left out, since there are no texture coordinates");
+            let problem = "the texture is left out, since there are no texture coordinates";
+            job.warnings.add_in(mesh, warning::material(problem));
+        }
+        if source.has_other_maps {
+            let problem = "normal, specular and other maps are left out, since a stock effect has only a diffuse one";
+            job.warnings.add_in(mesh, warning::material(problem));
+        }
+        if image.is_some() && source.moves_texture {
+            let warning = warning::material("the texture is not moved, turned or scaled as its material says");
+            job.warnings.add_in(mesh, warning.with_hint("change the texture coordinates instead"));
         }
         let has_colors = !part.vertices.colors.is_empty();
         let key = (part.material, has_colors, image.is_some());
@@ -62,7 +72,7 @@ impl<'a> Materials<'a> {
             source.alpha = source.alpha.or(source.unread_alpha);
             source.specular_power = source.specular_power.or(source.unread_specular_power);
         } else if source.unread_alpha.is_some_and(|alpha| alpha < 1.0) {
-            job.warn_as_in_mgcb(format_args!("the opacity of a material of `{}` is ignored", clip(mesh)));
+            job.warnings.add_in(mesh, warning::as_in_mgcb("the opacity of a material is ignored"));
         }
         let texture = image.map(|image| build_texture(image, job)).transpose()?.unwrap_or_default();
         let made = objects.insert(effect(job.settings.default_effect, &source, texture, has_colors));
@@ -80,6 +90,7 @@ fn build_texture(image: &Image, Job { settings, context, .. }: &mut Job) -> Resu
             let file = context.find_moved(path).ok_or_else(|| {
                 Diagnostic::error(format!("the texture {} was not found", clip(path)))
                     .with_hint("put it beside the model or anywhere in the project")
+                    .with_code("model-texture-missing")
             })?;
             AssetRequest::new(file).importer("TextureImporter")
         }

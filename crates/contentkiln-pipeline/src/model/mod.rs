@@ -43,6 +43,7 @@ mod settings;
 mod skeleton;
 mod surface;
 mod triangulate;
+mod warning;
 mod x;
 
 pub use glb::to_glb;

@@ -2,6 +2,7 @@
 
 use contentkiln::assets::{IndexBuffer, Model, ModelBone, ModelMesh, ModelPart, VertexBuffer};
 use contentkiln::math::BoundingSphere;
+use contentkiln::xnb::{Profile, Target};
 use contentkiln::{Document, Objects, Shared};
 use glam::Vec3;
 
@@ -11,6 +12,7 @@ use super::materials::Materials;
 use super::scene::{Node, Scene};
 use super::settings::ModelSettings;
 use super::surface::Part;
+use super::warning::{self, Warnings};
 use super::{frames, hierarchy};
 use crate::{Context, Processor, Result};
 
@@ -25,9 +27,15 @@ impl Processor for ModelProcessor {
     type Output = Document<Model>;
 
     fn process(&self, mut scene: Scene, settings: &ModelSettings, context: &mut Context) -> Result<Document<Model>> {
-        let mut job = Job { settings, context, follows_mgcb: !settings.xna_compatible && !scene.is_beyond_mgcb };
+        let is_as_in_xna = settings.xna_compatible || context.target().runtime_description().builds_models_as_xna;
+        let follows_mgcb = !is_as_in_xna && !scene.is_beyond_mgcb;
+        let mut job = Job { settings, context, follows_mgcb, warnings: Warnings::default() };
         let mut nodes = hierarchy::arrange(&mut scene, &mut job)?;
         apply_xna_settings(&mut nodes, &mut job);
+        if scene.has_tangents && !settings.generate_tangent_frames {
+            let warning = warning::channel("the file's tangents are left out");
+            job.warnings.add(warning.with_hint("`/processorParam:GenerateTangentFrames=True` makes new ones"));
+        }
 
         let mut materials = Materials::new(&scene.materials);
         let mut model = Document::<Model>::default();
@@ -46,6 +54,7 @@ impl Processor for ModelProcessor {
                 children: Vec::new(),
             });
         }
+        job.warnings.report(job.context);
         Ok(model)
     }
 }
@@ -57,10 +66,10 @@ fn apply_xna_settings(nodes: &mut [Node<Part>], job: &mut Job) {
     if job.follows_mgcb {
         let mut colors = parts.flat_map(|part| part.vertices.colors.iter().flatten());
         if settings.swap_winding_order {
-            job.warn_as_in_mgcb("`SwapWindingOrder` is ignored");
+            job.warnings.add(warning::as_in_mgcb("`SwapWindingOrder` is ignored"));
         }
         if settings.premultiply_vertex_colors && colors.any(|color| color.w < 1.0) {
-            job.warn_as_in_mgcb("`PremultiplyVertexColors` is ignored");
+            job.warnings.add(warning::as_in_mgcb("`PremultiplyVertexColors` is ignored"));
         }
         return;
     }
@@ -74,6 +83,39 @@ fn apply_xna_settings(nodes: &mut [Node<Part>], job: &mut Job) {
     }
 }
 
+fn check_skin(part: &Part, mesh: &str, warnings: &mut Warnings) {
+    let skin = &part.vertices.weights;
+    if skin.iter().any(|weights| weights.total() == 0.0) {
+        let problem = "some vertices have no skin weights, so they follow the first bone of the others";
+        warnings.add_in(mesh, warning::malformed(problem));
+    }
+    if skin.iter().any(|weights| weights.had_more) {
+        warnings.add_in(mesh, warning::channel("a vertex keeps only its four strongest bones"));
+    }
+    if skin.iter().flat_map(|weights| weights.bones).any(|(bone, _)| bone > u8::MAX.into()) {
+        let problem = "vertices follow the skeleton's 256th bone in place of later ones, which a byte cannot name";
+        warnings.add_in(mesh, warning::channel(problem).with_hint("export only the bones that deform the mesh"));
+    }
+}
+
+/// Refuses a part that the runtime would throw for, as it loads or draws it.
+fn check_profile(part: &Part, mesh: &str, target: &Target) -> Result<()> {
+    let (runtime, profile) = (target.runtime_description(), target.profile);
+    let (max_vertices, max_triangles, hint) = match profile {
+        Profile::Reach => (65_536, 65_535, "use `/profile:HiDef`, in the game too, or split the mesh"),
+        _ => (usize::MAX, 1_048_575, "split the mesh"),
+    };
+    let counts =
+        [("vertices", part.vertices.positions.len(), max_vertices), ("triangles", part.triangles.len(), max_triangles)];
+    for (what, count, max) in counts {
+        if runtime.limits_parts_by_profile && count > max {
+            let problem = format!("a part has {count} {what}, and {} allows {max} under {profile:?}", runtime.name);
+            return Err(fault(mesh, problem).with_hint(hint).with_code("model-past-profile"));
+        }
+    }
+    Ok(())
+}
+
 fn mesh(node: &Node<Part>, materials: &mut Materials, objects: &mut Objects, job: &mut Job) -> Result<ModelMesh> {
     let (mut parts, mut indices) = (Vec::new(), Vec::new());
     // Parts share a vertex buffer if their vertices have the same channels.
@@ -81,9 +123,8 @@ fn mesh(node: &Node<Part>, materials: &mut Materials, objects: &mut Objects, job
     let index_buffer = objects.insert(IndexBuffer::default());
     for part in &node.geometry {
         let material = materials.of(part, &node.name, objects, job)?;
-        if part.vertices.weights.iter().any(|weights| weights.total() == 0.0) {
-            job.warn(&node.name, "some vertices have no skin weights, so they follow the first bone of the others");
-        }
+        check_profile(part, &node.name, job.context.target())?;
+        check_skin(part, &node.name, &mut job.warnings);
         let channels =
             Channels::of(part, job.settings.generate_tangent_frames).map_err(|why| fault(&node.name, why))?;
         let fits = |&buffer: &Shared<VertexBuffer>| objects[buffer].declaration == channels.declaration;

@@ -6,6 +6,7 @@ use std::fmt;
 use glam::{Mat4, Vec3};
 
 use super::surface::Surface;
+use super::warning::Warnings;
 use crate::{Diagnostic, Result};
 
 /// A file can use one mesh many times, so its length alone does not limit the model's size.
@@ -23,12 +24,16 @@ pub struct Scene {
     pub(super) materials: Vec<SceneMaterial>,
     /// For each node that deforms a mesh, the way from the mesh's space to its own in the bind pose.
     pub(super) inverse_binds: HashMap<usize, Mat4>,
-    /// For each node whose transform has more steps than translation, rotation and scale, what MGCB makes of it.
+    /// For each node with pivots or the like, whose transform MGCB works out for itself, what it makes of it.
     pub(super) pivoted: HashMap<usize, Mat4>,
     /// Whether MGCB makes no usable model of this file, so that no game depends on its faults.
     pub(super) is_beyond_mgcb: bool,
     /// Whether only XNA can have built this file before.
     pub(super) is_from_xnas_time: bool,
+    /// Whether the file has tangents of its own, which are not read.
+    pub(super) has_tangents: bool,
+    /// What the importer has left out or passed over.
+    pub(super) warnings: Warnings,
     /// The sum of all that has been reserved.
     size: Size,
 }
@@ -60,6 +65,10 @@ pub(super) struct SceneMaterial {
     /// What the file says and MGCB does not read.
     pub(super) unread_specular_power: Option<f32>,
     pub(super) unread_alpha: Option<f32>,
+    /// Whether it has a normal map or the like, which no stock effect has a place for.
+    pub(super) has_other_maps: bool,
+    /// Whether it moves, turns or scales its texture in a way that is not read.
+    pub(super) moves_texture: bool,
 }
 
 #[derive(Clone)]
@@ -97,7 +106,8 @@ impl Scene {
             _ => return Ok(()),
         };
         Err(Diagnostic::error(format!("the model has more than {excess}"))
-            .with_hint("each use of a mesh counts; simplify the model, or split it"))
+            .with_hint("each use of a mesh counts; simplify the model, or split it")
+            .with_code("model-too-large"))
     }
 }
 
@@ -106,9 +116,4 @@ impl fmt::Debug for Scene {
         let names: Vec<_> = self.nodes.iter().map(|node| &node.name).collect();
         f.debug_struct("Scene").field("nodes", &names).field("size", &self.size).finish_non_exhaustive()
     }
-}
-
-/// The warning for a file whose vertices have more sets than are read.
-pub(super) fn too_many_sets() -> Diagnostic {
-    Diagnostic::warning(format!("only the first {MAX_SETS} sets of texture coordinates, and of colours, are read"))
 }

@@ -3,12 +3,12 @@
 //! A skeleton is everything under the outermost node above a deforming one, short of the root and of
 //! any mesh. It becomes the root's last child, in its bind pose. Weights number its bones depth first.
 
-use contentkiln::text::clip;
 use glam::Mat4;
 
 use super::job::Job;
 use super::scene::{Node, Scene};
 use super::surface::Part;
+use super::warning;
 
 pub(super) struct Skeleton<'a> {
     scene: &'a Scene,
@@ -36,7 +36,8 @@ impl<'a> Skeleton<'a> {
         let bones = self.posed_bones(&nodes, job.follows_mgcb);
         // For each old node, the new one that its children hang from, and the way from it to that one.
         let mut anchors: Vec<(usize, Way)> = Vec::with_capacity(nodes.len());
-        let (mut kept, mut misplaced) = (Vec::<Node<Part>>::new(), None);
+        let mut kept = Vec::<Node<Part>>::new();
+        let is_reversed = job.follows_mgcb && job.context.target().runtime_description().reverses_node_transforms;
         for (index, mut node) in nodes.into_iter().enumerate() {
             if let Some((parent, above)) = node.parent.map(|parent| anchors[parent]) {
                 let way =
@@ -46,21 +47,18 @@ impl<'a> Skeleton<'a> {
                     continue;
                 }
                 node.parent = Some(parent);
-                node.transform = if job.follows_mgcb { way.in_mgcb } else { way.right };
+                node.transform = if is_reversed { way.in_mgcb } else { way.right };
                 if !are_alike(node.transform, way.right) {
-                    misplaced.get_or_insert(kept.len());
+                    job.warnings.add_in(&node.name, warning::as_in_mgcb("the node is not placed where the file says"));
                 }
             }
             for (bone, weight) in
-                node.geometry.iter_mut().flat_map(|part| &mut part.vertices.weights).flat_map(|all| &mut all.0)
+                node.geometry.iter_mut().flat_map(|part| &mut part.vertices.weights).flat_map(|all| &mut all.bones)
             {
                 *bone = self.numbers[*bone].filter(|_| *weight > 0.0).unwrap_or(0);
             }
             anchors.push((kept.len(), Way::default()));
             kept.push(node);
-        }
-        if let Some(index) = misplaced {
-            job.warn_as_in_mgcb(format_args!("`{}` is not placed where the file says", clip(&kept[index].name)));
         }
         let first = kept.len();
         kept.extend(
@@ -111,7 +109,7 @@ struct Way {
     in_mgcb: Mat4,
 }
 
-fn are_alike(a: Mat4, b: Mat4) -> bool {
+pub(super) fn are_alike(a: Mat4, b: Mat4) -> bool {
     let size = a.to_cols_array().into_iter().fold(1.0, |size, number| number.abs().max(size));
     a.abs_diff_eq(b, size * 1e-4)
 }

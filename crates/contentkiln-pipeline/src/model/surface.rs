@@ -32,23 +32,31 @@ pub(super) struct Vertices {
 
 /// The four bones that move a vertex most, strongest first. Unused places weigh 0.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Weights(pub(super) [(usize, f32); 4]);
+pub(super) struct Weights {
+    pub(super) bones: [(usize, f32); 4],
+    /// Whether weaker ones were left out.
+    pub(super) had_more: bool,
+}
 
 impl Weights {
     pub(super) fn add(&mut self, bone: usize, weight: f32) {
-        if let Some(place) = self.0.iter().position(|&(_, other)| weight > other) {
-            self.0[place..].rotate_right(1);
-            self.0[place] = (bone, weight);
+        self.had_more |= weight > 0.0 && self.bones[3].1 > 0.0;
+        if let Some(place) = self.bones.iter().position(|&(_, other)| weight > other) {
+            self.bones[place..].rotate_right(1);
+            self.bones[place] = (bone, weight);
         }
     }
 
     pub(super) fn total(&self) -> f32 {
-        self.0.iter().map(|(_, weight)| weight).sum()
+        self.bones.iter().map(|(_, weight)| weight).sum()
     }
 
     fn are_alike(&self, other: &Self) -> bool {
-        let of = |all: &Self, bone| all.0.iter().filter(|it| it.0 == bone).map(|it| it.1).sum::<f32>();
-        self.0.iter().chain(&other.0).all(|&(bone, _)| (of(self, bone) - of(other, bone)).abs() <= WELD_DISTANCE)
+        let of = |all: &Self, bone| all.bones.iter().filter(|it| it.0 == bone).map(|it| it.1).sum::<f32>();
+        self.bones
+            .iter()
+            .chain(&other.bones)
+            .all(|&(bone, _)| (of(self, bone) - of(other, bone)).abs() <= WELD_DISTANCE)
     }
 }
 
@@ -60,6 +68,16 @@ pub(super) struct Surface {
     /// The vertices of each polygon in turn.
     pub(super) corners: Vec<u32>,
     pub(super) polygon_sizes: Vec<u32>,
+    /// The channels that MGCB reads, if it may not read all.
+    pub(super) read_by_mgcb: Option<ChannelCounts>,
+}
+
+/// How many sets there are of each kind.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct ChannelCounts {
+    pub(super) normals: usize,
+    pub(super) texture_coordinates: usize,
+    pub(super) colors: usize,
 }
 
 impl Surface {
@@ -68,6 +86,18 @@ impl Surface {
         let added = self.corners.len() as u32..self.vertices.positions.len() as u32;
         self.polygon_sizes.push(added.len() as u32);
         self.corners.extend(added);
+    }
+
+    /// Says whether there were any. MGCB fails without the texture coordinates that are `wanted`, so those stay.
+    fn drop_channels_that_mgcb_skips(&mut self, wanted: usize) -> bool {
+        let Some(read) = self.read_by_mgcb else { return false };
+        let before = self.vertices.channel_counts();
+        if read.normals == 0 {
+            self.vertices.normals.clear();
+        }
+        self.vertices.texture_coordinates.truncate(read.texture_coordinates.max(wanted));
+        self.vertices.colors.truncate(read.colors);
+        self.vertices.channel_counts() != before
     }
 }
 
@@ -81,8 +111,13 @@ pub(super) struct Part {
 /// What a mesh loses on its way to triangles.
 #[derive(Default)]
 pub(super) struct Losses {
-    pub(super) lines: usize,
+    pub(super) lines: bool,
+    /// Polygons with a corner that is infinite or not a number.
+    pub(super) non_finite: bool,
     pub(super) normals: bool,
+    pub(super) texture_coordinates: bool,
+    /// Channels that MGCB does not read.
+    pub(super) skipped_channels: bool,
     /// Whether so many tiny triangles went that it may show.
     pub(super) detail: bool,
     /// Whether vertices that follow different bones became one.
@@ -95,16 +130,19 @@ impl Part {
         surfaces: Vec<Surface>,
         materials: &[SceneMaterial],
         follows_mgcb: bool,
+        drops_tiny_triangles: bool,
     ) -> Result<(Vec<Self>, Losses), String> {
-        let lines = surfaces.iter().flat_map(|surface| &surface.polygon_sizes).filter(|&&size| size < 3).count();
-        let mut losses = Losses { lines, ..Losses::default() };
-        let mut parts = surfaces.into_iter().map(Self::triangulated).collect::<Result<Vec<_>, _>>()?;
-        for part in &mut parts {
-            losses.detail |= follows_mgcb && part.drop_tiny_triangles() > NOTICEABLE_SHARE;
-            losses.normals |= part.drop_broken_normals();
+        let (mut parts, mut losses) = (Vec::new(), Losses::default());
+        for mut surface in surfaces {
             // A part may take its colour from one pixel of a palette.
-            let wanted = if follows_mgcb { materials[part.material].texture.is_some().into() } else { usize::MAX };
+            let wanted = if follows_mgcb { materials[surface.material].texture.is_some().into() } else { usize::MAX };
+            losses.skipped_channels |= follows_mgcb && surface.drop_channels_that_mgcb_skips(wanted);
+            let mut part = Self::triangulated(surface, &mut losses)?;
+            losses.detail |= drops_tiny_triangles && part.drop_tiny_triangles() > NOTICEABLE_SHARE;
+            losses.normals |= part.drop_broken_normals();
+            losses.texture_coordinates |= part.drop_broken_texture_coordinates();
             part.drop_unused_texture_coordinates(wanted);
+            parts.push(part);
         }
         parts.retain(|part| !part.triangles.is_empty());
         parts = merge_alike(parts);
@@ -112,17 +150,19 @@ impl Part {
         Ok((parts, losses))
     }
 
-    fn triangulated(surface: Surface) -> Result<Self, String> {
-        let Surface { material, vertices, mut corners, polygon_sizes } = surface;
+    fn triangulated(surface: Surface, losses: &mut Losses) -> Result<Self, String> {
+        let Surface { material, vertices, mut corners, polygon_sizes, .. } = surface;
         let positions = &vertices.positions;
-        if let Some(position) = positions.iter().find(|position| !position.is_finite()) {
-            return Err(format!("a vertex is at {position}"));
-        }
         let mut triangles = Vec::with_capacity(corners.len() / 3);
         let mut rest = &mut corners[..];
         for size in polygon_sizes {
             let polygon;
             (polygon, rest) = rest.split_at_mut(size as usize);
+            losses.lines |= size < 3;
+            if !polygon.iter().all(|&vertex| positions[vertex as usize].is_finite()) {
+                losses.non_finite = true;
+                continue;
+            }
             polygon.reverse();
             triangulate(polygon, positions, &mut triangles)?;
         }
@@ -159,14 +199,20 @@ impl Part {
         is_broken
     }
 
+    fn drop_broken_texture_coordinates(&mut self) -> bool {
+        let sets = &mut self.vertices.texture_coordinates;
+        let is_broken = |set: &Vec<Vec2>| self.triangles.as_flattened().iter().any(|&at| !set[at as usize].is_finite());
+        let broken = sets.iter().position(is_broken);
+        sets.truncate(broken.unwrap_or(sets.len()));
+        broken.is_some()
+    }
+
     /// Exporters fill sets that the artist never used with one value. The first `wanted` may be so.
     fn drop_unused_texture_coordinates(&mut self, wanted: usize) {
         let sets = &mut self.vertices.texture_coordinates;
-        let is_finite = |set: &[Vec2]| self.triangles.as_flattened().iter().all(|&at| set[at as usize].is_finite());
-        let is_used = |number: usize, set: &[Vec2]| number < wanted || set.iter().any(|&uv| uv != set[0]);
-        sets.truncate(
-            sets.iter().enumerate().take_while(|&(number, set)| is_finite(set) && is_used(number, set)).count(),
-        );
+        if let Some(unused) = (wanted..sets.len()).find(|&set| sets[set].iter().all(|&uv| uv == sets[set][0])) {
+            sets.truncate(unused);
+        }
     }
 
     fn append(&mut self, other: Self) {
@@ -216,8 +262,7 @@ impl Part {
 /// Joins parts that have one material and the same channels, in Assimp's order: the first goes last.
 fn merge_alike(mut parts: Vec<Part>) -> Vec<Part> {
     let kind = |Part { material, vertices, .. }: &Part| {
-        let channels = (vertices.normals.is_empty(), vertices.texture_coordinates.len(), vertices.colors.len());
-        vertices.weights.is_empty().then_some((*material, channels))
+        vertices.weights.is_empty().then_some((*material, vertices.channel_counts()))
     };
     // Searching for each kind instead would take quadratic time in a mesh of many materials.
     let mut places = HashMap::<_, BTreeSet<usize>>::new();
@@ -250,6 +295,14 @@ fn merge_alike(mut parts: Vec<Part>) -> Vec<Part> {
 }
 
 impl Vertices {
+    fn channel_counts(&self) -> ChannelCounts {
+        ChannelCounts {
+            normals: usize::from(!self.normals.is_empty()),
+            texture_coordinates: self.texture_coordinates.len(),
+            colors: self.colors.len(),
+        }
+    }
+
     fn are_alike(&self, a: usize, b: usize) -> bool {
         let is_near = |squared_distance: f32| squared_distance <= WELD_DISTANCE * WELD_DISTANCE;
         (self.normals.is_empty() || is_near(self.normals[a].distance_squared(self.normals[b])))

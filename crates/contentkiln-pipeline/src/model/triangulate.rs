@@ -5,7 +5,9 @@ use std::f32::consts::PI;
 use glam::{DVec2, Vec3};
 
 /// Finding ears takes up to cubic time, so the work for one polygon is limited.
-const MAX_TESTS: usize = 100_000_000;
+const MAX_TESTS: usize = 500_000_000;
+/// In a polygon with more corners, an ear is tested only against those within its range of X.
+const MANY_CORNERS: usize = 1024;
 /// An area, or the difference of a cosine from 1, that counts as none.
 const NEGLIGIBLE: f64 = 1e-6;
 
@@ -51,11 +53,15 @@ fn flatten(corners: Vec<Vec3>) -> Vec<DVec2> {
 fn clip_ears(points: &[DVec2], mut emit: impl FnMut([usize; 3])) -> Result<(), String> {
     let mut ring: Vec<usize> = (0..points.len()).collect();
     let (mut start, mut tests) = (0, 0);
+    let mut by_x = points.to_vec();
+    by_x.sort_by(|a, b| a.x.total_cmp(&b.x));
     while ring.len() > 3 {
         let ear_at = |tip: usize| [ring.len() - 1, 0, 1].map(|step| ring[(tip + step) % ring.len()]);
         let mut search = |tolerance| {
             let mut tips = (start..start + ring.len()).map(|tip| tip % ring.len());
-            tips.find(|&tip| tests > MAX_TESTS || is_ear(points, ear_at(tip), tolerance, &mut tests))
+            tips.find(|&tip| {
+                tests > MAX_TESTS || is_ear(ear_at(tip).map(|at| points[at]), &by_x, tolerance, &mut tests)
+            })
         };
         // A tiny polygon has no ear within the tolerance, and one that crosses itself may have none at all.
         start = search(NEGLIGIBLE).or_else(|| search(0.0)).unwrap_or(start % ring.len());
@@ -69,15 +75,18 @@ fn clip_ears(points: &[DVec2], mut emit: impl FnMut([usize; 3])) -> Result<(), S
     Ok(())
 }
 
-fn is_ear(points: &[DVec2], ear: [usize; 3], tolerance: f64, tests: &mut usize) -> bool {
-    let [a, b, c] = ear.map(|corner| points[corner]);
+fn is_ear([a, b, c]: [DVec2; 3], mut by_x: &[DVec2], tolerance: f64, tests: &mut usize) -> bool {
+    if by_x.len() > MANY_CORNERS {
+        by_x = &by_x[by_x.partition_point(|point| point.x < a.min(b).min(c).x)..];
+        by_x = &by_x[..by_x.partition_point(|point| point.x <= a.max(b).max(c).x)];
+    }
     let turns_left = |from: DVec2, to: DVec2, point: DVec2| (to - from).perp_dot(point - from) / 2.0 >= -tolerance;
     let is_straight = 1.0 - (a - b).normalize().dot((c - b).normalize()).abs() <= tolerance;
     let mut is_inside = |&point: &DVec2| {
         *tests += 1;
         ![a, b, c].contains(&point) && turns_left(a, b, point) && turns_left(b, c, point) && turns_left(c, a, point)
     };
-    let is_ear = turns_left(a, b, c) && !is_straight && !points.iter().any(&mut is_inside);
+    let is_ear = turns_left(a, b, c) && !is_straight && !by_x.iter().any(&mut is_inside);
     *tests += 1;
     is_ear
 }

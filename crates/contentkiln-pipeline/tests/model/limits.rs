@@ -117,6 +117,25 @@ fn an_obj_file_may_repeat_a_library_but_not_name_countless_ones() {
 }
 
 #[test]
+fn an_obj_file_with_too_many_corners_is_refused_before_its_faces_are_read() {
+    // There is no vertex 1, so reading any face would give another error.
+    let faces = format!("f{}\n", " 1".repeat(1 << 16)).repeat(257);
+    assert_contains(
+        &Scratch::new().write("a.obj", faces).failure("a.obj", ""),
+        "(257,1): error: the model has more than",
+    );
+}
+
+#[test]
+fn copies_of_copies_of_a_gltf_node_are_counted() {
+    let mut file = gltf(1, 1, 8);
+    let name = "n".repeat(1000);
+    let pairs = (1..64).map(|next| json!({ "name": name, "children": [next, next] }));
+    (file["nodes"], file["scenes"]) = (pairs.chain([json!({})]).collect(), json!([{ "nodes": [0] }]));
+    assert_contains(&Scratch::new().write("a.gltf", file.to_string()).failure("a.gltf", ""), "the model has more than");
+}
+
+#[test]
 fn parts_that_share_their_data_are_counted_before_glb_copies_it() {
     let mut model = Scratch::new().model("triangle.obj", "");
     model.meshes[0].parts[0].triangle_count = 1000;

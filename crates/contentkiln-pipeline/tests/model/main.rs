@@ -6,8 +6,12 @@ mod glb;
 mod golden;
 mod level;
 mod limits;
+mod runtimes;
 mod settings;
 mod terrain;
+mod text;
+mod warnings;
+mod whole;
 
 use contentkiln::assets::{Material, Model};
 use contentkiln::math::Vector3;
@@ -15,14 +19,15 @@ use contentkiln::{Asset, Document, xnb};
 use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report};
 use tempfile::TempDir;
 
-/// A project in a folder of its own, which starts as a copy of the golden models.
-struct Scratch(TempDir);
+/// A project in a folder of its own, which starts as a copy of the golden models and the cases.
+struct Scratch(TempDir, Options);
 
 impl Scratch {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         test_support::copy_folder(&test_support::golden("model"), folder.path());
-        Self(folder)
+        test_support::copy_folder(&test_support::case("model"), folder.path());
+        Self(folder, Options::default())
     }
 
     fn read(&self, name: &str) -> Vec<u8> {
@@ -39,7 +44,7 @@ impl Scratch {
     }
 
     fn run(&self, project: &str) -> Report {
-        Pipeline::default().build(&Project::open(self.0.path().join(project)).unwrap(), &Options::default())
+        Pipeline::default().build(&Project::open(self.0.path().join(project)).unwrap(), &self.1)
     }
 
     /// Builds files with these parameters. Both are parted by spaces.
@@ -71,6 +76,23 @@ impl Scratch {
 
 fn messages(report: &Report) -> String {
     report.diagnostics().map(|diagnostic| format!("{diagnostic}\n")).collect()
+}
+
+/// The code of each message of a build that must succeed.
+fn codes(report: &Report) -> Vec<String> {
+    assert!(report.is_success(), "{}", messages(report));
+    report.diagnostics().map(|diagnostic| diagnostic.code().to_owned()).collect()
+}
+
+/// `text` with `old` replaced, which must be in it.
+#[track_caller]
+fn edited(text: &str, old: &str, new: &str) -> String {
+    assert_contains(text, old);
+    text.replacen(old, new, 1)
+}
+
+fn stride(model: &Document<Model>) -> u32 {
+    model.geometry(&model.meshes[0], &model.meshes[0].parts[0]).unwrap().declaration().stride
 }
 
 fn rebuilt(report: &Report) -> Vec<&str> {

@@ -60,7 +60,7 @@ fn winding_is_swapped_only_where_mgcb_is_not_followed() {
 fn xna_compatible_keeps_opacity_and_shininess_and_premultiplies() {
     let scratch = Scratch::new();
     scratch.write("formats/worm.x", scratch.text("formats/worm.x").replace("0.5;0.5;1.0;;", "0.5;0.5;0.25;;"));
-    assert_contains(&messages(&scratch.build("formats/worm.x", "")), "the opacity of a material of `Body` is ignored");
+    assert_contains(&messages(&scratch.build("formats/worm.x", "")), "`Body`: the opacity of a material is ignored");
     let worm = scratch.model("formats/worm.x", "XnaCompatible=True");
     assert!(matches!(first_material(&worm), Material::Basic(of) if (of.alpha, of.specular_power) == (0.25, 8.0)));
     let geometry = worm.geometry(&worm.meshes[0], &worm.meshes[0].parts[0]).unwrap();
@@ -73,7 +73,8 @@ fn xna_compatible_keeps_the_triangles_that_mgcb_loses() {
     let scratch = Scratch::new();
     scratch.write("speck.obj", "v 0 0 0\nv 0.001 0 0\nv 0 0.001 0\nf 1 2 3\n");
     scratch.write("rooted.x", scratch.text("arm.x").replacen("Frame Root {", "", 1));
-    for (file, warning, kept) in [("speck.obj", "the smallest triangles", 3), ("rooted.x", "root `Upper` is lost", 12)]
+    for (file, warning, kept) in
+        [("speck.obj", "the smallest triangles", 3), ("rooted.x", "`Upper`: the mesh on the root is lost", 12)]
     {
         assert_contains(&messages(&scratch.build(file, "")), warning);
         assert!(corners(&scratch.model(file, "")).len() < kept);
@@ -96,7 +97,10 @@ fn xna_compatible_places_pivoted_nodes_as_the_file_says() {
         let flag = scratch.model("formats/flag.fbx", parameters);
         flag.bones[flag.find_bone("Marker").unwrap()].transform.transform_point(Vector3::default())
     };
-    assert_contains(&messages(&scratch.build("formats/flag.fbx", "")), "`Marker` is not placed where the file says");
+    assert_contains(
+        &messages(&scratch.build("formats/flag.fbx", "")),
+        "`Marker` and 1 more: the node is not placed where the file says",
+    );
     assert!(marker("").distance(Vector3::new(-2.0, 1.0, 3.0)) < 1e-6);
     assert_eq!(marker("XnaCompatible=True"), Vector3::new(1.0, 2.0, 3.0));
 }

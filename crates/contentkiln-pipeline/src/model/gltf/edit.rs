@@ -18,6 +18,8 @@ use crate::{Diagnostic, Result};
 
 /// The elements of all accessors together. One with no data, or one that many parts use, costs a file nothing.
 const MAX_ELEMENTS: usize = 1 << 26;
+/// These change nothing that is packed.
+const HARMLESS_EXTENSIONS: &[&str] = &["KHR_mesh_quantization", "KHR_materials_unlit", "KHR_lights_punctual"];
 
 pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("this edit cannot be packed: {what}")).with_hint(
@@ -30,6 +32,9 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<boo
     let original = to_glb(model)?;
     let no_files = |_: String| Err(refused("its data is in another file"));
     let (old, new) = (File::open_with(&original, no_files)?, File::open_with(glb, no_files)?);
+    if let Some(name) = new.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str())) {
+        return Err(refused(format_args!("it requires the glTF extension {}", contentkiln::text::clip(name))));
+    }
     if !new.root.animations.is_empty() {
         return Err(refused("it has animations"));
     }

@@ -4,14 +4,17 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use base64::Engine;
+use contentkiln::Location;
 use contentkiln::text::{self, clip};
 use serde::de::DeserializeOwned;
 
 use super::json::{Header, Root};
+use crate::model::import::{undecodable_name, unsupported};
 use crate::{Context, Diagnostic, Result, files, json};
 
-/// These change nothing that a stock effect can show.
-const SUPPORTED_EXTENSIONS: &[&str] = &["KHR_mesh_quantization", "KHR_materials_unlit", "KHR_lights_punctual"];
+/// The geometry of a file that requires an extension with one of these in its name cannot be read without it.
+/// Any other extension is passed over, as in MGCB.
+const COMPRESSIONS: &[&str] = &["draco", "meshopt"];
 
 pub(super) struct File<'a> {
     pub(super) root: Root,
@@ -38,20 +41,16 @@ impl<'a> File<'a> {
     pub(super) fn open_with(file: &'a [u8], mut read: impl FnMut(String) -> Result<Vec<u8>>) -> Result<Self> {
         let is_binary = file.starts_with(b"glTF");
         let (json, binary) = if is_binary { chunks(file)? } else { (file, &[][..]) };
-        let json = text::decode(json)?;
+        let json = if is_binary { chunk_text(json)?.into() } else { text::decode(json)? };
         let json = json.trim_end_matches('\0');
         let header: Header = parse(json, is_binary)?;
         if !header.asset.version.starts_with("2.") {
-            return Err(Diagnostic::error(format!(
-                "glTF version `{}` is not supported, only 2",
-                clip(&header.asset.version)
-            )));
+            return Err(old_version(&header.asset.version));
         }
-        if let Some(name) =
-            header.extensions_required.iter().find(|name| !SUPPORTED_EXTENSIONS.contains(&name.as_str()))
-        {
-            return Err(Diagnostic::error(format!("the glTF extension {} is not supported", clip(name)))
-                .with_hint("export the model without it"));
+        let is_compression = |name: &&String| COMPRESSIONS.iter().any(|compression| name.contains(compression));
+        if let Some(name) = header.extensions_required.iter().find(is_compression) {
+            return Err(unsupported(format!("the glTF extension {} is not supported", clip(name)))
+                .with_hint("export the model without compression"));
         }
         let root: Root = parse(json, is_binary)?;
         let (mut loaded, mut by_path) = (Vec::new(), HashMap::new());
@@ -86,11 +85,26 @@ fn chunks(file: &[u8]) -> Result<(&[u8], &[u8])> {
         rest.get(4..)?.split_at_checked(u32::from_le_bytes(*size) as usize)
     }
     if file.get(4).is_some_and(|&version| version != 2) {
-        return Err(Diagnostic::error(format!("GLB version {} is not supported, only 2", file[4])));
+        return Err(old_version(&file[4].to_string()));
     }
     let cut_short = || Diagnostic::error("the file is cut short");
     let (json, rest) = file.get(12..).and_then(split).ok_or_else(cut_short)?;
     Ok((json, if rest.len() < 8 { &[] } else { split(rest).ok_or_else(cut_short)?.0 }))
+}
+
+fn chunk_text(json: &[u8]) -> Result<&str> {
+    const HEADERS_SIZE: usize = 20;
+    let text = str::from_utf8(json).map_err(|error| {
+        Diagnostic::error("this byte is not valid UTF-8")
+            .with_hint("rename what has letters other than A to Z, and export the model again")
+            .with_code("encoding")
+            .at(Location::Byte { offset: HEADERS_SIZE + error.valid_up_to() })
+    })?;
+    Ok(text.trim_start_matches('\u{FEFF}'))
+}
+
+fn old_version(version: &str) -> Diagnostic {
+    unsupported(format!("glTF version `{}` is not supported, only 2", clip(version))).with_hint("export it as glTF 2")
 }
 
 fn parse<T: DeserializeOwned>(text: &str, is_binary: bool) -> Result<T> {
@@ -136,5 +150,5 @@ pub(super) fn path_of(uri: &str) -> Result<String> {
     if uri.starts_with("http://") || uri.starts_with("https://") {
         return Err(Diagnostic::error(format!("{} is not a file, and nothing is downloaded", clip(uri))));
     }
-    Ok(percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned())
+    Ok(percent_encoding::percent_decode_str(uri).decode_utf8().map_err(|_| undecodable_name(uri))?.into_owned())
 }

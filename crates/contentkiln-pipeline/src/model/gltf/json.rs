@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 macro_rules! objects {
-    ($($name:ident { $($field:ident: $ty:ty),+ $(,)? })+) => {$(
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $ty:ty),+ $(,)? })+) => {$(
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub(super) struct $name {
-            $(pub(super) $field: $ty),+
+            $($(#[$meta])* pub(super) $field: $ty),+
         }
     )+};
 }
@@ -19,6 +19,8 @@ objects! {
     Header { asset: Asset, extensions_required: Vec<String> }
     Asset { version: String }
     Root {
+        extensions_used: Vec<String>,
+        extensions_required: Vec<String>,
         scene: usize,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -38,6 +40,7 @@ objects! {
         children: Vec<usize>,
         mesh: Option<usize>,
         skin: Option<usize>,
+        camera: Option<IgnoredAny>,
         matrix: Option<[f32; 16]>,
         translation: [f32; 3],
         rotation: Option<[f32; 4]>,
@@ -46,10 +49,44 @@ objects! {
     Mesh { name: String, primitives: Vec<Primitive> }
     Primitive { attributes: HashMap<String, usize>, indices: Option<usize>, material: Option<usize>, mode: Option<u32>, targets: Vec<IgnoredAny> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Material { pbr_metallic_roughness: Pbr, emissive_factor: [f32; 3], emissive_texture: Option<TextureUse>, alpha_mode: String }
-    Pbr { base_color_factor: Option<[f32; 4]>, base_color_texture: Option<TextureUse> }
-    TextureUse { index: usize, tex_coord: usize, extensions: serde_json::Map<String, serde_json::Value> }
-    Texture { source: Option<usize> }
+    Material {
+        pbr_metallic_roughness: Pbr,
+        emissive_factor: [f32; 3],
+        emissive_texture: Option<IgnoredAny>,
+        normal_texture: Option<IgnoredAny>,
+        occlusion_texture: Option<IgnoredAny>,
+        alpha_mode: String,
+        extensions: MaterialExtensions,
+    }
+    Pbr {
+        base_color_factor: Option<[f32; 4]>,
+        base_color_texture: Option<TextureUse>,
+        metallic_roughness_texture: Option<IgnoredAny>,
+    }
+    MaterialExtensions {
+        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+        specular_glossiness: Option<SpecularGlossiness>,
+    }
+    SpecularGlossiness {
+        diffuse_factor: Option<[f32; 4]>,
+        diffuse_texture: Option<TextureUse>,
+        specular_factor: Option<[f32; 3]>,
+        specular_glossiness_texture: Option<IgnoredAny>,
+    }
+    TextureUse { index: usize, tex_coord: usize, extensions: TextureUseExtensions }
+    TextureUseExtensions {
+        #[serde(rename = "KHR_texture_transform")]
+        transform: TextureTransform,
+    }
+    TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
+    Texture { source: Option<usize>, extensions: TextureExtensions }
+    TextureExtensions {
+        #[serde(rename = "EXT_texture_webp")]
+        webp: TextureSource,
+        #[serde(rename = "MSFT_texture_dds")]
+        dds: TextureSource,
+    }
+    TextureSource { source: Option<usize> }
     Image { uri: Option<String>, buffer_view: Option<usize> }
     Accessor {
         buffer_view: Option<usize>,

@@ -5,19 +5,34 @@ mod edit;
 mod edit_part;
 mod file;
 mod json;
+mod material;
 mod primitive;
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
+use contentkiln::text::clip;
 use glam::{DMat4, Mat4, Quat, Vec3};
 
 use self::accessor::Accessor;
 pub(crate) use self::edit::apply_edits;
-use self::file::{File, data_of, item, path_of};
+use self::file::{File, data_of, item};
 use self::primitive::PrimitiveReader;
-use super::scene::{Image, Node, Scene, SceneMaterial, Size, too_many_sets};
+use super::scene::{Node, Scene, Size};
+use super::warning::{self, Warnings};
 use crate::{Context, Diagnostic, Result};
+
+const LIGHTS: &str = "KHR_lights_punctual";
+/// The extensions that need no warning by name. Whether a model is lit is the game's choice.
+const KNOWN_EXTENSIONS: &[&str] = &[
+    "EXT_texture_webp",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "MSFT_texture_dds",
+    LIGHTS,
+];
 
 pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     let mut file = File::open(bytes, context)?;
@@ -29,13 +44,26 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     scene.is_beyond_mgcb = true;
     let default_material = json::Material::default();
     let materials = root.materials.iter().chain([&default_material]);
-    scene.materials = materials.map(|material| self::material(material, root, context)).collect::<Result<_>>()?;
-    if root.meshes.iter().flat_map(|mesh| &mesh.primitives).any(json::Primitive::has_too_many_sets) {
-        context.report(too_many_sets());
-    }
+    scene.materials = materials.map(|material| material.read(root, &mut scene.warnings)).collect::<Result<_>>()?;
+    warn_of_what_is_not_read(root, &mut scene.warnings);
     let places = add_nodes(root, &mut scene)?;
     add_meshes(&file, &places, &mut scene)?;
     Ok(scene)
+}
+
+fn warn_of_what_is_not_read(root: &json::Root, warnings: &mut Warnings) {
+    let extensions: BTreeSet<_> =
+        root.extensions_used.iter().chain(&root.extensions_required).map(String::as_str).collect();
+    if !root.animations.is_empty() {
+        warnings.add(warning::animations());
+    }
+    if extensions.contains(LIGHTS) || root.nodes.iter().any(|node| node.camera.is_some()) {
+        warnings.add(warning::cameras_and_lights());
+    }
+    let unknown: Vec<_> = extensions.into_iter().filter(|name| !KNOWN_EXTENSIONS.contains(name)).map(clip).collect();
+    if !unknown.is_empty() {
+        warnings.add(warning::extensions(&unknown.join(", ")));
+    }
 }
 
 /// The content of an image, unless it is a file of its own.
@@ -81,29 +109,49 @@ impl json::Root {
     }
 }
 
-/// Adds the default scene's nodes, and gives the place of each of the file's nodes among them.
-fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Option<usize>>> {
+/// Adds the default scene's nodes, and gives the places of each of the file's nodes among them.
+fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Vec<usize>>> {
     let tops = &item(&root.scenes, root.scene, "scene")?.nodes;
     let above = (tops.len() != 1).then_some(0);
     scene.nodes.extend(above.map(|_| Node::new("ROOT", None, Mat4::IDENTITY)));
-    let mut places = vec![None; root.nodes.len()];
-    let mut pending: Vec<_> = tops.iter().rev().map(|&index| (index, above)).collect();
-    while let Some((index, parent)) = pending.pop() {
+    let mut places = vec![Vec::new(); root.nodes.len()];
+    let mut is_open = vec![false; root.nodes.len()];
+    // The nodes that are above the next one, each with its place and the children that it has left.
+    let mut open = vec![(None, above, tops.iter())];
+    while let Some((own, parent, children)) = open.last_mut() {
+        let Some(&index) = children.next() else {
+            if let Some(own) = *own {
+                is_open[own] = false;
+            }
+            open.pop();
+            continue;
+        };
         let (node, place) = (item(&root.nodes, index, "node")?, scene.nodes.len());
-        if places[index].replace(place).is_some() {
-            return Err(Diagnostic::error(format!("node {index} is in the scene twice")));
+        if std::mem::replace(&mut is_open[index], true) {
+            return Err(Diagnostic::error(format!("node {index} is in the scene twice, inside itself")));
         }
+        // glTF gives a node one parent, but MGCB copies one that has more. Copies of copies must not be endless.
+        if !places[index].is_empty() {
+            scene.reserve(Size { corners: node.name.len(), surfaces: 1 })?;
+        }
+        places[index].push(place);
         let name = if node.name.is_empty() { format!("nodes[{index}]") } else { node.name.clone() };
-        scene.nodes.push(Node::new(name, parent, node.transform()));
-        pending.extend(node.children.iter().rev().map(|&child| (child, Some(place))));
+        scene.nodes.push(Node::new(name, *parent, node.transform()));
+        open.push((Some(index), Some(place), node.children.iter()));
     }
     Ok(places)
 }
 
-fn add_meshes(file: &File, places: &[Option<usize>], scene: &mut Scene) -> Result<()> {
+fn add_meshes(file: &File, places: &[Vec<usize>], scene: &mut Scene) -> Result<()> {
     let root = &file.root;
-    let nodes = places.iter().zip(&root.nodes);
-    let mut uses: Vec<_> = nodes.filter_map(|(place, node)| Some(((*place)?, node.mesh?, node.skin))).collect();
+    let mut uses = Vec::new();
+    for (node, places) in root.nodes.iter().zip(places) {
+        let Some(mesh) = node.mesh else { continue };
+        if places.is_empty() {
+            scene.warnings.add(warning::geometry("meshes that are not in the default scene are left out"));
+        }
+        uses.extend(places.iter().map(|&place| (place, mesh, node.skin)));
+    }
     uses.sort_unstable();
     let size = |mesh: &json::Mesh| mesh.primitives.iter().map(|it| it.size(root)).fold(Size::default(), Size::and);
     let sizes: Vec<_> = root.meshes.iter().map(size).collect();
@@ -117,7 +165,8 @@ fn add_meshes(file: &File, places: &[Option<usize>], scene: &mut Scene) -> Resul
             None => None,
         };
         for primitive in &root.meshes[mesh].primitives {
-            let mut surface = reader.surface(primitive, joints)?;
+            let mut surface = reader.surface(primitive, joints, &mut scene.warnings)?;
+            scene.has_tangents |= primitive.attributes.contains_key("TANGENT");
             // A mirror keeps a triangle's front in glTF, but not in XNA. A skin ignores its node's transform.
             if is_mirrored[place] && joints.is_none() {
                 surface.corners.reverse();
@@ -149,42 +198,16 @@ impl json::Node {
 }
 
 /// The place of each joint of a skin. Notes the bind pose in `scene`.
-fn joints(file: &File, skin: usize, places: &[Option<usize>], scene: &mut Scene) -> Result<Vec<usize>> {
+fn joints(file: &File, skin: usize, places: &[Vec<usize>], scene: &mut Scene) -> Result<Vec<usize>> {
     let skin = item(&file.root.skins, skin, "skin")?;
     let inverse_binds = skin.inverse_bind_matrices.map(|index| Accessor::<16>::open(file, index)).transpose()?;
     let place = |(position, &joint): (usize, &usize)| {
         let outside = || Diagnostic::error(format!("node {joint} is a joint, but is not in the scene"));
-        let place = item(places, joint, "node")?.ok_or_else(outside)?;
+        let place = *item(places, joint, "node")?.first().ok_or_else(outside)?;
         let given = inverse_binds.as_ref().filter(|all| position < all.count).map(|all| all.get(position));
         let inverse_bind = given.map_or(Mat4::IDENTITY, |numbers| DMat4::from_cols_array(&numbers).as_mat4());
         scene.inverse_binds.entry(place).or_insert(inverse_bind);
         Ok(place)
     };
     skin.joints.iter().enumerate().map(place).collect()
-}
-
-fn material(material: &json::Material, root: &json::Root, context: &mut Context) -> Result<SceneMaterial> {
-    let json::Pbr { base_color_factor, base_color_texture } = &material.pbr_metallic_roughness;
-    let [red, green, blue, alpha] = base_color_factor.unwrap_or([1.0; 4]);
-    let mut texture = None;
-    if let Some(used) = base_color_texture {
-        if used.tex_coord != 0 || used.extensions.contains_key("KHR_texture_transform") {
-            let message = "a texture is placed by the first texture coordinates as they are, not as its material says";
-            context.report(Diagnostic::warning(message));
-        }
-        let no_image = || Diagnostic::error(format!("texture {} has no PNG or JPEG image", used.index));
-        let image = item(&root.textures, used.index, "texture")?.source.ok_or_else(no_image)?;
-        texture = Some(match &item(&root.images, image, "image")?.uri {
-            Some(uri) if !uri.starts_with("data:") => Image::File(path_of(uri)?),
-            _ => Image::Embedded(image),
-        });
-    }
-    Ok(SceneMaterial {
-        texture,
-        diffuse: Some(Vec3::new(red, green, blue)),
-        // Without the map that says where it glows, the whole surface would.
-        emissive: material.emissive_texture.is_none().then_some(material.emissive_factor.into()),
-        alpha: matches!(material.alpha_mode.as_str(), "BLEND" | "MASK").then_some(alpha),
-        ..SceneMaterial::default()
-    })
 }

@@ -7,12 +7,15 @@ use super::file::{File, item};
 use super::json::{Primitive, Root};
 use crate::model::scene::{MAX_SETS, Size};
 use crate::model::surface::{Surface, Vertices, Weights};
+use crate::model::warning::{self, Warnings};
 use crate::{Diagnostic, Result};
 
 const POINTS: u32 = 0;
 pub(super) const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
 const FAN: u32 = 6;
+/// Stands for the number of a vertex that a primitive does not have.
+const ABSENT: u32 = u32::MAX;
 
 impl Primitive {
     /// What it will come to, told without reading its data. Sparse elements are gone through for each use too.
@@ -26,8 +29,16 @@ impl Primitive {
         Size { corners: corners.max(sparse).max(self.attributes.len()), surfaces: 1 }
     }
 
-    pub(super) fn has_too_many_sets(&self) -> bool {
-        ["TEXCOORD", "COLOR"].iter().any(|name| self.attributes.contains_key(&format!("{name}_{MAX_SETS}")))
+    fn warn_of_what_is_not_read(&self, warnings: &mut Warnings) {
+        if ["TEXCOORD", "COLOR"].iter().any(|name| self.attributes.contains_key(&format!("{name}_{MAX_SETS}"))) {
+            warnings.add(warning::too_many_sets());
+        }
+        if self.attributes.keys().any(|name| name.starts_with('_')) {
+            warnings.add(warning::channel("custom attributes, whose names start with `_`, are left out"));
+        }
+        if !self.targets.is_empty() {
+            warnings.add(warning::morph_targets());
+        }
     }
 }
 
@@ -43,23 +54,27 @@ impl<'a> PrimitiveReader<'a> {
     }
 
     /// `joints` are the places among the scene's nodes of the joints of its skin.
-    pub(super) fn surface(&mut self, primitive: &Primitive, joints: Option<&[usize]>) -> Result<Surface> {
-        let (indices, vertices) = match primitive.attributes.get("POSITION") {
+    pub(super) fn surface(
+        &mut self,
+        primitive: &Primitive,
+        joints: Option<&[usize]>,
+        warnings: &mut Warnings,
+    ) -> Result<Surface> {
+        primitive.warn_of_what_is_not_read(warnings);
+        let (indices, mut vertices) = match primitive.attributes.get("POSITION") {
             Some(&positions) => {
-                let (indices, used) = self.indices(primitive, self.vertex_count(primitive, positions)?)?;
-                (indices, self.vertices(primitive, &used, joints)?)
+                let count = Accessor::<3>::open(self.file, positions)?.count;
+                if primitive.attributes.values().any(|&accessor| self.is_shorter(accessor, count)) {
+                    warnings.add(warning::channel("attributes with fewer values than there are vertices are left out"));
+                }
+                let (indices, used) = self.indices(primitive, count)?;
+                (indices, self.vertices(primitive, count, &used, joints)?)
             }
             None => Default::default(),
         };
-        let (corners, size): (Vec<u32>, u32) = match primitive.mode.unwrap_or(TRIANGLES) {
+        let (mut corners, size): (Vec<u32>, usize) = match primitive.mode.unwrap_or(TRIANGLES) {
             POINTS => (indices, 1),
             1..TRIANGLES => (indices, 2),
-            TRIANGLES if !indices.len().is_multiple_of(3) => {
-                return Err(Diagnostic::error(format!(
-                    "a primitive's {} corners are not whole triangles",
-                    indices.len()
-                )));
-            }
             TRIANGLES => (indices, 3),
             STRIP => {
                 (indices.windows(3).enumerate().flat_map(|(at, of)| [of[at % 2], of[1 - at % 2], of[2]]).collect(), 3)
@@ -67,22 +82,25 @@ impl<'a> PrimitiveReader<'a> {
             FAN => (indices.windows(3).flat_map(|of| [indices[0], of[1], of[2]]).collect(), 3),
             other => return Err(Diagnostic::error(format!("{other} is not a mode of a primitive"))),
         };
+        if size == 3 && !corners.len().is_multiple_of(3) || corners.contains(&ABSENT) {
+            corners =
+                corners.chunks_exact(size).filter(|polygon| !polygon.contains(&ABSENT)).flatten().copied().collect();
+            if corners.is_empty() {
+                return Err(Diagnostic::error("no triangle of a primitive has three of its vertices"));
+            }
+            warnings.add(warning::malformed("triangles that lack a vertex are left out"));
+        }
         let materials = &self.file.root.materials;
-        let material =
-            primitive.material.map_or(Ok(materials.len()), |at| item(materials, at, "material").map(|_| at))?;
-        Ok(Surface { material, vertices, polygon_sizes: vec![size; corners.len() / size as usize], corners })
+        if let Some(material) = primitive.material {
+            item(materials, material, "material")?.place_texture(&mut vertices.texture_coordinates);
+        }
+        let material = primitive.material.unwrap_or(materials.len());
+        let polygon_sizes = vec![size as u32; corners.len() / size];
+        Ok(Surface { material, vertices, corners, polygon_sizes, read_by_mgcb: None })
     }
 
-    /// The length that all of a primitive's attributes must have.
-    fn vertex_count(&self, primitive: &Primitive, positions: usize) -> Result<usize> {
-        let count = Accessor::<3>::open(self.file, positions)?.count;
-        let differs = |accessor: &&usize| self.file.root.accessors.get(**accessor).is_some_and(|it| it.count != count);
-        match primitive.attributes.values().filter(differs).min() {
-            Some(other) => {
-                Err(Diagnostic::error(format!("accessors {positions} and {other} of one primitive differ in length")))
-            }
-            None => Ok(count),
-        }
+    fn is_shorter(&self, accessor: usize, count: usize) -> bool {
+        self.file.root.accessors.get(accessor).is_some_and(|accessor| accessor.count < count)
     }
 
     /// The indices, renumbered in the order of first use, and the old number of each vertex that is used.
@@ -94,7 +112,11 @@ impl<'a> PrimitiveReader<'a> {
         self.numbers.resize(self.numbers.len().max(count), 0);
         let (mut indices, mut used) = (Vec::with_capacity(listed.count), Vec::new());
         for [vertex] in (0..listed.count).map(|corner| listed.get(corner).map(|vertex| vertex as usize)) {
-            if *item(&self.numbers[..count], vertex, "vertex")? == 0 {
+            if vertex >= count {
+                indices.push(ABSENT);
+                continue;
+            }
+            if self.numbers[vertex] == 0 {
                 used.push(vertex);
                 self.numbers[vertex] = used.len() as u32;
             }
@@ -104,8 +126,15 @@ impl<'a> PrimitiveReader<'a> {
         Ok((indices, used))
     }
 
-    fn vertices(&self, primitive: &Primitive, used: &[usize], joints: Option<&[usize]>) -> Result<Vertices> {
-        let attribute = |name: &str| primitive.attributes.get(name).copied();
+    fn vertices(
+        &self,
+        primitive: &Primitive,
+        count: usize,
+        used: &[usize],
+        joints: Option<&[usize]>,
+    ) -> Result<Vertices> {
+        let attribute =
+            |name: &str| primitive.attributes.get(name).copied().filter(|&accessor| !self.is_shorter(accessor, count));
         let sets = |name: &'static str| (0..MAX_SETS).map_while(move |set| attribute(&format!("{name}_{set}")));
         let vectors = |name| {
             let read = |accessor| self.pick(accessor, used, |numbers| DVec3::from(numbers).as_vec3());

@@ -5,36 +5,54 @@ mod points;
 mod statement;
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use contentkiln::text::{self, clip};
+use contentkiln::text::clip;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use self::mtl::Materials;
+use self::mtl::{Materials, NO_MATERIAL};
 use self::points::Points;
 use self::statement::{Statement, each_statement};
-use super::scene::{Node, Scene, Size};
+use super::scene::{MAX_CORNERS, Node, Scene, Size};
 use super::surface::Surface;
+use super::warning;
 use crate::{Context, Diagnostic, Result};
 
 /// Statements that say nothing about triangles or their look.
 const HARMLESS: &[&str] =
     &["s", "mg", "vp", "bevel", "c_interp", "d_interp", "lod", "maplib", "usemap", "shadow_obj", "trace_obj"];
-const FREE_FORM: &[&str] = &["cstype", "curv", "curv2", "surf"];
+const FREE_FORM: &[&str] = &[
+    "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end", "con",
+    "ctech", "stech",
+];
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
-    let text = text::decode(file)?;
+pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
+    let file = context.source();
+    let text = statement::decode(file, bytes)?;
+    check_size(file, &text)?;
     let (scene, surface, node, nodes_by_name, group, unknown) = Default::default();
-    let (points, materials) = (Points::new(&text), Materials::new());
+    let (points, materials) = (Points::new(file, &text), Materials::new());
     let mut reader = ObjReader { scene, points, materials, surface, node, nodes_by_name, group, unknown };
-    let file_name = context.source().file_name().unwrap_or_default().to_string_lossy();
-    reader.scene.nodes.push(Node::new(file_name, None, Mat4::IDENTITY));
-    each_statement(&text, |statement| reader.statement(statement, context))?;
+    reader.scene.nodes.push(Node::new(file.file_name().unwrap_or_default().to_string_lossy(), None, Mat4::IDENTITY));
+    each_statement(file, &text, |statement| reader.statement(statement, context))?;
     reader.end_surface()?;
-    if reader.points.is_empty() {
+    if reader.points.is_empty() && !reader.materials.are_mentioned() && reader.node.is_none() {
         return Err(Diagnostic::error("this is not an OBJ model: it has no vertices"));
     }
-    reader.scene.materials = reader.materials.finish(context);
+    reader.scene.materials = reader.materials.finish(&mut reader.scene.warnings);
     Ok(reader.scene)
+}
+
+/// Refuses too many corners before their memory is taken. Each needs a digit and a space, so few files are counted.
+fn check_size(file: &Path, text: &str) -> Result<()> {
+    if text.len() <= 2 * MAX_CORNERS {
+        return Ok(());
+    }
+    let mut tally = Scene::default();
+    each_statement(file, text, |statement| match statement.keyword {
+        "f" | "fo" => tally.reserve(Size { corners: statement.words().count(), surfaces: 0 }),
+        _ => Ok(()),
+    })
 }
 
 struct ObjReader<'a> {
@@ -51,11 +69,14 @@ struct ObjReader<'a> {
 
 impl ObjReader<'_> {
     fn statement(&mut self, statement: Statement, context: &mut Context) -> Result<()> {
-        let Statement { line, keyword, arguments } = statement;
+        let Statement { line, keyword, arguments, .. } = statement;
+        let warnings = &mut self.scene.warnings;
         match keyword {
-            _ if self.points.take(&statement)? => {}
-            "f" => {
-                statement.words().try_for_each(|word| self.points.add_corner(word, &mut self.surface.vertices))?;
+            _ if self.points.take(&statement, warnings)? => {}
+            "f" | "fo" => {
+                for word in statement.words() {
+                    self.points.add_corner(word, &mut self.surface.vertices, warnings)?;
+                }
                 self.surface.end_polygon();
             }
             // A line only needs to be counted, for the warning that it is left out.
@@ -72,23 +93,30 @@ impl ObjReader<'_> {
                 self.group = arguments.to_owned();
             }
             "usemtl" if !arguments.is_empty() => {
-                let material = self.materials.named(arguments, line);
-                if material != self.surface.material {
+                let material = self.materials.used(arguments, line);
+                // In MGCB, the first material is also that of the object's faces before it.
+                if ![material, NO_MATERIAL].contains(&self.surface.material) {
                     self.end_surface()?;
-                    self.surface.material = material;
+                }
+                self.surface.material = material;
+            }
+            // MGCB gives faces that name no material the last one that was defined.
+            "mtllib" => {
+                let last = self.materials.read_libraries(&statement, warnings, context)?;
+                if let Some(last) = last.filter(|_| !self.materials.any_is_named) {
+                    self.surface.material = last;
                 }
             }
-            "mtllib" => self.materials.read_libraries(&statement, context)?,
             "g" | "usemtl" => {}
             _ if HARMLESS.contains(&keyword) => {}
             _ if FREE_FORM.contains(&keyword) => {
-                return Err(Diagnostic::error("free-form curves and surfaces are not supported")
-                    .with_hint("export them as polygons"));
+                let warning = warning::geometry("free-form curves and surfaces are left out");
+                warnings.add(statement.place(warning.with_hint("export them as polygons")));
             }
             _ if self.unknown.len() < 10 && !self.unknown.iter().any(|known| known == keyword) => {
                 self.unknown.push(keyword.to_owned());
-                let warning = Diagnostic::warning(format!("unknown statement `{}` is ignored", clip(keyword)));
-                context.report(warning.at_line(line, 1));
+                let warning = warning::malformed(format!("unknown statement `{}` is ignored", clip(keyword)));
+                warnings.add(statement.place(warning));
             }
             _ => {}
         }

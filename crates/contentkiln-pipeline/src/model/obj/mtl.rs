@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use contentkiln::text::clip;
 use glam::Vec3;
 
-use super::statement::{Statement, each_statement};
+use super::statement::{self, Statement, each_statement};
 use crate::model::scene::{Image, SceneMaterial};
+use crate::model::warning::{self, Warnings};
 use crate::{Context, Diagnostic, Result};
 
 /// Each that is missing is looked for in the whole project.
 const MAX_LIBRARY_NAMES: usize = 1000;
-/// Each suggestion compares a name with all that are defined.
-const MAX_SUGGESTIONS: usize = 10;
+/// The material of faces that name none, where no library defines one.
+pub(super) const NO_MATERIAL: usize = 0;
 
 pub(super) struct Materials {
-    /// The first is that of faces that name none.
     all: Vec<SceneMaterial>,
     /// Each material's index, and the line that first names it.
     by_name: HashMap<String, (usize, usize)>,
@@ -25,16 +25,37 @@ pub(super) struct Materials {
     statements: HashSet<String>,
     library_names: usize,
     libraries: HashSet<PathBuf>,
+    lacks_library: bool,
+    /// Whether there has been a `usemtl` statement.
+    pub(super) any_is_named: bool,
 }
 
 impl Materials {
     pub(super) fn new() -> Self {
-        let (by_name, defined, statements, library_names, libraries) = Default::default();
-        Self { all: vec![plain_material()], by_name, defined, statements, library_names, libraries }
+        let (by_name, defined, statements, library_names, libraries, lacks_library, any_is_named) = Default::default();
+        Self {
+            all: vec![plain_material()],
+            by_name,
+            defined,
+            statements,
+            library_names,
+            libraries,
+            lacks_library,
+            any_is_named,
+        }
+    }
+
+    pub(super) fn are_mentioned(&self) -> bool {
+        self.any_is_named || !self.statements.is_empty()
     }
 
     /// The index of a material, which may be defined later.
-    pub(super) fn named(&mut self, name: &str, line: usize) -> usize {
+    pub(super) fn used(&mut self, name: &str, line: usize) -> usize {
+        self.any_is_named = true;
+        self.named(name, line)
+    }
+
+    fn named(&mut self, name: &str, line: usize) -> usize {
         let add = || {
             self.all.push(plain_material());
             (self.all.len() - 1, line)
@@ -43,21 +64,30 @@ impl Materials {
     }
 
     /// Warns of those that were named and never defined.
-    pub(super) fn finish(self, context: &mut Context) -> Vec<SceneMaterial> {
-        let mut undefined: Vec<_> = self.by_name.iter().filter(|(name, _)| !self.defined.contains(*name)).collect();
-        undefined.sort_by_key(|(_, place)| **place);
-        for (number, (name, &(_, line))) in undefined.into_iter().enumerate() {
-            let warning = Diagnostic::warning(format!("material `{}` is not defined, so it is plain grey", clip(name)));
-            let warning = if number < MAX_SUGGESTIONS { warning.suggesting(name, &self.defined) } else { warning };
-            context.report(warning.at_line(line, 1));
+    pub(super) fn finish(self, warnings: &mut Warnings) -> Vec<SceneMaterial> {
+        let undefined: Vec<_> = self.by_name.iter().filter(|(name, _)| !self.defined.contains(*name)).collect();
+        if let Some(&(name, &(_, line))) = undefined.iter().min_by_key(|(_, place)| **place)
+            && !self.lacks_library
+        {
+            let message = match undefined.len() - 1 {
+                0 => format!("material `{}` is not defined, so it is plain grey", clip(name)),
+                more => format!("material `{}` and {more} more are not defined, so they are plain grey", clip(name)),
+            };
+            warnings.add(warning::missing_material(message).suggesting(name, &self.defined).at_line(line, 1));
         }
         self.all
     }
 
     /// The statement names one file, which may have spaces in its name, or several. Each is read once.
-    pub(super) fn read_libraries(&mut self, statement: &Statement, context: &mut Context) -> Result<()> {
+    /// Gives the last material that they define.
+    pub(super) fn read_libraries(
+        &mut self,
+        statement: &Statement,
+        warnings: &mut Warnings,
+        context: &mut Context,
+    ) -> Result<Option<usize>> {
         if !self.statements.insert(statement.arguments.to_owned()) {
-            return Ok(());
+            return Ok(None);
         }
         self.library_names += statement.words().count().max(1);
         if self.library_names > MAX_LIBRARY_NAMES {
@@ -72,56 +102,77 @@ impl Materials {
             files.extend(context.find(context.source().with_extension("mtl")));
         }
         if files.is_empty() {
-            let message = format!("the material library {} was not found", clip(statement.arguments));
-            context.report(Diagnostic::warning(message).at_line(statement.line, 1));
+            let message = format!(
+                "the material library {} was not found, so its materials are plain grey",
+                clip(statement.arguments)
+            );
+            warnings.add(statement.place(warning::missing_material(message)));
+            self.lacks_library = true;
         }
         files.retain(|file| self.libraries.insert(file.clone()));
-        files.iter().try_for_each(|file| self.read_library(file, context).map_err(|error| error.in_file(file)))
+        let mut last = None;
+        for file in files {
+            last = self.read_library(&file, warnings, context).map_err(|error| error.in_file(&file))?.or(last);
+        }
+        Ok(last)
     }
 
-    fn read_library(&mut self, file: &Path, context: &mut Context) -> Result<()> {
-        let mut current = None;
-        each_statement(&context.read_text(file)?, |statement| {
+    fn read_library(&mut self, file: &Path, warnings: &mut Warnings, context: &mut Context) -> Result<Option<usize>> {
+        let (bytes, mut current) = (context.read(file)?, None);
+        each_statement(file, &statement::decode(file, &bytes)?, |statement| {
             if statement.keyword.eq_ignore_ascii_case("newmtl") {
-                self.defined.insert(statement.arguments.to_owned());
-                // A material with no name is that of faces that name none.
-                current = Some(if statement.arguments.is_empty() { 0 } else { self.named(statement.arguments, 0) });
+                let name = statement.arguments;
+                self.defined.insert(name.to_owned());
+                current = Some(if name.is_empty() { NO_MATERIAL } else { self.named(name, 0) });
             }
-            current.map_or(Ok(()), |index| apply(statement, &mut self.all[index], file, context))
-        })
+            current.map_or(Ok(()), |index| apply(statement, &mut self.all[index], warnings, context))
+        })?;
+        Ok(current)
     }
 }
 
-fn apply(statement: Statement, material: &mut SceneMaterial, library: &Path, context: &mut Context) -> Result<()> {
-    let color = || statement.numbers(1).map(|(rgb, count)| if count == 1 { Vec3::splat(rgb[0]) } else { rgb.into() });
-    let number = |statement: Statement| statement.numbers(1).map(|([number], _)| number);
-    let mut warn = |message: String| {
-        context.report(Diagnostic::warning(message).in_file(library).at_line(statement.line, 1));
+fn apply(
+    statement: Statement,
+    material: &mut SceneMaterial,
+    warnings: &mut Warnings,
+    context: &mut Context,
+) -> Result<()> {
+    let color = |warnings| {
+        statement.numbers(1, warnings).map(|(rgb, count)| if count == 1 { Vec3::splat(rgb[0]) } else { rgb.into() })
     };
+    let number = |statement: Statement, warnings| statement.numbers(1, warnings).map(|([number], _)| number);
     match (statement.keyword.to_ascii_lowercase().as_str(), statement.words().next()) {
+        ("kd" | "ks" | "ke" | "ns" | "d" | "tr", None) => {
+            warnings.add(statement.place(warning::malformed("a statement with no value is ignored")));
+        }
         ("kd" | "ks" | "ke", Some(form @ ("spectral" | "xyz"))) => {
-            warn(format!("the `{form}` colour is left out, since only red, green and blue are read"));
+            let message = format!("the `{form}` colour is left out, since only red, green and blue are read");
+            warnings.add(statement.place(warning::material(message)));
         }
-        ("kd", _) => material.diffuse = Some(color()?),
-        ("ks", _) => material.specular = Some(color()?),
-        ("ke", _) => material.emissive = Some(color()?),
-        ("ns", _) => material.unread_specular_power = Some(number(statement)?),
+        ("kd", _) => material.diffuse = Some(color(warnings)?),
+        ("ks", _) => material.specular = Some(color(warnings)?),
+        ("ke", _) => material.emissive = Some(color(warnings)?),
+        ("ns", _) => material.unread_specular_power = Some(number(statement, warnings)?),
         ("d", Some(halo @ "-halo")) => {
-            material.alpha = Some(number(Statement { arguments: &statement.arguments[halo.len()..], ..statement })?);
-            warn(
-                "the halo is left out, so the surface is as transparent at its edges as where it faces the eye".into(),
-            );
+            let message =
+                "the halo is left out, so the surface is as transparent at its edges as where it faces the eye";
+            warnings.add(statement.place(warning::material(message)));
+            let rest = Statement { arguments: &statement.arguments[halo.len()..], ..statement };
+            material.alpha = Some(number(rest, warnings)?);
         }
-        ("d", _) => material.alpha = Some(number(statement)?),
-        ("tr", _) => material.alpha = Some(1.0 - number(statement)?),
+        ("d", _) => material.alpha = Some(number(statement, warnings)?),
+        ("tr", _) => material.alpha = Some(1.0 - number(statement, warnings)?),
         ("map_kd", _) => {
-            let name = without_options(statement.arguments);
+            let name;
+            (name, material.moves_texture) = without_options(statement.arguments);
             // The format says beside the library, but MGCB looks beside the model, so that comes first.
-            let found = context.find(name).or_else(|| context.find(library.with_file_name(name)));
+            let found = context.find(name).or_else(|| context.find(statement.file.with_file_name(name)));
             let path = found.map_or_else(|| name.to_owned(), |path| path.to_string_lossy().into_owned());
             material.texture = Some(Image::File(path)).filter(|_| !name.is_empty());
         }
-        // The stock effects have no place for the other maps and colours.
+        ("bump" | "norm" | "disp" | "decal" | "refl", Some(_)) => material.has_other_maps = true,
+        (map, Some(_)) if map.starts_with("map_") => material.has_other_maps = true,
+        // The stock effects have no place for the other colours and numbers.
         _ => {}
     }
     Ok(())
@@ -131,11 +182,13 @@ fn plain_material() -> SceneMaterial {
     SceneMaterial { diffuse: Some(Vec3::splat(0.6)), specular: Some(Vec3::ZERO), ..SceneMaterial::default() }
 }
 
-/// The file name after options such as `-s 1 1 1 -clamp on`.
-fn without_options(arguments: &str) -> &str {
-    let (mut rest, mut option) = (arguments, "");
+/// The file name after options such as `-s 1 1 1 -clamp on`, and whether they move or scale the texture.
+fn without_options(arguments: &str) -> (&str, bool) {
+    let (mut rest, mut option, mut moves) = (arguments, "", false);
     while let Some((word, after)) = rest.split_once([' ', '\t']) {
-        let is_number = word.parse::<f32>().is_ok();
+        let number = word.parse::<f32>().ok();
+        let is_number = number.is_some();
+        moves |= number.is_some_and(|number| option == "-s" && number != 1.0 || option == "-o" && number != 0.0);
         let is_value =
             is_number || matches!(word, "on" | "off") || matches!(option, "-imfchan" | "-type") && !word.contains('.');
         match word.starts_with('-') && !is_number {
@@ -145,5 +198,5 @@ fn without_options(arguments: &str) -> &str {
         }
         rest = after.trim_start();
     }
-    rest.trim_matches('"')
+    (rest.trim_matches('"'), moves)
 }

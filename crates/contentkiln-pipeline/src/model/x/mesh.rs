@@ -10,6 +10,7 @@ use super::{MIRROR, mirrored};
 use crate::Result;
 use crate::model::scene::{Image, MAX_SETS, Scene, SceneMaterial};
 use crate::model::surface::{Surface, Vertices, Weights};
+use crate::model::warning;
 
 pub(super) struct MeshReader {
     scene: Scene,
@@ -37,13 +38,20 @@ impl MeshReader {
     /// One for each material that the mesh uses.
     pub(super) fn surfaces(&mut self, mesh: &Object) -> Result<Vec<Surface>> {
         let mut values = mesh.values();
-        let (positions, faces) = vectors_and_faces(&mut values, "vertex")?;
+        let positions = vectors(&mut values)?;
+        let faces = values.list(|values| values.list(|values| values.index(positions.len(), "vertex")))?;
         let points = self.per_position(mesh, positions)?;
         let normals = mesh.all("MeshNormals").next().map(|normals| corner_normals(normals, &faces)).transpose()?;
         let (materials, slots) = self.materials(mesh, faces.len())?;
 
         let mut by_slot = BTreeMap::<usize, Vec<usize>>::new();
-        slots.into_iter().enumerate().for_each(|(face, slot)| by_slot.entry(slot).or_default().push(face));
+        for (face, slot) in slots.into_iter().enumerate() {
+            if slot.is_none() {
+                let problem = "faces name a material that their mesh does not list, so they get its first";
+                self.scene.warnings.add(warning::missing_material(problem));
+            }
+            by_slot.entry(slot.unwrap_or(0)).or_default().push(face);
+        }
         let mut surfaces = Vec::new();
         for (slot, members) in by_slot {
             let used: Vec<usize> = members.iter().flat_map(|&face| &faces[face]).copied().collect();
@@ -101,7 +109,7 @@ impl MeshReader {
     }
 
     /// The mesh's materials, and which of them each face has.
-    fn materials(&mut self, mesh: &Object, face_count: usize) -> Result<(Vec<usize>, Vec<usize>)> {
+    fn materials(&mut self, mesh: &Object, face_count: usize) -> Result<(Vec<usize>, Vec<Option<usize>>)> {
         let mut materials = Vec::new();
         let list = mesh.all("MeshMaterialList").next();
         for entry in list.iter().flat_map(|list| &list.children) {
@@ -109,28 +117,35 @@ impl MeshReader {
                 materials.push(self.add_material(entry)?);
             } else if entry.is_reference() {
                 let known = self.materials_by_name.get(&entry.name);
-                materials.push(*known.ok_or_else(|| entry.error("no material before here has this name"))?);
+                if known.is_none() {
+                    let problem = "a mesh names a material that is not defined, so it gets the file's first";
+                    self.scene.warnings.add(warning::missing_material(problem));
+                }
+                materials.push(known.copied().unwrap_or(0));
             }
         }
-        let Some(list) = list.filter(|_| !materials.is_empty()) else { return Ok((vec![0], vec![0; face_count])) };
+        let Some(list) = list.filter(|_| !materials.is_empty()) else {
+            return Ok((vec![0], vec![Some(0); face_count]));
+        };
         let mut values = list.values();
         let [_material_count] = values.floats()?;
-        let mut slots = values.list(|values| values.index(materials.len(), "material"))?;
+        let mut slots = values.list(|values| values.lenient_index(materials.len()))?;
         // The last entry stands for all faces after it.
-        slots.resize(face_count, slots.last().copied().unwrap_or(0));
+        slots.resize(face_count, slots.last().copied().unwrap_or(Some(0)));
         Ok((materials, slots))
     }
 
     fn add_material(&mut self, material: &Object) -> Result<usize> {
         let mut values = material.values();
         let (diffuse, [alpha, power]) = (values.floats()?, values.floats()?);
-        let texture = material.all("TextureFilename").flat_map(|file| &file.texts).find(|name| !name.is_empty());
+        let mut textures = material.all("TextureFilename").flat_map(|file| &file.texts).filter(|name| !name.is_empty());
         let index = self.scene.materials.len();
         self.scene.materials.push(SceneMaterial {
-            texture: texture.map(|name| Image::File(name.replace(r"\\", r"\"))),
+            texture: textures.next().map(|name| Image::File(name.replace(r"\\", r"\"))),
             diffuse: Some(diffuse.into()),
             specular: Some(values.floats()?.into()),
             emissive: Some(values.floats()?.into()),
+            has_other_maps: textures.next().is_some() || material.all("NormalmapFilename").next().is_some(),
             unread_alpha: Some(alpha),
             unread_specular_power: Some(power),
             ..SceneMaterial::default()
@@ -140,17 +155,17 @@ impl MeshReader {
     }
 }
 
-/// A list of vectors, and faces that index it: the layout of both meshes and their normals.
-fn vectors_and_faces(values: &mut Values, what: &str) -> Result<(Vec<Vec3>, Vec<Vec<usize>>)> {
-    let vectors = values.list(|values| Ok(Vec3::from(values.floats()?) * MIRROR))?;
-    let faces = values.list(|values| values.list(|values| values.index(vectors.len(), what)))?;
-    Ok((vectors, faces))
+fn vectors(values: &mut Values) -> Result<Vec<Vec3>> {
+    values.list(|values| Ok(Vec3::from(values.floats()?) * MIRROR))
 }
 
+/// A normal that the file lacks is zero, so that the channel is left out with a warning.
 fn corner_normals(object: &Object, faces: &[Vec<usize>]) -> Result<Vec<Vec<Vec3>>> {
-    let (normals, normal_faces) = vectors_and_faces(&mut object.values(), "normal")?;
-    if !normal_faces.iter().map(Vec::len).eq(faces.iter().map(Vec::len)) {
-        return Err(object.error("its faces are not those of the mesh"));
-    }
-    Ok(normal_faces.iter().map(|face| face.iter().map(|&normal| normals[normal]).collect()).collect())
+    let mut values = object.values();
+    let normals = vectors(&mut values)?;
+    let normal = |values: &mut Values| Ok(values.lenient_index(normals.len())?.map_or(Vec3::ZERO, |at| normals[at]));
+    let mut by_face = values.list(|values| values.list(normal))?;
+    by_face.resize(faces.len(), Vec::new());
+    by_face.iter_mut().zip(faces).for_each(|(normals, face)| normals.resize(face.len(), Vec3::ZERO));
+    Ok(by_face)
 }

@@ -9,6 +9,7 @@ mod tokens;
 
 use std::collections::{HashMap, HashSet};
 
+use contentkiln::text::{Comments, decode_with_comments};
 use glam::{Mat4, Vec3};
 
 use self::mesh::MeshReader;
@@ -16,14 +17,13 @@ use self::object::Object;
 use self::tokens::Body;
 use super::scene::{Node, Scene, Size};
 use super::surface::Surface;
-use crate::{Context, Diagnostic, Result};
+use super::warning;
+use crate::{Diagnostic, Result};
 
 const HEADER_SIZE: usize = 16;
-/// Finding a warning's line reads the text from its start.
-const MAX_WARNINGS: usize = 100;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
+pub(super) fn read(file: &[u8]) -> Result<Scene> {
     let is_packed = matches!(file.get(8..12), Some(b"tzip" | b"bzip"));
     let unpacked = is_packed.then(|| mszip::unpack(file)).transpose()?;
     let bytes = unpacked.as_deref().unwrap_or(file);
@@ -33,17 +33,17 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
             Body::Binary { bytes, has_doubles: format.ends_with(b"64") }
         }
         _ => {
-            text = contentkiln::text::decode(bytes)?;
+            text = decode_with_comments(bytes, Comments::ToLineEnd(&["#", "//"]))?;
             if !text.get(..HEADER_SIZE).is_some_and(|header| header.starts_with("xof ")) {
                 return Err(Diagnostic::error("this is not a .x file: it does not start like `xof 0303txt 0032`"));
             }
             Body::Text(&text)
         }
     };
-    read_tree(&Object::parse_file(body)?, context)
+    read_tree(&Object::parse_file(body)?)
 }
 
-fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
+fn read_tree(file: &Object) -> Result<Scene> {
     let mut tree =
         Tree { named: file.children.iter().map(|object| (&*object.name, object)).collect(), ..Tree::default() };
     // The names are Assimp's, which games that were built with MGCB may look bones up by.
@@ -61,11 +61,17 @@ fn read_tree(file: &Object, context: &mut Context) -> Result<Scene> {
 
     let mut seen = HashSet::new();
     let distinct: Vec<_> = tree.meshes.iter().map(|&(_, mesh)| mesh).filter(|mesh| seen.insert(mesh.offset)).collect();
-    let unfollowed = "this reference is left out, since it names no mesh at the file's top level";
-    let unread = distinct.iter().flat_map(|mesh| mesh.all("DeclData").chain(mesh.all("FVFData")));
-    let references = tree.unfollowed.iter().map(|reference| reference.error(unfollowed));
-    let channels = unread.map(|channels| channels.error("these vertex channels are not read"));
-    references.chain(channels).take(MAX_WARNINGS).for_each(|problem| context.report(problem.into_warning()));
+    let warnings = &mut tree.scene.warnings;
+    if let Some(reference) = tree.unfollowed {
+        let problem = "this reference is left out, since it names no mesh at the file's top level";
+        warnings.add(reference.warning(warning::geometry, problem));
+    }
+    if let Some(unread) = distinct.iter().find_map(|mesh| mesh.all("DeclData").chain(mesh.all("FVFData")).next()) {
+        warnings.add(unread.warning(warning::channel, "these vertex channels are not read"));
+    }
+    if file.all("AnimationSet").chain(file.all("Animation")).any(|animation| animation.has_unread_content) {
+        warnings.add(warning::animations());
+    }
 
     let mut reader = MeshReader::new(tree.scene, file)?;
     let surfaces = distinct.iter().map(|mesh| Ok((mesh.offset, reader.surfaces(mesh)?))).collect::<Result<_>>()?;
@@ -98,7 +104,8 @@ struct Tree<'a> {
     named: HashMap<&'a str, &'a Object<'a>>,
     referenced: HashSet<&'a str>,
     meshes: Vec<(usize, &'a Object<'a>)>,
-    unfollowed: Vec<&'a Object<'a>>,
+    /// The first reference that leads to no mesh.
+    unfollowed: Option<&'a Object<'a>>,
 }
 
 impl<'a> Tree<'a> {
@@ -124,7 +131,7 @@ impl<'a> Tree<'a> {
         for child in &frame.children {
             let target = self.named.get(&*child.name).copied().filter(|_| child.is_reference());
             if child.is_reference() && !target.is_some_and(|target| target.is("Mesh")) {
-                self.unfollowed.push(child);
+                self.unfollowed.get_or_insert(child);
             }
             self.referenced.extend(target.map(|target| &*target.name));
             self.meshes.extend(Some(target.unwrap_or(child)).filter(|mesh| mesh.is("Mesh")).map(|mesh| (node, mesh)));

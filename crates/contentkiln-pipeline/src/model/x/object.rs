@@ -1,4 +1,4 @@
-//! The tree of objects in a `.x` file. Templates are skipped: the layouts that matter are standard.
+//! The tree of objects in a `.x` file. The layouts that matter are standard, so templates are not read.
 
 use contentkiln::MAX_NESTING;
 use contentkiln::text::clip;
@@ -8,6 +8,19 @@ use super::tokens::{Body, Token, Tokens};
 use crate::{Diagnostic, Result};
 
 const UNCLOSED: &str = "the file ends before its `}`";
+/// The content of any other kind of object is passed over, whatever is in it.
+const READ: &[&str] = &[
+    "Frame",
+    "FrameTransformMatrix",
+    "Mesh",
+    "MeshNormals",
+    "MeshTextureCoords",
+    "MeshVertexColors",
+    "MeshMaterialList",
+    "Material",
+    "TextureFilename",
+    "SkinWeights",
+];
 
 /// `Kind name { values and children }`. A reference, `{ name }`, has no kind.
 pub(super) struct Object<'a> {
@@ -15,6 +28,7 @@ pub(super) struct Object<'a> {
     pub(super) name: String,
     pub(super) texts: Vec<String>,
     pub(super) children: Vec<Object<'a>>,
+    pub(super) has_unread_content: bool,
     numbers: Vec<f64>,
     body: Body<'a>,
     /// Where it starts, which also tells it from every other object.
@@ -31,8 +45,17 @@ impl<'a> Object<'a> {
     }
 
     fn new(kind: &str, tokens: &Tokens<'a>) -> Self {
-        let (name, texts, children, numbers) = Default::default();
-        Self { kind: kind.to_owned(), name, texts, children, numbers, body: tokens.body, offset: tokens.start }
+        let (name, texts, children, has_unread_content, numbers) = Default::default();
+        Self {
+            kind: kind.to_owned(),
+            name,
+            texts,
+            children,
+            has_unread_content,
+            numbers,
+            body: tokens.body,
+            offset: tokens.start,
+        }
     }
 
     fn parse_content(&mut self, tokens: &mut Tokens<'a>, depth: usize) -> Result<()> {
@@ -47,20 +70,32 @@ impl<'a> Object<'a> {
                 Some(Token::Close) if depth == 0 => {}
                 Some(Token::Close) => return Ok(()),
                 Some(Token::Numbers(numbers)) => self.numbers.extend(numbers),
-                Some(Token::Text(text)) => self.texts.push(text.into_owned()),
+                Some(Token::Text(text)) => self.texts.push(text.to_owned()),
                 Some(Token::Open) => self.children.push(Self::new("", tokens).named(tokens, false)?),
-                Some(Token::Word(word)) if let Some(number) = number(&word) => self.numbers.push(number),
-                Some(Token::Word(word)) if word == "template" => {
-                    let template = Self::new(&word, tokens).named(tokens, true)?;
-                    while !matches!(tokens.next()?.ok_or_else(|| template.error(UNCLOSED))?, Token::Close) {}
-                }
+                Some(Token::Word(word)) if let Some(number) = number(word) => self.numbers.push(number),
                 Some(Token::Word(kind)) => {
-                    let mut child = Self::new(&kind, tokens).named(tokens, true)?;
-                    child.parse_content(tokens, depth + 1)?;
+                    let mut child = Self::new(kind, tokens).named(tokens, true)?;
+                    if READ.iter().any(|known| child.is(known)) {
+                        child.parse_content(tokens, depth + 1)?;
+                    } else {
+                        child.skip_content(tokens)?;
+                    }
                     self.children.push(child);
                 }
             }
         }
+    }
+
+    fn skip_content(&mut self, tokens: &mut Tokens<'a>) -> Result<()> {
+        let mut depth = 1_usize;
+        while depth > 0 {
+            match tokens.next_uncounted()?.ok_or_else(|| self.error(UNCLOSED))? {
+                Token::Open => depth += 1,
+                Token::Close => depth -= 1,
+                _ => self.has_unread_content = true,
+            }
+        }
+        Ok(())
     }
 
     /// Takes the words up to the opening brace of an object, or the closing one of a reference.
@@ -68,8 +103,8 @@ impl<'a> Object<'a> {
         const MAX_WORDS: usize = 8;
         for _ in 0..MAX_WORDS {
             match tokens.next()? {
-                Some(Token::Word(word) | Token::Text(word)) if self.name.is_empty() => self.name = word.into_owned(),
-                Some(Token::Word(word)) => self.name.extend([" ", &word]),
+                Some(Token::Word(word) | Token::Text(word)) if self.name.is_empty() => self.name = word.to_owned(),
+                Some(Token::Word(word)) => self.name.extend([" ", word]),
                 Some(Token::Open) if opens => return Ok(self),
                 Some(Token::Close) if !opens => return Ok(self),
                 _ => break,
@@ -100,8 +135,15 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn error(&self, message: impl std::fmt::Display) -> Diagnostic {
-        let title = format!("{} {}", self.kind, self.name);
-        self.body.error(self.offset, format!("in `{}`: {message}", clip(title.trim())))
+        self.body.error(self.offset, self.titled(message))
+    }
+
+    pub(super) fn warning(&self, kind: fn(String) -> Diagnostic, message: &str) -> Diagnostic {
+        kind(self.titled(message)).at(self.body.location(self.offset))
+    }
+
+    fn titled(&self, message: impl std::fmt::Display) -> String {
+        format!("in `{}`: {message}", clip(format!("{} {}", self.kind, self.name).trim()))
     }
 }
 
@@ -128,9 +170,15 @@ impl Values<'_> {
 
     /// The number of one of `count` things.
     pub(super) fn index(&mut self, count: usize, what: &str) -> Result<usize> {
-        let [number] = self.take()?;
-        let index = Some(number as usize).filter(|&index| index as f64 == number && index < count);
+        let number = self.rest.first().copied().unwrap_or_default();
+        let index = self.lenient_index(count)?;
         index.ok_or_else(|| self.object.error(format!("{what} {number} is asked for, but there are {count}")))
+    }
+
+    /// Like [`Values::index`], where one that is not there does no harm.
+    pub(super) fn lenient_index(&mut self, count: usize) -> Result<Option<usize>> {
+        let [number] = self.take()?;
+        Ok(Some(number as usize).filter(|&index| index as f64 == number && index < count))
     }
 
     /// A count, and then that many items.

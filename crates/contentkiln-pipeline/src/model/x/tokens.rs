@@ -1,9 +1,8 @@
 //! The words of a `.x` file, whether it is text or binary. Separators and GUIDs are dropped.
 
-use std::borrow::Cow;
-
 use contentkiln::Location;
 
+use crate::model::import::undecodable_name;
 use crate::{Diagnostic, Result};
 
 /// Each takes far more memory than the few bytes that write it.
@@ -13,8 +12,8 @@ pub(super) enum Token<'a> {
     Open,
     Close,
     /// A name or, in text, a number.
-    Word(Cow<'a, str>),
-    Text(Cow<'a, str>),
+    Word(&'a str),
+    Text(&'a str),
     Numbers(Vec<f64>),
 }
 
@@ -27,10 +26,14 @@ pub(super) enum Body<'a> {
 
 impl Body<'_> {
     pub(super) fn error(self, offset: usize, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(match self {
+        Diagnostic::error(message).at(self.location(offset))
+    }
+
+    pub(super) fn location(self, offset: usize) -> Location {
+        match self {
             Self::Text(text) => Location::in_text(text, offset),
             Self::Binary { .. } => Location::Byte { offset },
-        })
+        }
     }
 }
 
@@ -53,16 +56,21 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Token<'a>>> {
-        let token = match self.body {
-            Body::Text(text) => self.next_in_text(text),
-            Body::Binary { bytes, has_doubles } => self.next_in_binary(bytes, has_doubles),
-        }?;
+        let token = self.next_uncounted()?;
         self.objects += usize::from(matches!(token, Some(Token::Open | Token::Text(_))));
         if self.objects > MAX_OBJECTS {
             let error = self.error(format!("the file has more than {MAX_OBJECTS} objects and strings"));
-            return Err(error.with_hint("export it without animations, which are not imported, or split it"));
+            return Err(error.with_hint("split the model").with_code("model-too-large"));
         }
         Ok(token)
+    }
+
+    /// For tokens that are passed over, and so take no memory.
+    pub(super) fn next_uncounted(&mut self) -> Result<Option<Token<'a>>> {
+        match self.body {
+            Body::Text(text) => self.next_in_text(text),
+            Body::Binary { bytes, has_doubles } => self.next_in_binary(bytes, has_doubles),
+        }
     }
 
     fn next_in_text(&mut self, text: &'a str) -> Result<Option<Token<'a>>> {
@@ -78,11 +86,11 @@ impl<'a> Tokens<'a> {
                 [b'<', ..] => (closing('>')? + 2, None),
                 [b'{', ..] => (1, Some(Token::Open)),
                 [b'}', ..] => (1, Some(Token::Close)),
-                [b'"', ..] => closing('"').map(|length| (length + 2, Some(Token::Text(rest[1..=length].into()))))?,
+                [b'"', ..] => closing('"').map(|length| (length + 2, Some(Token::Text(&rest[1..=length]))))?,
                 bytes => {
                     let end = bytes.iter().position(|&byte| is_separator(byte) || b"{}\"<".contains(&byte));
                     let word = &rest[..end.unwrap_or(rest.len())];
-                    (word.len(), Some(Token::Word(word.into())))
+                    (word.len(), Some(Token::Word(word)))
                 }
             };
             self.offset += length;
@@ -101,15 +109,15 @@ impl<'a> Tokens<'a> {
             self.start = self.offset;
             self.offset += 2;
             return Ok(Some(match u16::from_le_bytes(kind) {
-                1 => Token::Word(contentkiln::text::decode(self.take_list(bytes, 1)?)?),
-                2 => Token::Text(contentkiln::text::decode(self.take_list(bytes, 1)?)?),
+                1 => Token::Word(self.take_text(bytes)?),
+                2 => Token::Text(self.take_text(bytes)?),
                 3 => numbers(self.take(bytes, 4)?, integer),
                 6 => numbers(self.take_list(bytes, 4)?, integer),
                 7 if has_doubles => numbers(self.take_list(bytes, 8)?, f64::from_le_bytes),
                 7 => numbers(self.take_list(bytes, 4)?, |number| f32::from_le_bytes(number).into()),
                 10 => Token::Open,
                 11 => Token::Close,
-                31 => Token::Word("template".into()),
+                31 => Token::Word("template"),
                 5 => {
                     self.take(bytes, 16)?;
                     continue;
@@ -126,6 +134,14 @@ impl<'a> Tokens<'a> {
         let taken = bytes[self.offset..].get(..size).ok_or_else(|| self.error("the file is cut short here"))?;
         self.offset += size;
         Ok(taken)
+    }
+
+    fn take_text(&mut self, bytes: &'a [u8]) -> Result<&'a str> {
+        let text = self.take_list(bytes, 1)?;
+        str::from_utf8(text).map_err(|error| {
+            let offset = self.offset - text.len() + error.valid_up_to();
+            undecodable_name(&String::from_utf8_lossy(text)).at(Location::Byte { offset })
+        })
     }
 
     fn take_list(&mut self, bytes: &'a [u8], item_size: usize) -> Result<&'a [u8]> {

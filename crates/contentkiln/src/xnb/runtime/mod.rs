@@ -73,6 +73,18 @@ pub struct RuntimeDescription {
     pub tags_song_duration: bool,
     pub videos: VideoFormat,
 
+    /// Whether its builder turns an FBX file's axes so that Y is up.
+    pub turns_fbx_to_y_up: bool,
+    /// Whether its builder multiplies the steps of a node's transform in the wrong order.
+    pub reverses_node_transforms: bool,
+    /// Whether its builder multiplies an FBX material's specular colour by its factor.
+    pub scales_fbx_specular: bool,
+    pub drops_tiny_triangles: bool,
+    /// Whether its builder is free of all that `XnaCompatible` puts right.
+    pub builds_models_as_xna: bool,
+    /// Whether it throws for more vertices or triangles in a part than the graphics profile allows.
+    pub limits_parts_by_profile: bool,
+
     pub effects: EffectFormat,
     pub effect_macros: EffectMacros,
     /// Whether its builder drops the last columns of a matrix that no shader reads.

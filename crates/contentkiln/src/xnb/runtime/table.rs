@@ -67,6 +67,13 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     tags_song_duration: true,
     videos: VideoFormat::OfPlatform,
 
+    turns_fbx_to_y_up: false,
+    reverses_node_transforms: false,
+    scales_fbx_specular: true,
+    drops_tiny_triangles: false,
+    builds_models_as_xna: false,
+    limits_parts_by_profile: false,
+
     effects: EffectFormat::Mgfx { usual: 8, loads: &[8] },
     effect_macros: EffectMacros { opengl: "MGFX;GLSL;OPENGL", opengl_es: "MGFX;GLSL;OPENGL", debug: "DEBUG" },
     trims_matrix_columns: false,
@@ -101,6 +108,10 @@ const MONOGAME_3_8_3: RuntimeDescription = RuntimeDescription {
     // Its builder makes ASTC too, but its loader cannot upload that.
     compresses_to_etc2: true,
     heeds_typo_metrics: true,
+    turns_fbx_to_y_up: true,
+    reverses_node_transforms: true,
+    scales_fbx_specular: false,
+    drops_tiny_triangles: true,
     trims_matrix_columns: true,
     ..MONOGAME_3_8_1
 };
@@ -183,6 +194,10 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     songs: SongFormat::Wma,
     tags_song_duration: true,
     videos: VideoFormat::Wmv,
+    reverses_node_transforms: false,
+    drops_tiny_triangles: false,
+    builds_models_as_xna: true,
+    limits_parts_by_profile: true,
     ..FNA
 };
 
@@ -201,6 +216,9 @@ const KNI: RuntimeDescription = RuntimeDescription {
     heeds_typo_metrics: false,
     keeps_space_advance: true,
     plays_8_bit_sound_on_web: false,
+    reverses_node_transforms: false,
+    drops_tiny_triangles: false,
+    limits_parts_by_profile: true,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     effect_macros: EffectMacros {
         opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",

@@ -1,0 +1,84 @@
+//! From a file's bytes to ufbx's scene.
+
+use contentkiln::text::{self, Comments};
+
+use crate::model::import::unsupported;
+use crate::{Diagnostic, Result};
+
+/// Earlier files have no connections between their objects.
+const OLDEST: u32 = 6000;
+/// The memory that parsing may take: this many times the file's length, but at least the least.
+const MEMORY_PER_BYTE: usize = 128;
+const LEAST_MEMORY: usize = 128 << 20;
+const CUT_SHORT: &str = "it may have been cut short while it was copied";
+
+pub(super) fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
+    let fbx =
+        if file.starts_with(b"Kaydara") { load(file, ignore_geometry)? } else { load_text(file, ignore_geometry)? };
+    check_version(fbx.metadata.version)?;
+    Ok(fbx)
+}
+
+fn check_version(version: u32) -> Result<()> {
+    if version >= OLDEST {
+        return Ok(());
+    }
+    let name = format!("{}.{}", version / 1000, version / 100 % 10);
+    Err(unsupported(format!("FBX version {name} is not supported, only 6 and later"))
+        .with_hint("export it again, or convert it with Autodesk's FBX Converter"))
+}
+
+fn load_text(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
+    let mut text = text::decode_with_comments(file, Comments::ToLineEnd(&[";"]))?;
+    // ufbx ends a comment only at a line feed.
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n").into();
+    }
+    // ufbx fails on some old files before it can tell their version.
+    let stated = text.split_once("FBXVersion:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse().ok());
+    stated.map_or(Ok(()), check_version)?;
+    if is_cut_short(&text) {
+        return Err(
+            Diagnostic::error("this is not a readable FBX file: it ends before its last `}`").with_hint(CUT_SHORT)
+        );
+    }
+    let fbx = load(text.as_bytes(), ignore_geometry)?;
+    // Blockbench puts version 7's rows under version 6's heading. ufbx would read them as zeros; MGCB passes over them.
+    if fbx.metadata.version >= 7000 && text.contains("Properties60:") {
+        return load(text.replace("Properties60:", "Unread:").as_bytes(), ignore_geometry);
+    }
+    Ok(fbx)
+}
+
+fn load(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
+    let memory_limit = file.len().saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY);
+    let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
+    let options = ufbx::LoadOpts {
+        file_format: ufbx::FileFormat::Fbx,
+        ignore_animation: true,
+        ignore_geometry,
+        retain_dom: !ignore_geometry,
+        temp_allocator: allocator(),
+        result_allocator: allocator(),
+        ..Default::default()
+    };
+    ufbx::load_memory(file, options).map_err(|error| {
+        if error.type_ == ufbx::ErrorType::MemoryLimit {
+            let message = format!("the file unpacks to more than {} MiB, the limit for its length", memory_limit >> 20);
+            return Diagnostic::error(message)
+                .with_hint("if it is not damaged, export it as text, or as glTF")
+                .with_code("model-too-large");
+        }
+        let cause = format!("{} {}", &*error.description, error.info());
+        Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)
+    })
+}
+
+/// ufbx takes the end of a text for the end of every open block, and would give part of the model.
+fn is_cut_short(text: &str) -> bool {
+    let opened = |line: &str| {
+        let unquoted = line.split('"').step_by(2).flat_map(str::bytes).take_while(|&byte| byte != b';');
+        unquoted.map(|byte| isize::from(byte == b'{') - isize::from(byte == b'}')).sum::<isize>()
+    };
+    !text.trim_end().ends_with('}') && text::lines(text).map(opened).sum::<isize>() > 0
+}
