@@ -189,6 +189,7 @@ fn faults_are_named_with_their_place() {
         ("a.fbx", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("formats/a.gltf", "{\"éé\": 1 2}", "a.gltf(1,10): error: this is not valid glTF"),
         ("a.x", "xof 0303txt 0032 Mesh { 1;\u{A0}2; }", r"`\u{a0}2` is neither a number"),
+        ("a.x", "xof 0303txt 0032 Mesh\u{A0} { }", r"`Mesh\u{a0}` is neither a number"),
         ("formats/a.gltf", "{ // note\n}", "JSON has no comments"),
         ("formats/a.gltf", "", "the JSON is empty or cut short"),
         ("a.obj", "v 0 x 0", "a.obj(1,1): error: `x` is not a number"),

@@ -176,6 +176,10 @@ fn an_x_mesh_is_kept_beside_what_cannot_be() {
     let red = "Material { 1;0;0;1;; 1; 0;0;0;; 0;0;0;; }";
     for (inside, wanted) in [
         ("Notes { made; by; hand; { deep { \"}\" } } }", None),
+        (
+            "MeshMaterialList { 1; 1; 0; Material { 1;0;0;1;; 1; 0;0;0;; 0;0;0;; EffectInstance { \"a.fx\"; } } }",
+            Some("model-material-dropped"),
+        ),
         ("MeshNormals { 1; 0;0;1;; 1; 3;0,0,7;; }", Some("model-channel-dropped")),
         ("MeshMaterialList { 1; 1; 0; { Gone } }", Some("model-material-missing")),
         (&format!("MeshMaterialList {{ 1; 1; 4; {red} }}"), Some("model-material-missing")),

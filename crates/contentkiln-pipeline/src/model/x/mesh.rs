@@ -139,6 +139,9 @@ impl MeshReader {
         let mut values = material.values();
         let (diffuse, [alpha, power]) = (values.floats()?, values.floats()?);
         let mut textures = material.all("TextureFilename").flat_map(|file| &file.texts).filter(|name| !name.is_empty());
+        if material.all("EffectInstance").next().is_some() {
+            self.scene.warnings.add(warning::material("a material's own effect is left out, and a stock one is used"));
+        }
         let index = self.scene.materials.len();
         self.scene.materials.push(SceneMaterial {
             texture: textures.next().map(|name| Image::File(name.replace(r"\\", r"\"))),

@@ -73,6 +73,8 @@ impl<'a> Object<'a> {
                 Some(Token::Text(text)) => self.texts.push(text.to_owned()),
                 Some(Token::Open) => self.children.push(Self::new("", tokens).named(tokens, false)?),
                 Some(Token::Word(word)) if let Some(number) = number(word) => self.numbers.push(number),
+                // A no-break space would otherwise hide a known object among those that are passed over.
+                Some(Token::Word(word)) if !word.is_ascii() => return Err(Self::new(word, tokens).not_an_object()),
                 Some(Token::Word(kind)) => {
                     let mut child = Self::new(kind, tokens).named(tokens, true)?;
                     if READ.iter().any(|known| child.is(known)) {
@@ -111,11 +113,13 @@ impl<'a> Object<'a> {
             }
         }
         Err(match opens {
-            true => self
-                .body
-                .error(self.offset, format!("`{}` is neither a number nor an object", clip(&self.kind).escape_debug())),
+            true => self.not_an_object(),
             false => self.body.error(self.offset, "expected a name and `}` after this `{`"),
         })
+    }
+
+    fn not_an_object(&self) -> Diagnostic {
+        self.body.error(self.offset, format!("`{}` is neither a number nor an object", clip(&self.kind).escape_debug()))
     }
 
     pub(super) fn is(&self, kind: &str) -> bool {
