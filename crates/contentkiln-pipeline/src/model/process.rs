@@ -2,7 +2,7 @@
 
 use contentkiln::assets::{IndexBuffer, Model, ModelBone, ModelMesh, ModelPart, VertexBuffer};
 use contentkiln::math::BoundingSphere;
-use contentkiln::xnb::{Profile, Target};
+use contentkiln::xnb::{Profile, ProfileLimits};
 use contentkiln::{Document, Objects, Shared};
 use glam::Vec3;
 
@@ -98,8 +98,10 @@ fn check_skin(part: &Part, mesh: &str, warnings: &mut Warnings) {
     }
 }
 
-/// Refuses a part that the runtime would throw for, as it loads or draws it.
-fn check_profile(part: &Part, mesh: &str, target: &Target) -> Result<()> {
+/// Refuses a part that the runtime would throw for, as it loads or draws it. If the game may pick a higher profile
+/// than its content has, that is a warning.
+fn check_profile(part: &Part, mesh: &str, job: &mut Job) -> Result<()> {
+    let target = job.context.target();
     let (runtime, profile) = (target.runtime_description(), target.profile);
     let (max_vertices, max_triangles, hint) = match profile {
         Profile::Reach => (65_536, 65_535, "use `/profile:HiDef`, in the game too, or split the mesh"),
@@ -108,9 +110,13 @@ fn check_profile(part: &Part, mesh: &str, target: &Target) -> Result<()> {
     let counts =
         [("vertices", part.vertices.positions.len(), max_vertices), ("triangles", part.triangles.len(), max_triangles)];
     for (what, count, max) in counts {
-        if runtime.limits_parts_by_profile && count > max {
+        if runtime.profile_limits != ProfileLimits::None && count > max {
             let problem = format!("a part has {count} {what}, and {} allows {max} under {profile:?}", runtime.name);
-            return Err(fault(mesh, problem).with_hint(hint).with_code("model-past-profile"));
+            let fault = fault(mesh, problem).with_hint(hint).with_code("model-past-profile");
+            if runtime.profile_limits == ProfileLimits::OfContent {
+                return Err(fault);
+            }
+            job.warnings.add(fault.into_warning());
         }
     }
     Ok(())
@@ -123,7 +129,7 @@ fn mesh(node: &Node<Part>, materials: &mut Materials, objects: &mut Objects, job
     let index_buffer = objects.insert(IndexBuffer::default());
     for part in &node.geometry {
         let material = materials.of(part, &node.name, objects, job)?;
-        check_profile(part, &node.name, job.context.target())?;
+        check_profile(part, &node.name, job)?;
         check_skin(part, &node.name, &mut job.warnings);
         let channels =
             Channels::of(part, job.settings.generate_tangent_frames).map_err(|why| fault(&node.name, why))?;

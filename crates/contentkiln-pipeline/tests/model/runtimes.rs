@@ -2,7 +2,7 @@
 
 use contentkiln::xnb::{Profile, Runtime};
 
-use crate::{Scratch, assert_contains, corners};
+use crate::{Scratch, assert_contains, codes, corners};
 
 fn scratch_for(runtime: Runtime, version: Option<&str>) -> Scratch {
     let mut scratch = Scratch::new();
@@ -52,7 +52,7 @@ fn a_part_past_the_profile_is_refused_where_the_runtime_would_throw() {
     let triangles: String = (0..22_000).map(|x| format!("v {x} 0 0\nv {x} 1 0\nv {x} 0 1\nf -3 -2 -1\n")).collect();
     for (runtime, profile, builds) in [
         (Runtime::Xna, Profile::Reach, false),
-        (Runtime::Kni, Profile::Reach, false),
+        (Runtime::Kni, Profile::Reach, true),
         (Runtime::Xna, Profile::HiDef, true),
         (Runtime::MonoGame, Profile::Reach, true),
     ] {
@@ -60,7 +60,8 @@ fn a_part_past_the_profile_is_refused_where_the_runtime_would_throw() {
         scratch.1.profile = Some(profile);
         scratch.write("big.obj", &triangles);
         if builds {
-            assert_eq!(corners(&scratch.model("big.obj", "")).len(), 66_000);
+            let warns = codes(&scratch.build("big.obj", "")).iter().any(|code| code == "model-past-profile");
+            assert_eq!((corners(&scratch.load("big")).len(), warns), (66_000, runtime == Runtime::Kni));
         } else {
             assert_contains(&scratch.failure("big.obj", ""), "a part has 66000 vertices");
         }

@@ -82,8 +82,6 @@ pub struct RuntimeDescription {
     pub drops_tiny_triangles: bool,
     /// Whether its builder is free of all that `XnaCompatible` puts right.
     pub builds_models_as_xna: bool,
-    /// Whether it throws for more vertices or triangles in a part than the graphics profile allows.
-    pub limits_parts_by_profile: bool,
 
     pub effects: EffectFormat,
     pub effect_macros: EffectMacros,

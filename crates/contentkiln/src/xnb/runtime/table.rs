@@ -72,7 +72,6 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     scales_fbx_specular: true,
     drops_tiny_triangles: false,
     builds_models_as_xna: false,
-    limits_parts_by_profile: false,
 
     effects: EffectFormat::Mgfx { usual: 8, loads: &[8] },
     effect_macros: EffectMacros { opengl: "MGFX;GLSL;OPENGL", opengl_es: "MGFX;GLSL;OPENGL", debug: "DEBUG" },
@@ -197,7 +196,6 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     reverses_node_transforms: false,
     drops_tiny_triangles: false,
     builds_models_as_xna: true,
-    limits_parts_by_profile: true,
     ..FNA
 };
 
@@ -218,7 +216,6 @@ const KNI: RuntimeDescription = RuntimeDescription {
     plays_8_bit_sound_on_web: false,
     reverses_node_transforms: false,
     drops_tiny_triangles: false,
-    limits_parts_by_profile: true,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
     effect_macros: EffectMacros {
         opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
