@@ -42,8 +42,9 @@ fn parse(bencher: Bencher, beams: usize) {
 }
 
 #[divan::bench]
+#[ignore = "needs ../shared/corpus"]
 fn parse_real_files(bencher: Bencher) {
-    let Some(folder) = test_support::corpus("truck") else { return };
+    let folder = test_support::corpus("truck");
     let paths =
         contentkiln_rig::EXTENSIONS.iter().flat_map(|end| test_support::files_under(&folder, &format!(".{end}")));
     let files: Vec<_> = paths.map(test_support::read).collect();

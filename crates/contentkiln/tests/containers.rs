@@ -83,8 +83,9 @@ fn reads_knis_brotli() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn real_files_have_their_recorded_payloads() {
-    let Some(folder) = corpus("xnb") else { return };
+    let folder = corpus("xnb");
     let index = String::from_utf8(read(folder.join("index.tsv"))).unwrap();
     for row in index.lines().skip(1) {
         let columns: Vec<_> = row.split('\t').collect();

@@ -33,13 +33,17 @@ fn rewrite_all(folder: &Path) -> usize {
 }
 
 #[test]
-fn files_from_xna_and_monogame_are_written_back_unchanged() {
+fn golden_files_are_written_back_unchanged() {
     assert_eq!(rewrite_all(&golden("font")) + rewrite_all(&golden("sound")), 22);
-    if let Some(folder) = corpus("xnb") {
-        let index = String::from_utf8(read(folder.join("index.tsv"))).unwrap();
-        let is_listed = |line: &&str| KINDS.iter().any(|kind| line.contains(&format!("\t{kind}\t")));
-        assert_eq!(rewrite_all(&folder), index.lines().filter(is_listed).count());
-    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn files_from_xna_and_monogame_are_written_back_unchanged() {
+    let folder = corpus("xnb");
+    let index = String::from_utf8(read(folder.join("index.tsv"))).unwrap();
+    let is_listed = |line: &&str| KINDS.iter().any(|kind| line.contains(&format!("\t{kind}\t")));
+    assert_eq!(rewrite_all(&folder), index.lines().filter(is_listed).count());
 }
 
 #[test]

@@ -20,10 +20,12 @@ pub fn case(path: &str) -> PathBuf {
     repository("tests/cases").join(path)
 }
 
-/// A path in `../shared/corpus`, which holds other people's files and may be absent.
-pub fn corpus(path: &str) -> Option<PathBuf> {
+/// A path in `../shared/corpus`, which holds other people's files. No clone has it, so a test that reads it is
+/// marked `#[ignore]`.
+pub fn corpus(path: &str) -> PathBuf {
     let corpus = repository("../shared/corpus");
-    available("../shared/corpus", corpus.is_dir()).then(|| corpus.join(path))
+    assert!(corpus.is_dir(), "this test needs ../shared/corpus");
+    corpus.join(path)
 }
 
 /// Passes `is_present` on. If it is false, says that the test is skipped, or fails it under `CI=true`.

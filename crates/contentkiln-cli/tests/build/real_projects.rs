@@ -6,15 +6,16 @@ use test_support::{corpus, files_under, has_program};
 
 use crate::common::{Run, Scratch};
 
-fn build(scratch: &Scratch, project: &str) -> Option<Run> {
-    let project = corpus(&format!("projects/{project}"))?;
+fn build(scratch: &Scratch, project: &str) -> Run {
+    let project = corpus(&format!("projects/{project}"));
     let options = ["--platform", "DesktopGL", "--out", "bin", "--obj", "obj", "--message-format", "msbuild"];
-    Some(scratch.run(&[&["build", project.to_str().unwrap()], &options[..]].concat()))
+    scratch.run(&[&["build", project.to_str().unwrap()], &options[..]].concat())
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn every_project_file_is_understood() {
-    let Some(folder) = corpus("mgcb") else { return };
+    let folder = corpus("mgcb");
     let files = files_under(&folder, ".mgcb");
     for file in &files {
         let project = Project::open(file).unwrap();
@@ -24,14 +25,15 @@ fn every_project_file_is_understood() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn platformer_builds_whole_and_alike_from_both_of_its_projects() {
     let (from_mgcb, from_xna) = (Scratch::new(), Scratch::new());
     if !has_program("ffmpeg") {
         return;
     }
-    let Some(run) = build(&from_mgcb, "Platformer2D/Content/Platformer2D.mgcb") else { return };
+    let run = build(&from_mgcb, "Platformer2D/Content/Platformer2D.mgcb");
     run.expect(0, &["50 built"]);
-    build(&from_xna, "Platformer2D/Content/Platformer2D.contentproj").unwrap().expect(0, &["50 built"]);
+    build(&from_xna, "Platformer2D/Content/Platformer2D.contentproj").expect(0, &["50 built"]);
     assert_eq!(from_mgcb.list("bin"), from_xna.list("bin"));
     for (name, file) in from_mgcb.contents("bin").iter().filter(|(name, _)| name.ends_with(".xnb")) {
         assert!(Container::open(file).is_ok_and(|container| container.readers().is_ok()), "{name}");
@@ -39,12 +41,13 @@ fn platformer_builds_whole_and_alike_from_both_of_its_projects() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn the_textures_and_sounds_of_old_xna_projects_build() {
     for (project, least) in
         [("Infiniminer/Content", 109), ("Particle3D/Content/Particle3DSampleContent.contentproj", 3)]
     {
         let scratch = Scratch::new();
-        let Some(run) = build(&scratch, project) else { return };
+        let run = build(&scratch, project);
         let is_about = |line: &&str| [".png", ".bmp", ".wav"].iter().any(|extension| line.contains(extension));
         assert_eq!(run.err.lines().filter(|line| line.contains(": error")).find(is_about), None);
         assert!(scratch.list("bin").len() >= least, "{project}");

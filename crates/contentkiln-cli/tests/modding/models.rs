@@ -32,17 +32,24 @@ fn changed_bytes(scratch: &Scratch) -> usize {
     old.iter().zip(new).filter(|(old, new)| *old != new).count()
 }
 
+fn assert_a_moved_vertex_changes_only_itself_and_the_bounds(file: Vec<u8>) {
+    let scratch = unpacked(file);
+    edit(&scratch, |_, data| data[..4].copy_from_slice(&500_f32.to_le_bytes()));
+    let new: Document<Model> = repacked(&scratch);
+    assert!(positions(&new).iter().any(|position| position.x == 500.0) && new.meshes[0].bounds.radius > 200.0);
+    assert!((1..=20).contains(&changed_bytes(&scratch)));
+}
+
 #[test]
-fn a_moved_vertex_changes_only_itself_and_the_bounds() {
-    let others = ["vchelaru+FlatRedBall/x4-none-test_cone.xnb", "CartBlanche+MonoGame-Samples/w5-none-dude.xnb"];
-    for file in
-        others.iter().filter_map(|name| corpus(&format!("xnb/{name}"))).chain([golden("model/expected/tent.xnb")])
-    {
-        let scratch = unpacked(read(file));
-        edit(&scratch, |_, data| data[..4].copy_from_slice(&500_f32.to_le_bytes()));
-        let new: Document<Model> = repacked(&scratch);
-        assert!(positions(&new).iter().any(|position| position.x == 500.0) && new.meshes[0].bounds.radius > 200.0);
-        assert!((1..=20).contains(&changed_bytes(&scratch)));
+fn a_vertex_can_be_moved() {
+    assert_a_moved_vertex_changes_only_itself_and_the_bounds(read(golden("model/expected/tent.xnb")));
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_vertex_can_be_moved_in_real_models() {
+    for name in ["vchelaru+FlatRedBall/x4-none-test_cone.xnb", "CartBlanche+MonoGame-Samples/w5-none-dude.xnb"] {
+        assert_a_moved_vertex_changes_only_itself_and_the_bounds(read(corpus("xnb").join(name)));
     }
 }
 

@@ -39,16 +39,18 @@ fn golden_files_need_no_assembly_to_come_back() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn real_files_with_stock_readers_are_editable_but_for_one_that_is_mislabelled() {
-    let Some(folder) = corpus("xnb") else { return };
+    let folder = corpus("xnb");
     let (count, raw) = round_trip(&folder, &[], "json");
     let with = |text: &str| raw.iter().filter(|warning| warning.to_lowercase().contains(text)).count();
     assert_eq!((count, with("unknown type"), with("hand-written"), with("pvrtc"), raw.len()), (119, 11, 11, 1, 23));
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn the_outputs_of_real_projects_come_back() {
-    let Some(folder) = corpus("projects") else { return };
+    let folder = corpus("projects");
     let (count, raw) = round_trip(&folder, &[], "json");
     assert!(count > 150);
     assert_eq!(raw.iter().find(|warning| !warning.contains("ParticleSettings")), None);
@@ -76,8 +78,9 @@ fn brotli_comes_back_as_lz4_and_says_so() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn lzx_is_within_five_percent_of_xnas_size() {
-    let Some(original) = corpus("xnb/mono+CocosSharp/w5-lzx-f2-hd.xnb").map(read) else { return };
+    let original = read(corpus("xnb/mono+CocosSharp/w5-lzx-f2-hd.xnb"));
     let scratch = unpacked(&original);
     scratch.kiln("pack edit --out new").expect(0, &[]);
     let new = scratch.read("new/a.xnb");

@@ -169,8 +169,10 @@ fn boxes_may_touch_the_edge_of_the_picture() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn other_peoples_descriptions_build() {
-    let (Some(folder), Some(fallback)) = (corpus("spritefont"), installed_font("DejaVuSans")) else { return };
+    let folder = corpus("spritefont");
+    let Some(fallback) = installed_font("DejaVuSans") else { return };
     let mut scratch = Scratch::new();
     scratch.options.fallback_font = Some(fallback);
     let files = files_under(&folder, ".spritefont");

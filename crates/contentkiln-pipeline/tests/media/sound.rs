@@ -235,8 +235,9 @@ fn other_codecs_become_pcm() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn other_peoples_sounds_survive_a_wav_file() {
-    let Some(folder) = corpus("xnb") else { return };
+    let folder = corpus("xnb");
     let sounds =
         files_under(&folder, ".xnb").into_iter().filter_map(|file| xnb::from_bytes::<SoundEffect>(&read(file)).ok());
     let (scratch, sounds) = (Scratch::new(), sounds.collect::<Vec<_>>());

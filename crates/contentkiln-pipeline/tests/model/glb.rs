@@ -30,8 +30,9 @@ fn every_channel_and_the_skin_are_kept() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn every_model_of_the_corpus_becomes_valid_glb() {
-    let Some(folder) = corpus("xnb") else { return };
+    let folder = corpus("xnb");
     let files = files_under(&folder, ".xnb").into_iter().filter(|path| path.to_string_lossy().contains("-none-"));
     let models: Vec<Document<Model>> = files.filter_map(|path| xnb::from_bytes(&read(path)).ok()).collect();
     assert!(models.len() >= 15);

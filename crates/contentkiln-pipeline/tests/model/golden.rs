@@ -76,8 +76,9 @@ fn skins_colours_tangents_and_pivots_are_mgcbs() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn the_grid_of_particle3d_is_the_one_that_its_authors_built() {
-    let Some(corpus) = corpus("") else { return };
+    let corpus = corpus("");
     let scratch = Scratch::new();
     copy_folder(&corpus.join("projects/Particle3D/Content"), scratch.0.path());
     let ours = scratch.model("grid.x", "");

@@ -98,8 +98,9 @@ fn unusual_depths_give_the_right_colours() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn a_real_games_textures_hold_the_same_pixels() {
-    let Some(game) = corpus("projects/NeonShooter") else { return };
+    let game = corpus("projects/NeonShooter");
     let expected = files_under(&game.join("expected/DesktopGL/Art"), ".xnb");
     assert_eq!(expected.len(), 8);
     for path in expected {

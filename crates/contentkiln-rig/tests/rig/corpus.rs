@@ -17,8 +17,9 @@ fn comments(vehicle: &Vehicle) -> Vec<&[u8]> {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn real_files_keep_their_bytes_counts_comments_and_meaning() {
-    let Some(folder) = corpus("truck") else { return };
+    let folder = corpus("truck");
     let rows = table(&folder.join("counts.tsv"));
     let mut files = BTreeMap::<&str, BTreeMap<&str, usize>>::new();
     for row in &rows {
@@ -45,8 +46,9 @@ fn real_files_keep_their_bytes_counts_comments_and_meaning() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn each_place_that_the_game_warns_of_is_reported() {
-    let Some(folder) = corpus("truck") else { return };
+    let folder = corpus("truck");
     let warnings = table(&folder.join("warnings.tsv"));
     assert_eq!(warnings.len(), 49);
     for warning in warnings {

@@ -39,8 +39,9 @@ fn a_game_gets_vertices_materials_and_transforms() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn every_model_of_the_corpus_is_written_back_unchanged() {
-    let Some(folder) = corpus("xnb") else { return };
+    let folder = corpus("xnb");
     let index = String::from_utf8(read(folder.join("index.tsv"))).unwrap();
     let models: Vec<_> = index.lines().filter(|line| line.contains("\tModelReader\t")).collect();
     assert!(models.len() >= 15);
@@ -64,8 +65,12 @@ fn xbox_models_have_the_same_vertices_as_their_windows_twins() {
     let file = xnb::encode(&load("tent"), &target, &Registry::default()).unwrap().to_vec();
     assert!(file.windows(4).any(|word| word == 1.5_f32.to_be_bytes()));
     assert_eq!(first_positions(&xnb::from_bytes(&file).unwrap()), first_positions(&load("tent")));
+}
 
-    let Some(folder) = corpus("xnb/vchelaru+FlatRedBall") else { return };
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn a_real_xbox_model_equals_its_twin_for_windows() {
+    let folder = corpus("xnb/vchelaru+FlatRedBall");
     let [windows, xbox] = ["w4", "x4"].map(|kind| {
         xnb::from_bytes::<Document<Model>>(&read(folder.join(format!("{kind}-none-test_cone.xnb")))).unwrap()
     });
@@ -98,8 +103,9 @@ struct Keyframe {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn a_tag_of_an_unknown_type_is_kept_for_whoever_knows_it() {
-    let Some(path) = corpus("xnb/CartBlanche+MonoGame-Samples/w5-none-dude.xnb") else { return };
+    let path = corpus("xnb/CartBlanche+MonoGame-Samples/w5-none-dude.xnb");
     let dude: Document<Model> = xnb::from_bytes(&read(&path)).unwrap();
     let skinning: SkinningData = dude.tag.as_ref().unwrap().get().unwrap();
     assert_eq!((skinning.parents.len(), skinning.clips.len()), (58, 1));
@@ -112,8 +118,9 @@ fn a_tag_of_an_unknown_type_is_kept_for_whoever_knows_it() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn wrong_guesses_at_an_unknown_tags_end_do_not_count_against_the_limit_on_values() {
-    let Some(path) = corpus("xnb/CartBlanche+MonoGame-Samples/w5-none-dude.xnb") else { return };
+    let path = corpus("xnb/CartBlanche+MonoGame-Samples/w5-none-dude.xnb");
     let file = read(&path);
     let Container { mut target, mut payload, .. } = Container::open(&file).unwrap();
     // Slowed down so, the times of its keyframes look like the counts of large buffers.

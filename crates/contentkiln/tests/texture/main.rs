@@ -67,11 +67,14 @@ fn write_back(folder: &std::path::Path) -> usize {
 }
 
 #[test]
-fn real_files_are_written_back_unchanged() {
+fn golden_files_are_written_back_unchanged() {
     assert!(write_back(&golden("texture")) > 40);
-    if let Some(folder) = corpus("xnb") {
-        assert!(write_back(&folder) > 20);
-    }
+}
+
+#[test]
+#[ignore = "needs ../shared/corpus"]
+fn real_files_are_written_back_unchanged() {
+    assert!(write_back(&corpus("xnb")) > 20);
 }
 
 #[test]
