@@ -1,16 +1,18 @@
 //! Printing. Results go to standard output; errors, warnings and progress go to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
+use contentkiln::text::did_you_mean;
 use contentkiln_pipeline::{Diagnostic, Outcome, Progress, Report, files};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use crate::fold::fold;
-use crate::{Status, codes, render};
+use crate::{Status, render};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum MessageFormat {
@@ -102,7 +104,7 @@ impl Console {
     pub(crate) fn report(&self, report: &Report) -> Status {
         let denied = report.diagnostics().filter(|it| self.deny_warnings && !it.is_error() && !self.allows(it.code()));
         let denial = self.denial(denied.count());
-        self.show(report.diagnostics().chain(&self.misspelt_codes()).chain(&denial));
+        self.show(report.diagnostics().chain(&self.misspelt_codes(report)).chain(&denial));
         if self.is_json() {
             print_json(report);
         }
@@ -120,18 +122,19 @@ impl Console {
         Some(error.with_hint("`--allow CODE` accepts those with the code that stands in brackets after them"))
     }
 
-    /// Processors of users' own can have any code, so only a near miss is known to be a mistake.
-    fn misspelt_codes(&self) -> Vec<Diagnostic> {
-        let unknown = self.allow.iter().filter(|code| !codes::WARNINGS.contains(&code.as_str()));
-        let warning = |code: &String| {
-            let hint = contentkiln::text::did_you_mean(code, codes::WARNINGS)?;
-            Some(
-                Diagnostic::warning(format!("no warning has the code `{code}`"))
-                    .with_code("unknown-code")
-                    .with_hint(hint),
-            )
-        };
-        unknown.filter_map(warning).collect()
+    /// A code may rightly match nothing in this run, so only a near miss of one that is shown counts as a mistake.
+    fn misspelt_codes(&self, report: &Report) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for code in &self.allow {
+            let met: BTreeSet<_> = report.diagnostics().filter(|it| !it.is_error()).map(Diagnostic::code).collect();
+            if !met.contains(code.as_str())
+                && let Some(hint) = did_you_mean(code, met.iter().filter(|other| !self.allows(other)))
+            {
+                let warning = Diagnostic::warning(format!("no warning here has the code `{code}`"));
+                warnings.push(warning.with_code("unknown-code").with_hint(hint));
+            }
+        }
+        warnings
     }
 
     /// Runs `work` with a progress bar, which shows on a terminal only.

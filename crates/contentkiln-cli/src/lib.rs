@@ -8,7 +8,6 @@
 //! ```
 
 mod build;
-mod codes;
 mod console;
 mod fold;
 mod mgcb;

@@ -5,7 +5,7 @@ mod common;
 
 use common::{Scratch, dot, xml};
 use serde_json::Value;
-use test_support::{case, golden};
+use test_support::{case, files_under, golden, read, repository};
 
 fn diagnostics(json: &str) -> Vec<Value> {
     let lines = json.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -39,10 +39,23 @@ fn a_warning_can_be_allowed_or_denied_by_its_code() {
 }
 
 #[test]
+fn the_manual_has_every_code() {
+    let text_of = |path: &std::path::PathBuf| String::from_utf8(read(path)).unwrap();
+    let manual: String = files_under(&repository("docs"), ".md").iter().map(text_of).collect();
+    let sources = ["contentkiln", "contentkiln-cli", "contentkiln-dotnet", "contentkiln-fx", "contentkiln-pipeline"];
+    let files = sources.iter().flat_map(|name| files_under(&repository("crates").join(name).join("src"), ".rs"));
+    let source: String = files.map(|file| text_of(&file)).collect();
+    let codes: Vec<_> = source.split("_code(\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert!(codes.len() > 50);
+    let missing: Vec<_> = codes.iter().filter(|code| !manual.contains(&format!("`{code}`"))).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
 fn an_error_cannot_be_allowed() {
     let scratch = data("", "byte", "256");
-    assert_eq!(diagnostics(&scratch.kiln("build --message-format json").out)[0]["code"], "invalid");
-    scratch.kiln("build --allow invalid").expect(1, &["0.xml", "4.xml", "out of range"]);
+    assert_eq!(diagnostics(&scratch.kiln("build --message-format json").out)[0]["code"], "import-failed");
+    scratch.kiln("build --allow import-failed").expect(1, &["0.xml", "4.xml", "out of range"]);
 }
 
 #[test]
