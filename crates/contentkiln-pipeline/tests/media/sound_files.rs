@@ -35,11 +35,13 @@ fn padding_that_an_mp3_encoder_noted_is_dropped() {
     if !has_program("ffmpeg") {
         return;
     }
-    // A sound that just starts a frame is padded by more than one.
-    for length in [11_000, 11_530] {
-        let file = encoded(1, 44_100, &format!("-af atrim=end_sample={length} -f mp3"));
-        assert_eq!(decoded(&built(&file).0).len(), length);
-    }
+    // LAME pads a sound of this length by more than a frame. FFmpeg notes one at most, so the note is written here,
+    // with no checksum.
+    let mut file = encoded(1, 44_100, "-af atrim=end_sample=11530 -f mp3");
+    let (note, delay, padding) = (file.windows(4).position(|name| name == b"Info").unwrap(), 576_u32, 1718);
+    file[note + 141..][..3].copy_from_slice(&(delay << 12 | padding).to_be_bytes()[1..]);
+    file[note + 154..][..2].fill(0);
+    assert_eq!(decoded(&built(&file).0).len(), 11_530);
 }
 
 #[test]
