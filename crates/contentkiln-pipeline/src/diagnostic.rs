@@ -256,7 +256,7 @@ impl fmt::Display for Diagnostic {
             (Some(place), _, None) | (None, _, Some(place)) => format!("{place}: {severity}: {byte}{message}"),
             (None, _, None) => format!("kiln: {severity}: {message}"),
         };
-        line.extend(hint.iter().map(|hint| format!("; {hint}")));
+        line.extend(hint.iter().flat_map(|hint| hint.lines()).map(|hint| format!("; {}", hint.trim())));
         f.write_str(&line.replace(char::is_control, " "))
     }
 }

@@ -83,6 +83,12 @@ impl Scope {
             {
                 self.add_tree(&real);
             }
+            // What a link leads to may be gone, and come back.
+            let links: Vec<_> = folder.ancestors().filter(|link| self.is_in_tree(link)).collect();
+            for target in links.into_iter().flat_map(link_targets) {
+                self.names.insert(folded_name(&target));
+                self.folders.extend(target.parent().map(Path::to_owned));
+            }
         }
     }
 

@@ -215,3 +215,21 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn music_that_was_put_in_place_of_a_songs_is_kept() {
+    let scratch = song_project("");
+    scratch.kiln("build").expect(0, &[]);
+    scratch.write("bin/music.ogg", "the composer's mix").kiln("build").expect(0, &["[output-replaced-file]"]);
+    assert_eq!(set_aside(&scratch), [b"the composer's mix"]);
+}
+
+#[test]
+fn a_source_that_stands_in_for_converted_music_is_warned_of() {
+    let scratch = Scratch::new();
+    scratch.copy(golden("sound/pcm16_mono.wav"), "music.ogg");
+    for (copy, out) in [("", "."), ("/copy:music.ogg", "bin")] {
+        scratch.project(&format!("/processor:SongProcessor\n/build:music.ogg\n{copy}"));
+        scratch.kiln(&format!("build --out {out}")).expect(0, &["gets music.ogg as it is"]);
+    }
+}

@@ -166,3 +166,21 @@ fn follows_links_to_files_and_to_folders() {
     watching.until("1 built, 2 up to date");
     assert_eq!(scratch.first_pixel("game/bin/a.xnb"), [2, 0, 0, 255]);
 }
+
+#[test]
+#[cfg(unix)]
+fn follows_a_link_to_a_folder_that_is_missing_or_is_pointed_elsewhere() {
+    use std::os::unix::fs::symlink;
+
+    let scratch = Scratch::new();
+    scratch.write("far/one/a.png", dot(1)).write("far/two/a.png", dot(2));
+    scratch.write("game/C.mgcb", "/outputDir:bin\n/build:art/a.png");
+    symlink("../far/current", scratch.path("game/art")).unwrap();
+    let watching = Watching::start(&scratch, "game");
+    for (folder, red) in [("one", 1), ("two", 2)] {
+        symlink(folder, scratch.path("far/next")).unwrap();
+        fs::rename(scratch.path("far/next"), scratch.path("far/current")).unwrap();
+        watching.until("1 built in");
+        assert_eq!(scratch.first_pixel("game/bin/art/a.xnb"), [red, 0, 0, 255]);
+    }
+}

@@ -167,3 +167,28 @@ fn fna_gets_each_reader_once() {
     assert_eq!(repeats("fna"), 0);
     assert_eq!(body(&scratch), [[2, 0, 0, 0, 0]; 2].concat());
 }
+
+#[test]
+fn an_enum_name_that_the_runtime_lacks_is_refused() {
+    for (path, name, lacking, having) in [
+        ("Graphics.TextureAddressMode", "Border", "fna", "monogame@3.7.1"),
+        ("DisplayOrientation", "PortraitDown", "xna", "monogame@3.7.1"),
+        ("Graphics.PrimitiveType", "PointList", "monogame@3.8.0", "monogame@3.8.1"),
+        ("PlayerIndex", "Five", "monogame@3.8.4", "monogame"),
+    ] {
+        let scratch = game(FOR_FNA, &format!("Microsoft.Xna.Framework.{path}"), name);
+        build(&scratch, lacking).expect(1, &[name]);
+        build(&scratch, having).expect(0, &[]);
+    }
+}
+
+#[test]
+fn a_reader_that_an_edit_brings_in_names_the_files_own_core_library() {
+    let scratch = game(FOR_FNA, "System.Collections.Generic.List[object]", "");
+    build(&scratch, "monogame@3.7.1").expect(0, &[]);
+    scratch.kiln("unpack bin --out edit").expect(0, &[]);
+    scratch.edit("edit/a.json", "[]", r#"[{"$type": "System.Collections.Generic.List[System.Int32]", "$value": [1]}]"#);
+    scratch.kiln("pack edit --out bin").expect(0, &[]);
+    let names = readers(&scratch).concat();
+    assert!(names.contains("Int32, mscorlib") && !names.contains("CoreLib"), "{names}");
+}

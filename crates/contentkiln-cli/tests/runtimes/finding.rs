@@ -173,3 +173,80 @@ fn a_project_that_cannot_be_read_is_a_warning_at_its_place() {
     explain(&scratch, "").expect(0, &["Game.csproj:2:", "[runtime-unknown]", "the default"]);
     assert_eq!(explain(&scratch, "--runtime fna").expect(0, &[]).err, "");
 }
+
+fn program(items: &str) -> String {
+    sdk(items).replace("<ItemGroup>", "<PropertyGroup><OutputType>WinExe</OutputType></PropertyGroup><ItemGroup>")
+}
+
+fn explain_in(scratch: &Scratch, folder: &str, content: &str) -> Run {
+    crate::common::finish(scratch.command(&["build", content, "--explain"]).current_dir(scratch.path(folder)))
+}
+
+#[test]
+fn the_program_outranks_the_library_that_holds_the_content() {
+    let scratch = content();
+    let lists = r"<MonoGameContentReference Include='Content\Content.mgcb' />";
+    scratch.write("Game/Game.csproj", sdk(&(desktop("3.8.0.1641") + lists)));
+    let uses = r"<ProjectReference Include='..\Game\Game.csproj' />";
+    scratch.write("Desk/Desk.csproj", program(&(desktop("3.8.2.1105") + uses)));
+    assert_finds(&scratch, "MonoGame 3.8.2.1105,");
+    explain_in(&scratch, "Game", "Content").expect(0, &["runtime: MonoGame 3.8.2.1105,"]);
+    assert_finds(scratch.write("Desk/Desk.csproj", program(&format!("<Reference Include='FNA' />{uses}"))), "FNA,");
+}
+
+#[test]
+fn a_port_from_xna_is_not_built_for_xna_in_silence() {
+    let scratch = content();
+    scratch.write("Game/Game.csproj", old_style("<Reference Include='Microsoft.Xna.Framework, Version=4.0.0.0' />"));
+    assert_finds(&scratch, "MonoGame 3.8.5, the default");
+    scratch
+        .write("Game/Old/C.contentproj", old_style("<Compile Include='../Content/a.png'><Link>a.png</Link></Compile>"));
+    scratch.kiln("build Game/Old/C.contentproj --explain").expect(0, &["runtime: XNA 4"]);
+    scratch.write("Game/Port.csproj", sdk("<Reference Include='FNA' />"));
+    scratch.kiln("build Game/Old/C.contentproj --explain").expect(0, &["runtime: XNA 4", "also used with FNA"]);
+    scratch.kiln("build Game/Old/C.contentproj --explain --platform DesktopGL").expect(0, &["runtime: FNA"]);
+}
+
+#[test]
+fn a_named_runtime_takes_its_version_from_its_own_project() {
+    let scratch = content();
+    scratch.write("Game/Game.csproj", sdk(&desktop("3.8.0.1641")));
+    let lists = r"<MonoGameContentReference Include='Content\Content.mgcb' />";
+    assert_finds(scratch.write("Game/Port.csproj", sdk(&format!("<Reference Include='FNA' />{lists}"))), "FNA,");
+    explain(&scratch, "--runtime monogame").expect(0, &["runtime: MonoGame 3.8.0.1641,"]);
+}
+
+#[test]
+fn an_uncertain_version_is_what_was_restored_or_else_a_warning() {
+    let versions = "<PropertyGroup><V>3.8.2.1105</V><V Condition=\"'$(Old)'=='true'\">3.8.0.1641</V></PropertyGroup>";
+    for properties in ["", versions] {
+        let scratch = content();
+        scratch.write(
+            "Game/Game.csproj",
+            sdk(&desktop("$(V)")).replace("<ItemGroup>", &format!("{properties}<ItemGroup>")),
+        );
+        explain(&scratch, "").expect(0, &["[runtime-unknown]"]);
+        scratch
+            .write("Game/obj/project.assets.json", r#"{"libraries": {"MonoGame.Framework.DesktopGL/3.8.0.1641": {}}}"#);
+        assert_finds(&scratch, "MonoGame 3.8.0.1641,");
+        assert_finds(scratch.write("Game/Game.csproj", sdk(&desktop("3.8.1.*"))), "MonoGame 3.8.1.*,");
+    }
+}
+
+#[test]
+fn a_project_further_up_or_in_the_current_folder_is_the_last_resort() {
+    let scratch = content();
+    scratch.write("Game/Content/Extension.csproj", sdk(""));
+    assert_finds(scratch.write("Game/Game.csproj", sdk(&desktop("3.8.0.1641"))), "MonoGame 3.8.0.1641,");
+    // As a submodule.
+    scratch.write("Game/Content/.git", "");
+    explain_in(&scratch, "Game", "Content").expect(0, &["runtime: MonoGame 3.8.0.1641,"]);
+}
+
+#[test]
+fn old_projects_are_read_as_msbuild_reads_them() {
+    let latin = [sdk(&desktop("3.8.0.1641")).as_bytes(), b"<!-- \xA9 -->"].concat();
+    assert_finds(content().write("Game/Game.csproj", latin), "MonoGame 3.8.0.1641,");
+    let kni = package("nkast.Xna.Framework", "3.14.9001") + &package("MonoGame.Framework.DesktopGL.9000", "3.14.9001");
+    assert_finds(content().write("Game/Game.csproj", sdk(&kni)), "KNI 3.14.9001,");
+}

@@ -120,15 +120,17 @@ fn run(kind: Kind, file: &[u8], mut take: impl FnMut(&[f32])) -> Result<Findings
 
     let mut shape = shape.filter(|shape| shape.frames > 0).ok_or_else(pcm::no_samples)?;
     let mut most_padding = MAX_PADDING;
+    let is_shorter_than_stated = track.num_frames.is_some_and(|stated| stated > (shape.frames + MAX_PADDING) as u64);
     if kind == Kind::Mpeg {
         // Any long file has bytes that look like a frame or two.
         if decoded_bytes < file.len() / 2 {
             return Err(kind.unreadable("most of the file is something else").with_kind(ErrorKind::Unsupported));
         }
         // These files are cut anywhere, and unless the encoder left a note their length is a guess.
-        (most_padding, is_cut_short) = (track.padding.unwrap_or(0) as usize, false);
+        (most_padding, is_cut_short) =
+            (track.padding.unwrap_or(0) as usize, track.padding.is_some() && is_shorter_than_stated);
     } else {
-        is_cut_short |= track.num_frames.is_some_and(|stated| stated > (shape.frames + MAX_PADDING) as u64);
+        is_cut_short |= is_shorter_than_stated;
     }
     if past_stated_end <= most_padding && past_stated_end < shape.frames {
         shape.frames -= past_stated_end;

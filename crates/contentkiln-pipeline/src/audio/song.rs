@@ -107,9 +107,9 @@ impl Codec {
             return None;
         }
         let ogg::Sound { streams, has_others: false } = ogg::sound_in(audio.body()) else { return None };
-        let Ok([ogg::Stream { file, is_ended: true, .. }]) = <[_; 1]>::try_from(streams) else { return None };
-        let shape = whole_and_playable(Kind::Ogg, &file, "vorbis")?;
-        Some((file, shape))
+        let [stream] = <[_; 1]>::try_from(streams).ok().filter(|[stream]| stream.is_whole())?;
+        let shape = whole_and_playable(Kind::Ogg, &stream.file, "vorbis")?;
+        Some((stream.file, shape))
     }
 
     /// What is wrong with a file that cannot be measured is left for decoding to say.

@@ -147,6 +147,9 @@ fn decode_ogg(file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
         let warning = Diagnostic::warning("the file has several sound tracks, and only the first is used");
         warnings.push(warning.with_code("sound-track-dropped"));
     }
+    if sound.streams.iter().any(ogg::Stream::has_gap) {
+        warnings.push(damage("a part of the file is missing or damaged, so the sound has a gap"));
+    }
     let mut whole = decode_stream(Kind::Ogg, &first.file, warnings)?;
     for stream in rest {
         whole.append(decode_stream(Kind::Ogg, &stream.file, warnings)?)?;

@@ -145,10 +145,14 @@ fn find_chunk(file: &[u8], name: &[u8; 4]) -> Result<Chunk> {
 /// Whether what follows the samples is more than a chunk, a tag or padding.
 fn are_samples(rest: &[u8]) -> bool {
     const MOST_JUNK: usize = 1024;
-    // A writer may not have padded the samples, so the name may have started a byte before.
+    let is_tag = |bytes: &[u8]| [b"ID3", b"TAG", b"APE"].iter().any(|name| bytes.starts_with(*name));
+    // Samples can look like a name, but hardly like a name and a size that fits. A writer may not have
+    // padded the samples, so the name may have started a byte before.
+    let has_size = |at| number_at(rest, at).is_some_and(|size| size as usize <= rest.len());
     let has_name =
         rest.first_chunk::<3>().is_some_and(|name| name.iter().all(|it| it.is_ascii_alphanumeric() || *it == b' '));
-    rest.len() > MOST_JUNK && !has_name && rest.iter().any(|&byte| byte != 0)
+    let is_chunk = has_name && (has_size(4) || has_size(3));
+    rest.len() > MOST_JUNK && !is_tag(rest) && !is_chunk && rest.iter().any(|&byte| byte != 0)
 }
 
 fn starts_with_name(bytes: &[u8]) -> bool {

@@ -100,6 +100,7 @@ pub(super) enum Fact {
     OutputDir,
     References,
     Machine,
+    FontSettings,
 }
 
 impl Session<'_> {
@@ -128,6 +129,7 @@ impl Session<'_> {
                     Fact::OutputDir => "output folder",
                     Fact::References => "list of references",
                     Fact::Machine => "kind of machine",
+                    Fact::FontSettings => "choice of font folders",
                 };
                 format!("the {what} changed")
             }),
@@ -172,6 +174,7 @@ impl Session<'_> {
             Fact::OutputDir => stored(&[self.resolved.output_dir.clone(), self.resolved.project_output_dir.clone()]),
             Fact::References => stored(&self.resolved.references),
             Fact::Machine => host::machine(),
+            Fact::FontSettings => host::font_settings(),
         }
     }
 }

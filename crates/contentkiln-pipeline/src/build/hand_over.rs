@@ -41,6 +41,8 @@ impl Session<'_> {
         };
         let lacked = if !runtime.platform_letters.contains(&container.target.platform.letter()) {
             Some(format!("content for {}", container.target.platform))
+        } else if readers.iter().any(|reader| reader.name.contains("Content.Pipeline.Graphics.MaterialContent")) {
+            Some("a model whose material is of a type that only MGCB has".to_owned())
         } else if is_read_by("Texture2DReader") {
             let format = xnb::from_bytes::<Texture2D>(file).ok().map(|texture| texture.format);
             format

@@ -18,6 +18,8 @@ pub(crate) enum Use {
     Program(String),
     /// The system's maths library and the processor, whose last bits differ.
     FloatingPoint,
+    /// The installed fonts, whose folders differ from user to user.
+    InstalledFonts,
 }
 
 thread_local! {
@@ -39,10 +41,17 @@ pub(super) fn machine() -> String {
     format!("{} {}{}", consts::ARCH, consts::OS, if cfg!(target_env = "musl") { " musl" } else { "" })
 }
 
+/// What the environment says about where fonts are.
+pub(super) fn font_settings() -> String {
+    let variables = ["SYSTEMROOT", "FONTCONFIG_FILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(env::var_os);
+    format!("{} {:?} {variables:?}", consts::OS, env::home_dir())
+}
+
 impl Session<'_> {
     pub(super) fn dependency_on(&self, used: Use) -> Option<Dependency> {
         Some(match used {
             Use::FloatingPoint => Dependency::Fact { fact: Fact::Machine, value: machine() },
+            Use::InstalledFonts => Dependency::Fact { fact: Fact::FontSettings, value: font_settings() },
             // Its file stands for its version, since starting it to ask would be most of an idle build.
             Use::Program(name) => {
                 let (stamp, digest) = self.hash_file(&self.program(&name)?).ok()?;

@@ -32,9 +32,11 @@ impl Choice {
             choice.explanation = format!("{} {version}, as the options say", runtime.name());
             return choice;
         }
-        let search = Search::new(project, options.platform.unwrap_or(project.target.platform), current_dir);
+        let platform = options.platform.unwrap_or(project.target.platform);
+        let search = Search::new(project, platform, options.runtime, current_dir);
         choice.files = search.files;
-        if options.runtime.is_none() {
+        // Only MonoGame's versions differ so much that a doubt about them is worth a warning.
+        if runtime == Runtime::MonoGame {
             warnings.extend(search.warnings);
         }
         // Options that name a runtime with no version leave that to the game's project.

@@ -55,7 +55,11 @@ impl<'a> Writer<'a> {
         let recipe = Some(self.session.recipe(job));
         let mut record = Record { recipe, dependencies, children, warnings, ..Record::default() };
         files.retain(|(name, contents)| {
-            !self.is_source(job, name) && !self.yields(job, name, contents, jobs, &mut record)
+            let is_source = self.is_source(job, name);
+            if is_source && name != &job.name {
+                self.warn_if_unconverted(job, contents, &mut record);
+            }
+            !is_source && !self.yields(job, name, contents, jobs, &mut record)
         });
         self.write(&job.name, record, &files, scratch, status);
     }
@@ -73,13 +77,27 @@ impl<'a> Writer<'a> {
         }
         let Some(other) = jobs.iter().find(|other| other.name == name) else { return false };
         record.displaced.push(name.to_owned());
-        if other.source != job.source && checksum_of_file(&other.source).ok() != Some(contents.checksum()) {
+        if other.source == job.source {
+            self.warn_if_unconverted(job, contents, record);
+        } else if checksum_of_file(&other.source).ok() != Some(contents.checksum()) {
             let [lost, won] = [job, other].map(|job| self.session.stored_path(&job.source));
             let message = format!("{lost} and {won} are both written to {name}, so only {won} is used");
             let warning = Diagnostic::warning(message).with_code("name-collision");
             record.warnings.push(StoredWarning::new(&warning.with_hint("give one of them another name"), self.session));
         }
         true
+    }
+
+    /// For a job whose source stands where its converted music or video would.
+    fn warn_if_unconverted(&self, job: &Job, converted: &Contents, record: &mut Record) {
+        if checksum_of_file(&job.source).ok() != Some(converted.checksum()) {
+            let source = self.session.stored_path(&job.source);
+            let message =
+                format!("the game gets {source} as it is, in place of the converted file, and may not play it");
+            let hint = "build into another folder than the sources', and do not also copy the file";
+            let warning = Diagnostic::warning(message).with_code("name-collision").with_hint(hint);
+            record.warnings.push(StoredWarning::new(&warning, self.session));
+        }
     }
 
     /// Writes the outputs of `record`, or none if a file is in the way of one. Says whether any was new.
@@ -162,13 +180,15 @@ impl<'a> Writer<'a> {
     fn verdict(&self, key: &str, name: &str, path: &Path) -> Result<Action> {
         let is_beside_xnb = name != key && is_xnb(&path.with_extension("xnb"));
         let is_companion = name != key && key.ends_with(".xnb");
-        match self.is_among_sources(path) {
-            // The music of a song that was built here.
-            false if is_beside_xnb => Ok(Action::Replace),
-            // It may be the copy of an earlier source.
-            false if !is_companion => Ok(Action::SetAside),
+        let has_record = self.old.records.contains_key(key);
+        // A name that leads out of the output folder can reach any file.
+        match name.starts_with("../") || self.is_among_sources(path) {
+            // The music of a song that MGCB built here.
+            false if is_beside_xnb && !has_record => Ok(Action::Replace),
+            // It may be the copy of an earlier source, or music that someone put in place of ours.
+            false if is_beside_xnb || !is_companion => Ok(Action::SetAside),
             // The song may have been built here, or may have had this file as its source.
-            true if is_beside_xnb && !self.old.records.contains_key(key) => Ok(Action::SetAside),
+            true if is_beside_xnb && !has_record => Ok(Action::SetAside),
             _ => Err(blocked(path, "which no build is known to have written")),
         }
     }

@@ -40,6 +40,27 @@ const FAMILIES: &[Row] = &[
     ("Verdana", &[], WIDE_SANS),
 ];
 
+/// Fonts whose files Windows or XNA did not name after them. A project may name the file.
+const FILE_NAMES: &[(&str, &str)] = &[
+    ("arialbd", "Arial Bold"),
+    ("ariali", "Arial Italic"),
+    ("calibrib", "Calibri Bold"),
+    ("comic", "Comic Sans MS"),
+    ("consola", "Consolas"),
+    ("consolab", "Consolas Bold"),
+    ("cour", "Courier New"),
+    ("courbd", "Courier New Bold"),
+    ("kooten", "Kootenay"),
+    ("lucon", "Lucida Console"),
+    ("micross", "Microsoft Sans Serif"),
+    ("segoeuib", "Segoe UI Bold"),
+    ("tahomabd", "Tahoma Bold"),
+    ("times", "Times New Roman"),
+    ("timesbd", "Times New Roman Bold"),
+    ("trebuc", "Trebuchet MS"),
+    ("verdanab", "Verdana Bold"),
+];
+
 /// Weights that no stand-in has, and the nearest that they do.
 const OTHER_WEIGHTS: [(&str, FontStyle); 5] = [
     ("semilight", FontStyle::REGULAR),
@@ -60,6 +81,7 @@ pub(super) struct StandIns {
 impl StandIns {
     pub(super) fn of(name: &str, mut style: FontStyle) -> Option<Self> {
         let key = library::key(library::stem(name));
+        let key = FILE_NAMES.iter().find(|(file, _)| *file == key).map_or(key, |(_, name)| library::key(name));
         let (mut key, mut is_other_weight) = (key.as_str(), false);
         loop {
             if let Some(&(_, twins, of_its_sort)) = FAMILIES.iter().find(|(family, ..)| library::key(family) == key) {

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
+use crate::build::host::{self, Use};
 use crate::{Context, Result};
 
 /// For messages.
@@ -24,6 +25,7 @@ struct Places {
 
 /// The installed font files, in order. Installing or removing one builds the item again.
 pub(super) fn files(extensions: &[&str], context: &mut Context) -> Result<Vec<PathBuf>> {
+    host::note(Use::InstalledFonts);
     let places = context.once(places);
     for path in &places.settings {
         if let Some(path) = context.find(path) {

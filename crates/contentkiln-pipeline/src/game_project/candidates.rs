@@ -6,13 +6,18 @@ use crate::files;
 
 const PROJECT_EXTENSIONS: &[&str] = &["csproj", "fsproj", "vbproj"];
 /// How many folders up a game's project or solution is looked for.
-const LEVELS: usize = 5;
+const LEVELS: usize = 8;
 /// A folder with more entries than this holds other things than one game's projects.
 const MAX_NEIGHBOURS: usize = 64;
 
 /// The projects in the nearest folder above the content that has any.
 pub(super) fn around(content_dir: &Path) -> Vec<PathBuf> {
     nearest_with(content_dir, PROJECT_EXTENSIONS)
+}
+
+/// The projects in all the folders above the content.
+pub(super) fn above(content_dir: &Path) -> impl Iterator<Item = PathBuf> {
+    folders_up_from(content_dir).take(LEVELS).flat_map(in_folder)
 }
 
 /// The projects of the nearest solution.

@@ -34,6 +34,8 @@ pub(crate) struct Framework {
     /// The version as it is written, such as `3.8.*`.
     pub(super) written_version: String,
     pub(super) is_floating: bool,
+    /// Whether the version is a property that could not be evaluated.
+    pub(super) has_unknown_property: bool,
     /// The one platform that it serves, if its name says so.
     pub(super) platform: Option<Platform>,
     pub(crate) place: Place,
@@ -49,6 +51,9 @@ impl Framework {
             || is("monogame.framework.wpfinterop")
         {
             return None;
+        } else if is("monogame.framework") && name.ends_with(".9000") {
+            // KNI's platform packages before version 4.
+            Runtime::Kni
         } else if is("monogame.framework") {
             Runtime::MonoGame
         } else if is("fna") {
@@ -73,7 +78,8 @@ impl Framework {
         let version = parsed.filter(|parsed| !parsed.to_string().starts_with("0."));
         let written_version = if version.is_some() { lowest.to_owned() } else { String::new() };
         let is_floating = runtime == Runtime::MonoGame && (version.is_none() || lowest.contains('*'));
-        Self { runtime, version, written_version, is_floating, platform: None, place }
+        let has_unknown_property = lowest.contains("$(");
+        Self { runtime, version, written_version, is_floating, has_unknown_property, platform: None, place }
     }
 
     /// The frameworks that a project references itself.
@@ -129,6 +135,12 @@ impl Framework {
     fn of_package_folder(folder: &str, place: &Place) -> Option<Self> {
         let (dot, _) = folder.match_indices('.').find(|(dot, _)| folder[dot + 1..].starts_with(char::is_numeric))?;
         Self::named(&folder[..dot], &folder[dot + 1..], place.clone())
+    }
+
+    /// Whether the options leave it in the running. Whoever names a platform that XNA never had is porting from it.
+    pub(super) fn may_be(&self, asked: Option<Runtime>, platform: Platform) -> bool {
+        let has_platform = || RuntimeDescription::of(self.runtime, None).platform_letters.contains(&platform.letter());
+        asked.map_or_else(|| self.runtime != Runtime::Xna || has_platform(), |asked| asked == self.runtime)
     }
 
     /// Whether it can be the one that loads content for `platform`. XNA's own projects are XNA's first.

@@ -10,7 +10,7 @@ mod restore;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use contentkiln::xnb::Platform;
+use contentkiln::xnb::{Platform, Runtime};
 use indexmap::IndexSet;
 
 use crate::{Diagnostic, Project, files};
@@ -36,50 +36,67 @@ struct Rank {
     is_program: bool,
 }
 
+/// What the content is built for, as far as that is known before the search.
+#[derive(Clone, Copy)]
+struct Wanted {
+    platform: Platform,
+    runtime: Option<Runtime>,
+    is_xna_content: bool,
+}
+
+/// A C# project, and how it is tied to the content.
+struct Candidate {
+    project: CsProject,
+    is_being_built: bool,
+    lists_content: bool,
+}
+
 impl Search {
-    pub(crate) fn new(content: &Project, platform: Platform, current_dir: &Path) -> Self {
+    /// With a `runtime`, only that one's version is looked for.
+    pub(crate) fn new(content: &Project, platform: Platform, runtime: Option<Runtime>, current_dir: &Path) -> Self {
         let mut search = Self::default();
         let content_file = content.files.first();
         let folder = content_file.and_then(|file| file.parent()).unwrap_or(&content.folder);
         let is_xna_content = content_file.is_some_and(|file| files::extension(file) == "contentproj");
+        let wanted = Wanted { platform, runtime, is_xna_content };
         let (around, solution) = (candidates::around(folder), candidates::in_solution(folder));
         let mut paths: IndexSet<_> = around.iter().chain(&solution).cloned().collect();
-        if content_file.is_some() {
-            paths.extend(candidates::in_folder(current_dir));
-            if solution.is_empty() {
-                paths.extend(candidates::neighbours(folder));
-            }
+        paths.extend(candidates::in_folder(current_dir));
+        if content_file.is_some() && solution.is_empty() {
+            paths.extend(candidates::neighbours(folder));
         }
+        let candidate = |project: CsProject| Candidate {
+            is_being_built: project.folder() == current_dir,
+            lists_content: content_file.is_some_and(|file| project.lists(file)),
+            project,
+        };
 
         let (mut users, mut others) = (Vec::new(), Vec::new());
         for path in &paths {
-            match search.read(path) {
-                Ok(game) if around.contains(path) || content_file.is_some_and(|file| game.lists(file)) => {
-                    users.push(game)
-                }
-                Ok(game) if solution.contains(path) => others.push(game),
+            match search.read(path).map(candidate) {
+                Ok(game) if around.contains(path) || game.lists_content => users.push(game),
+                Ok(game) => others.push(game),
                 Err(error) if around.contains(path) => search.warnings.push(unreadable(&error)),
-                _ => {}
+                Err(_) => {}
             }
         }
+        add_users_of_libraries(&mut users, &mut others);
         // Content that a script builds is listed by no project, and then the whole solution is asked.
-        for games in [users, others] {
-            let mut ranked = Vec::new();
-            for game in &games {
-                let (lists_content, is_program) =
-                    (content_file.is_some_and(|file| game.lists(file)), game.is_program());
-                for framework in search.frameworks_of(game) {
-                    let suits_platform = framework.suits(platform, is_xna_content);
-                    let is_being_built = suits_platform && game.folder() == current_dir;
-                    ranked.push((Rank { is_being_built, suits_platform, lists_content, is_program }, framework));
-                }
-            }
-            search.choose(ranked);
-            if search.found.is_some() {
-                return search;
-            }
+        others.retain(|game| game.is_being_built || solution.contains(&game.project.path));
+        search.choose_among(&users, wanted);
+        search.choose_among(&others, wanted);
+        if search.found.is_none() {
+            // The nearest project may be a tool's, or a pipeline extension's.
+            let farther = candidates::above(folder).filter(|path| !around.contains(path));
+            let farther: Vec<_> = farther.filter_map(|path| search.read(&path).ok()).map(candidate).collect();
+            search.choose_among(&farther, wanted);
         }
-        search.found = restore::builder_in_tool_manifest(folder, &mut search.files);
+        if runtime.is_none() {
+            search.warn_of_port(users.iter().chain(&others));
+        }
+        if search.found.is_none() {
+            search.found = restore::builder_in_tool_manifest(folder, &mut search.files);
+        }
         search
     }
 
@@ -95,7 +112,11 @@ impl Search {
         let mut named = Framework::all_in(game);
         if named.is_empty() || named.iter().any(|framework| framework.is_floating || !framework.builds_like(&named[0]))
         {
-            let restored = restore::frameworks_in_assets_file(game.folder(), &mut self.files);
+            let mut restored = restore::frameworks_in_assets_file(game.folder(), &mut self.files);
+            // The project may have been changed since.
+            restored.retain(|old| {
+                !named.iter().any(|own| own.is_floating && own.runtime == old.runtime && !own.admits(old))
+            });
             if !restored.is_empty() {
                 return restored;
             }
@@ -126,18 +147,67 @@ impl Search {
         named
     }
 
-    fn choose(&mut self, mut ranked: Vec<(Rank, Framework)>) {
+    /// Takes the best framework of `games`, unless one has been found already.
+    fn choose_among(&mut self, games: &[Candidate], wanted: Wanted) {
+        if self.found.is_some() {
+            return;
+        }
+        let mut ranked = Vec::new();
+        for game in games {
+            let frameworks = self.frameworks_of(&game.project).into_iter();
+            for framework in frameworks.filter(|framework| framework.may_be(wanted.runtime, wanted.platform)) {
+                let suits_platform = framework.suits(wanted.platform, wanted.is_xna_content);
+                let is_being_built = suits_platform && game.is_being_built;
+                let (lists_content, is_program) = (game.lists_content, game.project.is_program());
+                ranked.push((Rank { is_being_built, suits_platform, lists_content, is_program }, framework));
+            }
+        }
         ranked.sort_by_key(|(rank, framework)| (Reverse(*rank), framework.runtime as u8));
         let mut ranked = ranked.into_iter();
         let Some((best_rank, best)) = ranked.next() else { return };
         self.warnings.clear();
         if let Some((_, rival)) = ranked.find(|(rank, other)| *rank == best_rank && !other.builds_like(&best)) {
-            let message = format!("the content is built for {best}, but is also used with {rival}");
-            let warning = Diagnostic::warning(message).with_code("runtime-ambiguous");
-            self.warnings.push(warning.with_hint("say which is meant with `--runtime`"));
+            self.warnings.push(ambiguous(&best, &rival));
+        } else if best.has_unknown_property && best.runtime == Runtime::MonoGame {
+            let message = format!("the version of {best}, is a property whose value is not certain");
+            let hint = "run `dotnet restore` first, or name the version, as in `--runtime monogame@3.8.0`";
+            self.warnings.push(Diagnostic::warning(message).with_code("runtime-unknown").with_hint(hint));
         }
         self.found = Some(best);
     }
+
+    /// A game that was ported often keeps its XNA project, and shares the content with it.
+    fn warn_of_port<'a>(&mut self, games: impl Iterator<Item = &'a Candidate>) {
+        let Some(xna) = self.found.clone().filter(|found| found.runtime == Runtime::Xna) else { return };
+        let mut frameworks = games.flat_map(|game| Framework::all_in(&game.project));
+        if let Some(port) = frameworks.find(|framework| framework.runtime != Runtime::Xna) {
+            self.warnings = vec![ambiguous(&xna, &port)];
+        }
+    }
+}
+
+/// A library's content is loaded by the framework of the program that references it.
+fn add_users_of_libraries(users: &mut Vec<Candidate>, others: &mut Vec<Candidate>) {
+    let mut next = 0;
+    while let Some(Candidate { project, is_being_built, lists_content }) = users.get(next) {
+        next += 1;
+        if project.is_program() {
+            continue;
+        }
+        let (library, is_being_built, lists_content) = (project.path.clone(), *is_being_built, *lists_content);
+        let uses_it = |game: &Candidate| game.project.project_references().any(|path| path == library);
+        users.extend(others.extract_if(.., |game| uses_it(game)));
+        for game in users.iter_mut().filter(|game| uses_it(game)) {
+            game.is_being_built |= is_being_built;
+            game.lists_content |= lists_content;
+        }
+    }
+}
+
+fn ambiguous(chosen: &Framework, rival: &Framework) -> Diagnostic {
+    Diagnostic::warning(format!("the content is built for {chosen}, but is also used with {rival}"))
+        .with_code("runtime-ambiguous")
+        .with_hint("say which is meant with `--runtime`")
 }
 
 fn unreadable(error: &Diagnostic) -> Diagnostic {

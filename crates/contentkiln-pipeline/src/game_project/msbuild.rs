@@ -24,7 +24,7 @@ const ITEM_KINDS: &[&str] = &[
 ];
 
 pub(super) struct CsProject {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// The other files that were read.
     pub(super) imports: Vec<PathBuf>,
     /// Whether it has the form that came with .NET Core.
@@ -115,7 +115,9 @@ impl CsProject {
     }
 
     fn add_file(&mut self, file: &Path) -> Result<()> {
-        let text = files::read_text(file)?;
+        let bytes = files::read(file)?;
+        // Like MSBuild, this passes over bytes that are not UTF-8, such as the sign in a copyright line.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let document = markup::parse(&text).map_err(|error| error.in_file(file))?;
         self.is_sdk_style |= document.root_element().has_attribute("Sdk");
         let place = |node: Node| Place {
@@ -154,12 +156,19 @@ impl CsProject {
         Ok(())
     }
 
-    /// Most conditions ask whether the property is still empty, so one with a condition only fills a gap.
+    /// A property with a condition only fills a gap. But where one version may replace another, neither is certain.
     fn set_property(&mut self, node: Node, file: &Path) {
-        let (name, value) = (node.tag_name().name().to_ascii_lowercase(), node.text().unwrap_or_default().trim());
-        let is_conditional = node.ancestors().any(|node| node.has_attribute("Condition"));
-        if !is_conditional || !self.properties.contains_key(&name) {
-            self.properties.insert(name, self.expand(value, file));
+        let name = node.tag_name().name().to_ascii_lowercase();
+        let value = self.expand(node.text().unwrap_or_default().trim(), file);
+        let condition = node.ancestors().find_map(|node| node.attribute("Condition"));
+        let (Some(condition), Some(old)) = (condition, self.properties.get_mut(&name)) else {
+            self.properties.insert(name, value);
+            return;
+        };
+        let unevaluated = format!("$({name})");
+        let asks_if_empty = condition.to_ascii_lowercase().contains(&unevaluated);
+        if !asks_if_empty && *old != value && value.starts_with(char::is_numeric) {
+            *old = unevaluated;
         }
     }
 

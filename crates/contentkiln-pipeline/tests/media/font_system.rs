@@ -73,6 +73,8 @@ fn usual_fonts_have_stand_ins_with_an_honest_warning() {
         ("Lucida Console", "DejaVuSansMono", other),
         ("Verdana", "DejaVuSans", other),
         ("tahoma.ttf", "LiberationSans", other),
+        ("consola", "DejaVuSansMono", other),
+        ("arialbd.ttf", "LiberationSans-Bold", same),
         ("Kootenay", "LiberationSans", other),
     ];
     for (name, stand_in, metrics) in cases {

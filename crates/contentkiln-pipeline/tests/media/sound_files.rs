@@ -83,9 +83,18 @@ fn samples_that_are_lost_are_warned_of() {
     let mut file = wav::write(&tone(1, 8000)).unwrap();
     file[40..44].copy_from_slice(&1000_u32.to_le_bytes());
     assert_says(&built(&file).1[0], "goes on after the samples that its header counts");
+    file[1044..1052].copy_from_slice(b"samples!");
+    assert_says(&built(&file).1[0], "goes on after the samples that its header counts");
     if !has_program("ffmpeg") {
         return;
     }
+    let mut ogg = encoded(2, 44_100, "-c:a libvorbis -page_duration 50000 -f ogg");
+    let late = ogg.len() - 400;
+    ogg[late] ^= 1;
+    assert_says(&built(&ogg).1[0], "the sound has a gap");
+    let mp3 = encoded(2, 44_100, "-f mp3");
+    assert_says(&built(&mp3[..mp3.len() / 2]).1[0], "ends before its samples do");
+
     let (cut, rescued) = ("ends before its samples do", "FFmpeg has read what it could");
     for (options, said) in [("-f flac", cut), ("-c:a libvorbis -page_duration 50000 -f ogg", cut), ("-f aiff", rescued)]
     {

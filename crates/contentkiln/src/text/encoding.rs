@@ -48,6 +48,10 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
     let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
     let label = rest.split(['"', '\'']).nth(1)?;
+    // The library would take this for Windows-1252, and so guess at bytes that ASCII does not have.
+    if label.eq_ignore_ascii_case("us-ascii") {
+        return None;
+    }
     // A declaration that can be read as ASCII is not UTF-16, whatever it says.
     Some(Encoding::for_label(label.as_bytes())?.output_encoding())
 }
@@ -110,6 +114,7 @@ mod tests {
 
     #[test]
     fn no_encoding_is_guessed() {
+        assert_eq!(place_of_error(b"<?xml version='1.0' encoding='US-ASCII'?>\n\xE9", Comments::Read), Some((2, 1)));
         assert_eq!(place_of_error(b"Caf\xC3\xA9\n<!-- \xA9 -->", Comments::Read), Some((2, 6)));
         assert_eq!(place_of_error(b"<?xml version='1.0' encoding='utf-8'?>\n<a>\xE9", Comments::Read), Some((2, 4)));
         for bytes in [utf16("ab", u16::to_le_bytes), utf16("ab", u16::to_be_bytes), b"\xFF\xFE\0\0a\0\0\0".into()] {

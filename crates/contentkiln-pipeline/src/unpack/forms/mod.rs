@@ -123,10 +123,14 @@ impl<'a> Packer<'a> {
         readers: Option<Vec<ReaderEntry>>,
     ) -> Self {
         // An edit may bring in a reader that the file lacked, which its game must be able to find.
-        let has_xna_names =
-            readers.iter().flatten().any(|reader| reader.name.contains("PublicKeyToken=842cf8be1de50553"));
-        if has_xna_names && target.runtime == xnb::Runtime::MonoGame {
-            target.runtime = xnb::Runtime::Xna;
+        let names = |part: &str| readers.iter().flatten().any(|reader| reader.name.contains(part));
+        if target.runtime == xnb::Runtime::MonoGame {
+            if names("PublicKeyToken=842cf8be1de50553") {
+                target.runtime = xnb::Runtime::Xna;
+            } else if names(", mscorlib") {
+                // The last that names .NET Framework's core library, which every loader knows.
+                target.runtime_version = "3.7.1".parse().ok();
+            }
         }
         Self { parts, schema, target, readers, warnings: Vec::new(), media: None }
     }

@@ -45,7 +45,7 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     lacks: &["Graphics.ShaderStage"],
     object_reader: None,
     allows_repeated_readers: true,
-    enums: &[],
+    enums: &[FOUR_PLAYERS, NO_POINT_LIST],
     reads_private_setters: true,
     reads_only_what_it_can_set: false,
     fills_existing_values: true,
@@ -93,6 +93,7 @@ const MONOGAME_3_8_1: RuntimeDescription = RuntimeDescription {
     name: "MonoGame 3.8.1 to 3.8.2",
     since: RuntimeVersion([3, 8, 1, 0]),
     platform_letters: b"wxmiadXWnMrPvOSpglGb5",
+    enums: &[FOUR_PLAYERS],
     glyph_layout: GlyphLayout::NoBearings,
     assemblies: assemblies::MONOGAME_3_8_1,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10] },
@@ -122,6 +123,7 @@ const MONOGAME_3_8_5: RuntimeDescription = RuntimeDescription {
     imports_with_freeimage: false,
     assemblies: assemblies::MONOGAME_3_8_5,
     lacks: &[],
+    enums: &[],
     glyph_layout: GlyphLayout::PositiveBearings,
     effects: EffectFormat::Mgfx { usual: 10, loads: &[10, 11] },
     ..MONOGAME_3_8_3
@@ -160,6 +162,10 @@ const FNA: RuntimeDescription = RuntimeDescription {
             "Input.GamePadType",
             "Unknown GamePad Wheel ArcadeStick FlightStick DancePad Guitar AlternateGuitar DrumKit BigButtonPad",
         ),
+        FOUR_PLAYERS,
+        NO_POINT_LIST,
+        XNA_ADDRESS_MODE,
+        XNA_ORIENTATION,
         XNA_GESTURE_TYPE,
         XNA_TOUCH_STATE,
         XNA_SURFACE_FORMAT,
@@ -187,7 +193,15 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     needs_whole_adpcm_format: true,
     assemblies: assemblies::XNA_4,
     object_reader: Some("ObjectReader"),
-    enums: &[XNA_GESTURE_TYPE, XNA_TOUCH_STATE, XNA_SURFACE_FORMAT],
+    enums: &[
+        FOUR_PLAYERS,
+        NO_POINT_LIST,
+        XNA_ADDRESS_MODE,
+        XNA_ORIENTATION,
+        XNA_GESTURE_TYPE,
+        XNA_TOUCH_STATE,
+        XNA_SURFACE_FORMAT,
+    ],
     reads_only_what_it_can_set: true,
     fills_existing_values: true,
     songs: SongFormat::Wma,
@@ -237,6 +251,10 @@ const KNI_4_2: RuntimeDescription = RuntimeDescription {
     ..KNI
 };
 
+const FOUR_PLAYERS: (&str, &str) = ("PlayerIndex", "One Two Three Four");
+const NO_POINT_LIST: (&str, &str) = ("Graphics.PrimitiveType", "TriangleList TriangleStrip LineList LineStrip");
+const XNA_ADDRESS_MODE: (&str, &str) = ("Graphics.TextureAddressMode", "Wrap Clamp Mirror");
+const XNA_ORIENTATION: (&str, &str) = ("DisplayOrientation", "Default LandscapeLeft LandscapeRight Portrait=4");
 const XNA_GESTURE_TYPE: (&str, &str) = (
     "Input.Touch.GestureType",
     "None Tap DoubleTap Hold=4 HorizontalDrag=8 VerticalDrag=16 FreeDrag=32 Pinch=64 Flick=128 DragComplete=256 \
