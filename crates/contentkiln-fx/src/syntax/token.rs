@@ -100,7 +100,7 @@ fn continuation(text: &str) -> usize {
 /// As in C, a backslash at the end of its line carries the comment on.
 fn line_comment_end(text: &str) -> usize {
     let is_end =
-        |&at: &usize| !text[..at].ends_with('\\') && !(text[..at].ends_with("\\\r") && text[at..].starts_with('\n'));
+        |&at: &usize| !(text[..at].ends_with('\\') || text[..at].ends_with("\\\r") && text[at..].starts_with('\n'));
     text.match_indices(['\n', '\r']).map(|(at, _)| at).find(is_end).unwrap_or(text.len())
 }
 

@@ -58,7 +58,8 @@ fn a_count_that_an_old_version_cannot_hold_is_an_error() {
         let names: Vec<_> = (0..count).map(|n| format!("P{n}")).collect();
         with_technique(&format!("float {}; float4 Main() : COLOR {{ return {}; }}", names.join(","), names.join("+")))
     };
-    let cases: [(Version, &dyn Fn(usize) -> String, &str); 5] = [
+    type TextWith<'a> = &'a dyn Fn(usize) -> String;
+    let cases: [(Version, TextWith, &str); 5] = [
         (Version::Nine, &shaders, "MGFX 9 holds at most 255 shaders, not 256"),
         (Version::Nine, &techniques, "MGFX 9 holds at most 255 techniques, not 256"),
         (Version::Eight, &passes, "MGFX 8 holds at most 255 passes in a technique, not 256"),

@@ -33,7 +33,7 @@ pub(super) fn weights(
         parent.filter(|_| !scene.is_beyond_mgcb).map_or(Mat4::IDENTITY, |parent| scene.nodes[parent].transform);
     let clusters = || mesh.skin_deformers.iter().take(1).flat_map(|skin| &skin.clusters);
     // In MGCB a bone that moves nothing has its bind pose too, which matters if the file is saved in another pose.
-    let binds_idle_bones = !scene.is_beyond_mgcb && !clusters().all(|cluster| is_in_bind_pose(cluster));
+    let binds_idle_bones = !scene.is_beyond_mgcb && !clusters().all(is_in_bind_pose);
     for cluster in clusters() {
         let bone = cluster.bone_node.as_ref().and_then(|bone| indices.get(&bone.element.element_id));
         let Some(&bone) = bone.filter(|_| !cluster.vertices.is_empty() || binds_idle_bones) else { continue };
