@@ -198,7 +198,7 @@ fn the_program_outranks_the_library_that_holds_the_content() {
 fn a_port_from_xna_is_not_built_for_xna_in_silence() {
     let scratch = content();
     scratch.write("Game/Game.csproj", old_style("<Reference Include='Microsoft.Xna.Framework, Version=4.0.0.0' />"));
-    assert_finds(&scratch, "MonoGame 3.8.5, the default");
+    explain(&scratch, "--platform DesktopGL").expect(0, &["runtime: MonoGame 3.8.5, the default"]);
     scratch
         .write("Game/Old/C.contentproj", old_style("<Compile Include='../Content/a.png'><Link>a.png</Link></Compile>"));
     scratch.kiln("build Game/Old/C.contentproj --explain").expect(0, &["runtime: XNA 4"]);

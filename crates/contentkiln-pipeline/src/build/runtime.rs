@@ -32,8 +32,7 @@ impl Choice {
             choice.explanation = format!("{} {version}, as the options say", runtime.name());
             return choice;
         }
-        let platform = options.platform.unwrap_or(project.target.platform);
-        let search = Search::new(project, platform, options.runtime, current_dir);
+        let search = Search::new(project, options, current_dir);
         choice.files = search.files;
         // Only MonoGame's versions differ so much that a doubt about them is worth a warning.
         if runtime == Runtime::MonoGame {

@@ -6,7 +6,7 @@ use contentkiln::xnb::{Platform, Runtime, RuntimeDescription, RuntimeVersion};
 use contentkiln_dotnet::Assemblies;
 
 use super::msbuild::{CsProject, Item};
-use crate::{Place, files};
+use crate::{Options, Place, files};
 
 /// The last MonoGame that came with an installer, which is where old projects find theirs.
 const LAST_INSTALLER: &str = "3.7.1";
@@ -137,10 +137,11 @@ impl Framework {
         Self::named(&folder[..dot], &folder[dot + 1..], place.clone())
     }
 
-    /// Whether the options leave it in the running. Whoever names a platform that XNA never had is porting from it.
-    pub(super) fn may_be(&self, asked: Option<Runtime>, platform: Platform) -> bool {
-        let has_platform = || RuntimeDescription::of(self.runtime, None).platform_letters.contains(&platform.letter());
-        asked.map_or_else(|| self.runtime != Runtime::Xna || has_platform(), |asked| asked == self.runtime)
+    /// Whether the options leave it in the running. Whoever asks for a platform that XNA never had is porting from it.
+    pub(super) fn is_allowed_by(&self, options: &Options) -> bool {
+        let letters = RuntimeDescription::of(self.runtime, None).platform_letters;
+        let has_platform = options.platform.is_none_or(|platform| letters.contains(&platform.letter()));
+        options.runtime.map_or(self.runtime != Runtime::Xna || has_platform, |asked| asked == self.runtime)
     }
 
     /// Whether it can be the one that loads content for `platform`. XNA's own projects are XNA's first.

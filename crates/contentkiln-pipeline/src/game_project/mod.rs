@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use contentkiln::xnb::{Platform, Runtime};
 use indexmap::IndexSet;
 
-use crate::{Diagnostic, Project, files};
+use crate::{Diagnostic, Options, Project, files};
 pub(crate) use framework::Framework;
 use msbuild::CsProject;
 
@@ -38,9 +38,9 @@ struct Rank {
 
 /// What the content is built for, as far as that is known before the search.
 #[derive(Clone, Copy)]
-struct Wanted {
+struct Wanted<'a> {
+    options: &'a Options,
     platform: Platform,
-    runtime: Option<Runtime>,
     is_xna_content: bool,
 }
 
@@ -52,13 +52,13 @@ struct Candidate {
 }
 
 impl Search {
-    /// With a `runtime`, only that one's version is looked for.
-    pub(crate) fn new(content: &Project, platform: Platform, runtime: Option<Runtime>, current_dir: &Path) -> Self {
+    /// If the options name a runtime, only that one's version is looked for.
+    pub(crate) fn new(content: &Project, options: &Options, current_dir: &Path) -> Self {
         let mut search = Self::default();
         let content_file = content.files.first();
         let folder = content_file.and_then(|file| file.parent()).unwrap_or(&content.folder);
         let is_xna_content = content_file.is_some_and(|file| files::extension(file) == "contentproj");
-        let wanted = Wanted { platform, runtime, is_xna_content };
+        let wanted = Wanted { options, platform: options.platform.unwrap_or(content.target.platform), is_xna_content };
         let (around, solution) = (candidates::around(folder), candidates::in_solution(folder));
         let mut paths: IndexSet<_> = around.iter().chain(&solution).cloned().collect();
         paths.extend(candidates::in_folder(current_dir));
@@ -91,7 +91,7 @@ impl Search {
             let farther: Vec<_> = farther.filter_map(|path| search.read(&path).ok()).map(candidate).collect();
             search.choose_among(&farther, wanted);
         }
-        if runtime.is_none() {
+        if options.runtime.is_none() {
             search.warn_of_port(users.iter().chain(&others));
         }
         if search.found.is_none() {
@@ -155,7 +155,7 @@ impl Search {
         let mut ranked = Vec::new();
         for game in games {
             let frameworks = self.frameworks_of(&game.project).into_iter();
-            for framework in frameworks.filter(|framework| framework.may_be(wanted.runtime, wanted.platform)) {
+            for framework in frameworks.filter(|framework| framework.is_allowed_by(wanted.options)) {
                 let suits_platform = framework.suits(wanted.platform, wanted.is_xna_content);
                 let is_being_built = suits_platform && game.is_being_built;
                 let (lists_content, is_program) = (game.lists_content, game.project.is_program());
