@@ -26,7 +26,8 @@ pub trait Visitor {
 /// Visits types that between them use each feature of the derive. Only those that `file` mentions are tried, since
 /// most of the time would otherwise go on suggesting names for the others' errors.
 pub fn each_type<V: Visitor>(file: &[u8], visitor: &mut V) {
-    let types: &[(&str, fn(&mut V))] = &[
+    type Visit<V> = fn(&mut V);
+    let types: &[(&str, Visit<V>)] = &[
         ("Defaults", V::visit::<Box<[Defaults]>>),
         ("Dog", V::visit::<Dogs>),
         ("Drawing", V::visit::<ClosedDrawing>),
