@@ -273,7 +273,10 @@ fn a_reader_that_locks_an_output_as_it_appears_is_let_in() {
     let mut build = scratch.command(&["build"]).stdout(Stdio::null()).spawn().unwrap();
     while build.try_wait().unwrap().is_none() {
         for name in scratch.list("bin") {
-            File::open(scratch.path(&format!("bin/{name}"))).unwrap().try_lock().unwrap();
+            let output = File::open(scratch.path(&format!("bin/{name}"))).unwrap();
+            output.try_lock().unwrap();
+            // Closing is not enough: a process that another test is starting shares the lock for a moment.
+            output.unlock().unwrap();
         }
     }
     assert_eq!(scratch.list("bin").len(), 200);
