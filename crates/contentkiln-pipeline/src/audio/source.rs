@@ -118,7 +118,7 @@ pub(crate) fn check_fetched(file: &[u8]) -> Result<()> {
     if file.is_empty() {
         return Err(Error::new("the file is empty"));
     }
-    if file.starts_with(b"version https://git-lfs") {
+    if crate::files::is_lfs_pointer(file) {
         return Err(Error::new("this is a Git LFS pointer, not the file itself").with_hint("run `git lfs pull`"));
     }
     Ok(())

@@ -49,9 +49,10 @@ pub(super) fn font_settings() -> String {
 
 impl Session<'_> {
     pub(super) fn dependency_on(&self, used: Use) -> Option<Dependency> {
+        let on_fact = |fact| Dependency::Fact { fact, value: self.fact(fact) };
         Some(match used {
-            Use::FloatingPoint => Dependency::Fact { fact: Fact::Machine, value: machine() },
-            Use::InstalledFonts => Dependency::Fact { fact: Fact::FontSettings, value: font_settings() },
+            Use::FloatingPoint => on_fact(Fact::Machine),
+            Use::InstalledFonts => on_fact(Fact::FontSettings),
             // Its file stands for its version, since starting it to ask would be most of an idle build.
             Use::Program(name) => {
                 let (stamp, digest) = self.hash_file(&self.program(&name)?).ok()?;

@@ -53,3 +53,8 @@ pub fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
 pub fn read_text(path: &Path) -> Result<String> {
     into_text(read(path)?, path)
 }
+
+/// Whether this is what Git leaves in place of a large file that it has not fetched.
+pub(crate) fn is_lfs_pointer(file: &[u8]) -> bool {
+    file.starts_with(b"version https://git-lfs")
+}

@@ -4,7 +4,6 @@ use contentkiln::{Error, ErrorKind, Location, Result};
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use skrifa::Font;
 
-const LFS_POINTER: &[u8] = b"version https://git-lfs";
 /// Several times the largest fonts, which cover all of Chinese, Japanese and Korean.
 const MAX_UNPACKED_SIZE: usize = 256 << 20;
 
@@ -18,16 +17,12 @@ pub(super) fn open(file: Vec<u8>, index: u32) -> Result<Font> {
                 .with_kind(ErrorKind::Unsupported)
                 .with_hint("use the font's .ttf or .otf file, or make one with `woff2_decompress`"));
         }
-        _ if is_lfs_pointer(&file) => {
+        _ if crate::files::is_lfs_pointer(&file) => {
             return Err(Error::new("this is a Git LFS pointer, not the font").with_hint("run `git lfs pull`"));
         }
         _ => file,
     };
     Font::new(file, index).ok_or_else(|| Error::new("this is not a TrueType, OpenType or WOFF font"))
-}
-
-pub(super) fn is_lfs_pointer(file: &[u8]) -> bool {
-    file.starts_with(LFS_POINTER)
 }
 
 /// WOFF has an ordinary font's tables, each compressed alone, under a directory of its own.

@@ -121,17 +121,8 @@ impl Search {
                 return restored;
             }
         }
-        let mut libraries: Vec<_> = game.project_references().collect();
-        let mut next = 0;
-        while named.is_empty()
-            && let Some(path) = libraries.get(next)
-        {
-            if let Ok(library) = self.read(path) {
-                named = Framework::all_in(&library);
-                let further: Vec<_> = library.project_references().filter(|path| !libraries.contains(path)).collect();
-                libraries.extend(further);
-            }
-            next += 1;
+        if named.is_empty() {
+            named = self.frameworks_of_libraries(game);
         }
         if named.is_empty() {
             named.extend(Framework::of_builder_in(game));
@@ -145,6 +136,22 @@ impl Search {
             }
         }
         named
+    }
+
+    /// Those of the nearest library that references any.
+    fn frameworks_of_libraries(&mut self, game: &CsProject) -> Vec<Framework> {
+        let mut libraries: IndexSet<_> = game.project_references().collect();
+        let mut next = 0;
+        while let Some(path) = libraries.get_index(next) {
+            next += 1;
+            let Ok(library) = self.read(path) else { continue };
+            let named = Framework::all_in(&library);
+            if !named.is_empty() {
+                return named;
+            }
+            libraries.extend(library.project_references());
+        }
+        Vec::new()
     }
 
     /// Takes the best framework of `games`, unless one has been found already.

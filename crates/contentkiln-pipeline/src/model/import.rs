@@ -70,7 +70,7 @@ enum Format {
 
 impl Format {
     fn of(file: &[u8], context: &Context) -> Result<Self> {
-        if file.starts_with(b"version https://git-lfs") {
+        if files::is_lfs_pointer(file) {
             return Err(Diagnostic::error("this is a Git LFS pointer, not the model").with_hint("run `git lfs pull`"));
         }
         let by_content = [(&b"Kaydara FBX"[..], "fbx"), (b"; FBX", "fbx"), (b"glTF", "glb"), (b"xof ", "x")];

@@ -113,7 +113,7 @@ fn unknown(file: &[u8]) -> Error {
         (522, b"\0\x11\x02\xFF", "PICT"),
         (2048, b"PCD_", "Photo CD"),
     ];
-    if file.starts_with(b"version https://git-lfs") {
+    if crate::files::is_lfs_pointer(file) {
         return Error::new("the file is a Git LFS pointer, not the image itself").with_hint("run `git lfs pull`");
     }
     let found = SIGNATURES.iter().find(|(offset, mark, _)| file.get(*offset..).is_some_and(|at| at.starts_with(mark)));
