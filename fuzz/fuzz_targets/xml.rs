@@ -1,7 +1,8 @@
 //! XnaContent XML, read as derived types and as an assembly's.
 #![no_main]
 
-use contentkiln::{Asset, text, xml};
+use contentkiln::{Asset, xml};
+use contentkiln_support::text;
 use contentkiln_fuzz::game::{self, GAME_LIB, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
 

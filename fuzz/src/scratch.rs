@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use contentkiln::{Asset, text, xnb};
+use contentkiln::{Asset, xnb};
+use contentkiln_support::text;
 use contentkiln_pipeline::{Options, Pipeline, Project};
 
 static FOLDER: LazyLock<PathBuf> =

@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use clap::{Args, ValueEnum};
-use contentkiln::text::did_you_mean;
 use contentkiln_pipeline::{Diagnostic, Outcome, Progress, Report, files};
+use contentkiln_support::text::did_you_mean;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use contentkiln::{Location, text};
+use contentkiln::Location;
 use contentkiln_pipeline::{Diagnostic, files};
+use contentkiln_support::text;
 use serde_json::{Value, json};
 
 use crate::fold::Folded;

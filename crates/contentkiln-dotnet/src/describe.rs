@@ -187,7 +187,7 @@ fn is_described_here(path: &str) -> bool {
 }
 
 fn unsupported(name: &TypeName, cause: &Error) -> TypeDef {
-    let kind = if cause.file_may_be_sound() { cause.kind() } else { ErrorKind::Unsupported };
+    let kind = if cause.is_unsupported() { cause.kind() } else { ErrorKind::Unsupported };
     let error = Error::new(format!("`{name}` cannot be stored: {}", cause.message())).with_kind(kind);
     TypeDef::new(Kind::Unsupported(cause.hint().into_iter().fold(error, Error::with_hint)))
 }

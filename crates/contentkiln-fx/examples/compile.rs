@@ -4,8 +4,8 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-use contentkiln::text::{Comments, decode_with_comments};
 use contentkiln_fx::{Options, Source, compile};
+use contentkiln_support::text::{Comments, decode_with_comments};
 
 fn read(path: &Path) -> Result<Source, String> {
     let bytes = fs::read(path).map_err(|error| error.to_string())?;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use contentkiln::text;
+use contentkiln_support::text;
 
 use crate::Source;
 

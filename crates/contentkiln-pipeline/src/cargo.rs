@@ -56,7 +56,7 @@ impl Pipeline {
 
 fn message(diagnostic: &Diagnostic) -> String {
     let kind = if diagnostic.is_error() { "error" } else { "warning" };
-    contentkiln::text::lines(&diagnostic.to_string()).map(|line| format!("cargo::{kind}={line}\n")).collect()
+    contentkiln_support::text::lines(&diagnostic.to_string()).map(|line| format!("cargo::{kind}={line}\n")).collect()
 }
 
 #[cfg(test)]

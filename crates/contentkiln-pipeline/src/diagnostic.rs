@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use contentkiln::{ErrorKind, Location};
+pub use contentkiln::Severity;
+use contentkiln::{Error, ErrorKind, Location};
 
 /// How many messages of one item, or of a project's own text, are listed.
 pub(crate) const MAX_LISTED: usize = 100;
@@ -12,7 +13,10 @@ pub(crate) const MAX_LISTED: usize = 100;
 /// A result whose error is a [`Diagnostic`].
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// An error or a warning. Any standard error converts into one, so `?` works in importers.
+/// An [`Error`] or a warning of a build, with the project line that it belongs to.
+///
+/// Any standard error converts into one, so `?` works in importers. Rust allows that only for a type that is
+/// not itself a standard error, so it converts into [`Error`] and `Box<dyn std::error::Error>` instead.
 ///
 /// One that names no file is taken to be about the item's source.
 ///
@@ -21,32 +25,20 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 ///
 /// let error = Diagnostic::error("a polygon needs three vertices").in_file("cave.lvl").at_line(4, 7);
 /// assert_eq!(error.to_string(), "cave.lvl(4,7): error: a polygon needs three vertices");
+///
+/// let boxed: Box<dyn std::error::Error> = error.into();
+/// assert!(boxed.is::<contentkiln::Error>());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
-    severity: Severity,
-    code: Cow<'static, str>,
-    message: String,
-    hint: Option<String>,
-    file: Option<PathBuf>,
-    location: Option<Location>,
+    error: Error,
     listed_at: Option<Place>,
     needs_mgcb: bool,
     /// What it has in common with the messages that one mistake gives for other items.
     shared_cause: Option<String>,
-}
-
-/// Whether a diagnostic fails its item.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Severity {
-    /// The item is built all the same.
-    Warning,
-    /// The item is not built.
-    Error,
 }
 
 /// A line of a project file.
@@ -62,17 +54,12 @@ pub struct Place {
 impl Diagnostic {
     /// An error with this cause.
     pub fn error(message: impl Into<String>) -> Self {
-        Self(Box::new(Details {
-            severity: Severity::Error,
-            code: "invalid".into(),
-            message: message.into(),
-            hint: None,
-            file: None,
-            location: None,
-            listed_at: None,
-            needs_mgcb: false,
-            shared_cause: None,
-        }))
+        Self(Box::new(Details { error: Error::new(message), listed_at: None, needs_mgcb: false, shared_cause: None }))
+    }
+
+    fn map(mut self, change: impl FnOnce(Error) -> Error) -> Self {
+        self.0.error = change(self.0.error);
+        self
     }
 
     /// A warning with this cause.
@@ -87,46 +74,38 @@ impl Diagnostic {
 
     /// The same as a warning.
     #[must_use]
-    pub fn into_warning(mut self) -> Self {
-        self.0.severity = Severity::Warning;
-        self
+    pub fn into_warning(self) -> Self {
+        self.map(Error::into_warning)
     }
 
     /// Gives it a stable name in kebab case, by which users can allow a warning.
     #[must_use]
-    pub fn with_code(mut self, code: impl Into<Cow<'static, str>>) -> Self {
-        self.0.code = code.into();
-        self
+    pub fn with_code(self, code: impl Into<Cow<'static, str>>) -> Self {
+        self.map(|error| error.with_code(code))
     }
 
     /// Adds advice on what to do.
     #[must_use]
-    pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
-        self.0.hint = Some(hint.into());
-        self
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        self.map(|error| error.with_hint(hint))
     }
 
     /// Makes the advice "did you mean" if one of `known` is close to `typed`.
     #[must_use]
     pub fn suggesting<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {
-        match contentkiln::text::did_you_mean(typed, known) {
-            Some(hint) => self.with_hint(hint),
-            None => self,
-        }
+        self.map(|error| error.suggesting(typed, known))
     }
 
     /// Names the file that it is about, unless it already names one.
     #[must_use]
-    pub fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
-        self.0.file.get_or_insert_with(|| file.into());
-        self
+    pub fn in_file(self, file: impl Into<PathBuf>) -> Self {
+        self.map(|error| error.in_file(file))
     }
 
     /// Sets the place in the file.
     #[must_use]
-    pub fn at(mut self, location: Location) -> Self {
-        self.0.location = Some(location);
-        self
+    pub fn at(self, location: Location) -> Self {
+        self.map(|error| error.moved_to(location))
     }
 
     /// Sets the line and column, both counted from 1.
@@ -150,9 +129,12 @@ impl Diagnostic {
 
     /// Text that is equal for the messages of one cause, which people need to see only once. A mistake
     /// at some place in a file is a cause of its own, and has none.
-    #[doc(hidden)]
     pub fn cause(&self) -> Option<&str> {
-        self.0.shared_cause.as_deref().or(self.0.location.is_none().then_some(&self.0.message))
+        match &self.0.shared_cause {
+            Some(cause) => Some(cause),
+            None if self.location().is_none() => Some(self.message()),
+            None => None,
+        }
     }
 
     /// Whether it may join `listed`. Past the limit only the first error may, since it decides the outcome.
@@ -167,37 +149,37 @@ impl Diagnostic {
 
     /// Whether it fails its item.
     pub fn severity(&self) -> Severity {
-        self.0.severity
+        self.0.error.severity()
     }
 
     /// Whether it is an error.
     pub fn is_error(&self) -> bool {
-        self.0.severity == Severity::Error
+        self.severity() == Severity::Error
     }
 
     /// A name for this sort of message, such as `font-stand-in`, that stays when its wording changes.
     pub fn code(&self) -> &str {
-        &self.0.code
+        self.0.error.code()
     }
 
     /// The cause alone.
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.error.message()
     }
 
     /// Advice on what to do.
     pub fn hint(&self) -> Option<&str> {
-        self.0.hint.as_deref()
+        self.0.error.hint()
     }
 
     /// The file that it is about.
     pub fn file(&self) -> Option<&Path> {
-        self.0.file.as_deref()
+        self.0.error.file()
     }
 
     /// The place in that file.
     pub fn location(&self) -> Option<Location> {
-        self.0.location
+        self.0.error.location()
     }
 
     /// The project line that lists the item, or that is itself at fault.
@@ -211,18 +193,46 @@ impl Diagnostic {
     }
 }
 
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        diagnostic.0.error
+    }
+}
+
+impl From<Diagnostic> for Box<dyn std::error::Error + Send + Sync> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Box::new(diagnostic.0.error)
+    }
+}
+
+impl From<Diagnostic> for Box<dyn std::error::Error> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Box::new(diagnostic.0.error)
+    }
+}
+
 impl<E: std::error::Error + 'static> From<E> for Diagnostic {
     fn from(error: E) -> Self {
-        let Some(error) = (&error as &dyn std::any::Any).downcast_ref::<contentkiln::Error>() else {
+        let Some(error) = (&error as &dyn std::any::Any).downcast_ref::<Error>() else {
             return Self::error(error.to_string());
         };
         let mut diagnostic = match error.member_path() {
             path if path.is_empty() => Self::error(error.message()),
             path => Self::error(format!("in {path}: {}", error.message())),
         };
-        diagnostic.0.code = error.code().into();
-        diagnostic.0.hint = error.hint().map(str::to_owned);
-        diagnostic.0.location = error.location();
+        diagnostic = diagnostic.with_code(error.code().to_owned());
+        if let Some(hint) = error.hint() {
+            diagnostic = diagnostic.with_hint(hint);
+        }
+        if let Some(file) = error.file() {
+            diagnostic = diagnostic.in_file(file);
+        }
+        if let Some(location) = error.location() {
+            diagnostic = diagnostic.at(location);
+        }
+        if error.severity() == Severity::Warning {
+            diagnostic = diagnostic.into_warning();
+        }
         diagnostic.0.needs_mgcb = error.kind() == ErrorKind::NeedsDotnet;
         match error.kind() {
             ErrorKind::NeedsDotnet | ErrorKind::UnknownType => diagnostic.sharing_cause(error.message()),
@@ -231,18 +241,12 @@ impl<E: std::error::Error + 'static> From<E> for Diagnostic {
     }
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Error { "error" } else { "warning" })
-    }
-}
-
 /// One line in MSBuild's form, which editors turn into a link.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { severity, message, hint, file, location, listed_at, .. } = &*self.0;
-        let file = file.as_deref().map(crate::files::shown);
-        let listed_at = listed_at.as_ref().map(|place| format!("{}({})", crate::files::shown(&place.file), place.line));
+        let (severity, message, hint, location) = (self.severity(), self.message(), self.hint(), self.location());
+        let (file, listed_at) = (self.file().map(crate::files::shown), self.listed_at());
+        let listed_at = listed_at.map(|place| format!("{}({})", crate::files::shown(&place.file), place.line));
         let byte = match location {
             Some(Location::Byte { offset }) => format!("byte {offset}: "),
             _ => String::new(),

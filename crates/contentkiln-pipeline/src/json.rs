@@ -1,7 +1,7 @@
 //! The errors of `serde_json`, as people read them.
 
 use contentkiln::Location;
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use serde_json::Error;
 use serde_json::error::Category;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::error::Error;
 use std::{fmt, mem};
 
-use contentkiln::text;
+use contentkiln_support::text;
 
 const MAX_LOG_LINES: usize = 1000;
 const MAX_HISTORY: usize = 100;

@@ -25,23 +25,18 @@ extern crate self as contentkiln;
 
 pub mod assets;
 mod content;
-#[doc(hidden)]
-pub mod draft;
-mod error;
 pub mod manager;
 pub mod math;
 mod nesting;
 pub mod save;
 pub mod schema;
-#[doc(hidden)]
-pub mod text;
 pub mod xml;
 pub mod xnb;
 
 pub use content::{Asset, Blob, Content, Document, External, Objects, Pairs, Proxy, Registry, Shared};
 pub use contentkiln_derive::{Content, polymorphic};
-pub use error::{Error, ErrorKind, Location, Result};
-pub use nesting::MAX_NESTING;
+pub use contentkiln_support::{Error, ErrorKind, Location, MAX_NESTING, MemoryBudget, Result, Severity};
+use contentkiln_support::{draft, text};
 
 /// What the derive's output calls. Not part of the public interface.
 #[doc(hidden)]
@@ -56,8 +51,8 @@ pub mod __private {
         AssetName, Composite, Content, Form, FromValue, Members, Naming, NoDefault, Probe, Proxy, Reference, ToValue,
         VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
     };
-    pub use crate::error::Step;
     pub use crate::schema::{Schema, Tagging, TypeRef, Value};
     pub use crate::xml::direct::{Direct, Listed};
     pub use crate::xnb::{DynamicLayout, Layout, Reader, Writer};
+    pub use contentkiln_support::Step;
 }

@@ -1,9 +1,6 @@
 //! The limit on how deeply values nest, which keeps recursive code within its stack.
 
-use crate::{Error, Result};
-
-/// How deeply values may nest in any format. Shared objects do not count: each starts again at 0.
-pub const MAX_NESTING: usize = 256;
+use crate::{Error, MAX_NESTING, Result};
 
 /// Runs `work` one level further in, as counted by the field of `owner` that `depth` gives.
 #[inline(always)]

@@ -2,7 +2,8 @@
 
 use contentkiln::schema::Schema;
 use contentkiln::xnb::{Container, Target};
-use contentkiln::{MAX_NESTING, text, xml, xnb};
+use contentkiln::{MAX_NESTING, xml, xnb};
+use contentkiln_support::text;
 use test_support::{golden, read};
 
 const CASES: &[&str] = &[

@@ -58,7 +58,7 @@ fn a_declared_size_is_checked_before_it_is_allocated() {
     for method in [Compression::Lz4, Compression::Lzx] {
         let mut file = sealed(method, b"tiny");
         file[10..14].copy_from_slice(&u32::MAX.to_le_bytes());
-        assert!(Container::open(&file).unwrap_err().message().contains("the limit is 512 MiB"));
+        assert!(Container::open(&file).unwrap_err().message().contains("more than 512 MiB"));
     }
 }
 

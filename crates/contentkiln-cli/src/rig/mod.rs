@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::{Args, Subcommand};
-use contentkiln::draft::{self, Draft, Drafter};
 use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
 use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
+use contentkiln_support::draft::{self, Draft, Drafter};
 
 use crate::Status;
 use crate::console::{Console, print};

@@ -110,7 +110,7 @@ impl Content {
 
     fn of_values(values: contentkiln::Result<Dynamic>, container: Container, schema: &Schema) -> Result<Self> {
         let document = match values {
-            Err(error) if error.file_may_be_sound() => {
+            Err(error) if error.is_unsupported() => {
                 return Ok(Self::Unknown { reason: error.message().to_owned(), payload: container.payload.into() });
             }
             decoded => decoded?,

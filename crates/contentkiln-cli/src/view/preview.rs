@@ -3,8 +3,8 @@
 use contentkiln::assets::{Glyph, Level, SpriteFont};
 use contentkiln::math::Vector2;
 use contentkiln::schema::Schema;
-use contentkiln::text;
 use contentkiln_pipeline::{Result, unpack};
+use contentkiln_support::text;
 use serde_json::{Value as Json, json};
 
 use super::content::Content;

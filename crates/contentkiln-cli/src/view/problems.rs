@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use contentkiln::{Location, text};
+use contentkiln::Location;
 use contentkiln_pipeline::{Diagnostic, files};
+use contentkiln_support::text;
 use serde_json::{Value as Json, json};
 
 use super::folder::Folder;

@@ -12,8 +12,9 @@ use std::sync::Arc;
 
 use contentkiln::schema::Schema;
 use contentkiln::xnb::Target;
-use contentkiln::{Error, Registry, Result, text, xml, xnb};
+use contentkiln::{Error, Registry, Result, xml, xnb};
 use contentkiln_dotnet::Assemblies;
+use contentkiln_support::text;
 
 struct Game(Arc<Assemblies>);
 

@@ -2,7 +2,8 @@
 
 use contentkiln::schema::TypeName;
 use contentkiln::xnb::{Container, Runtime, Target};
-use contentkiln::{text, xml, xnb};
+use contentkiln::{xml, xnb};
+use contentkiln_support::text;
 use test_support::read;
 
 use crate::{Game, asset, cases, quest};

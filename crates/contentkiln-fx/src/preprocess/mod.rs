@@ -6,7 +6,7 @@ mod macros;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use self::macros::Macros;
 use crate::diagnostic::{Report, Result, Span};

@@ -24,7 +24,7 @@ impl Name {
 
 impl std::fmt::Display for Name {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&contentkiln::text::clip(&self.text))
+        f.write_str(&contentkiln_support::text::clip(&self.text))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use super::ast::{Expr, Item, Name};
 use super::token::{Kind, Token};

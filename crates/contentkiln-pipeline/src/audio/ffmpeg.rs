@@ -5,7 +5,8 @@ use std::process::{Command, Stdio};
 use std::str::FromStr;
 use std::{fs, io};
 
-use contentkiln::{Error, Result, text};
+use contentkiln::{Error, Result};
+use contentkiln_support::text;
 
 use super::pcm::{self, Pcm};
 use super::wav;

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use contentkiln::text;
+use contentkiln_support::text;
 
 use super::children::{Child, Names};
 use super::dependency::Dependency;

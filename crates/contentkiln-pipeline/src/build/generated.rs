@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::draft::folder_of;
 use contentkiln::xnb::{Platform, Profile};
+use contentkiln_support::draft::folder_of;
 use walkdir::DirEntry;
 
 use super::outputs::checksum_of_file;

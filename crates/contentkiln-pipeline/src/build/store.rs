@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use contentkiln::draft::folder_of;
+use contentkiln_support::draft::folder_of;
 use serde::{Deserialize, Serialize};
 
 use super::dependency::digest;

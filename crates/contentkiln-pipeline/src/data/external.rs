@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use contentkiln::text::clip;
 use contentkiln::{Error, Result};
+use contentkiln_support::text::clip;
 
 use crate::{Context, files};
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use contentkiln::Content;
 use contentkiln::assets::Effect;
-use contentkiln::text::{Comments, decode_with_comments};
 use contentkiln_fx as fx;
+use contentkiln_support::text::{Comments, decode_with_comments};
 
 use crate::{Context, Diagnostic, Importer, Pipeline, Processor, Result, files};
 

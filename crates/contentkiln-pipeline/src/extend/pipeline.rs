@@ -151,7 +151,7 @@ fn named<T>(what: &str, typed: &str, known: impl DoubleEndedIterator<Item = (&'s
     let name = OLD_NAMES.iter().find(|(old, _)| *old == typed).map_or(typed, |(_, current)| current);
     let found = known.clone().rev().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|(_, tool)| tool).ok_or_else(|| {
-        Diagnostic::error(format!("unknown {what} `{}`", contentkiln::text::clip(typed)))
+        Diagnostic::error(format!("unknown {what} `{}`", contentkiln_support::text::clip(typed)))
             .with_code(format!("unknown-{what}"))
             .suggesting(typed, known.map(|(name, _)| name))
             .needing_mgcb()

@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use contentkiln::schema::{Dynamic, Kind, Member, Primitive, Schema, TypeRef, Value};
-use contentkiln::text::clip;
 use contentkiln::{Content, Error, xml};
+use contentkiln_support::text::clip;
 
 use super::mgcb_has;
 use crate::project::Parameter;

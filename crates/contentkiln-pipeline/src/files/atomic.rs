@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
-use contentkiln::draft::{Draft, Drafter, folder_of};
+use contentkiln_support::draft::{Draft, Drafter, folder_of};
 
 use crate::{Diagnostic, Result};
 

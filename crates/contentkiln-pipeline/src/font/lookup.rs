@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::text::{clip, did_you_mean};
+use contentkiln_support::text::{clip, did_you_mean};
 
 use super::description::FontStyle;
 use super::library::{self, EXTENSIONS, Face, Library, WEB_EXTENSIONS};

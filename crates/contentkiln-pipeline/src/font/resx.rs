@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use crate::{Context, Diagnostic, Result, files, markup};
 

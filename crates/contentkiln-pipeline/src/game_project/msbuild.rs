@@ -122,7 +122,7 @@ impl CsProject {
         self.is_sdk_style |= document.root_element().has_attribute("Sdk");
         let place = |node: Node| Place {
             file: file.to_owned(),
-            line: contentkiln::text::line_and_column(&text, node.range().start).0,
+            line: contentkiln_support::text::line_and_column(&text, node.range().start).0,
         };
         for node in document.descendants().filter(Node::is_element) {
             let name = node.tag_name().name();

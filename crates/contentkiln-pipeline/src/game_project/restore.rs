@@ -55,6 +55,6 @@ pub(super) fn builder_in_tool_manifest(folder: &Path, read: &mut Vec<PathBuf>) -
 }
 
 fn place_of(key: &str, file: &Path, text: &str) -> Place {
-    let (line, _) = contentkiln::text::line_and_column(text, text.find(key).unwrap_or(0));
+    let (line, _) = contentkiln_support::text::line_and_column(text, text.find(key).unwrap_or(0));
     Place { file: file.to_owned(), line }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use contentkiln::Location;
 use contentkiln::assets::{Level, LevelPolygon, LevelRectangle, TextureInstance};
 use contentkiln::math::Vector2;
-use contentkiln::text::{clip, line_and_column};
+use contentkiln_support::text::{clip, line_and_column};
 use roxmltree::{Attribute, Node};
 
 use super::{LevelSource, TextureResource};

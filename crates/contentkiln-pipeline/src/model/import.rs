@@ -1,6 +1,6 @@
 //! The importers. As in MGCB, each reads every format: the names only tell projects' habits apart.
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use super::scene::Scene;
 use super::{gltf, obj, x};

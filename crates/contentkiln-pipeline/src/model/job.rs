@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use super::settings::ModelSettings;
 use super::warning::Warnings;

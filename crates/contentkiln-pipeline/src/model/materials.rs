@@ -6,8 +6,8 @@ use contentkiln::assets::{
     AlphaTestEffect, BasicEffect, DualTextureEffect, EnvironmentMapEffect, Material, SkinnedEffect, Texture2D,
 };
 use contentkiln::math::{Color, Vector3};
-use contentkiln::text::clip;
 use contentkiln::{External, Objects, Shared};
+use contentkiln_support::text::clip;
 
 use super::embedded::ModelImagesImporter;
 use super::job::{Job, fault};

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use indexmap::{IndexMap, IndexSet};
 
 use super::scene::MAX_SETS;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use contentkiln::Location;
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use roxmltree::{Document, Node};
 
 use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
@@ -51,7 +51,8 @@ impl Reader<'_> {
     fn origin(&mut self, node: Node) -> Origin {
         let offset = node.range().start;
         let (from, line) = if offset >= self.counted.0 { self.counted } else { (0, 1) };
-        let passed = contentkiln::text::line_and_column(&self.document.input_text()[from..], offset - from).0 - 1;
+        let passed =
+            contentkiln_support::text::line_and_column(&self.document.input_text()[from..], offset - from).0 - 1;
         self.counted = (offset, line + passed);
         Origin(Some((self.file.clone(), line + passed)))
     }

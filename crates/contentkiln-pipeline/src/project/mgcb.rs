@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::text::{self, Comments, clip};
 use contentkiln::xnb::Compression;
+use contentkiln_support::text::{self, Comments, clip};
 
 use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
 use crate::files::{self, Finder};

@@ -59,7 +59,7 @@ pub(super) fn decode(container: &Container, registry: &Registry) -> Result<Decod
     let (values, schema) = read_values(container, registry);
     match values {
         Ok(document) => Ok(Decoded::Asset(document, schema)),
-        Err(error) if error.file_may_be_sound() => Ok(Decoded::Unread(error)),
+        Err(error) if error.is_unsupported() => Ok(Decoded::Unread(error)),
         Err(error) => Err(error),
     }
 }

@@ -91,7 +91,7 @@ impl Parts {
     }
 
     pub(super) fn read_text<T>(&self, suffix: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        self.read(suffix, |bytes| read(&contentkiln::text::decode(bytes)?))
+        self.read(suffix, |bytes| read(&contentkiln_support::text::decode(bytes)?))
     }
 
     pub(super) fn picture(&self, suffix: &str) -> Result<Cow<'_, Bitmap>> {

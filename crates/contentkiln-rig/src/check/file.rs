@@ -19,7 +19,7 @@ pub(super) fn unreadable(vehicle: &Vehicle) -> Option<Finding> {
     // Pictures, meshes and archives all have a zero in their headers.
     if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) || source.iter().take(32).any(|&byte| byte == 0) {
         let finding = problem("the file is UTF-16 or is not text, and the game cannot read it", "save it as UTF-8");
-        return Some(match contentkiln::text::decode(source) {
+        return Some(match contentkiln_support::text::decode(source) {
             Ok(text) if !text.contains('\0') => finding.unsafe_fix(0..source.len(), text.into_owned()),
             _ => finding,
         });

@@ -1,16 +1,7 @@
 use std::ops::Range;
 
 use crate::syntax::{Span, Splice};
-
-/// How bad a [`Finding`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Severity {
-    /// The game reads something that may not be what was meant.
-    Warning,
-    /// The game loses or misplaces a part.
-    Error,
-}
+pub use contentkiln::Severity;
 
 /// A mistake in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use contentkiln::text::did_you_mean;
+use contentkiln_support::text::did_you_mean;
 
 use super::{Check, Finding, comments};
 use crate::extend::{Builder, Fields, Split};

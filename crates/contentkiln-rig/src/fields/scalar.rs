@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use contentkiln::text::did_you_mean;
+use contentkiln_support::text::did_you_mean;
 
 use super::{Fields, Mention, Token};
 use crate::Finding;

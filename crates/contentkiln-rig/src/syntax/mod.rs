@@ -33,7 +33,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Part of a file, fit to go in a message.
 pub(crate) fn quote(bytes: &[u8]) -> String {
-    format!("`{}`", contentkiln::text::clip(&decode(bytes)).replace(char::is_control, " "))
+    format!("`{}`", contentkiln_support::text::clip(&decode(bytes)).replace(char::is_control, " "))
 }
 
 /// Where a comment that follows a row's arguments starts. The game has no such comments.

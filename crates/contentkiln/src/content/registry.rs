@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::Content;
 use super::open::{BaseOf, Subclass};
+use crate::MemoryBudget;
 use crate::schema::{Schema, TypeName, TypeRef, TypeSource};
 use crate::xnb::Layout;
 
@@ -21,6 +22,7 @@ struct Known {
     sources: Vec<Arc<dyn TypeSource>>,
     /// Each is a [`Subclass`] of some trait.
     subclasses: Vec<(TypeName, Arc<dyn Any + Send + Sync>)>,
+    memory_budget: MemoryBudget,
 }
 
 impl Registry {
@@ -93,6 +95,17 @@ impl Registry {
     pub fn add_source(&mut self, source: Arc<dyn TypeSource>) -> &mut Self {
         Arc::make_mut(&mut self.0).sources.push(source);
         self
+    }
+
+    /// Sets the memory that one file may expand to when it is read with this registry.
+    pub fn set_memory_budget(&mut self, budget: MemoryBudget) -> &mut Self {
+        Arc::make_mut(&mut self.0).memory_budget = budget;
+        self
+    }
+
+    /// The memory that one file may expand to.
+    pub fn memory_budget(&self) -> MemoryBudget {
+        self.0.memory_budget
     }
 
     /// The latest first, so that a game's type can stand in for a stock one.

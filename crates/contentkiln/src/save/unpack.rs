@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use super::table::{self, Name, OldEnum, OldType, Shape};
 use super::wire::Input;
-use crate::error::Step;
 use crate::schema::{Dynamic, Enum, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
 use crate::text::clip;
 use crate::{Error, Result, nesting, xml};
+use contentkiln_support::Step;
 
 /// One byte can stand for a long name, or for a value inside 255 objects. So a save may unpack to only
 /// this many times its size, and [`FREE_BYTES`] more.

@@ -3,7 +3,7 @@
 
 use super::cursor::Cursor;
 use crate::Error;
-use crate::error::Step;
+use contentkiln_support::Step;
 
 /// Finds the line and column of a value in the document that it was read from.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::io;
 
 use super::{Compression, Platform, Profile, Reader, ReaderEntry, Target, packing};
 use crate::schema::Schema;
-use crate::{Blob, Error, Location, Result};
+use crate::{Blob, Error, Location, MemoryBudget, Result};
 
 /// The largest payload that is read or written. .NET cannot load a larger one.
 pub const MAX_PAYLOAD: usize = i32::MAX as usize - HEADER_SIZE;
@@ -54,6 +54,11 @@ pub(super) fn at(offset: usize, message: impl Into<String>) -> Error {
 impl<'a> Container<'a> {
     /// Reads the header and unpacks the payload.
     pub fn open(file: &'a [u8]) -> Result<Self> {
+        Self::open_within(file, MemoryBudget::default())
+    }
+
+    /// Like [`Container::open`], with a say in how large a compressed payload may be.
+    pub fn open_within(file: &'a [u8], budget: MemoryBudget) -> Result<Self> {
         if !file.starts_with(MAGIC) {
             return Err(match FOREIGN.iter().find(|(start, _)| file.starts_with(start)) {
                 Some((_, kind)) => at(0, format!("this is {kind}, not an XNB file")),
@@ -73,7 +78,8 @@ impl<'a> Container<'a> {
                 .with_hint("it may have been cut short while it was copied")
         })?;
         let (compression, payload) = if packing::is_packed(flags) {
-            packing::unpack(flags, body).map(|(method, payload)| (method, payload.into()))?
+            packing::unpack(flags, body, budget.for_input(file.len()))
+                .map(|(method, payload)| (method, payload.into()))?
         } else {
             // Games read on past a size that is too small, so some tools never set it.
             (Compression::None, file[HEADER_SIZE..].into())
@@ -109,10 +115,6 @@ impl Encoded {
         }
         let (packing, mut file) = match target.compression {
             Compression::None => (0, payload),
-            // Before the pieces are joined, which takes as much memory again.
-            _ if size > packing::MAX_UNPACKED => {
-                return Err(Error::new("an asset of more than 512 MiB cannot be compressed"));
-            }
             method => {
                 let joined = payload.to_vec();
                 drop(payload);

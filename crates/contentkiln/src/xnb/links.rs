@@ -36,7 +36,7 @@ impl AssetType {
 }
 
 fn decode<A: Asset>(file: &[u8], registry: &Registry, name: Arc<str>) -> Result<Linked> {
-    Reader::run(&Container::open(file)?, &Schema::new(registry), |input| {
+    Reader::run(&Container::open_within(file, registry.memory_budget())?, &Schema::new(registry), |input| {
         input.links.owner = Some(name);
         let asset = Arc::new(input.read_asset::<A>()?);
         Ok(Linked { asset, links: std::mem::take(&mut input.links.found) })

@@ -42,7 +42,7 @@ pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
 pub use writer::Writer;
 
-use crate::schema::{Dynamic, Schema};
+use crate::schema::{Dynamic, Schema, TypeRef};
 use crate::{Asset, Registry, Result};
 
 /// Writes a file for the default [`Target`].
@@ -62,7 +62,27 @@ pub fn encode<A: Asset>(asset: &A, target: &Target, registry: &Registry) -> Resu
 
 /// Reads a file, with the subclasses that `registry` knows.
 pub fn decode<A: Asset>(file: &[u8], registry: &Registry) -> Result<A> {
-    Reader::run(&Container::open(file)?, &Schema::new(registry), Reader::read_asset)
+    decode_container(&Container::open_within(file, registry.memory_budget())?, &Schema::new(registry))
+}
+
+/// The type of a file's asset, as far as `schema` can find it. The asset itself is not read.
+pub fn asset_type(container: &Container, schema: &Schema) -> Result<TypeRef> {
+    Reader::run(container, schema, Reader::asset_type)
+}
+
+/// Like [`decode`], for a file that is already open.
+pub fn decode_container<A: Asset>(container: &Container, schema: &Schema) -> Result<A> {
+    Reader::run(container, schema, Reader::read_asset)
+}
+
+/// Like [`encode`]. Given the `readers` of an earlier file, it keeps their names and order.
+pub fn encode_with_readers<A: Asset>(
+    asset: &A,
+    schema: &Schema,
+    target: &Target,
+    readers: Option<&[ReaderEntry]>,
+) -> Result<Encoded> {
+    Writer::new(schema, target, readers).write_asset(asset)
 }
 
 /// Writes dynamic values. Given the `readers` of an earlier file, it keeps their names and order.

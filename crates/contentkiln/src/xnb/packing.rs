@@ -2,9 +2,9 @@
 
 use super::container::{HEADER_SIZE, at};
 use super::{Compression, lzx};
-use crate::{Error, Result};
+use crate::{Error, Location, MemoryBudget, Result};
 
-/// The largest payload that a compressed file may have, so that a small file cannot fill the memory.
+/// The largest payload that a small compressed file may have with the default [`MemoryBudget`].
 pub const MAX_UNPACKED: usize = 512 << 20;
 
 const LZ4: u8 = 0x40;
@@ -21,12 +21,10 @@ pub(super) fn is_packed(flags: u8) -> bool {
 }
 
 /// Unpacks what follows the header of a compressed file.
-pub(super) fn unpack(flags: u8, body: &[u8]) -> Result<(Compression, Vec<u8>)> {
+pub(super) fn unpack(flags: u8, body: &[u8], budget: MemoryBudget) -> Result<(Compression, Vec<u8>)> {
     let (size, data) = body.split_first_chunk().ok_or_else(|| at(HEADER_SIZE, "the file ends inside its header"))?;
     let size = u32::from_le_bytes(*size) as usize;
-    if size > MAX_UNPACKED {
-        return Err(at(HEADER_SIZE, format!("the file would unpack to {size} bytes, but the limit is 512 MiB")));
-    }
+    budget.check(size, "the unpacked file").map_err(|error| error.at(Location::Byte { offset: HEADER_SIZE }))?;
     let (method, payload) = match (flags & KNI, data) {
         (LZX, _) => {
             let damaged = |(offset, cause)| at(DATA + offset, format!("the LZX data is damaged: {cause}"));

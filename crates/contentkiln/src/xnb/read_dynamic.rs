@@ -30,6 +30,13 @@ impl Reader<'_> {
         Ok(Dynamic { root, resources })
     }
 
+    pub(super) fn asset_type(&mut self) -> Result<TypeRef> {
+        match self.read_7bit()? {
+            0 => Ok(self.schema().object()),
+            tag => self.type_of_tag(tag, self.schema().object()),
+        }
+    }
+
     /// A value that stands alone, and so holds its own type. A choice stays one, as Rust expects it.
     pub(super) fn root_value(&mut self, declared: TypeRef) -> Result<Typed> {
         Ok(match self.tagged_value(declared)? {

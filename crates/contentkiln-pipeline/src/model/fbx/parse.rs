@@ -1,6 +1,6 @@
 //! From a file's bytes to ufbx's scene.
 
-use contentkiln::text::{self, Comments};
+use contentkiln_support::text::{self, Comments};
 
 use crate::model::import::unsupported;
 use crate::{Diagnostic, Result};

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 
 use super::file::{File, item};
 use crate::model::scene::MAX_CORNERS;

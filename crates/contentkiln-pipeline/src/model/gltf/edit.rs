@@ -33,7 +33,7 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<boo
     let no_files = |_: String| Err(refused("its data is in another file"));
     let (old, new) = (File::open_with(&original, no_files)?, File::open_with(glb, no_files)?);
     if let Some(name) = new.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str())) {
-        return Err(refused(format_args!("it requires the glTF extension {}", contentkiln::text::clip(name))));
+        return Err(refused(format_args!("it requires the glTF extension {}", contentkiln_support::text::clip(name))));
     }
     if !new.root.animations.is_empty() {
         return Err(refused("it has animations"));

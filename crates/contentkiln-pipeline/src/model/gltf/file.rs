@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64::Engine;
 use contentkiln::Location;
-use contentkiln::text::{self, clip};
+use contentkiln_support::text::{self, clip};
 use serde::de::DeserializeOwned;
 
 use super::json::{Header, Root};

@@ -11,7 +11,7 @@ mod primitive;
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::{DMat4, Mat4, Quat, Vec3};
 
 use self::accessor::Accessor;

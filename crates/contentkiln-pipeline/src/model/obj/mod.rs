@@ -7,7 +7,7 @@ mod statement;
 use std::collections::HashMap;
 use std::path::Path;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use self::mtl::{Materials, NO_MATERIAL};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::Vec3;
 
 use super::statement::{self, Statement, each_statement};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::statement::{Statement, each_statement};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use contentkiln::text::{self, Comments, clip};
+use contentkiln_support::text::{self, Comments, clip};
 
 use crate::model::warning::{self, Warnings};
 use crate::{Diagnostic, Result};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::object::{Object, Values};

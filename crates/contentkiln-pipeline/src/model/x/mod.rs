@@ -9,7 +9,7 @@ mod tokens;
 
 use std::collections::{HashMap, HashSet};
 
-use contentkiln::text::{Comments, decode_with_comments};
+use contentkiln_support::text::{Comments, decode_with_comments};
 use glam::{Mat4, Vec3};
 
 use self::mesh::MeshReader;

@@ -1,7 +1,7 @@
 //! The tree of objects in a `.x` file. The layouts that matter are standard, so templates are not read.
 
 use contentkiln::MAX_NESTING;
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use glam::Mat4;
 
 use super::tokens::{Body, Token, Tokens};

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use contentkiln::schema::{Dynamic, Kind, Primitive, Schema, TypeName, TypeRef, Typed, Value};
-use contentkiln::text::clip;
 use contentkiln::xml::{parse_enum, parse_primitive};
 use contentkiln::{Error, Result};
+use contentkiln_support::text::clip;
 use serde_json::{Map, Value as Json};
 
 use super::write::key_text;

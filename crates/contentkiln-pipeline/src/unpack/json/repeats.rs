@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use contentkiln::text::clip;
+use contentkiln_support::text::clip;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 /// Any JSON in which no object has a name twice.

@@ -1,18 +1,20 @@
-//! The one error type of every format: a cause, where it is, and what to do.
+//! The one diagnostic type: a cause, where it is, and what to do.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::path::{Path, PathBuf};
 
-use crate::text;
+use crate::{Location, MAX_NESTING, text};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a value could not be read or written.
+/// An error or a warning.
 ///
 /// ```
-/// let xml = r#"<XnaContent><Asset Type="byte">256</Asset></XnaContent>"#;
-/// let error = contentkiln::xml::from_str::<u8>(xml).unwrap_err();
-/// assert_eq!(error.to_string(), "line 1, column 32: `256` is out of range for byte (0 to 255)");
+/// # use contentkiln_support::{Error, Location};
+/// let error = Error::new("`256` is out of range").with_hint("use 0 to 255").at(Location::Text { line: 1, column: 32 });
+/// assert_eq!(error.to_string(), "line 1, column 32: `256` is out of range; use 0 to 255");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>); // Boxed so that a `Result` fits in registers on the hot path.
@@ -23,7 +25,9 @@ struct Details {
     hint: Option<String>,
     location: Option<Location>,
     kind: ErrorKind,
-    code: Option<&'static str>,
+    severity: Severity,
+    code: Option<Cow<'static, str>>,
+    file: Option<PathBuf>,
     /// Innermost first, the order in which an error meets them on its way out.
     steps: Vec<Step>,
     later: Vec<Error>,
@@ -43,29 +47,19 @@ pub enum ErrorKind {
     NeedsDotnet,
 }
 
-/// A place in a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether a diagnostic stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Location {
-    /// A place in binary data. In a compressed file it counts as if the file were not compressed.
-    Byte {
-        /// Bytes from the start of the file.
-        offset: usize,
-    },
-    /// A place in text.
-    Text {
-        /// Counted from 1.
-        line: usize,
-        /// In characters, counted from 1.
-        column: usize,
-    },
+pub enum Severity {
+    /// There is a result, but it may not be what was meant.
+    Warning,
+    /// There is no result, or it lacks a part.
+    Error,
 }
 
-impl Location {
-    /// The line and column of a byte offset in `text`.
-    pub fn in_text(text: &str, offset: usize) -> Self {
-        let (line, column) = text::line_and_column(text, offset);
-        Self::Text { line, column }
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
     }
 }
 
@@ -90,7 +84,9 @@ impl Error {
             hint: None,
             location: None,
             kind,
+            severity: Severity::Error,
             code: None,
+            file: None,
             steps: Vec::new(),
             later: Vec::new(),
         }))
@@ -105,8 +101,22 @@ impl Error {
 
     /// Gives it a stable name that is narrower than its kind's.
     #[must_use]
-    pub fn with_code(mut self, code: &'static str) -> Self {
-        self.0.code = Some(code);
+    pub fn with_code(mut self, code: impl Into<Cow<'static, str>>) -> Self {
+        self.0.code = Some(code.into());
+        self
+    }
+
+    /// The same as a warning.
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Names the file that it is about, unless it already names one.
+    #[must_use]
+    pub fn in_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.0.file.get_or_insert_with(|| file.into());
         self
     }
 
@@ -130,6 +140,13 @@ impl Error {
     #[must_use]
     pub fn at(mut self, location: Location) -> Self {
         self.0.location.get_or_insert(location);
+        self
+    }
+
+    /// Replaces the place.
+    #[must_use]
+    pub fn moved_to(mut self, location: Location) -> Self {
+        self.0.location = Some(location);
         self
     }
 
@@ -165,13 +182,23 @@ impl Error {
     }
 
     /// A name for this sort of message, such as `unknown-type`, that stays when its wording changes.
-    pub fn code(&self) -> &'static str {
-        self.0.code.unwrap_or(match self.0.kind {
+    pub fn code(&self) -> &str {
+        self.0.code.as_deref().unwrap_or(match self.0.kind {
             ErrorKind::Invalid => "invalid",
             ErrorKind::UnknownType => "unknown-type",
             ErrorKind::Unsupported => "unsupported",
             ErrorKind::NeedsDotnet => "needs-dotnet",
         })
+    }
+
+    /// Whether it is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The file that it is about, if whoever found it knew.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
     }
 
     /// The cause alone.
@@ -194,7 +221,9 @@ impl Error {
         &self.0.later
     }
 
-    pub(crate) fn followed_by(mut self, later: Vec<Self>) -> Self {
+    /// Adds the file's other mistakes.
+    #[must_use]
+    pub fn followed_by(mut self, later: Vec<Self>) -> Self {
         self.0.later = later;
         self
     }
@@ -216,29 +245,33 @@ impl Error {
         path
     }
 
-    /// Whether the file may well be sound, and only holds a type or a format that is not known here.
-    #[doc(hidden)]
-    pub fn file_may_be_sound(&self) -> bool {
+    /// Whether the file may be intact, and only holds a type or a format that is not known here.
+    pub fn is_unsupported(&self) -> bool {
         self.0.kind != ErrorKind::Invalid
     }
 
-    pub(crate) fn unsupported(message: impl Into<String>) -> Self {
+    /// An error of the kind [`ErrorKind::Unsupported`].
+    pub fn unsupported(message: impl Into<String>) -> Self {
         Self::new(message).with_kind(ErrorKind::Unsupported)
     }
 
-    #[doc(hidden)]
+    /// The way from the root to the value.
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.0.steps.iter().rev()
     }
 
-    pub(crate) fn too_deep() -> Self {
-        Self::new(format!("values nest more than {} deep", crate::MAX_NESTING))
+    /// The error for passing [`MAX_NESTING`].
+    pub fn too_deep() -> Self {
+        Self::new(format!("values nest more than {MAX_NESTING} deep"))
             .with_hint("a long chain of objects can be stored as shared objects, which do not nest")
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.0.file {
+            write!(f, "{}: ", file.display())?;
+        }
         match self.0.location {
             Some(Location::Byte { offset }) => write!(f, "byte {offset}: ")?,
             Some(Location::Text { line, column }) => write!(f, "line {line}, column {column}: ")?,

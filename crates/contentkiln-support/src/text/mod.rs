@@ -1,4 +1,4 @@
-//! Text as people save it, and help for what they mistype. Shared by this project's crates.
+//! Text as people save it, and help for what they mistype.
 
 use std::any::Any;
 use std::borrow::Cow;

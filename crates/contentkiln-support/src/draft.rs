@@ -1,4 +1,4 @@
-//! Replacing a file in one step, and clearing what a killed process left. Shared by this project's crates.
+//! Replacing a file in one step, and clearing what a killed process left.
 //!
 //! Each draft has a hidden name of its own, and its writer holds a lock on it. The system drops the locks
 //! of a process that dies, so a draft that nobody has locked is abandoned.
