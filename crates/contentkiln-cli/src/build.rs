@@ -10,6 +10,7 @@ use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report, files};
 
 use crate::Status;
 use crate::console::{self, Console};
+use crate::memory::MemoryLimit;
 
 /// What decides where a project's outputs are.
 #[derive(Args, Default)]
@@ -70,6 +71,8 @@ pub(crate) struct BuildArguments {
     /// Say which runtime was found, and why each item is built
     #[arg(long)]
     pub(crate) explain: bool,
+    #[command(flatten)]
+    pub(crate) memory: MemoryLimit,
     #[command(flatten)]
     pub(crate) console: Console,
 }

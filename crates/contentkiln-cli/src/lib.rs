@@ -10,6 +10,7 @@
 mod build;
 mod console;
 mod fold;
+mod memory;
 mod mgcb;
 mod modding;
 mod render;
@@ -84,16 +85,16 @@ fn print_completions(shell: clap_complete::Shell) -> Status {
 }
 
 /// Runs the command that the process's arguments name.
-pub fn run(pipeline: Pipeline) -> ExitCode {
-    let status = mgcb::run_if_asked(&pipeline).unwrap_or_else(|| match Arguments::parse().command {
-        Command::Build(arguments) => build::build(&pipeline, &arguments),
+pub fn run(mut pipeline: Pipeline) -> ExitCode {
+    let status = mgcb::run_if_asked(&mut pipeline).unwrap_or_else(|| match Arguments::parse().command {
+        Command::Build(arguments) => build::build(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
-        Command::Watch(arguments) => watch::watch(&pipeline, &arguments),
-        Command::View(arguments) => view::view(&pipeline, &arguments),
+        Command::Watch(arguments) => watch::watch(arguments.memory.apply(&mut pipeline), &arguments),
+        Command::View(arguments) => view::view(arguments.build.memory.apply(&mut pipeline), &arguments),
         Command::Completions { shell } => print_completions(shell),
-        Command::Info(arguments) => modding::info(&pipeline, &arguments),
-        Command::Unpack(arguments) => modding::unpack(&pipeline, arguments),
-        Command::Pack(arguments) => modding::pack(&pipeline, arguments),
+        Command::Info(arguments) => modding::info(arguments.memory.apply(&mut pipeline), &arguments),
+        Command::Unpack(arguments) => modding::unpack(arguments.batch.memory.apply(&mut pipeline), arguments),
+        Command::Pack(arguments) => modding::pack(arguments.batch.memory.apply(&mut pipeline), arguments),
         Command::Rig(command) => rig::run(&command),
     });
     ExitCode::from(console::finish(status) as u8)

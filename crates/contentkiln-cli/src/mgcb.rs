@@ -34,6 +34,7 @@ const OWN_OPTIONS: &[(&str, bool)] = &[
     ("--cache", true),
     ("--cache-limit", true),
     ("--jobs", true),
+    ("--memory-limit", true),
     ("--message-format", true),
     ("--allow", true),
     ("--deny-warnings", false),
@@ -48,7 +49,7 @@ struct OwnArguments {
 }
 
 /// Builds if the command line is MGCB's.
-pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
+pub(crate) fn run_if_asked(pipeline: &mut Pipeline) -> Option<Status> {
     let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let (mut theirs, ours) = split(arguments);
     // With `DotnetCommand` set to us, MonoGame's targets first get their MGCB, and then name it before its options.
@@ -79,7 +80,7 @@ pub(crate) fn run_if_asked(pipeline: &Pipeline) -> Option<Status> {
         console::print(HELP);
         return Some(Status::Done);
     }
-    let status = build::run(pipeline, &project, &own);
+    let status = build::run(own.memory.apply(pipeline), &project, &own);
     Some(if project.is_misused() { Status::WrongUsage } else { status })
 }
 

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use crate::Status;
 use crate::console::{self, Console};
+use crate::memory::MemoryLimit;
 
 #[derive(Args)]
 pub(crate) struct InfoArguments {
@@ -23,11 +24,13 @@ pub(crate) struct InfoArguments {
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) memory: MemoryLimit,
 }
 
 /// What unpacking and packing both take.
 #[derive(Args)]
-struct Batch {
+pub(crate) struct Batch {
     /// Files, and folders whose layout is kept
     #[arg(required = true, value_name = "FILE|DIR")]
     inputs: Vec<PathBuf>,
@@ -37,6 +40,8 @@ struct Batch {
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) memory: MemoryLimit,
     #[command(flatten)]
     console: Console,
 }
@@ -48,7 +53,7 @@ Examples:
   kiln unpack Content/Items.xnb --out edit --reference Game.dll --format xml")]
 pub(crate) struct UnpackArguments {
     #[command(flatten)]
-    batch: Batch,
+    pub(crate) batch: Batch,
     /// What game data becomes
     #[arg(long, value_enum, default_value = "json")]
     format: Format,
@@ -70,7 +75,7 @@ Examples:
   kiln pack hero.png --out Content     a PNG or WAV file needs no side file")]
 pub(crate) struct PackArguments {
     #[command(flatten)]
-    batch: Batch,
+    pub(crate) batch: Batch,
     /// How the files are packed [default: as each was]
     #[arg(long, value_name = "none|lz4|lzx")]
     compress: Option<Compression>,

@@ -101,7 +101,7 @@ impl Content {
             Some(Kind::Vehicle) => Ok((Self::Vehicle(Grammar::for_path(name).parse(file)), Schema::default())),
             Some(_) => Ok((Self::Loose(file), Schema::default())),
             None => {
-                let container = Container::open(&file)?;
+                let container = Container::open_within(&file, registry.memory_budget())?;
                 let (values, schema) = unpack::read_values(&container, registry);
                 Ok((Self::of_values(values, container, &schema)?, schema))
             }

@@ -48,7 +48,7 @@ pub(crate) struct ViewArguments {
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
-    build: BuildArguments,
+    pub(crate) build: BuildArguments,
 }
 
 pub(crate) fn view(pipeline: &Pipeline, arguments: &ViewArguments) -> Status {

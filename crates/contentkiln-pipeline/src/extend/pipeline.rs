@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::{Asset, Registry};
+use contentkiln::{Asset, MemoryBudget, Registry};
 
 use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
 use crate::data::XmlSource;
@@ -72,6 +72,12 @@ impl Pipeline {
     /// The registry for changing, to add subclasses to it.
     pub fn registry_mut(&mut self) -> &mut Registry {
         &mut self.extended().registry
+    }
+
+    /// Sets the memory that one file may expand to, as `--memory-limit` does. Importers find it in the registry.
+    pub fn set_memory_budget(&mut self, budget: MemoryBudget) -> &mut Self {
+        self.registry.set_memory_budget(budget);
+        self
     }
 
     /// The registry, with the types of these assemblies too.

@@ -13,7 +13,7 @@ use crate::Result;
 
 /// The header's facts, the readers, and under `asset` the type with what is known of it.
 pub fn describe(file: &[u8], registry: &Registry) -> Result<Json> {
-    let container = Container::open(file)?;
+    let container = Container::open_within(file, registry.memory_budget())?;
     let readers = container.readers()?;
     let asset = match decode(&container, registry)? {
         Decoded::Asset(document, schema) => facts(&document, &schema),

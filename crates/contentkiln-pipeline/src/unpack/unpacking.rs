@@ -44,7 +44,7 @@ fn unpack_file(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String> {
     let file = files::read(&input.path)?;
-    let container = Container::open(&file)?;
+    let container = Container::open_within(&file, batch.registry.memory_budget())?;
     let Unpacked { mut side, parts, media } = best_form(container, &batch.registry, options.format, warnings)?;
     let media = media.map_or(Ok(None), |media| MediaFile::beside(input, &media, warnings))?;
     side.media = media.as_ref().map(MediaFile::fingerprint);
