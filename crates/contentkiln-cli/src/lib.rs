@@ -9,6 +9,7 @@
 
 mod build;
 mod console;
+mod facts;
 mod fold;
 mod memory;
 mod mgcb;

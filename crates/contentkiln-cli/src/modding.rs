@@ -4,14 +4,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use contentkiln::xnb::Compression;
-use contentkiln_pipeline::{
-    DataFormat, Outcome, PackOptions, Pipeline, Progress, Report, UnpackOptions, files, unpack,
-};
+use contentkiln_pipeline::{DataFormat, Outcome, PackOptions, Pipeline, Progress, Report, UnpackOptions, files};
 use serde_json::Value;
 
-use crate::Status;
 use crate::console::{self, Console};
 use crate::memory::MemoryLimit;
+use crate::{Status, facts};
 
 #[derive(Args)]
 pub(crate) struct InfoArguments {
@@ -116,13 +114,16 @@ impl Batch {
 
 pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
     let console = Console::default();
-    let Ok(registry) = pipeline.registry_with(&arguments.reference).inspect_err(|error| console.show([error])) else {
+    let Ok(inspector) = pipeline.inspector(&arguments.reference).inspect_err(|error| console.show([error])) else {
         return Status::InputFailed;
     };
     let mut status = Status::Done;
     for path in &arguments.files {
-        match files::read(path).and_then(|file| unpack::describe(&file, &registry).map_err(|error| error.in_file(path)))
-        {
+        let describe = |file: Vec<u8>| match inspector.summary(&file) {
+            Ok(summary) => Ok(facts::to_json(&summary, file.len())),
+            Err(error) => Err(error.in_file(path)),
+        };
+        match files::read(path).and_then(describe) {
             Ok(mut facts) if arguments.json => {
                 facts["file"] = path.display().to_string().into();
                 console::print(facts);
@@ -146,8 +147,8 @@ fn outline(facts: &Value, depth: usize) -> String {
     let lines = facts.as_object().into_iter().flatten().map(|(name, value)| {
         let value = match value {
             Value::Object(_) => format!("\n{}", outline(value, depth + 1)),
-            Value::Array(readers) => {
-                readers.iter().map(|reader| format!("\n{indent}  {}", plain(&reader["name"]))).collect()
+            Value::Array(items) => {
+                items.iter().map(|item| format!("\n{indent}  {}", plain(item.get("name").unwrap_or(item)))).collect()
             }
             _ => format!(" {}", plain(value)),
         };

@@ -11,9 +11,9 @@
 //! # Ok::<(), contentkiln_pipeline::Diagnostic>(())
 //! ```
 //!
-//! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`].
+//! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`]. An [`AssetKind`] gives it an unpacked
+//! form and a view.
 
-#[doc(hidden)]
 pub mod audio;
 mod build;
 mod cargo;
@@ -21,26 +21,25 @@ mod data;
 mod diagnostic;
 mod effect;
 mod extend;
-#[doc(hidden)]
 pub mod files;
 mod font;
 mod game_project;
 mod json;
+pub mod kind;
 mod level;
 mod markup;
 pub mod model;
 mod project;
 mod terrain;
 pub mod texture;
-#[doc(hidden)]
-pub mod unpack;
-#[doc(hidden)]
+mod unpack;
 pub mod vehicle;
 mod video;
 
 pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
+pub use kind::AssetKind;
 pub use project::Project;
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use contentkiln_pipeline::{Result, files, vehicle};
+use contentkiln_pipeline::{Result, files};
 use contentkiln_rig::{Finding, Fixes, Severity};
 
 use crate::Status;
 use crate::console::{Console, MessageFormat};
 
 /// Of one file's findings, people are shown this many. The formats for programs have them all.
-pub(super) const MOST_SHOWN: usize = 1000;
+pub(super) const MAX_SHOWN: usize = 1000;
 
 #[derive(Args)]
 pub(crate) struct CheckArguments {
@@ -39,9 +39,9 @@ fn check(file: &Path, &CheckArguments { fix, fix_all, ref console, .. }: &CheckA
 
     let mut findings = vehicle.check();
     findings.retain(|finding| finding.severity == Severity::Error || !console.allows(finding.code));
-    let most = if console.message_format == MessageFormat::Human { MOST_SHOWN } else { usize::MAX };
+    let most = if console.message_format == MessageFormat::Human { MAX_SHOWN } else { usize::MAX };
     let listed = || findings.iter().filter(|finding| !console.quiet || finding.severity == Severity::Error);
-    console.show(&listed().take(most).map(|finding| vehicle::diagnostic(finding).in_file(file)).collect::<Vec<_>>());
+    console.show(&listed().take(most).map(|finding| super::diagnostic(finding, file)).collect::<Vec<_>>());
 
     let count = |counts: &dyn Fn(&Finding) -> bool| findings.iter().filter(|finding| counts(finding)).count();
     let fixable = |is_safe| count(&|finding| finding.fix.as_ref().is_some_and(|fix| fix.keeps_meaning() == is_safe));

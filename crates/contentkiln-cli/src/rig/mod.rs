@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use clap::{Args, Subcommand};
-use contentkiln_pipeline::{Diagnostic, Result, files, vehicle};
+use contentkiln_pipeline::{Diagnostic, Result, files};
 use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
 use contentkiln_support::draft::{self, Draft, Drafter};
 
@@ -122,8 +122,12 @@ fn new_errors(before: &[Finding], changed: &Vehicle, file: &Path) -> Vec<Diagnos
     let known: HashSet<_> = before.iter().map(|finding| (finding.line, finding.code)).collect();
     let is_new =
         |finding: &Finding| finding.severity == Severity::Error && !known.contains(&(finding.line, finding.code));
-    let found = changed.check().into_iter().filter(is_new).take(check::MOST_SHOWN);
-    found.map(|finding| vehicle::diagnostic(&finding).into_warning().in_file(file)).collect()
+    let found = changed.check().into_iter().filter(is_new).take(check::MAX_SHOWN);
+    found.map(|finding| diagnostic(&finding, file).into_warning()).collect()
+}
+
+fn diagnostic(finding: &Finding, file: &Path) -> Diagnostic {
+    contentkiln::Error::from(finding).in_file(file).into()
 }
 
 fn read(file: &Path) -> Result<Vehicle> {

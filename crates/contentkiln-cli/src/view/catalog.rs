@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use contentkiln::Registry;
+use contentkiln_pipeline::kind::Inspector;
 use contentkiln_pipeline::{Diagnostic, Pipeline};
 use serde_json::json;
 
-use super::content::{Content, Kind};
 use super::folder::{self, Folder};
+use super::loose;
 use super::problems::Problems;
 
 /// While many files are being read, what is known so far is published this often.
@@ -38,7 +38,7 @@ pub(super) struct Listed {
 #[derive(Default)]
 pub(super) struct Catalog {
     pub(super) folder: Folder,
-    pub(super) registry: Arc<Registry>,
+    pub(super) inspector: Arc<Inspector>,
     pub(super) json: Vec<u8>,
     /// Differs whenever `json` does, also between runs.
     pub(super) revision: String,
@@ -94,30 +94,34 @@ impl Stamp {
 }
 
 /// What reading a file told.
+#[derive(Default)]
 struct Summary {
     stamp: Option<Stamp>,
-    kind: Kind,
+    category: &'static str,
+    shape: Option<&'static str>,
     caption: String,
     references: Vec<String>,
-    /// The file in the folder that a song or a video plays.
+    /// The file in the folder that belongs to it, such as a song's music.
     media: Option<String>,
     problem: Option<Diagnostic>,
 }
 
 impl Summary {
-    fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, registry: &Registry) -> Self {
-        let bare =
-            |kind, problem| Self { stamp, kind, caption: String::new(), references: Vec::new(), media: None, problem };
-        if let Some(kind) = stamp.and(Kind::by_name(name)) {
-            return bare(kind, None);
+    fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, inspector: &Inspector) -> Self {
+        let blank = Self { stamp, ..Self::default() };
+        if let Some(look) = stamp.and(loose::look(name)) {
+            return Self { category: look.category, shape: Some(look.shape), ..blank };
         }
-        match folder.read(name).and_then(|file| Content::load(name, file, registry)) {
-            Ok((content, schema)) => {
-                let (kind, caption) = content.caption(&schema);
-                let media = content.media_file().and_then(|written| folder::beside(name, written));
-                Self { caption, references: content.references(), media, ..bare(kind, None) }
-            }
-            Err(error) => bare(Kind::Failed, Some(error)),
+        match folder.read(name).and_then(|file| inspector.summary(&loose::as_xnb(name, file)?)) {
+            Ok(asset) => Self {
+                category: asset.category,
+                shape: Some(asset.shape),
+                caption: asset.facts.caption().to_owned(),
+                references: asset.references,
+                media: asset.companion.and_then(|written| folder::beside(name, &written)),
+                ..blank
+            },
+            Err(error) => Self { category: "failed", problem: Some(error), ..blank },
         }
     }
 }
@@ -127,17 +131,17 @@ pub(super) struct Indexer<'a> {
     pipeline: &'a Pipeline,
     title: String,
     latest: Latest,
-    registry: Arc<Registry>,
-    /// The assemblies in the registry, once there is one.
+    inspector: Arc<Inspector>,
+    /// The assemblies that the inspector knows, once there is one.
     assemblies: Option<Vec<(PathBuf, Option<Stamp>)>>,
-    registry_problem: Option<Diagnostic>,
+    assembly_problem: Option<Diagnostic>,
     summaries: HashMap<String, Arc<Summary>>,
 }
 
 impl<'a> Indexer<'a> {
     pub(super) fn new(pipeline: &'a Pipeline, title: String) -> Self {
-        let (latest, registry, summaries) = Default::default();
-        let indexer = Self { pipeline, title, latest, registry, assemblies: None, registry_problem: None, summaries };
+        let (latest, inspector, summaries) = Default::default();
+        let indexer = Self { pipeline, title, latest, inspector, assemblies: None, assembly_problem: None, summaries };
         indexer.publish(&Listing::default(), true);
         indexer
     }
@@ -154,7 +158,7 @@ impl<'a> Indexer<'a> {
             if self.summaries.get(name).is_some_and(|known| known.stamp == stamp) {
                 continue;
             }
-            self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &self.registry)));
+            self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &self.inspector)));
             if published.elapsed() > PROGRESS {
                 self.publish(listing, true);
                 published = Instant::now();
@@ -170,9 +174,9 @@ impl<'a> Indexer<'a> {
         if assemblies == self.assemblies {
             return;
         }
-        let loaded = self.pipeline.registry_with(references);
-        self.registry_problem = loaded.as_ref().err().cloned().map(Diagnostic::into_warning);
-        self.registry = Arc::new(loaded.or_else(|_| self.pipeline.registry_with(&[])).unwrap_or_default());
+        let loaded = self.pipeline.inspector(references);
+        self.assembly_problem = loaded.as_ref().err().cloned().map(Diagnostic::into_warning);
+        self.inspector = Arc::new(loaded.or_else(|_| self.pipeline.inspector(&[])).unwrap_or_default());
         self.assemblies = assemblies;
         self.summaries.clear();
     }
@@ -181,13 +185,13 @@ impl<'a> Indexer<'a> {
         let names = || listing.files.iter().map(|file| file.name.clone());
         let mut catalog = Catalog {
             folder: listing.folder.clone(),
-            registry: self.registry.clone(),
+            inspector: self.inspector.clone(),
             summaries: names().map(|name| (name.clone(), self.summaries.get(&name).cloned())).collect(),
             by_lower_case: names().map(|name| (name.to_lowercase(), name)).collect(),
             ..Catalog::default()
         };
         let mut problems = Problems::new(&listing.sources);
-        problems.add(None, listing.problems.iter().chain(&self.registry_problem));
+        problems.add(None, listing.problems.iter().chain(&self.assembly_problem));
         let mut assets = Vec::new();
         for file in &listing.files {
             let summary = self.summaries.get(&file.name).map(Arc::as_ref);
@@ -216,7 +220,8 @@ impl<'a> Indexer<'a> {
         });
         json!({
             "name": file.name,
-            "kind": summary.map_or(Kind::Pending, |summary| summary.kind),
+            "kind": summary.map_or("pending", |summary| summary.category),
+            "shape": summary.and_then(|summary| summary.shape),
             "caption": summary.map_or("", |summary| &summary.caption),
             "size": stamp.iter().chain(&media).map(|Stamp(size, _)| size).sum::<u64>(),
             "stamp": fingerprint(&(stamp, media, &self.assemblies)),

@@ -4,11 +4,11 @@
 //! answers from the latest one, and reads only the files that it lists.
 
 mod catalog;
-mod content;
 mod folder;
 mod follow;
 mod geometry;
 mod http;
+mod loose;
 mod page;
 mod pixels;
 mod preview;

@@ -25,13 +25,13 @@ const FILES: &[(&str, &[u8])] = embed![
     "draw/orbit.js",
     "draw/pixels.js",
     "draw/renderer.js",
-    "views/data.js",
     "views/font.js",
-    "views/level.js",
+    "views/image.js",
     "views/media.js",
+    "views/mesh.js",
     "views/scene.js",
     "views/text.js",
-    "views/texture.js",
+    "views/tree.js",
 ];
 
 pub(super) fn file(path: &str) -> Option<Response> {

@@ -1,33 +1,24 @@
 //! Textures as the page gets them: the width and height as little-endian `u32`, then RGBA bytes.
 //! A PNG would take longer, and browsers change the colours under transparent pixels as they decode one.
 
-use std::borrow::Cow;
-
-use contentkiln::assets::Texture2D;
-use contentkiln_pipeline::{Diagnostic, Result};
-
-use super::content::Content;
+use contentkiln_pipeline::Result;
+use contentkiln_pipeline::kind::Image;
 
 /// Shrinking looks at no more pixels than this along each side of those that it merges.
 const SAMPLES: usize = 4;
 
 /// One level of one face or slice. With `fit`, it is shrunk until neither side is longer.
-pub(super) fn of(content: &Content, level: usize, layer: usize, fit: Option<u32>) -> Result<Vec<u8>> {
-    let face;
-    let ((width, height), pixels) = match content {
-        Content::Texture(texture) => flat(texture, level, fit)?,
-        Content::Font(font) => flat(&font.texture, level, fit)?,
-        Content::Cube(cube) => {
-            face = cube.face(layer)?;
-            flat(&face, level, fit)?
-        }
-        Content::Volume(volume) => {
-            let pixels = volume.to_rgba8(level, layer)?;
-            let (width, height, _) = volume.level_size(level);
-            ((width, height), pixels)
-        }
-        _ => return Err(Diagnostic::error("this asset has no pixels")),
+pub(super) fn to_bytes(image: &Image, mut level: usize, layer: usize, fit: Option<u32>) -> Result<Vec<u8>> {
+    let is_large_enough = |level| {
+        let (width, height) = image.size(level);
+        fit.is_some_and(|fit| width.max(height) >= fit)
     };
+    // A smaller level is quicker to decode, but a volume's has other slices.
+    while image.slices() == 1 && level.saturating_add(1) < image.levels() && is_large_enough(level + 1) {
+        level += 1;
+    }
+    let pixels = image.to_rgba8(level, layer)?;
+    let (width, height) = image.size(level);
     let step = fit.map_or(1, |fit| width.max(height).div_ceil(fit.max(1)).max(1));
     let mut answer = [width, height].map(|side| side.div_ceil(step).to_le_bytes()).concat();
     match step {
@@ -35,19 +26,6 @@ pub(super) fn of(content: &Content, level: usize, layer: usize, fit: Option<u32>
         _ => shrink(pixels.as_chunks().0, width as usize, height as usize, step as usize, &mut answer),
     }
     Ok(answer)
-}
-
-type Decoded<'a> = ((u32, u32), Cow<'a, [u8]>);
-
-/// Decodes a smaller level than the one asked for if that is still large enough.
-fn flat(texture: &Texture2D, level: usize, fit: Option<u32>) -> Result<Decoded<'_>> {
-    let is_enough = |&level: &usize| {
-        let (width, height) = texture.level_size(level);
-        fit.is_some_and(|fit| width.max(height) >= fit)
-    };
-    let level = (level..texture.levels.len()).take_while(is_enough).last().unwrap_or(level);
-    let pixels = texture.to_rgba8(level)?;
-    Ok((texture.level_size(level), pixels))
 }
 
 fn shrink(pixels: &[[u8; 4]], width: usize, height: usize, step: usize, out: &mut Vec<u8>) {

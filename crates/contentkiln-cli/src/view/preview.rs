@@ -1,38 +1,21 @@
-//! What the page needs to draw an asset, besides its pixels, samples and triangles.
+//! Each shape of preview as the JSON that the page draws it from. Pixels, samples and triangles are sent apart.
 
-use contentkiln::assets::{Glyph, Level, SpriteFont};
+use contentkiln::assets::{Glyph, SpriteFont};
 use contentkiln::math::Vector2;
-use contentkiln::schema::Schema;
-use contentkiln_pipeline::{Result, unpack};
-use contentkiln_support::text;
+use contentkiln_pipeline::kind::{Label, Layer, Outline, Preview, Scene2D, Sprite, Text, Tree};
 use serde_json::{Value as Json, json};
 
-use super::content::Content;
+const MAX_CHARACTERS: usize = 200_000;
 
-const MOST_CHARACTERS: usize = 200_000;
-const MOST_DUMPED_BYTES: usize = 4096;
-/// Shorter runs of text in a compiled effect are names or chance, not source.
-const SHORTEST_SHADER: usize = 64;
-
-pub(super) fn of(content: &Content, schema: &Schema) -> Result<Json> {
-    Ok(match content {
-        Content::Texture(texture) => json!({"levels": texture.levels.len(), "faces": 1, "slices": 1}),
-        Content::Cube(cube) => json!({"levels": cube.face(0)?.levels.len(), "faces": 6, "slices": 1}),
-        Content::Volume(volume) => json!({"levels": volume.levels.len(), "faces": 1, "slices": volume.depth}),
-        Content::Font(font) => self::font(font),
-        Content::Level(level) => self::level(level),
-        Content::Data(document) => tree(unpack::to_json(document, schema)?),
-        Content::Effect(effect) => shaders(&effect.code),
-        Content::Unknown { reason, payload } => dump(
-            payload,
-            Some(&format!("{reason}. If the type is the game's own, name its assembly with --reference.")),
-        ),
-        Content::Loose(file) => match text::decode(file) {
-            Ok(text) if !text.contains('\0') => excerpt(&text),
-            _ => dump(file, None),
-        },
+pub(super) fn to_json(preview: Preview) -> Json {
+    match preview {
+        Preview::Image(image) => json!({"levels": image.levels(), "faces": image.faces(), "slices": image.slices()}),
+        Preview::Font(font) => self::font(&font),
+        Preview::Scene(scene) => self::scene(&scene),
+        Preview::Tree(tree) => self::tree(tree),
+        Preview::Text(text) => self::text(text),
         _ => Json::Null,
-    })
+    }
 }
 
 fn font(font: &SpriteFont) -> Json {
@@ -52,64 +35,51 @@ fn font(font: &SpriteFont) -> Json {
     })
 }
 
-fn level(level: &Level) -> Json {
-    let polygons = level.polygons.iter().map(|body| {
-        let corners: Vec<_> = body.vertices.iter().map(|corner| [corner.x, corner.y]).collect();
-        json!({"corners": corners, "mass": body.mass, "isStatic": body.is_static})
-    });
-    let rectangles = level.rectangles.iter().map(|body| {
-        let Vector2 { x: left, y: top } = body.position;
-        let (right, bottom) = (left + body.width, top + body.height);
-        let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
-        json!({"corners": corners, "mass": body.mass, "isStatic": body.is_static})
-    });
-    let pictures = level.instances.iter().map(|picture| {
-        let Vector2 { x, y } = picture.position;
-        json!({"texture": picture.name, "x": x, "y": y, "width": picture.width, "height": picture.height})
-    });
+fn scene(scene: &Scene2D) -> Json {
+    json!({"width": scene.size.x, "height": scene.size.y, "layers": scene.layers.iter().map(layer).collect::<Json>()})
+}
+
+fn layer(Layer { name, color, sprites, outlines, labels, .. }: &Layer) -> Json {
+    let sprite = |Sprite { texture, position, size, source, is_tiled, .. }: &Sprite| {
+        json!({
+            "texture": texture,
+            "area": [position.x, position.y, size.x, size.y],
+            "source": source.map(<[i32; 4]>::from),
+            "isTiled": is_tiled,
+        })
+    };
+    let outline = |Outline { corners, description, .. }: &Outline| {
+        let corners: Vec<_> = corners.iter().map(|&Vector2 { x, y }| [x, y]).collect();
+        json!({"corners": corners, "description": description})
+    };
+    let label = |Label { text, position, height, .. }: &Label| json!({"text": text, "x": position.x, "y": position.y, "height": height});
     json!({
-        "width": level.width,
-        "height": level.height,
-        "bodies": polygons.chain(rectangles).collect::<Json>(),
-        "pictures": pictures.collect::<Json>(),
+        "name": name,
+        "colour": format!("#{:02x}{:02x}{:02x}", color.r, color.g, color.b),
+        "sprites": sprites.iter().map(sprite).collect::<Json>(),
+        "outlines": outlines.iter().map(outline).collect::<Json>(),
+        "labels": labels.iter().map(label).collect::<Json>(),
     })
 }
 
 /// As plain JSON, the browser would round 64-bit numbers and sort the keys that are numbers.
-fn tree(value: Json) -> Json {
+fn tree(value: Tree) -> Json {
     let tagged = |tag: &str, value: Json| Json::Object([(tag.to_owned(), value)].into_iter().collect());
     match value {
-        Json::String(_) => value,
-        Json::Array(items) => tagged("items", items.into_iter().map(tree).collect()),
-        Json::Object(members) => tagged(
+        Tree::Text(text) => text.into(),
+        Tree::Literal(literal) => tagged("literal", literal.into()),
+        Tree::Items(items) => tagged("items", items.into_iter().map(tree).collect()),
+        Tree::Members(members) => tagged(
             "members",
             members.into_iter().map(|(key, value)| Json::Array(vec![key.into(), tree(value)])).collect(),
         ),
-        literal => tagged("literal", literal.to_string().into()),
+        _ => Json::Null,
     }
 }
 
-/// Effects for OpenGL hold their shaders as source text.
-fn shaders(code: &[u8]) -> Json {
-    let runs = code.split(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace());
-    let sources = runs.filter(|run| run.len() >= SHORTEST_SHADER).map(String::from_utf8_lossy);
-    let sources: Vec<_> = sources.filter(|source| source.contains("main")).collect();
-    if sources.is_empty() { dump(code, None) } else { excerpt(&sources.join("\n\n")) }
-}
-
-fn excerpt(text: &str) -> Json {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => json!({"text": text[..end], "note": format!("The first {MOST_CHARACTERS} characters.")}),
-        None => json!({"text": text, "note": null}),
+fn text(Text { text, note, .. }: Text) -> Json {
+    match text.char_indices().nth(MAX_CHARACTERS) {
+        Some((end, _)) => json!({"text": text[..end], "note": format!("The first {MAX_CHARACTERS} characters.")}),
+        None => json!({"text": text, "note": note}),
     }
-}
-
-fn dump(bytes: &[u8], note: Option<&str>) -> Json {
-    let rows = bytes.chunks(16).take(MOST_DUMPED_BYTES / 16).enumerate().map(|(index, row)| {
-        let digits: Vec<_> = row.iter().map(|byte| format!("{byte:02x}")).collect();
-        let marks: String = row.iter().map(|&byte| if byte.is_ascii_graphic() { byte.into() } else { '.' }).collect();
-        format!("{:04x}  {:47}  {marks}\n", index * 16, digits.join(" "))
-    });
-    let cut = (bytes.len() > MOST_DUMPED_BYTES).then(|| format!("The first {MOST_DUMPED_BYTES} bytes."));
-    json!({"text": rows.collect::<String>(), "note": note.or(cut.as_deref())})
 }

@@ -1,14 +1,12 @@
 //! What each address answers. A request names an entry of the catalog, never a path.
 
-use contentkiln::schema::Schema;
-use contentkiln_pipeline::audio::wav;
-use contentkiln_pipeline::{Diagnostic, Result, unpack};
+use contentkiln_pipeline::kind::{Image, Preview, Sound};
+use contentkiln_pipeline::{Diagnostic, Result};
 use serde_json::Value as Json;
 
 use super::catalog::Catalog;
-use super::content::{self, Content};
 use super::http::{Request, Response};
-use super::{folder, geometry, page, pixels, preview};
+use super::{folder, geometry, loose, page, pixels, preview};
 
 const JSON: &str = "application/json";
 const BYTES: &str = "application/octet-stream";
@@ -20,12 +18,9 @@ pub(super) fn answer(request: &Request, catalog: &Catalog) -> Response {
             return Response::plain("204 No Content", "");
         }
         "/api/catalog" => return Response::ok(JSON, catalog.json.clone()),
-        "/api/facts" => |asked| Ok(json(&unpack::describe(&asked.read()?, &asked.catalog.registry)?)),
-        "/api/preview" => |asked| {
-            let (content, schema) = asked.load_with_schema()?;
-            Ok(json(&preview::of(&content, &schema)?))
-        },
-        "/api/geometry" => |asked| Ok(Response::ok(BYTES, geometry::of(&asked.load()?)?)),
+        "/api/facts" => facts,
+        "/api/preview" => |asked| Ok(json(&preview::to_json(asked.preview()?))),
+        "/api/geometry" => geometry,
         "/api/pixels" => pixels,
         "/api/media" => media,
         path => return page::file(path).unwrap_or_else(not_found),
@@ -47,17 +42,20 @@ impl Asked<'_> {
         self.catalog.folder.read(self.name)
     }
 
-    fn load(&self) -> Result<Content> {
-        Ok(self.load_with_schema()?.0)
+    fn read_as_xnb(&self) -> Result<Vec<u8>> {
+        loose::as_xnb(self.name, self.read()?)
     }
 
-    fn load_with_schema(&self) -> Result<(Content, Schema)> {
-        Content::load(self.name, self.read()?, &self.catalog.registry)
+    fn preview(&self) -> Result<Preview> {
+        match loose::look(self.name) {
+            Some(_) => Ok(loose::as_text(&self.read()?).into()),
+            None => self.catalog.inspector.preview(&self.read_as_xnb()?),
+        }
     }
 
     fn number(&self, name: &str) -> Result<Option<u32>> {
         let number = self.request.parameter(name).map(|text| text.parse()).transpose();
-        number.map_err(|_| Diagnostic::error(format!("`{name}` must be a whole number")))
+        number.map_err(|_| Diagnostic::error(format!("`{name}` must be an integer")))
     }
 }
 
@@ -65,26 +63,49 @@ fn json(value: &Json) -> Response {
     Response::ok(JSON, value.to_string().into_bytes())
 }
 
+fn facts(asked: &Asked) -> Result<Response> {
+    if loose::look(asked.name).is_some() {
+        return Ok(json(&Json::Null));
+    }
+    let file = asked.read_as_xnb()?;
+    Ok(json(&crate::facts::to_json(&asked.catalog.inspector.summary(&file)?, file.len())))
+}
+
+fn geometry(asked: &Asked) -> Result<Response> {
+    let Preview::Mesh(mesh) = asked.preview()? else { return Err(Diagnostic::error("this asset has no mesh")) };
+    Ok(Response::ok(BYTES, geometry::to_bytes(&mesh)?))
+}
+
 fn pixels(asked: &Asked) -> Result<Response> {
     let [level, layer] = [asked.number("level")?, asked.number("layer")?].map(|index| index.unwrap_or(0) as usize);
-    Ok(Response::ok(BYTES, pixels::of(&asked.load()?, level, layer, asked.number("fit")?)?))
+    let image = match asked.preview()? {
+        Preview::Image(image) => image,
+        Preview::Font(font) => Image::from(font.texture),
+        _ => return Err(Diagnostic::error("this asset has no pixels")),
+    };
+    Ok(Response::ok(BYTES, pixels::to_bytes(&image, level, layer, asked.number("fit")?)?))
 }
 
 /// A file that the browser decodes itself.
 fn media(asked: &Asked) -> Result<Response> {
-    let name = match content::media_type(asked.name) {
-        Some(_) => asked.name.to_owned(),
-        None => match asked.load()? {
-            Content::Sound(sound) => return Ok(Response::ok("audio/wav", wav::write_pcm(&sound)?)),
-            other => {
-                let written = other.media_file().ok_or_else(|| Diagnostic::error("this asset cannot be played"))?;
-                folder::beside(asked.name, written)
-                    .ok_or_else(|| Diagnostic::error(format!("{written} is outside the folder")))?
-            }
-        },
+    if loose::media_type(asked.name).is_some() {
+        return media_file(asked, asked.name);
+    }
+    let written = match asked.preview()? {
+        Preview::Sound(Sound::Wav(file)) => return Ok(Response::ok("audio/wav", file)),
+        Preview::Sound(Sound::File(name)) => name,
+        Preview::Video(video) => video.file,
+        _ => return Err(Diagnostic::error("this asset cannot be played")),
     };
+    match folder::beside(asked.name, &written) {
+        Some(name) => media_file(asked, &name),
+        None => Err(Diagnostic::error(format!("{written} is outside the folder"))),
+    }
+}
+
+fn media_file(asked: &Asked, name: &str) -> Result<Response> {
     let media_type =
-        content::media_type(&name).ok_or_else(|| Diagnostic::error(format!("browsers cannot play {name}")))?;
-    let name = asked.catalog.find(&name).unwrap_or(&name);
+        loose::media_type(name).ok_or_else(|| Diagnostic::error(format!("browsers cannot play {name}")))?;
+    let name = asked.catalog.find(name).map_or(name, String::as_str);
     Ok(Response::ok(media_type, asked.catalog.folder.read(name)?))
 }

@@ -1,6 +1,10 @@
 //! Small projects that would grow past all bounds.
 
-use crate::common::{Scratch, dot};
+use contentkiln::assets::Texture2D;
+use contentkiln::xnb::{self, Container};
+use contentkiln::{MemoryBudget, Registry};
+
+use crate::common::{Scratch, dot, png};
 
 fn contentproj(items: &str) -> String {
     format!("<Project>\n<ItemGroup>\n{items}</ItemGroup></Project>")
@@ -72,16 +76,17 @@ fn an_items_messages_are_counted_past_the_first_hundred() {
 }
 
 #[test]
-fn an_asset_is_found_too_large_to_compress_before_it_is_copied() {
-    use contentkiln::assets::{SurfaceFormat, Texture2D};
-    use contentkiln::xnb::{self, Compression, Target};
+fn an_asset_larger_than_the_memory_limit_is_compressed_and_read_with_a_higher_one() {
+    let scratch = Scratch::new();
+    scratch.write("flat.png", png(1024, 512, &vec![[9, 9, 9, 255]; 1024 * 512])).project("/compress\n/build:flat.png");
+    scratch.kiln("/@:Content.mgcb --memory-limit 64").expect(0, &[]);
+    let file = scratch.read("bin/flat.xnb");
+    let open = |limit| Container::open_within(&file, MemoryBudget::from_mebibytes(limit));
+    assert_eq!(open(1).unwrap_err().code(), "memory-limit");
 
-    let mut texture: Texture2D = xnb::from_bytes(&test_support::read(test_support::case("mips.xnb"))).unwrap();
-    (texture.format, texture.width, texture.height) = (SurfaceFormat::Color, 12_000, 12_000);
-    // Zeroed pages take no memory until they are touched.
-    texture.levels = vec![vec![0; 12_000 * 12_000 * 4].into()];
-    let mut target = Target::default();
-    target.compression = Compression::Lz4;
-    let error = xnb::encode(&texture, &target, &contentkiln::Registry::default()).unwrap_err();
-    assert_eq!(error.message(), "an asset of more than 512 MiB cannot be compressed");
+    // The limit is on what a file expands to. What is in memory already can always be written.
+    let (large, mut registry) = (open(3).unwrap(), Registry::default());
+    registry.set_memory_budget(MemoryBudget::from_mebibytes(1));
+    let texture: Texture2D = xnb::from_bytes(&file).unwrap();
+    assert!(xnb::encode(&texture, &large.target, &registry).unwrap().to_vec() == file);
 }

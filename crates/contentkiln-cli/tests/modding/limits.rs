@@ -1,8 +1,10 @@
 //! Small files that ask for a great deal.
 
-use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D};
+use contentkiln::Document;
+use contentkiln::assets::{Model, SurfaceFormat, Texture2D, Texture3D};
 use contentkiln::xnb::{self, Compression, Container, Encoded};
 use serde_json::Value;
+use test_support::{read, repository};
 
 use crate::common::Scratch;
 use crate::{payload, unpacked_asset};
@@ -17,13 +19,46 @@ fn flags(count: usize) -> Vec<u8> {
 }
 
 #[test]
-fn compressed_data_past_a_limit_is_kept_raw() {
-    for (count, limit) in [(17 << 20, "more than 16 MiB"), (1 << 22, "more than 4194304 values")] {
-        let (scratch, file) = (Scratch::new(), flags(count));
-        scratch.write("a.xnb", &file).kiln("info a.xnb").expect(0, &[limit]);
-        scratch.kiln("unpack a.xnb --out edit").expect(0, &["kept raw", limit, "--compress none"]);
-        assert!(scratch.read("edit/a.raw") == payload(&file));
+fn a_compressed_asset_is_read_within_the_memory_limit() {
+    let texture = Texture2D::from_rgba8(1024, 512, vec![0; 2 << 20]);
+    let mut target = xnb::Target::default();
+    target.compression = Compression::Lz4;
+    let scratch = Scratch::new();
+    scratch.write("a.xnb", xnb::encode(&texture, &target, &Default::default()).unwrap().to_vec());
+    for command in ["info a.xnb", "unpack a.xnb --out edit"] {
+        scratch.kiln(&format!("{command} --memory-limit 1")).expect(1, &["more than 1 MiB", "--memory-limit"]);
+        scratch.kiln(&format!("{command} --memory-limit 3")).expect(0, &[]);
+        scratch.kiln(&format!("{command} --memory-limit 0")).expect(2, &["--memory-limit"]);
     }
+    assert_eq!(scratch.list("edit"), ["a.kiln.json", "a.png"]);
+}
+
+#[test]
+fn large_compressed_data_is_editable() {
+    let text = "x".repeat(17 << 20);
+    let mut target = xnb::Target::default();
+    target.compression = Compression::Lz4;
+    let scratch = crate::unpacked(xnb::encode(&text, &target, &Default::default()).unwrap().to_vec());
+    assert!(scratch.text("edit/a.json").trim_end() == format!("\"{text}\""));
+}
+
+#[test]
+fn compressed_data_with_too_many_values_is_kept_raw() {
+    let (scratch, file, limit) = (Scratch::new(), flags(1 << 22), "more than 4194304 values");
+    scratch.write("a.xnb", &file).kiln("info a.xnb").expect(0, &[limit]);
+    scratch.kiln("unpack a.xnb --out edit").expect(0, &["kept raw", limit, "--compress none"]);
+    assert!(scratch.read("edit/a.raw") == payload(&file));
+}
+
+#[test]
+fn the_original_in_a_side_file_is_read_within_the_memory_limit() {
+    let mut model: Document<Model> =
+        xnb::from_bytes(&read(repository("tests/stored/unpacked-1/original/arm.xnb"))).unwrap();
+    model.tag = Some(xnb::AnyValue::new(&"x".repeat(4 << 20)).unwrap());
+    let scratch = unpacked_asset(&model);
+    scratch.kiln("pack edit --out new --memory-limit 1").expect(1, &["the data in the side file", "--memory-limit"]);
+    scratch.kiln("pack edit --out new --memory-limit 5").expect(0, &[]);
+    assert!(scratch.read("new/a.xnb") == scratch.read("a.xnb"));
 }
 
 #[test]

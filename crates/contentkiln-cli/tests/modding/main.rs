@@ -5,6 +5,7 @@ mod bad_input;
 mod common;
 mod data;
 mod foreign;
+mod kinds;
 mod limits;
 mod models;
 mod round_trips;

@@ -55,7 +55,7 @@ fn a_project_shows_each_kind_of_asset() {
     page.inspect("big");
     page.expect("texts('.tree .literal')", json!(["9007199254740993", "2"]));
 
-    for (name, fact) in [("cart", "Beams2"), ("hill", "Samples2 × 2"), ("tent", "Triangles")] {
+    for (name, fact) in [("cart", "Beams2"), ("hill", "Columns2Rows2"), ("tent", "Triangles")] {
         page.inspect(name);
         page.expect_true(&format!("one('.about').textContent.includes('{fact}')"));
         page.click("Grid");

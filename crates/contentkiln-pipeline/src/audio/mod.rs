@@ -3,6 +3,7 @@
 mod adpcm;
 mod effect;
 pub(crate) mod ffmpeg;
+pub(crate) mod kind;
 mod looping;
 mod ogg;
 mod packets;
@@ -25,6 +26,7 @@ const MIN_RATE: u32 = 8000;
 const MAX_RATE: u32 = 48_000;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(WavImporter).add_importer(OggImporter).add_importer(Mp3Importer);
     pipeline.add_importer(WmaImporter).add_importer(FlacImporter).add_importer(AiffImporter);
     pipeline.add_processor(effect::SoundEffectProcessor).add_processor(song::SongProcessor);

@@ -23,10 +23,8 @@ pub struct Report {
     /// The errors and warnings that belong to no item.
     pub problems: Vec<Diagnostic>,
     /// The folders whose files, at any depth, were listed. A new one there may change the build.
-    #[doc(hidden)]
     pub folders_listed: Vec<PathBuf>,
     /// The files that were looked for, besides the items' inputs. They may not exist.
-    #[doc(hidden)]
     pub files_sought: Vec<PathBuf>,
 }
 

@@ -1,5 +1,6 @@
 //! Effects, compiled by `contentkiln-fx`.
 
+pub(crate) mod kind;
 mod target;
 
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use contentkiln_support::text::{Comments, decode_with_comments};
 use crate::{Context, Diagnostic, Importer, Pipeline, Processor, Result, files};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(EffectImporter).add_processor(EffectProcessor);
 }
 

@@ -1,4 +1,4 @@
-//! The importers, processors and types that a build knows.
+//! The importers, processors, asset kinds and types that a build knows.
 
 use std::any::TypeId;
 use std::collections::HashMap;
@@ -9,16 +9,18 @@ use contentkiln::{Asset, MemoryBudget, Registry};
 
 use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
 use crate::data::XmlSource;
-use crate::{Context, Diagnostic, Result, files};
+use crate::kind::AnyKind;
+use crate::{AssetKind, Context, Diagnostic, Result, files};
 
 type Conversion = Box<dyn Fn(Data, &mut Context) -> Result<Data> + Send + Sync>;
 
-/// The importers, processors and types that a build knows. The default has the stock ones.
+/// The importers, processors, asset kinds and types that a build knows. The default has the stock ones.
 ///
-/// What is added later wins over what has the same name or extension.
+/// What is added later wins over what has the same name, extension or asset type.
 pub struct Pipeline {
     importers: Vec<Box<dyn AnyImporter>>,
     processors: Vec<Box<dyn AnyProcessor>>,
+    kinds: Vec<Arc<dyn AnyKind>>,
     conversions: HashMap<(TypeId, TypeId), Conversion>,
     registry: Registry,
     is_extended: bool,
@@ -31,6 +33,7 @@ impl Default for Pipeline {
         let mut pipeline = Self {
             importers: Vec::new(),
             processors: Vec::new(),
+            kinds: Vec::new(),
             conversions: HashMap::new(),
             registry: Registry::default(),
             is_extended: false,
@@ -54,6 +57,21 @@ impl Pipeline {
         self.added.push(processor.name());
         self.processors.push(Box::new(processor));
         self.extended()
+    }
+
+    /// Adds an asset kind, and its asset's type as [`Pipeline::add_type`] does.
+    pub fn add_kind<K: AssetKind>(&mut self, kind: K) -> &mut Self {
+        self.add_type::<K::Asset>().add_stock_kind(kind)
+    }
+
+    /// Adds a kind whose type is known already.
+    pub(crate) fn add_stock_kind(&mut self, kind: impl AssetKind) -> &mut Self {
+        self.kinds.push(Arc::new(kind));
+        self
+    }
+
+    pub(crate) fn kinds(&self) -> &[Arc<dyn AnyKind>] {
+        &self.kinds
     }
 
     /// Adds a type, so that XML content may name it, an importer may make it for writing as it is,
@@ -81,8 +99,7 @@ impl Pipeline {
     }
 
     /// The registry, with the types of these assemblies too.
-    #[doc(hidden)]
-    pub fn registry_with(&self, references: &[PathBuf]) -> Result<Registry> {
+    pub(crate) fn registry_with(&self, references: &[PathBuf]) -> Result<Registry> {
         let mut registry = self.registry.clone();
         if !references.is_empty() {
             registry.add_source(Arc::new(contentkiln_dotnet::Assemblies::load(references)?));

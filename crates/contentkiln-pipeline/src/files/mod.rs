@@ -1,4 +1,4 @@
-//! File access that this project's crates share.
+//! Paths and files as the pipeline treats them, for tools that must agree with it.
 
 mod atomic;
 mod finder;
@@ -20,26 +20,31 @@ use std::path::Path;
 use crate::{Diagnostic, Result};
 
 /// The largest file that is read, since no XNB file could hold a larger one.
-pub const MAX_FILE_SIZE: u64 = 2 << 30;
+pub(crate) const MAX_FILE_SIZE: u64 = 2 << 30;
 
-/// Reads an ordinary file. A pipe or a device, which may never end, is refused.
+/// Opens an ordinary file, and gives its size. A pipe or a device, which may never end, is refused.
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
+    match path.metadata()? {
+        metadata if !metadata.is_file() => Err(io::Error::other("it is not a file")),
+        metadata if metadata.len() > MAX_FILE_SIZE => Err(io::Error::other("it is larger than 2 GiB")),
+        metadata => Ok((File::open(path)?, metadata.len())),
+    }
+}
+
+/// Reads an ordinary file of up to 2 GiB. A pipe or a device, which may never end, is refused.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
-        let size = match path.metadata()? {
-            metadata if !metadata.is_file() => return Err(io::Error::other("it is not a file")),
-            metadata if metadata.len() > MAX_FILE_SIZE => return Err(io::Error::other("it is larger than 2 GiB")),
-            metadata => metadata.len(),
-        };
+        let (mut file, size) = open(path)?;
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size as usize)?;
-        File::open(path)?.read_to_end(&mut bytes)?;
+        file.read_to_end(&mut bytes)?;
         Ok(bytes)
     };
     read().map_err(|cause| Diagnostic::io("read", path, &cause))
 }
 
 /// Turns a file's bytes into text, in whatever encoding it was saved.
-pub fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
+pub(crate) fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
     let skipped =
         match contentkiln_support::text::decode(&bytes).map_err(|error| Diagnostic::from(error).in_file(path))? {
             std::borrow::Cow::Owned(text) => return Ok(text),

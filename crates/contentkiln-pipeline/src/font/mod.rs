@@ -3,6 +3,7 @@
 mod atlas;
 mod description;
 mod file;
+pub(crate) mod kind;
 mod layout;
 mod library;
 mod line;
@@ -29,6 +30,7 @@ use crate::{Context, Importer, Pipeline, Result};
 struct Manual;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(FontDescriptionImporter).add_conversion(|xml: XmlSource, context| read(&xml.text, context));
     pipeline.add_processor(outline::FontDescriptionProcessor).add_processor(outline::LocalizedFontProcessor);
     pipeline.add_processor(sheet::FontTextureProcessor);

@@ -1,5 +1,6 @@
 //! Levels of 2D physics games, written as `.lvl` XML.
 
+mod kind;
 mod read;
 
 use contentkiln::assets::Level;
@@ -12,6 +13,7 @@ use crate::{AssetRequest, Context, Diagnostic, Importer, Pipeline, Processor, Re
 struct Manual;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(XmlLevelImporter).add_processor(XmlLevelProcessor);
 }
 

@@ -34,6 +34,7 @@ mod gltf;
 mod hierarchy;
 mod import;
 mod job;
+mod kind;
 mod materials;
 mod obj;
 mod process;
@@ -59,6 +60,7 @@ use crate::Pipeline;
 struct Manual;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(import::FbxImporter).add_importer(import::XImporter).add_importer(import::OpenAssetImporter);
     pipeline.add_importer(embedded::ModelImagesImporter).add_processor(embedded::ModelImageProcessor);
     pipeline.add_processor(ModelProcessor);

@@ -120,25 +120,21 @@ impl Project {
     }
 
     /// Whether `argument` is one of MGCB's options, or a `.mgcb` file.
-    #[doc(hidden)]
     pub fn is_mgcb_argument(argument: &str) -> bool {
         mgcb::is_argument(argument)
     }
 
     /// Whether the project or its command line says `/quiet`.
-    #[doc(hidden)]
     pub fn wants_quiet(&self) -> bool {
         self.switches.quiet
     }
 
     /// Whether the project or its command line says `/help`.
-    #[doc(hidden)]
     pub fn wants_help(&self) -> bool {
         self.switches.help
     }
 
     /// Whether the command line itself is wrong, rather than a file that it names.
-    #[doc(hidden)]
     pub fn is_misused(&self) -> bool {
         self.is_misused
     }

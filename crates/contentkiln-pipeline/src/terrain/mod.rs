@@ -1,5 +1,7 @@
 //! Terrain from a heightmap.
 
+mod kind;
+
 use contentkiln::Content;
 use contentkiln::assets::Terrain;
 
@@ -7,6 +9,7 @@ use crate::texture::TextureContent;
 use crate::{Context, Diagnostic, Pipeline, Processor, Result};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_processor(TerrainProcessor);
 }
 

@@ -16,6 +16,7 @@ mod decode;
 mod encode;
 mod finish;
 mod format;
+pub(crate) mod kind;
 mod limits;
 mod process;
 mod scale;
@@ -34,6 +35,7 @@ use self::limits::Shape;
 use crate::{Context, Importer, Output, Pipeline, Processor, Xnb};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(TextureImporter).add_processor(TextureProcessor);
     pipeline.add_conversion(|content: TextureContent, context: &mut Context| {
         let target = context.target();

@@ -1,14 +1,13 @@
 //! What unpacking and packing share: finding the inputs, running them in parallel, and reporting.
 
 use std::collections::HashMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use contentkiln::Registry;
 use rayon::prelude::*;
 
+use crate::kind::{Inspector, catch_panic};
 use crate::project::current_dir;
 use crate::{Diagnostic, ItemReport, Outcome, Pipeline, Progress, Report, Result, files};
 
@@ -22,7 +21,7 @@ pub(super) struct Input {
 }
 
 pub(super) struct Batch {
-    pub(super) registry: Registry,
+    pub(super) inspector: Inspector,
     pub(super) output_dir: PathBuf,
     pub(super) replacer: files::Replacer,
     /// The source of each output so far, by its lower-case path.
@@ -39,14 +38,14 @@ impl Batch {
         listener: impl Fn(Progress) + Sync,
     ) -> Report {
         let mut report = Report::default();
-        let ran = || {
+        let run_all = || -> Result<()> {
             let current = current_dir()?;
             let output_dir = files::absolute(&current, output_dir);
             report.output_dir.clone_from(&output_dir);
             let inputs = paths.iter().flat_map(|path| list(&files::absolute(&current, path), &output_dir)).collect();
             let tasks = choose(inputs, &mut report.problems);
             let (replacer, writers) = Default::default();
-            let batch = Self { registry: pipeline.registry_with(references)?, output_dir, replacer, writers };
+            let batch = Self { inspector: pipeline.inspector(references)?, output_dir, replacer, writers };
             let (total, done) = (tasks.len(), AtomicUsize::new(0));
             let items = tasks.into_par_iter().with_max_len(1).map(|(input, task)| {
                 let item = report_on(&input, |diagnostics| work(&batch, &input, task, diagnostics));
@@ -56,8 +55,9 @@ impl Batch {
             report.items = crate::build::thread_pool(None)?.install(|| items.collect());
             Ok(())
         };
-        let result: Result<()> = { ran }();
-        report.problems.extend(result.err());
+        if let Err(error) = { run_all }() {
+            report.problems.push(error);
+        }
         report
     }
 
@@ -90,15 +90,13 @@ fn list(path: &Path, output_dir: &Path) -> Vec<Input> {
 
 fn report_on(input: &Input, work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<String>) -> ItemReport {
     let mut diagnostics = Vec::new();
-    let result = catch_unwind(AssertUnwindSafe(|| work(&mut diagnostics)));
-    let (name, outcome) =
-        match result.unwrap_or_else(|_| Err(Diagnostic::error("the code for this file's type panicked"))) {
-            Ok(name) => (name, Outcome::Built),
-            Err(error) => {
-                diagnostics.push(error);
-                (slashed(&input.name), Outcome::Failed)
-            }
-        };
+    let (name, outcome) = match catch_panic(|| work(&mut diagnostics)) {
+        Ok(name) => (name, Outcome::Built),
+        Err(error) => {
+            diagnostics.push(error);
+            (slashed(&input.name), Outcome::Failed)
+        }
+    };
     let diagnostics = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&input.path)).collect();
     ItemReport { name, source: input.path.clone(), outcome, reason: None, inputs: Vec::new(), diagnostics }
 }

@@ -8,10 +8,9 @@ use contentkiln::schema::{Dynamic, TypeName};
 use contentkiln::xnb::{self, Compression, Encoded, Platform, Profile, ReaderEntry, Runtime, Target};
 use serde::Deserialize;
 
-use super::forms::{Packer, effect, font, sound, texture};
-use super::json;
 use super::parts::Parts;
-use crate::{Diagnostic, Result, files};
+use super::{Packer, json};
+use crate::{Diagnostic, Result, audio, effect, files, font, texture};
 
 /// XNA's own target, since MonoGame and FNA load its files too.
 pub(super) fn default_target() -> Target {
@@ -34,13 +33,13 @@ pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded>
 }
 
 fn pack_sound(packer: &mut Packer) -> Result<Encoded> {
-    sound::pack_alone(packer).and_then(|sound| packer.encode(&sound))
+    audio::kind::pack_alone(packer).and_then(|sound| packer.encode(&sound))
 }
 
 fn premultiplied(parts: &Parts, suffix: &str, mut format: SurfaceFormat, packer: &mut Packer) -> Result<Texture2D> {
     let mut picture = parts.picture(suffix)?.into_owned();
-    if let Some(obstacle) = texture::size_obstacle(format, (picture.width(), picture.height()), packer) {
-        format = texture::fall_back(format, obstacle, packer);
+    if let Some(obstacle) = texture::kind::size_obstacle(format, (picture.width(), picture.height()), packer) {
+        format = texture::kind::fall_back(format, obstacle, packer);
     }
     picture.premultiply();
     Ok(picture.into_texture(format)?)
@@ -150,7 +149,7 @@ impl Xnbcli {
             }
             "SpriteFontReader" => Font::deserialize(&self.content)?.load(packer).and_then(|font| packer.encode(&font)),
             "SoundEffectReader" => pack_sound(packer),
-            "EffectReader" => packer.encode(&effect::read(packer.parts, ".cso")?),
+            "EffectReader" => packer.encode(&effect::kind::read(packer.parts, ".cso")?),
             _ => {
                 let ty = xnb::type_read_by(packer.schema, &reader)?;
                 let root = packer.parts.read_text(".json", |text| {
@@ -202,6 +201,6 @@ impl Font {
             spacing: self.horizontal_spacing,
             default_character: self.default_character,
         };
-        font::loadable(font, &mut packer.warnings)
+        font::kind::loadable(font, &mut packer.warnings)
     }
 }

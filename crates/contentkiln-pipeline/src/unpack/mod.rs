@@ -4,24 +4,28 @@
 //! same payload, it is kept raw instead, so no fault in an editable form can cost anyone data.
 
 mod batch;
-mod decode;
+mod choice;
+mod companion;
 mod foreign;
 mod forms;
-mod info;
-mod json;
-mod media;
+pub(crate) mod json;
+mod packer;
 mod packing;
 mod parts;
 mod side;
+mod unpacker;
 mod unpacking;
 
 use std::path::PathBuf;
 
 use contentkiln::xnb::Compression;
 
-pub use decode::read_values;
-pub use info::describe;
-pub use json::write::document as to_json;
+pub(crate) use forms::explain_unknown;
+pub(crate) use json::write::document as to_json;
+pub use packer::Packer;
+pub(crate) use parts::Parts;
+pub(crate) use side::{EmbeddedBytes, fingerprint, too_large};
+pub use unpacker::Unpacker;
 
 /// How to unpack, for [`Pipeline::unpack`](crate::Pipeline::unpack).
 ///

@@ -1,18 +1,16 @@
 //! From editable files back to `.xnb` ones.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use contentkiln::schema::Schema;
-use contentkiln::xnb::{Compression, Target};
+use contentkiln::xnb::{Compression, Encoded, ReaderEntry, Target};
 
 use super::batch::{Batch, Input, slashed, with_suffix};
-use super::forms::Packer;
-use super::media::MediaFile;
+use super::companion::Companion;
 use super::parts::Parts;
 use super::side::{self, SideFile};
-use super::{PackOptions, foreign};
+use super::{PackOptions, Packer, foreign, forms};
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
 
 /// Songs and videos bring these along themselves.
@@ -82,11 +80,7 @@ fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
         return Ok((path.to_owned(), Guide::SideFile));
     }
     let stem = path.with_extension("");
-    let is_mip = files::extension(&stem).strip_prefix("mip").is_some_and(|level| level.parse::<u8>().is_ok());
-    let owners = [Some(stem.clone()), is_mip.then(|| stem.with_extension(""))];
-    if let Some(side) =
-        owners.into_iter().flatten().map(|stem| with_suffix(&stem, side::SUFFIX)).find(|side| side.is_file())
-    {
+    if let Some(side) = side_file_of(path) {
         return Ok((side, Guide::SideFile));
     }
     let json = with_suffix(&stem, ".json");
@@ -101,6 +95,33 @@ fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
     }
 }
 
+/// The side file of the asset that a file belongs to. `a.b.png` is part of `a.b`, or else of `a` if that lists it.
+fn side_file_of(path: &Path) -> Option<PathBuf> {
+    let mut stem = path.with_extension("");
+    let mut suffix = format!(".{}", files::extension(path));
+    let nearest = with_suffix(&stem, side::SUFFIX);
+    if nearest.is_file() {
+        return Some(nearest);
+    }
+    while stem.extension().is_some() {
+        suffix = format!(".{}{suffix}", files::extension(&stem));
+        stem.set_extension("");
+        let side = with_suffix(&stem, side::SUFFIX);
+        // A texture that grew has levels that its side file does not list.
+        if side.is_file()
+            && (is_mipmap(&suffix) || SideFile::read(&side).is_ok_and(|side| side.files.contains_key(&suffix)))
+        {
+            return Some(side);
+        }
+    }
+    None
+}
+
+fn is_mipmap(suffix: &str) -> bool {
+    let level = suffix.strip_prefix(".mip").and_then(|rest| rest.rsplit_once('.'));
+    level.is_some_and(|(level, _)| level.parse::<u8>().is_ok())
+}
+
 fn pack_asset(
     batch: &Batch,
     input: &Input,
@@ -112,46 +133,30 @@ fn pack_asset(
         Guide::SideFile => path.with_extension("").with_extension(""),
         _ => path.with_extension(""),
     };
-    let (schema, parts) = (OnceCell::new(), Parts::on_disk(&stem_of(&input.path)));
-    let packer = |mut target: Target, readers| {
-        let schema = schema.get_or_init(|| Schema::for_target(&batch.registry, &target));
-        target.compression = options.compression.unwrap_or(target.compression);
-        let is_brotli = target.compression == Compression::Brotli && options.compression.is_none();
-        target.compression = if is_brotli { Compression::Lz4 } else { target.compression };
-        let mut packer = Packer::new(&parts, schema, target, readers);
-        packer.warnings.extend(is_brotli.then(|| {
-            Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too")
-                .with_code("compression-changed")
-        }));
-        packer
-    };
-    let mut original_media = None;
-    let (mut file, mut packer) = match guide {
+    let parts = Parts::on_disk(&stem_of(&input.path));
+    let packing = Packing { batch, parts: &parts, options };
+    let file = match guide {
         Guide::SideFile => {
             let side = SideFile::read(&input.path)?;
-            let mut packer = packer(side.target()?, Some(side.readers()));
-            let file = side.asset.pack(&mut packer)?;
-            let unused = members.iter().filter(|member| !is_used(member, &stem_of(&input.path), &side, &packer));
-            warnings.extend(unused.map(|member| left_out(member, &side)));
-            original_media = side.media;
-            (file, packer)
+            let (file, companion) =
+                packing.run(side.target()?, Some(&side), Some(side.readers()), warnings, |packer| {
+                    pack_with_companion(&side, batch, input, packer)
+                })?;
+            for member in &members {
+                if !is_used(member, &stem_of(&input.path), &side, &parts, companion.as_deref()) {
+                    warnings.push(left_out(member, &side));
+                }
+            }
+            file
         }
         Guide::Xnbcli => {
             let unpacked = foreign::Xnbcli::read(&parts)?;
-            let mut packer = packer(unpacked.target(), Some(unpacked.readers()));
-            (unpacked.pack(&mut packer)?, packer)
+            packing.run(unpacked.target(), None, Some(unpacked.readers()), warnings, |packer| unpacked.pack(packer))?
         }
-        Guide::Defaults => {
-            let mut packer = packer(foreign::default_target(), None);
-            (foreign::pack_lone(&files::extension(&input.path), &mut packer)?, packer)
-        }
+        Guide::Defaults => packing.run(foreign::default_target(), None, None, warnings, |packer| {
+            foreign::pack_lone(&files::extension(&input.path), packer)
+        })?,
     };
-    if let Some(media) = packer.media.take()
-        && let Some(media) = MediaFile::beside(input, &media, warnings)?
-    {
-        file = media.pack(file, original_media.as_deref(), batch, &mut packer)?;
-    }
-    warnings.append(&mut packer.warnings);
     let name = with_suffix(&stem_of(&input.name), ".xnb");
     // This may be a game's only copy, so it is synced before it replaces the old one.
     batch
@@ -160,20 +165,78 @@ fn pack_asset(
     Ok(slashed(&name))
 }
 
+/// What packing an asset needs, whichever file guides it.
+struct Packing<'a> {
+    batch: &'a Batch,
+    parts: &'a Parts,
+    options: &'a PackOptions,
+}
+
+impl Packing<'_> {
+    /// Runs `pack` with a packer for `target`, in the compression that the options ask for.
+    fn run<T>(
+        &self,
+        mut target: Target,
+        side: Option<&SideFile>,
+        readers: Option<Vec<ReaderEntry>>,
+        warnings: &mut Vec<Diagnostic>,
+        pack: impl FnOnce(&mut Packer) -> Result<T>,
+    ) -> Result<T> {
+        match self.options.compression {
+            Some(compression) => target.compression = compression,
+            None if target.compression == Compression::Brotli => {
+                target.compression = Compression::Lz4;
+                let warning = Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too");
+                warnings.push(warning.with_code("compression-changed"));
+            }
+            None => {}
+        }
+        let schema = Schema::for_target(&self.batch.inspector.registry, &target);
+        let mut packer = Packer::new(self.parts, &schema, target, readers);
+        packer.side = side;
+        let packed = pack(&mut packer)?;
+        warnings.append(&mut packer.warnings);
+        Ok(packed)
+    }
+}
+
+/// Packs an asset, and copies its companion if it has one, whose name it gives too.
+fn pack_with_companion(
+    side: &SideFile,
+    batch: &Batch,
+    input: &Input,
+    packer: &mut Packer,
+) -> Result<(Encoded, Option<String>)> {
+    let file = forms::pack(&side.asset, &batch.inspector, packer)?;
+    let Some(kind) = forms::kind_with_companion(&side.asset, &batch.inspector, packer) else { return Ok((file, None)) };
+    let bytes = file.to_vec();
+    let container = batch.inspector.open(&bytes)?;
+    // What its kind cannot read is plain data, as it is for `info`.
+    let Ok(asset) = kind.read(&batch.inspector.file(&container, side.target()?.runtime)) else {
+        return Ok((file, None));
+    };
+    let Some(name) = asset.companion() else { return Ok((file, None)) };
+    let changed = match Companion::beside(input, &name, &mut packer.warnings)? {
+        Some(companion) => companion.pack(asset, batch, packer)?,
+        None => None,
+    };
+    Ok((changed.unwrap_or(file), Some(name)))
+}
+
 /// Whether a file that shares an asset's name has a part in it, once the asset is packed.
-fn is_used(file: &Path, stem: &Path, side: &SideFile, packer: &Packer) -> bool {
+fn is_used(file: &Path, stem: &Path, side: &SideFile, parts: &Parts, companion: Option<&str>) -> bool {
     let lower_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = lower_name(file);
     let suffix = name.strip_prefix(&lower_name(stem)).unwrap_or_default();
     [side::SUFFIX, ".xnb"].contains(&suffix)
         || side.files.contains_key(suffix)
-        || packer.parts.was_read(suffix)
-        || packer.media.as_ref().is_some_and(|media| lower_name(media.as_ref()) == name)
+        || parts.was_read(suffix)
+        || companion.is_some_and(|companion| lower_name(companion.as_ref()) == name)
 }
 
 /// An edit that was saved in another format must not pass for packed.
 fn left_out(file: &Path, side: &SideFile) -> Diagnostic {
-    let suffixes: Vec<_> = side.files.keys().filter(|suffix| !suffix.starts_with(".mip")).map(String::as_str).collect();
+    let suffixes: Vec<_> = side.files.keys().filter(|suffix| !is_mipmap(suffix)).map(String::as_str).collect();
     Diagnostic::warning("this is not packed, though it has an asset's name")
         .with_code("pack-file-unused")
         .with_hint(format!("if it holds your edit, save it as the asset's {} file", suffixes.join(" or ")))

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use super::batch::with_suffix;
+use super::side;
 use crate::texture::{Bitmap, TextureContent};
 use crate::{Diagnostic, Result, files};
 
@@ -35,7 +36,7 @@ fn png(picture: &Bitmap) -> Result<Vec<u8>> {
 
 /// Each file is known by what follows the asset's name, such as `.mip1.png`.
 #[derive(Default)]
-pub(super) struct Parts {
+pub(crate) struct Parts {
     pub(super) held: Vec<(String, Part)>,
     /// The asset's path with no extension, if the files are on disk.
     stem: Option<PathBuf>,
@@ -61,6 +62,24 @@ impl Parts {
         self.held.push((suffix.to_owned(), part));
     }
 
+    pub(super) fn encode_pictures(&mut self) -> Result<()> {
+        for (_, part) in &mut self.held {
+            if let Part::Picture(picture) = part {
+                *part = Part::Bytes(png(picture)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Of these files' bytes, one after another.
+    pub(super) fn fingerprint<'a>(&self, suffixes: impl IntoIterator<Item = &'a String>) -> Result<String> {
+        let mut hasher = blake3::Hasher::new();
+        for suffix in suffixes {
+            self.read(suffix, |bytes| Ok(hasher.update(bytes)))?;
+        }
+        Ok(side::digits(&hasher))
+    }
+
     /// Paint programs on Windows like to save `.PNG`.
     fn path(&self, suffix: &str) -> PathBuf {
         let path = with_suffix(self.stem.as_deref().unwrap_or(Path::new("")), suffix);
@@ -74,12 +93,12 @@ impl Parts {
         self.held.iter().find(|(own, _)| own == suffix).map(|(_, part)| part)
     }
 
-    pub(super) fn has(&self, suffix: &str) -> bool {
+    pub(crate) fn has(&self, suffix: &str) -> bool {
         self.held(suffix).is_some() || self.stem.is_some() && self.path(suffix).is_file()
     }
 
     /// Runs `read` on a file's bytes, and names the file in any error.
-    pub(super) fn read<T>(&self, suffix: &str, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+    pub(crate) fn read<T>(&self, suffix: &str, read: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let path = self.path(suffix);
         self.used.borrow_mut().push(suffix.to_owned());
         let bytes = match self.held(suffix) {
@@ -90,11 +109,11 @@ impl Parts {
         read(&bytes).map_err(|error| error.in_file(path))
     }
 
-    pub(super) fn read_text<T>(&self, suffix: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    pub(crate) fn read_text<T>(&self, suffix: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         self.read(suffix, |bytes| read(&contentkiln_support::text::decode(bytes)?))
     }
 
-    pub(super) fn picture(&self, suffix: &str) -> Result<Cow<'_, Bitmap>> {
+    pub(crate) fn picture(&self, suffix: &str) -> Result<Cow<'_, Bitmap>> {
         match self.held(suffix) {
             Some(Part::Picture(picture)) => Ok(Cow::Borrowed(picture)),
             _ => self.read(suffix, |file| Ok(Cow::Owned(TextureContent::decode(file)?.into_bitmap()?))),

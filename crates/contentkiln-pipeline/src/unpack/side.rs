@@ -6,15 +6,18 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use contentkiln::MemoryBudget;
 use contentkiln::xnb::{Platform, ReaderEntry, Runtime, Target};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
 
-use super::forms::Form;
 use super::json;
 use crate::{Diagnostic, Result, files};
 
 pub(super) const SUFFIX: &str = ".kiln.json";
+/// The field of a form that holds what a kind keeps by name.
+pub(super) const VALUES: &str = "values";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -36,9 +39,40 @@ pub(super) struct SideFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unedited: Option<String>,
     readers: Vec<StoredReader>,
-    /// The fingerprint of a song's or video's own file, to tell whether it was replaced.
+    /// The fingerprint of the asset's companion, to tell whether it was replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) media: Option<String>,
+}
+
+/// The form that the asset was unpacked in, and what that form needs to pack it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Form {
+    pub(super) kind: String,
+    #[serde(flatten)]
+    pub(super) fields: Map<String, Json>,
+}
+
+impl Form {
+    pub(super) fn new(kind: &str, fields: Map<String, Json>) -> Self {
+        Self { kind: kind.to_owned(), fields }
+    }
+
+    /// Whether it has the fields of [`Original`].
+    pub(super) fn has_original(&self) -> bool {
+        self.fields.contains_key("payload")
+    }
+}
+
+pub(super) fn fields_of(fields: &impl Serialize) -> Result<Map<String, Json>> {
+    Ok(serde_json::from_value(serde_json::to_value(fields)?)?)
+}
+
+/// A whole asset, for a form that cannot hold all of it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Original {
+    /// Of the editable files, in the order of their suffixes.
+    pub(super) fingerprint: String,
+    pub(super) payload: EmbeddedBytes,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,7 +116,7 @@ impl SideFile {
     }
 
     /// The file's text, with the fingerprint by which an edit will show.
-    pub(super) fn sealed(&mut self) -> Result<Vec<u8>> {
+    pub(super) fn finish(&mut self) -> Result<Vec<u8>> {
         self.unedited = Some(self.settings_fingerprint()?);
         json::pretty(self)
     }
@@ -125,28 +159,48 @@ impl SideFile {
 }
 
 /// Tells whether something was edited.
-pub(super) fn fingerprint(pieces: &[&[u8]]) -> String {
+pub(crate) fn fingerprint(pieces: &[&[u8]]) -> String {
     let mut hasher = blake3::Hasher::new();
-    pieces.iter().for_each(|piece| _ = hasher.update(piece));
+    for piece in pieces {
+        hasher.update(piece);
+    }
+    digits(&hasher)
+}
+
+/// The [`fingerprint`] of a file, which is read a part at a time.
+pub(super) fn fingerprint_of_file(path: &Path) -> Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    let hashed = files::open(path).and_then(|(file, _)| hasher.update_reader(file));
+    Ok(digits(hashed.map_err(|cause| Diagnostic::io("read", path, &cause))?))
+}
+
+pub(super) fn digits(hasher: &blake3::Hasher) -> String {
     hasher.finalize().to_hex()[..32].to_owned()
 }
 
 /// Bytes inside a side file: zlib, then Base64.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Kept(String);
+pub(crate) struct EmbeddedBytes(String);
 
-impl Kept {
-    pub(super) fn new(bytes: &[u8]) -> Self {
+impl EmbeddedBytes {
+    pub(crate) fn new(bytes: &[u8]) -> Self {
         Self(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 2)))
     }
 
     /// Fails if there are more than `limit`.
-    pub(super) fn bytes(&self, limit: usize) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self, limit: usize) -> Result<Vec<u8>> {
         self.bytes_if_within(limit)?.ok_or_else(too_large)
     }
 
+    pub(super) fn bytes_within(&self, budget: MemoryBudget) -> Result<Vec<u8>> {
+        let budget = budget.for_input(self.0.len());
+        let bytes = self.bytes_if_within(budget.remaining())?;
+        budget.check(bytes.as_ref().map_or(usize::MAX, Vec::len), "the data in the side file")?;
+        bytes.ok_or_else(too_large)
+    }
+
     /// Unpacking stops at `limit`, since a little zlib can hold a great deal.
-    pub(super) fn bytes_if_within(&self, limit: usize) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn bytes_if_within(&self, limit: usize) -> Result<Option<Vec<u8>>> {
         let damaged = || Diagnostic::error("the data in the side file is damaged").with_hint("unpack the asset again");
         match decompress_to_vec_zlib_with_limit(&BASE64_STANDARD.decode(&self.0).map_err(|_| damaged())?, limit) {
             Ok(bytes) => Ok(Some(bytes)),
@@ -156,6 +210,6 @@ impl Kept {
     }
 }
 
-pub(super) fn too_large() -> Diagnostic {
+pub(crate) fn too_large() -> Diagnostic {
     Diagnostic::error("the data in the side file is too large for its asset").with_hint("unpack the asset again")
 }

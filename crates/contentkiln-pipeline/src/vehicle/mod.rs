@@ -1,13 +1,16 @@
 //! Rigs of Rods vehicles, which are checked and stored whole.
 
+mod kind;
 mod skeleton;
 
-use contentkiln_rig::{Finding, Grammar, Severity, Vehicle};
+use contentkiln::Error;
+use contentkiln_rig::{Grammar, Severity, Vehicle};
 pub use skeleton::skeleton_glb;
 
 use crate::{Context, Diagnostic, Importer, Pipeline, Result};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_type::<Vehicle>().add_importer(VehicleImporter);
 }
 
@@ -20,12 +23,12 @@ impl Importer for VehicleImporter {
 
     /// The game loads a vehicle whatever is wrong with it, so its errors only warn here.
     fn import(&self, context: &mut Context) -> Result<Vehicle> {
-        const MOST_REPORTED: usize = 20;
+        const MAX_REPORTED: usize = 20;
         let vehicle = Grammar::for_path(context.source()).parse(context.read_source()?);
         vehicle.ensure_readable()?;
         let mut errors = vehicle.check().into_iter().filter(|finding| finding.severity == Severity::Error);
-        for finding in errors.by_ref().take(MOST_REPORTED) {
-            context.report(diagnostic(&finding).into_warning().in_file(context.source()));
+        for finding in errors.by_ref().take(MAX_REPORTED) {
+            context.report(Diagnostic::from(Error::from(&finding)).into_warning().in_file(context.source()));
         }
         if errors.next().is_some() {
             context.report(
@@ -36,15 +39,4 @@ impl Importer for VehicleImporter {
         }
         Ok(vehicle)
     }
-}
-
-/// A finding in the form that builds report.
-pub fn diagnostic(finding: &Finding) -> Diagnostic {
-    let error =
-        Diagnostic::error(format!("{} [{}]", finding.message, finding.code)).at_line(finding.line, finding.column);
-    let mut diagnostic = error.with_code(finding.code);
-    if let Some(hint) = &finding.hint {
-        diagnostic = diagnostic.with_hint(hint);
-    }
-    if finding.severity == Severity::Error { diagnostic } else { diagnostic.into_warning() }
 }

@@ -1,6 +1,7 @@
 //! Videos, which the user's FFmpeg measures, and converts if the game's player needs another format.
 
 mod format;
+mod kind;
 
 use contentkiln::Content;
 use contentkiln::assets::{Video, VideoSoundtrackType};
@@ -10,6 +11,7 @@ pub(crate) use self::format::{Film, Format};
 use crate::{Context, Diagnostic, Importer, Pipeline, Processor, Result, files};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
+    kind::register(pipeline);
     pipeline.add_importer(WmvImporter).add_importer(H264Importer).add_importer(OgvImporter);
     pipeline.add_processor(VideoProcessor);
 }

@@ -1,7 +1,9 @@
+use std::fmt;
 use std::ops::Range;
 
 use crate::syntax::{Span, Splice};
 pub use contentkiln::Severity;
+use contentkiln::{Error, Location};
 
 /// A mistake in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +26,27 @@ pub struct Finding {
     /// The change that [`Vehicle::fix`](crate::Vehicle::fix) can make.
     pub fix: Option<Fix>,
 }
+
+/// It keeps all but the span and the fix.
+impl From<&Finding> for Error {
+    fn from(finding: &Finding) -> Self {
+        let mut error = Self::new(format!("{} [{}]", finding.message, finding.code))
+            .with_code(finding.code)
+            .at(Location::Text { line: finding.line, column: finding.column });
+        if let Some(hint) = &finding.hint {
+            error = error.with_hint(hint);
+        }
+        if finding.severity == Severity::Error { error } else { error.into_warning() }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Error::from(self).fmt(f)
+    }
+}
+
+impl std::error::Error for Finding {}
 
 /// A change that removes a [`Finding`].
 #[derive(Clone, Debug, PartialEq, Eq)]

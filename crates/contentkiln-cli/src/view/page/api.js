@@ -1,12 +1,12 @@
 // Everything that the page asks of `kiln view`.
 
 /**
- * @typedef {"texture" | "font" | "sound" | "song" | "video" | "effect" | "model" | "terrain" | "vehicle"
- *   | "level" | "data" | "file" | "failed" | "pending"} Kind
+ * @typedef {"image" | "font" | "mesh" | "scene" | "sound" | "video" | "tree" | "text"} Shape
  *
  * @typedef {object} Asset
  * @property {string} name
- * @property {Kind} kind
+ * @property {string} kind The category that it is listed under. A builder may add its own.
+ * @property {Shape | null} shape Picks its view. There is none until it has been read.
  * @property {string} caption
  * @property {number} size
  * @property {string} stamp Changes with the file.

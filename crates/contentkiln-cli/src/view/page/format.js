@@ -28,5 +28,11 @@ export function splitName(name) {
   return [name.slice(0, start), name.slice(start).replace(/\.xnb$/i, "")];
 }
 
+/**
+ * A name in snake case as words, with a capital.
+ * @param {string} name
+ */
+export const sentence = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
 /** @param {unknown} error */
 export const reason = (error) => (error instanceof Error ? error.message : String(error));

@@ -2,8 +2,8 @@
 
 import { ask, isXnb } from "./api.js";
 import { addressOf, fill, icon, make } from "./dom.js";
-import { bytes, number, reason, splitName } from "./format.js";
-import { iconOf, KINDS, WARNING_SIGN } from "./kinds.js";
+import { bytes, number, reason, sentence, splitName } from "./format.js";
+import { iconOf, viewOf, WARNING_SIGN } from "./kinds.js";
 import { listProblems } from "./problems.js";
 
 /** @import { Asset, Catalog } from "./api.js" */
@@ -108,7 +108,7 @@ function heading(picture, ...title) {
  * @returns {Promise<Shown>}
  */
 async function draw(asset, signal) {
-  const { view } = KINDS[asset.kind];
+  const view = viewOf(asset);
   if (!view)
     return {
       stage: notice(asset.kind === "failed" ? "There is nothing to show until this is put right." : "Reading…"),
@@ -121,20 +121,38 @@ async function draw(asset, signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<Record<string, string>>}
  */
-async function factsOf({ name, size, kind }, signal) {
+async function factsOf({ name, size, shape }, signal) {
   const read = async () => (await ask("facts", name, signal)).json();
-  const file = isXnb(name) && kind !== "failed" ? await read().catch(() => null) : null;
-  if (!file) return { File: bytes(size) };
-  const { type, format, codec, texture } = file.asset;
-  const stored = format ?? codec ?? texture?.format;
+  const file = shape ? await read().catch(() => null) : null;
+  if (!file) return { "On disk": bytes(size) };
+  const { type, ...own } = file.asset;
+  if (!isXnb(name)) return { ...rowsOf(own), "On disk": bytes(size) };
   return {
-    ...(stored && { Format: stored }),
+    ...rowsOf(own),
     Type: type.replace(/\b(Microsoft\.Xna\.Framework|System)\.(\w+\.)*/g, ""),
     Target: `${file.platform}, ${file.profile}, XNB ${file.version}`,
-    File:
+    "On disk":
       bytes(size) +
       (file.compression === "none" ? "" : `, ${file.compression.toUpperCase()} of ${bytes(file.payload_size)}`),
   };
+}
+
+/**
+ * A kind's facts by their labels, with those of a group side by side.
+ * @param {Record<string, unknown>} facts
+ * @returns {Record<string, string>}
+ */
+function rowsOf(facts) {
+  /** @type {(value: unknown) => string} */
+  const show = (value) => {
+    if (typeof value === "number") return number(value);
+    if (Array.isArray(value)) return value.map(show).join(", ");
+    if (typeof value !== "object" || !value) return String(value);
+    return Object.entries(value)
+      .map(([name, member]) => `${name.replaceAll("_", " ")} ${show(member)}`)
+      .join(", ");
+  };
+  return Object.fromEntries(Object.entries(facts).map(([name, value]) => [sentence(name), show(value)]));
 }
 
 /**

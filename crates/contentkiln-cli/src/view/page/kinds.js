@@ -1,15 +1,16 @@
-// The name, look and view of each kind of asset.
+// The name and look of each category of asset, and the view of each shape of preview.
 
 import { icon } from "./dom.js";
-import * as data from "./views/data.js";
+import { sentence } from "./format.js";
 import * as font from "./views/font.js";
-import * as level from "./views/level.js";
+import * as image from "./views/image.js";
 import * as media from "./views/media.js";
+import * as mesh from "./views/mesh.js";
 import * as scene from "./views/scene.js";
 import * as text from "./views/text.js";
-import * as texture from "./views/texture.js";
+import * as tree from "./views/tree.js";
 
-/** @import { Asset, Kind } from "./api.js" */
+/** @import { Asset, Shape } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
 /**
@@ -25,48 +26,72 @@ import * as texture from "./views/texture.js";
 
 export const WARNING_SIGN = "M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2";
 
-/** @type {Record<Kind, {label: string, colour: string, outline: string, view?: View}>} */
-export const KINDS = {
+/** @type {Record<Shape, View>} */
+const VIEWS = { image, font, mesh, scene, sound: media, video: { show: media.showVideo }, tree, text };
+
+/** @param {Asset} asset */
+export const viewOf = ({ shape }) => (shape ? VIEWS[shape] : null);
+
+/** @typedef {{label: string, colour: string, outline: string}} Look */
+
+/** @type {Record<string, Look>} In the order of the side bar. */
+const LOOKS = {
   texture: {
     label: "Textures",
     colour: "#ff8a47",
-    view: texture,
     outline: "M4 4h16v16H4zM4 17l5-6 5 6 2-2 4 4M15.5 8.5h.2",
   },
-  font: { label: "Fonts", colour: "#f2c14e", view: font, outline: "M5 7V4h14v3M12 4v16M9 20h6" },
-  sound: { label: "Sounds", colour: "#6fd08c", view: media, outline: "M4 10v4M8 6v12M12 3v18M16 8v8M20 11v2" },
+  font: { label: "Fonts", colour: "#f2c14e", outline: "M5 7V4h14v3M12 4v16M9 20h6" },
+  sound: { label: "Sounds", colour: "#6fd08c", outline: "M4 10v4M8 6v12M12 3v18M16 8v8M20 11v2" },
   song: {
     label: "Songs",
     colour: "#4fd1c5",
-    view: media,
     outline: "M9 18V5l11-2v13M9 18a3 3 0 1 1 0-.1M20 16a3 3 0 1 1 0-.1",
   },
-  video: { label: "Videos", colour: "#e88ad0", view: { show: media.showVideo }, outline: "M3 5h18v14H3zM10 9v6l5-3z" },
+  video: { label: "Videos", colour: "#e88ad0", outline: "M3 5h18v14H3zM10 9v6l5-3z" },
   model: {
     label: "Models",
     colour: "#6cb2ff",
-    view: scene,
     outline: "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
   },
-  terrain: { label: "Terrain", colour: "#b5cf6b", view: scene, outline: "M2 19 9 6l4 7 3-4 6 10z" },
+  terrain: { label: "Terrain", colour: "#b5cf6b", outline: "M2 19 9 6l4 7 3-4 6 10z" },
   vehicle: {
     label: "Vehicles",
     colour: "#ff7d9c",
-    view: scene,
     outline: "M5 17H2V6h12v11H9M14 9h4l4 4v4h-2M9 17a2 2 0 1 1 0-.1M20 17a2 2 0 1 1 0-.1",
   },
-  level: { label: "Levels", colour: "#b69cff", view: level, outline: "M3 20h18V9h-6v6H9v-3H3zM6 7h4" },
+  level: { label: "Levels", colour: "#b69cff", outline: "M3 20h18V9h-6v6H9v-3H3zM6 7h4" },
   effect: {
     label: "Effects",
     colour: "#7fdcf0",
-    view: { show: text.show },
     outline: "M12 3l2.5 6.5L21 12l-6.5 2.5L12 21l-2.5-6.5L3 12l6.5-2.5z",
   },
-  data: { label: "Data", colour: "#d9b38c", view: data, outline: "M9 4H7v6l-3 2 3 2v6h2M15 4h2v6l3 2-3 2v6h-2" },
-  file: { label: "Other files", colour: "#979ba5", view: text, outline: "M6 3h8l5 5v13H6zM14 3v5h5" },
+  data: { label: "Data", colour: "#d9b38c", outline: "M9 4H7v6l-3 2 3 2v6h2M15 4h2v6l3 2-3 2v6h-2" },
+  file: { label: "Other files", colour: "#979ba5", outline: "M6 3h8l5 5v13H6zM14 3v5h5" },
   failed: { label: "Failed", colour: "#ff7373", outline: "M6 3h8l5 5v13H6zM10 11l5 5M15 11l-5 5" },
   pending: { label: "Not read yet", colour: "#5d616b", outline: "M6 12h.2M12 12h.2M18 12h.2" },
 };
 
-/** @param {Kind} kind */
-export const iconOf = (kind) => icon(KINDS[kind].outline, KINDS[kind].colour);
+const CUSTOM_COLOUR = "#c9a0ff";
+const CUSTOM_OUTLINE = "M12 3l9 9-9 9-9-9zM12 12h.2";
+
+/**
+ * @param {string} kind
+ * @returns {Look}
+ */
+export function lookOf(kind) {
+  if (Object.hasOwn(LOOKS, kind)) return LOOKS[kind];
+  return { label: sentence(kind), colour: CUSTOM_COLOUR, outline: CUSTOM_OUTLINE };
+}
+
+/**
+ * A builder's own categories, and then the stock ones.
+ * @param {Asset[]} assets
+ */
+export function kindsAmong(assets) {
+  const custom = new Set(assets.map(({ kind }) => kind).filter((kind) => !Object.hasOwn(LOOKS, kind)));
+  return [...[...custom].sort(), ...Object.keys(LOOKS)];
+}
+
+/** @param {string} kind */
+export const iconOf = (kind) => icon(lookOf(kind).outline, lookOf(kind).colour);

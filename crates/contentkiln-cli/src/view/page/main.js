@@ -7,7 +7,7 @@ import { Grid } from "./grid.js";
 import { Inspector } from "./inspector.js";
 import { showSidebar } from "./sidebar.js";
 
-/** @import { Catalog, Kind } from "./api.js" */
+/** @import { Catalog } from "./api.js" */
 
 const search = /** @type {HTMLInputElement} */ (byId("search"));
 const order = /** @type {HTMLSelectElement} */ (byId("order"));
@@ -16,7 +16,7 @@ const inspector = new Inspector(byId("inspector"));
 
 /** @type {Catalog} */
 let catalog = { title: "", isBusy: true, assets: [], byName: new Map(), problems: [] };
-/** @type {Kind | null} */
+/** @type {string | null} */
 let chosenKind = null;
 
 function list() {

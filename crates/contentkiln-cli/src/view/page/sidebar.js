@@ -2,25 +2,25 @@
 
 import { fill, icon, make } from "./dom.js";
 import { bytes, number, totalSize } from "./format.js";
-import { iconOf, KINDS, WARNING_SIGN } from "./kinds.js";
+import { iconOf, kindsAmong, lookOf, WARNING_SIGN } from "./kinds.js";
 import { worstOf } from "./problems.js";
 
-/** @import { Catalog, Kind } from "./api.js" */
+/** @import { Catalog } from "./api.js" */
 
 const FOUR_SQUARES = "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z";
 
 /**
  * @param {HTMLElement} element
  * @param {Catalog} catalog
- * @param {Kind | null} chosen
- * @param {(kind: Kind | null) => void} onChoose
+ * @param {string | null} chosen
+ * @param {(kind: string | null) => void} onChoose
  */
 export function showSidebar(element, { assets, problems }, chosen, onChoose) {
-  const groups = /** @type {Kind[]} */ (Object.keys(KINDS)).map((kind) => {
+  const groups = kindsAmong(assets).map((kind) => {
     const members = assets.filter((asset) => asset.kind === kind);
-    return { ...KINDS[kind], kind, count: members.length, size: totalSize(members) };
+    return { ...lookOf(kind), kind, count: members.length, size: totalSize(members) };
   });
-  /** @type {(kind: Kind | null, picture: Node, label: string, count: number) => HTMLElement} */
+  /** @type {(kind: string | null, picture: Node, label: string, count: number) => HTMLElement} */
   const row = (kind, picture, label, count) => {
     const properties = { className: "row", ariaPressed: String(kind === chosen), onclick: () => onChoose(kind) };
     return make("button", properties, picture, label, make("span", {}, number(count)));
@@ -40,7 +40,7 @@ export function showSidebar(element, { assets, problems }, chosen, onChoose) {
       make("div", "row share", swatch(colour, 0), label, make("span", {}, bytes(size))),
     ),
   );
-  if (hadFocus) /** @type {HTMLElement} */ (element.querySelector("[aria-pressed=true]")).focus();
+  if (hadFocus) /** @type {HTMLElement | null} */ (element.querySelector("[aria-pressed=true]"))?.focus();
 }
 
 /**

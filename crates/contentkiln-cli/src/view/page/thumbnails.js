@@ -1,6 +1,6 @@
 // Makes thumbnails a few at a time, for the cards that are still in sight when their turn comes.
 
-import { KINDS } from "./kinds.js";
+import { viewOf } from "./kinds.js";
 
 /** @import { Asset } from "./api.js" */
 
@@ -23,7 +23,7 @@ let running = 0;
  * @param {(picture: Element) => void} onReady
  */
 export function wantThumbnail(asset, signal, onReady) {
-  const draw = KINDS[asset.kind].view?.thumbnail;
+  const draw = viewOf(asset)?.thumbnail;
   if (!draw) return;
   const deliver = (/** @type {Element | null} */ picture) => {
     kept.delete(asset.version);

@@ -1,13 +1,13 @@
 //! Game data as JSON or as XnaContent XML.
 
-use contentkiln::schema::{Dynamic, Schema, TypeName};
+use contentkiln::schema::{Schema, TypeName};
 use contentkiln::xml::{self, ReadOptions};
-use contentkiln::xnb::Encoded;
+use contentkiln::xnb::{self, Container, Encoded};
 use serde::{Deserialize, Serialize};
 
 use super::super::json;
 use super::super::parts::{Part, Parts};
-use super::{Packer, explain_unknown, media_of};
+use super::{Packer, explain_unknown};
 use crate::{Diagnostic, Result};
 
 #[derive(Serialize, Deserialize)]
@@ -16,7 +16,8 @@ pub(in super::super) struct JsonForm {
     type_name: String,
 }
 
-pub(super) fn unpack_json(document: &Dynamic, schema: &Schema, parts: &mut Parts) -> Result<JsonForm> {
+pub(super) fn unpack_json(file: &Container, schema: &Schema, parts: &mut Parts) -> Result<JsonForm> {
+    let document = &xnb::decode_dynamic(file, schema)?;
     parts.add(".json", Part::Bytes(json::pretty(&json::write::document(document, schema)?)?));
     Ok(JsonForm { type_name: schema.name(document.root.ty).to_string() })
 }
@@ -27,13 +28,13 @@ impl JsonForm {
         packer.parts.read_text(".json", |text| {
             let document = json::read::document(&json::parse(text)?, ty, packer.schema)
                 .map_err(|error| json::locate(error, text))?;
-            packer.media = media_of(&document, packer.schema);
             packer.try_encode(&document).map_err(|error| json::locate(error, text))
         })
     }
 }
 
-pub(super) fn unpack_xml(document: &Dynamic, schema: &Schema, parts: &mut Parts) -> Result<()> {
+pub(super) fn unpack_xml(file: &Container, schema: &Schema, parts: &mut Parts) -> Result<()> {
+    let document = &xnb::decode_dynamic(file, schema)?;
     parts.add(".xml", Part::Bytes(xml::encode_dynamic_in_full(document, schema)?.into_bytes()));
     Ok(())
 }

@@ -19,13 +19,13 @@ const VALUE: &str = "$value";
 const ASSET: &str = "$asset";
 const SHARED: &str = "$shared";
 
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let parsed = serde_json::from_str(text).and_then(|repeats::NoRepeats| serde_json::from_str(text));
     parsed.map_err(|error| crate::json::explain("", &error, text))
 }
 
 /// Indented JSON in which a list of numbers takes one line, not one for each.
-pub(super) fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
+pub(crate) fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
     let spread = serde_json::to_string_pretty(value)?;
     let mut text = String::with_capacity(spread.len());
     let mut lines = spread.split('\n');

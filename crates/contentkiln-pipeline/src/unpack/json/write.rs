@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 use super::{ASSET, SHARED, TYPE, VALUE, has_text_keys};
 
 /// A whole file's values as JSON.
-pub fn document(document: &Dynamic, schema: &Schema) -> Result<Json> {
+pub(crate) fn document(document: &Dynamic, schema: &Schema) -> Result<Json> {
     let asset = value(schema, document.root.ty, &document.root.value)?;
     if document.resources.is_empty() {
         return Ok(asset);

@@ -70,11 +70,7 @@ export async function show(asset, signal) {
   return {
     stage: canvas,
     tools: [input, modes, light, measure, ...tools],
-    facts: {
-      Glyphs: `${number(font.glyphs.size)}, in ${font.atlas.width} × ${font.atlas.height} pixels`,
-      Spacing: `${font.lineSpacing} between lines, ${number(font.spacing)} between glyphs`,
-      Default: font.defaultCharacter ?? "none",
-    },
+    facts: { "Glyph spacing": number(font.spacing), Default: font.defaultCharacter ?? "none" },
   };
 }
 

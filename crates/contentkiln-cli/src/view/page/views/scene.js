@@ -1,138 +1,143 @@
-// Models, terrain and vehicles.
+// Flat scenes: layers of sprites, outlines and labels.
 
-import { ask } from "../api.js";
-import { make, memory, painter, steer, surface, toggle } from "../dom.js";
-import { slide, startingOrbit, turn } from "../draw/orbit.js";
+import { preview } from "../api.js";
+import { memory, surface, toggle } from "../dom.js";
+import { board } from "../draw/board.js";
 import { loadUsedPictures } from "../draw/pixels.js";
-import { upload } from "../draw/renderer.js";
-import { number } from "../format.js";
 
 /** @import { Asset } from "../api.js" */
-/** @import { Look, Part, Scene } from "../draw/renderer.js" */
+/** @import { Place } from "../draw/board.js" */
 /** @import { View } from "../kinds.js" */
 
-const LARGEST_FOR_THUMBNAIL = 16 << 20;
-const MOST_TOGGLES = 60;
+/**
+ * @typedef {{texture: string, area: number[], source: number[] | null, isTiled: boolean}} Sprite
+ * @typedef {{corners: number[][], description: string}} Outline
+ * @typedef {{text: string, x: number, y: number, height: number}} Label
+ * @typedef {{name: string, colour: string, sprites: Sprite[], outlines: Outline[], labels: Label[]}} Layer
+ * @typedef {Awaited<ReturnType<typeof load>>} Scene
+ */
 
-/** @type {Record<string, string>} */
-const VEHICLE_COLOURS = { beams: "#7fa8d9", nodes: "#ffffff", cab: "#59606e" };
-const OTHER_COLOURS = ["#ff8a47", "#6fd08c", "#f2c14e", "#e88ad0", "#4fd1c5", "#b69cff", "#ff7373"];
+const MISSING_TEXTURE = "#ff737340";
 
-/** @returns {Look} */
-const freshLook = () => ({ orbit: startingOrbit(), hidden: new Set(), isWireframe: false, hasFloor: true });
-const lookAt = memory(freshLook);
+const freshSettings = () => ({
+  hidden: /** @type {Set<string>} */ (new Set()),
+  isTiled: true,
+  place: /** @type {Place | null} */ (null),
+});
+const settingsOf = memory(freshSettings);
 
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const scene = await load(asset, signal, 2048);
-  const [look, drawing, context] = [lookAt(asset.name), upload(scene), surface(1, 1)];
-  signal.addEventListener("abort", drawing.release);
-  const { canvas } = context;
-  const redraw = painter(canvas, () => drawing.draw(context, look), signal);
-  const change = (/** @type {Partial<Look>} */ changes) => {
-    Object.assign(look, changes);
-    redraw();
-  };
-  steer(
-    canvas,
-    (event, right, down) => {
-      if (event.shiftKey || event.buttons > 1)
-        slide(look.orbit, right / canvas.clientHeight, down / canvas.clientHeight);
-      else turn(look.orbit, right, down);
-      redraw();
+  const [scene, settings] = [await load(asset, signal), settingsOf(asset.name)];
+  const probe = surface(1, 1);
+  const { canvas, redraw, tools } = board(
+    {
+      size: () => [scene.width, scene.height],
+      draw: (context, zoom) => draw(context, zoom, scene, settings),
+      describe(x, y) {
+        const outlines = scene.layers.flatMap((layer) => (settings.hidden.has(layer.name) ? [] : layer.outlines));
+        const description = outlines.findLast(({ path }) => probe.isPointInPath(path, x, y))?.description;
+        return `${Math.round(x)},${Math.round(y)}${description ? `: ${description}` : ""}`;
+      },
     },
-    (_, factor) =>
-      change({ orbit: { ...look.orbit, distance: Math.min(Math.max(look.orbit.distance / factor, 0.02), 20) } }),
+    settings,
+    signal,
   );
-  const reset = () => change({ orbit: startingOrbit() });
-  Object.assign(canvas, { className: "scene", ondblclick: reset, oncontextmenu: () => false });
-
-  const groups = [...new Set(scene.parts.map(({ group }) => group))];
-  const toggles = groups.slice(0, MOST_TOGGLES).map((group, index) => {
+  const layerToggles = scene.layers.map(({ name, colour }) => {
     const onChange = (/** @type {boolean} */ isShown) => {
-      look.hidden[isShown ? "delete" : "add"](group);
+      if (isShown) settings.hidden.delete(name);
+      else settings.hidden.add(name);
       redraw();
     };
-    return toggle(
-      group,
-      !look.hidden.has(group),
-      onChange,
-      asset.kind === "vehicle" ? colourOf(group, index) : "#6cb2ff",
-    );
+    return toggle(name, !settings.hidden.has(name), onChange, colour);
   });
-  return {
-    stage: canvas,
-    tools: [
-      make("div", "choices", make("button", { onclick: reset }, "Fit")),
-      toggle("Wireframe", look.isWireframe, (isWireframe) => change({ isWireframe })),
-      toggle("Grid", look.hasFloor, (hasFloor) => change({ hasFloor })),
-      ...(groups.length > 1 ? toggles : []),
-    ],
-    facts: factsOf(asset, scene),
-  };
+  const tiling = toggle("Tiled", settings.isTiled, (isTiled) => {
+    settings.isTiled = isTiled;
+    redraw();
+  });
+  const hasTiling = scene.layers.some(({ sprites }) => sprites.some(({ isTiled }) => isTiled));
+  return { stage: canvas, tools: [...layerToggles, hasTiling && tiling, ...tools] };
 }
 
 /** @type {NonNullable<View["thumbnail"]>} */
 export async function thumbnail(asset, signal) {
-  if (asset.size > LARGEST_FOR_THUMBNAIL) return null;
-  const [drawing, context] = [upload(await load(asset, signal, 128)), surface(256, 192)];
-  drawing.draw(context, { ...freshLook(), hasFloor: false });
-  drawing.release();
+  const [scene, context] = [await load(asset, signal), surface(256, 192)];
+  const zoom = Math.min(256 / scene.width, 192 / scene.height);
+  context.setTransform(zoom, 0, 0, zoom, 128 - (scene.width * zoom) / 2, 96 - (scene.height * zoom) / 2);
+  draw(context, zoom, scene, freshSettings());
   return context.canvas;
 }
-
-/** @type {(group: string, index: number) => string} */
-const colourOf = (group, index) => VEHICLE_COLOURS[group] ?? OTHER_COLOURS[index % OTHER_COLOURS.length];
 
 /**
  * @param {Asset} asset
  * @param {AbortSignal} signal
- * @param {number} fit The longest side of its textures.
- * @returns {Promise<Scene>}
  */
-async function load(asset, signal, fit) {
-  const answer = await (await ask("geometry", asset.name, signal)).arrayBuffer();
-  const length = new DataView(answer).getUint32(0, true);
-  /** @type {Part[]} */
-  const parts = JSON.parse(new TextDecoder().decode(new Uint8Array(answer, 4, length)));
-  if (parts.length === 0) throw new Error("it has no shape");
-  const numbers = answer.slice(4 + length);
-  const [least, most] = [Array(3).fill(Infinity), Array(3).fill(-Infinity)];
-  parts.forEach((part, index) => {
-    new Float32Array(numbers, part.positions[0] * 4, part.positions[1]).forEach((value, at) => {
-      if (!Number.isFinite(value)) return;
-      least[at % 3] = Math.min(least[at % 3], value);
-      most[at % 3] = Math.max(most[at % 3], value);
-    });
-    if (asset.kind !== "vehicle") return;
-    part.tint = [1, 3, 5].map((at) => parseInt(colourOf(part.group, index).slice(at, at + 2), 16) / 255);
-  });
-  const pictures = await loadUsedPictures(
-    asset,
-    parts.map(({ texture }) => texture),
-    signal,
-    { fit },
-  );
-  return { parts, numbers, pictures, least, most };
+async function load(asset, signal) {
+  /** @type {{width: number, height: number, layers: Layer[]}} */
+  const scene = await preview(asset, signal);
+  const layers = scene.layers.map((layer) => ({ ...layer, outlines: layer.outlines.map(withPath) }));
+  const wanted = layers.flatMap(({ sprites }) => sprites.map(({ texture }) => texture));
+  return { ...scene, layers, textures: await loadUsedPictures(asset, wanted, signal) };
+}
+
+/** @param {Outline} outline */
+function withPath({ corners, description }) {
+  const path = new Path2D();
+  for (const [x, y] of corners) path.lineTo(x, y);
+  path.closePath();
+  return { path, description };
 }
 
 /**
- * @param {Asset} asset
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} zoom
  * @param {Scene} scene
- * @returns {Record<string, string>}
+ * @param {ReturnType<typeof freshSettings>} settings
  */
-function factsOf({ kind, caption }, { parts, least, most }) {
-  /** @type {(shape: Part["shape"], corners: number) => string} */
-  const count = (shape, corners) =>
-    number(parts.reduce((sum, part) => sum + (part.shape === shape ? part.indices[1] / corners : 0), 0));
-  const Extent = most.map((value, axis) => number(value - least[axis])).join(" × ");
-  if (kind === "vehicle") {
-    return {
-      ...(caption && { Title: caption }),
-      Nodes: count("points", 1),
-      Beams: count("lines", 2),
-      Extent: `${Extent} m`,
-    };
+function draw(context, zoom, scene, settings) {
+  context.fillStyle = "#232a38";
+  context.fillRect(0, 0, scene.width, scene.height);
+  for (const { name, colour, sprites, outlines, labels } of scene.layers) {
+    if (settings.hidden.has(name)) continue;
+    drawSprites(context, sprites, scene.textures, settings.isTiled);
+    Object.assign(context, { lineWidth: 1.25 / zoom, strokeStyle: colour, fillStyle: `${colour}22` });
+    for (const { path } of outlines) {
+      context.fill(path);
+      context.stroke(path);
+    }
+    Object.assign(context, { fillStyle: colour, textBaseline: "top" });
+    for (const { text, x, y, height } of labels) {
+      context.font = `${height}px sans-serif`;
+      context.fillText(text, x, y);
+    }
   }
-  return kind === "terrain" ? { Samples: caption, Extent } : { Triangles: count("triangles", 3), Extent };
+}
+
+/**
+ * Edges are moved to whole pixels of the screen, or seams would show between neighbours.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Sprite[]} sprites
+ * @param {Scene["textures"]} textures
+ * @param {boolean} allowsTiling
+ */
+function drawSprites(context, sprites, textures, allowsTiling) {
+  const view = context.getTransform();
+  const snap = (/** @type {number} */ x, /** @type {number} */ y) =>
+    [x * view.a + view.e, y * view.d + view.f].map(Math.round);
+  context.resetTransform();
+  for (const { texture, area, source, isTiled } of sprites) {
+    const [x, y, width, height] = area;
+    const [[left, top], [right, bottom]] = [snap(x, y), snap(x + width, y + height)];
+    const picture = textures.get(texture);
+    if (picture && !(isTiled && allowsTiling)) {
+      const [fromX, fromY, fromWidth, fromHeight] = source ?? [0, 0, picture.width, picture.height];
+      context.drawImage(picture, fromX, fromY, fromWidth, fromHeight, left, top, right - left, bottom - top);
+      continue;
+    }
+    const pattern = picture && context.createPattern(picture, "repeat");
+    pattern?.setTransform({ a: (right - left) / width, d: (bottom - top) / height, e: left, f: top });
+    context.fillStyle = pattern ?? MISSING_TEXTURE;
+    context.fillRect(left, top, right - left, bottom - top);
+  }
+  context.setTransform(view);
 }

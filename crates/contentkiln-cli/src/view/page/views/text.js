@@ -16,7 +16,8 @@ export async function show(asset, signal) {
 
 /** @type {NonNullable<View["thumbnail"]>} */
 export async function thumbnail(asset, signal) {
-  if (isXnb(asset.name) || asset.size > LARGEST_FOR_THUMBNAIL) return null;
+  // The first lines of a shader, or of a dump, all look the same.
+  if ((isXnb(asset.name) && ["effect", "file"].includes(asset.kind)) || asset.size > LARGEST_FOR_THUMBNAIL) return null;
   /** @type {{text: string}} */
   const { text } = await preview(asset, signal);
   return make(

@@ -85,7 +85,7 @@ export async function show(asset, signal) {
   return {
     stage: canvas,
     tools: [channels, levelMenu, layerMenu, premultiplied, failure, ...tools],
-    facts: { Pixels: sizeAt(0) + (slices > 1 ? ` × ${slices}` : ""), Levels: String(levels) },
+    facts: isXnb(asset.name) ? {} : { Pixels: sizeAt(0) },
   };
 }
 

@@ -1,16 +1,14 @@
 //! Textures as PNG: one file a level, with a cube's faces or a volume's slices one below another.
 
-use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube, level_side};
+use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
 use contentkiln::schema::{Dynamic, Kind, Schema, Typed, Value};
-use contentkiln::xnb::{Profile, Target};
+use contentkiln::xnb::Profile;
 use contentkiln::{Blob, xml};
 use serde::{Deserialize, Serialize};
 
-use super::super::parts::{Part, Parts};
-use super::super::side::{self, Kept, fingerprint};
-use super::Packer;
 use super::picture::{Coding, Pixel, Size, average, looks_premultiplied};
 use crate::texture::{Bitmap, level_count, level_size, pixel_count};
+use crate::unpack::{EmbeddedBytes, Packer, Parts, Unpacker, fingerprint, too_large};
 use crate::{Diagnostic, Result};
 
 /// A side of 32 bits can be halved no more often.
@@ -19,7 +17,7 @@ const MAX_LEVELS: usize = 32;
 const SPARE_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub(in super::super) struct TextureForm {
+pub(super) struct TextureForm {
     format: String,
     /// If so, the pictures have that undone, and packing does it again.
     premultiplied: bool,
@@ -37,7 +35,7 @@ struct Level {
     fingerprint: String,
     /// Each image's bytes, if the picture cannot give them back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    stored: Vec<Kept>,
+    stored: Vec<EmbeddedBytes>,
 }
 
 /// A texture of any shape.
@@ -58,23 +56,23 @@ fn fingerprint_of([format, is_premultiplied]: [u32; 2], width: u32, pixels: &[Pi
     fingerprint(&[header.as_flattened(), pixels.as_flattened()])
 }
 
-pub(super) fn unpack_flat(texture: Texture2D, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+pub(super) fn unpack_flat(texture: Texture2D, unpacker: &mut Unpacker) -> Result<()> {
     let levels = texture.levels.into_iter().map(|level| vec![level]).collect();
-    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, target, parts)
+    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, unpacker)
 }
 
-pub(super) fn unpack_cube(cube: TextureCube, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
-    unpack(&Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) }, target, parts)
+pub(super) fn unpack_cube(cube: TextureCube, unpacker: &mut Unpacker) -> Result<()> {
+    unpack(&Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) }, unpacker)
 }
 
-pub(super) fn unpack_volume(volume: Texture3D, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+pub(super) fn unpack_volume(volume: Texture3D, unpacker: &mut Unpacker) -> Result<()> {
     let (format, size) = (volume.format, (volume.width, volume.height));
     pixel_count(size.0, size.1.saturating_mul(volume.depth))?;
     let slices = |(level, bytes): (usize, &Blob)| {
         let (width, height) = level_size(size, level);
         bytes.chunks(format.level_bytes(width, height)).map(|slice| slice.to_vec().into()).collect()
     };
-    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, target, parts)
+    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, unpacker)
 }
 
 fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
@@ -82,7 +80,7 @@ fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
     (0..rows.first().map_or(0, Vec::len)).map(column).collect()
 }
 
-fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureForm> {
+fn unpack(stack: &Stack, unpacker: &mut Unpacker) -> Result<()> {
     let (format, image_count) = (stack.format, stack.levels.first().map_or(0, Vec::len) as u32);
     pixel_count(stack.size.0, stack.size.1.saturating_mul(image_count))?;
     let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
@@ -94,20 +92,20 @@ fn unpack(stack: &Stack, target: &Target, parts: &mut Parts) -> Result<TextureFo
     let images = levels()
         .flat_map(|(level, images)| images.iter().map(move |image| (level_size(stack.size, level), image.clone())));
     // XNA premultiplies since version 4.0.
-    let coding = Coding { format, is_premultiplied: target.version >= 5 && looks_premultiplied(format, images)? };
+    let coding =
+        Coding { format, is_premultiplied: unpacker.target().version >= 5 && looks_premultiplied(format, images)? };
     let mut unpacked = Vec::new();
     for (level, images) in levels() {
         let ((width, height), mut pixels) = (level_size(stack.size, level), Vec::new());
-        images.iter().try_for_each(|image| coding.show((width, height), image, &mut pixels))?;
+        for image in images {
+            coding.show((width, height), image, &mut pixels)?;
+        }
         let is_exact = coding.is_exact() && images.iter().all(|image| image.len() == format.level_bytes(width, height));
-        let stored = images.iter().filter(|_| !is_exact).map(|image| Kept::new(image)).collect();
+        let stored = if is_exact { Vec::new() } else { images.iter().map(|image| EmbeddedBytes::new(image)).collect() };
         unpacked.push(Level { fingerprint: fingerprint_of(coding.key(), width, &pixels), stored });
-        parts.add(
-            &suffix(level),
-            Part::Picture(Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?),
-        );
+        unpacker.add_picture(&suffix(level), Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?);
     }
-    Ok(TextureForm {
+    unpacker.keep_fields(&TextureForm {
         format: format!("{format:?}"),
         premultiplied: coding.is_premultiplied,
         images: image_count,
@@ -182,7 +180,7 @@ impl TextureForm {
         let mut made = None;
         for level in 1..self.level_count(size, if is_volume { images } else { 1 }, top_is_unedited, packer.parts) {
             let (size_here, count) =
-                (level_size(size, level), if is_volume { level_side(images, level) } else { images });
+                (level_size(size, level), if is_volume { level_size((images, 1), level).0 } else { images });
             let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
             let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
             // A level that was left as it was follows the top one; one that was edited is the user's.
@@ -235,7 +233,7 @@ impl TextureForm {
         let Some(stored) =
             old.stored.iter().map(|image| image.bytes_if_within(limit)).collect::<Result<Option<Vec<_>>>>()?
         else {
-            return if is_unedited { Err(side::too_large()) } else { Ok(None) };
+            return if is_unedited { Err(too_large()) } else { Ok(None) };
         };
         if is_unedited {
             return Ok(Some(stored.into_iter().map(Blob::from).collect()));
@@ -258,14 +256,10 @@ impl TextureForm {
 }
 
 /// Why a texture of this size cannot have the format.
-pub(in super::super) fn size_obstacle(
-    format: SurfaceFormat,
-    (width, height): Size,
-    packer: &Packer,
-) -> Option<&'static str> {
+pub(crate) fn size_obstacle(format: SurfaceFormat, (width, height): Size, packer: &Packer) -> Option<&'static str> {
     use SurfaceFormat::{Dxt1, Dxt3, Dxt5};
     // Profiles came with XNA 4.0.
-    let is_reach = packer.target.version >= 5 && packer.target.profile == Profile::Reach;
+    let is_reach = packer.target().version >= 5 && packer.target().profile == Profile::Reach;
     if format.is_compressed() && !(width.is_multiple_of(4) && height.is_multiple_of(4)) {
         Some("needs sides that divide by 4")
     } else if is_reach && matches!(format, Dxt1 | Dxt3 | Dxt5) && !(width.is_power_of_two() && height.is_power_of_two())
@@ -276,7 +270,7 @@ pub(in super::super) fn size_obstacle(
     }
 }
 
-pub(in super::super) fn fall_back(format: SurfaceFormat, obstacle: &str, packer: &mut Packer) -> SurfaceFormat {
+pub(crate) fn fall_back(format: SurfaceFormat, obstacle: &str, packer: &mut Packer) -> SurfaceFormat {
     packer.warnings.push(
         Diagnostic::warning(format!("{format:?} {obstacle}, so the texture is stored as Color"))
             .with_code("pack-format-changed"),

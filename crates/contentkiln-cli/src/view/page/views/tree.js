@@ -1,4 +1,4 @@
-// Game data as a tree. Rows are made when their branch opens, a page at a time.
+// Trees of values, such as game data. Rows are made when their branch opens, a page at a time.
 
 import { preview } from "../api.js";
 import { make, memory } from "../dom.js";

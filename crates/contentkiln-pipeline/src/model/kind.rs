@@ -1,0 +1,95 @@
+//! Models, which unpack as glTF.
+
+use contentkiln::Document;
+use contentkiln::assets::{Material, Model, VertexUsage};
+use contentkiln::math::{Matrix, Vector2, Vector3};
+
+use super::{apply_edits, to_glb};
+use crate::kind::{AssetFile, Facts, Mesh, MeshPart, Packer, Topology, Unpacker, counted};
+use crate::{AssetKind, Diagnostic, Pipeline, Result};
+
+pub(super) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_stock_kind(ModelKind);
+}
+
+struct ModelKind;
+
+impl AssetKind for ModelKind {
+    const NAME: &str = "model";
+    type Asset = Document<Model>;
+    type Preview = Mesh;
+
+    fn facts(&self, model: &Document<Model>) -> Facts {
+        Facts::new(counted(model.meshes.len(), "mesh", "meshes"))
+            .with("bones", model.bones.len())
+            .with("meshes", model.meshes.len())
+    }
+
+    fn references(&self, model: &Document<Model>) -> Vec<String> {
+        let mut names = Vec::new();
+        let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts);
+        for material in parts.filter_map(|part| model.objects.get(part.material?)) {
+            names.extend(material.texture().map(|texture| texture.name()));
+            match material {
+                Material::DualTexture(effect) => names.push(effect.texture2.name()),
+                Material::EnvironmentMap(effect) => names.push(effect.environment_map.name()),
+                Material::Custom(material) => names.push(material.effect.name()),
+                _ => {}
+            }
+        }
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    fn preview(&self, model: Document<Model>, file: &AssetFile) -> Result<Mesh> {
+        const VERTEX_SIZE: usize = 3 * size_of::<Vector3>() + size_of::<Vector2>();
+        let (bones, mut budget, mut shown) = (model.absolute_transforms(), file.memory_budget(), Mesh::default());
+        for mesh in &model.meshes {
+            let name = mesh.name.as_deref().filter(|name| !name.is_empty()).unwrap_or("mesh");
+            let transform = bones.get(mesh.bone as usize).unwrap_or(&Matrix::IDENTITY);
+            let normal_transform = transform.inverse().unwrap_or(Matrix::IDENTITY).transpose();
+            for part in &mesh.parts {
+                let geometry = model.geometry(mesh, part)?;
+                // Parts may share their vertices, so a small file can describe a huge scene.
+                let size = geometry.positions().len() * VERTEX_SIZE + geometry.indices().len() * size_of::<u32>();
+                budget.charge(size, "the model's triangles")?;
+
+                let positions: Vec<_> = geometry.positions().iter().map(|&at| transform.transform_point(at)).collect();
+                let mut drawn = MeshPart::new(name, Topology::Triangles, positions, geometry.indices().to_vec());
+                if let Some(normals) = geometry.normals() {
+                    drawn.normals =
+                        normals.iter().map(|&normal| normal_transform.transform_direction(normal)).collect();
+                }
+                if let Some(channel) = geometry.channel(VertexUsage::TextureCoordinate, 0) {
+                    drawn.texture_coordinates = channel.map(|[u, v, ..]| Vector2::new(u, v)).collect();
+                }
+                if let Some(channel) = geometry.channel(VertexUsage::Color, 0) {
+                    drawn.colors = channel.map(|[red, green, blue, _]| Vector3::new(red, green, blue)).collect();
+                }
+                if let Some(material) = part.material.and_then(|material| model.objects.get(material)) {
+                    drawn.tint = Some(material.tint().0);
+                    drawn.texture = material.texture().map(|texture| texture.name().to_owned());
+                }
+                shown.parts.push(drawn);
+            }
+        }
+        Ok(shown)
+    }
+
+    fn unpack(&self, model: Document<Model>, unpacker: &mut Unpacker) -> Result<()> {
+        unpacker.add_file(".glb", to_glb(&model)?);
+        // glTF has no place for tags, effects' settings or the layout of buffers.
+        unpacker.keep_original();
+        Ok(())
+    }
+
+    fn pack(&self, packer: &mut Packer) -> Result<Document<Model>> {
+        let mut model = packer.original()?;
+        packer.read(".glb", |glb| {
+            if !apply_edits(&mut model, glb)? {
+                return Err(Diagnostic::error("this edit cannot be packed: none of it has a place in an XNA model")
+                    .with_hint("unpack the model again if you meant to change nothing"));
+            }
+            Ok(model)
+        })
+    }
+}

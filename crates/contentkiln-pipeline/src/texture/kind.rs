@@ -1,0 +1,95 @@
+//! Textures, cube maps and volumes, which unpack as PNG files.
+
+mod form;
+mod picture;
+
+use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
+
+use self::form::TextureForm;
+pub(crate) use self::form::{fall_back, size_obstacle};
+use crate::kind::{AssetFile, Facts, Image, Packer, Unpacker};
+use crate::{AssetKind, Pipeline, Result};
+
+pub(super) fn register(pipeline: &mut Pipeline) {
+    pipeline.add_stock_kind(TextureKind).add_stock_kind(CubeKind).add_stock_kind(VolumeKind);
+}
+
+fn facts(caption: String, format: SurfaceFormat, width: u32, height: u32) -> Facts {
+    Facts::new(caption).with("format", format!("{format:?}")).with("width", width).with("height", height)
+}
+
+pub(crate) struct TextureKind;
+
+impl AssetKind for TextureKind {
+    const NAME: &str = "texture";
+    type Asset = Texture2D;
+    type Preview = Image;
+
+    fn facts(&self, Texture2D { format, width, height, levels }: &Texture2D) -> Facts {
+        facts(format!("{width} × {height}"), *format, *width, *height).with("levels", levels.len())
+    }
+
+    fn preview(&self, texture: Texture2D, _: &AssetFile) -> Result<Image> {
+        Ok(texture.into())
+    }
+
+    fn unpack(&self, texture: Texture2D, unpacker: &mut Unpacker) -> Result<()> {
+        form::unpack_flat(texture, unpacker)
+    }
+
+    fn pack(&self, packer: &mut Packer) -> Result<Texture2D> {
+        packer.fields::<TextureForm>()?.pack_flat(packer)
+    }
+}
+
+struct CubeKind;
+
+impl AssetKind for CubeKind {
+    const NAME: &str = "cube";
+    const CATEGORY: &str = TextureKind::NAME;
+    type Asset = TextureCube;
+    type Preview = Image;
+
+    fn facts(&self, TextureCube { format, size, faces }: &TextureCube) -> Facts {
+        facts(format!("cube of {size}"), *format, *size, *size).with("levels", faces.first().map_or(0, Vec::len))
+    }
+
+    fn preview(&self, cube: TextureCube, _: &AssetFile) -> Result<Image> {
+        Ok(cube.into())
+    }
+
+    fn unpack(&self, cube: TextureCube, unpacker: &mut Unpacker) -> Result<()> {
+        form::unpack_cube(cube, unpacker)
+    }
+
+    fn pack(&self, packer: &mut Packer) -> Result<TextureCube> {
+        packer.fields::<TextureForm>()?.pack_cube(packer)
+    }
+}
+
+struct VolumeKind;
+
+impl AssetKind for VolumeKind {
+    const NAME: &str = "volume";
+    const CATEGORY: &str = TextureKind::NAME;
+    type Asset = Texture3D;
+    type Preview = Image;
+
+    fn facts(&self, Texture3D { format, width, height, depth, levels }: &Texture3D) -> Facts {
+        facts(format!("{width} × {height} × {depth}"), *format, *width, *height)
+            .with("depth", *depth)
+            .with("levels", levels.len())
+    }
+
+    fn preview(&self, volume: Texture3D, _: &AssetFile) -> Result<Image> {
+        Ok(volume.into())
+    }
+
+    fn unpack(&self, volume: Texture3D, unpacker: &mut Unpacker) -> Result<()> {
+        form::unpack_volume(volume, unpacker)
+    }
+
+    fn pack(&self, packer: &mut Packer) -> Result<Texture3D> {
+        packer.fields::<TextureForm>()?.pack_volume(packer)
+    }
+}
