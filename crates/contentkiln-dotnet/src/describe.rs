@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use contentkiln::schema::{self, Enum, Kind, Member, Primitive, Schema, TypeDef, TypeName, TypeRef};
-use contentkiln::{Error, ErrorKind, Result};
+use contentkiln::{Error, ErrorKind, MAX_NESTING, Result};
 
 use crate::library::{self, COLLECTION, DICTIONARY, EXTERNAL, HASH_SET, LIST, NULLABLE, OBJECT};
 use crate::members::{Access, Chosen};
@@ -11,8 +11,6 @@ use crate::metadata::{Category, Class};
 use crate::types::{Origin, Type};
 use crate::{Assemblies, needs_dotnet};
 
-/// The longest chain of types, each first met as a member of the one before.
-const MAX_CHAIN: usize = 200;
 /// How many types one name may bring in.
 const MAX_TYPES: usize = 20_000;
 
@@ -90,8 +88,8 @@ impl<'a> Describer<'a> {
     }
 
     fn define(&self, ty: &Type) -> Result<TypeDef> {
-        if self.depth.get() > MAX_CHAIN || self.count.get() > MAX_TYPES {
-            let limits = format!("a chain of {MAX_CHAIN} types, or {MAX_TYPES} in all");
+        if self.depth.get() > MAX_NESTING || self.count.get() > MAX_TYPES {
+            let limits = format!("a chain of {MAX_NESTING} types, or {MAX_TYPES} in all");
             return Err(Error::new(format!("the members that lead to it bring in more than {limits}")));
         }
         self.check_supported(ty)?;
@@ -189,14 +187,17 @@ fn is_described_here(path: &str) -> bool {
 fn unsupported(name: &TypeName, cause: &Error) -> TypeDef {
     let kind = if cause.is_unsupported() { cause.kind() } else { ErrorKind::Unsupported };
     let error = Error::new(format!("`{name}` cannot be stored: {}", cause.message())).with_kind(kind);
-    TypeDef::new(Kind::Unsupported(cause.hint().into_iter().fold(error, Error::with_hint)))
+    TypeDef::new(Kind::Unsupported(match cause.hint() {
+        Some(hint) => error.with_hint(hint),
+        None => error,
+    }))
 }
 
 fn enumeration(class: &Class) -> Result<Enum> {
     let underlying = class.fields.first().and_then(|field| library::primitive(field.ty.library_path()));
     let (underlying, (_, is_signed)) = underlying
         .and_then(|primitive| Some((primitive, primitive.integer_layout()?)))
-        .ok_or_else(|| Error::new("it is an enum of something other than whole numbers"))?;
+        .ok_or_else(|| Error::new("it is an enum of something other than integers"))?;
     let number = |bytes: &[u8]| library::little_endian(bytes, is_signed);
     let variants =
         class.statics.iter().filter_map(|field| Some((field.name.clone(), number(field.constant.as_ref()?))));

@@ -104,13 +104,8 @@ impl Type {
     }
 
     /// Whether the compiler made it up. C# cannot spell the names of those.
-    pub(crate) fn is_compilers(&self) -> bool {
+    pub(crate) fn is_compiler_generated(&self) -> bool {
         matches!(self, Self::Named(named) if named.path.contains('<'))
-    }
-
-    /// Whether it is the state of a method with `yield`, as Microsoft's or Mono's compiler names it.
-    pub(crate) fn is_iterator(&self) -> bool {
-        matches!(self, Self::Named(named) if named.path.contains(">d__") || named.path.contains(">c__Iterator"))
     }
 
     pub(crate) fn class_id(&self) -> Option<ClassId> {

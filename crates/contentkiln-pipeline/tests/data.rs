@@ -103,7 +103,7 @@ fn a_bad_reference_fails_only_the_items_that_need_a_type() {
 
     let mut options = Options::default();
     options.references.push(quest("release/Quest.dll"));
-    write(folder.path().join("flee.xml"), read(quest("content/dice.xml")));
+    write(folder.path().join("flee.xml"), read(quest("content/keep.xml")));
     let report = build(folder.path(), &options);
     assert!(report.is_success() && words(&report).contains("is damaged or cut short"), "{}", words(&report));
 }

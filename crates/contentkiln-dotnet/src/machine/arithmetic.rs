@@ -10,7 +10,7 @@ fn integer(slot: &Slot, is_unsigned: bool) -> Run<(i128, u32)> {
     Ok(match *slot {
         Slot::Int(number) => (if is_unsigned { (number as u32).into() } else { number.into() }, 32),
         Slot::Long(number) => (if is_unsigned { (number as u64).into() } else { number.into() }, 64),
-        _ => return Err(slot.misfit()),
+        _ => return Err(slot.unexpected()),
     })
 }
 
@@ -61,7 +61,7 @@ fn real(operator: Operator, a: f64, b: f64) -> Run<f64> {
         Operator::Multiply => a * b,
         Operator::Divide => a / b,
         Operator::Remainder => a % b,
-        _ => return Err(Stop::irregular()),
+        _ => return Err(Stop::unsupported()),
     };
     // Processors disagree on the sign of a new NaN. This is .NET's own constant, and x86's choice.
     Ok(if result.is_nan() { -f64::NAN.abs() } else { result })
@@ -100,8 +100,8 @@ pub(super) fn convert(conversion: Conversion, value: &Slot) -> Run<Slot> {
 /// `None` if either is NaN. References that differ count as greater, which is how C# tests for null.
 pub(super) fn order(left: &Slot, right: &Slot, is_unsigned: bool) -> Run<Option<Ordering>> {
     Ok(match (left, right) {
-        (Slot::Unknown(_), _) => return Err(left.misfit()),
-        (_, Slot::Unknown(_)) => return Err(right.misfit()),
+        (Slot::Unknown(_), _) => return Err(left.unexpected()),
+        (_, Slot::Unknown(_)) => return Err(right.unexpected()),
         (Slot::Single(_) | Slot::Double(_), _) => left.double()?.partial_cmp(&right.double()?),
         (Slot::Int(_) | Slot::Long(_), _) => Some(integer(left, is_unsigned)?.0.cmp(&integer(right, is_unsigned)?.0)),
         (Slot::Text(a), Slot::Text(b)) if a == b => return Err(Stop::unknown("whether two strings are one object")),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{Machine, Role, Run, Slot, Stop};
 use crate::library::{self, NULLABLE, OBJECT};
 use crate::metadata::{Body, Callee, Category, Method};
+use crate::needs_dotnet;
 use crate::types::{Generics, Type};
 
 /// About what finding and entering a method costs.
@@ -20,7 +21,7 @@ pub(crate) struct Target {
 
 impl<'a> Machine<'a> {
     pub(super) fn method(&self, target: &Target) -> Run<&'a Method> {
-        Ok(&self.assemblies.class(&target.owner)?.ok_or_else(Stop::irregular)?.methods[target.method])
+        Ok(&self.assemblies.class(&target.owner)?.ok_or_else(Stop::unsupported)?.methods[target.method])
     }
 
     pub(crate) fn body(&mut self, target: &Target, type_arguments: &[Type]) -> Run<Option<Rc<Body>>> {
@@ -28,7 +29,7 @@ impl<'a> Machine<'a> {
         if let Some(body) = self.bodies.get(&key) {
             return Ok(body.clone());
         }
-        let reader = self.assemblies.reader(target.owner.class_id().ok_or_else(Stop::irregular)?.assembly);
+        let reader = self.assemblies.reader(target.owner.class_id().ok_or_else(Stop::unsupported)?.assembly);
         let generics = Generics { class: target.owner.arguments(), method: type_arguments };
         let body = reader.body(self.method(target)?, generics)?.map(Rc::new);
         self.bodies.insert(key, body.clone());
@@ -151,7 +152,7 @@ impl<'a> Machine<'a> {
         constraint: Option<&Type>,
         mut arguments: Vec<Slot>,
     ) -> Run<Slot> {
-        let this = arguments.first_mut().ok_or_else(Stop::irregular)?;
+        let this = arguments.first_mut().ok_or_else(Stop::unsupported)?;
         if let Some(ty) = constraint {
             if ty.class_id().is_some()
                 && self.is_value_type(ty)?
@@ -169,8 +170,8 @@ impl<'a> Machine<'a> {
         let is_virtual =
             declared.as_ref().map_or(Ok(true), |target| self.method(target).map(|found| found.is_virtual))?;
         match this {
-            Slot::Null => return Err(this.misfit()),
-            Slot::Unknown(_) if declared.is_some() => return Err(this.misfit()),
+            Slot::Null => return Err(this.unexpected()),
+            Slot::Unknown(_) if declared.is_some() => return Err(this.unexpected()),
             Slot::Object(id) if is_virtual && let Some(target) = self.override_of(&self.heap[*id].ty, callee)? => {
                 *this = self.this(this);
                 return self.run(&target, &callee.type_arguments, arguments);
@@ -192,7 +193,7 @@ impl<'a> Machine<'a> {
         // Strings are not objects here, so there is none to call a constructor on.
         if ty.library_path() == library::STRING {
             arguments.insert(0, "".into());
-            return self.pass_over(callee, &arguments, format!("`{callee}`").into());
+            return self.call_unmodelled(callee, &arguments, format!("`{callee}`").into());
         }
         let instance = self.blank(ty)?;
         arguments.insert(0, self.this(&instance));
@@ -210,7 +211,6 @@ impl<'a> Machine<'a> {
     }
 
     /// An instance as a serializer makes it, or `None` if the class has no parameterless constructor.
-    /// If the constructor cannot be followed to its end, every field is unknown.
     pub(crate) fn construct(&mut self, ty: &Type) -> Run<Option<Slot>> {
         let Some(class) = self.assemblies.class(ty)? else { return self.blank(ty).map(Some) };
         let is_default = |method: &Method| method.name == ".ctor" && method.signature.parameters.is_empty();
@@ -229,17 +229,8 @@ impl<'a> Machine<'a> {
 
     fn run_constructor(&mut self, constructor: &Target) -> Run<Slot> {
         let instance = self.blank(&constructor.owner)?;
-        match self.run(constructor, &[], vec![self.this(&instance)]) {
-            Err(Stop::Unknown(doubt)) => {
-                self.abandon(constructor, &instance, &doubt)?;
-                // A struct keeps its shape, so that the file can still set its fields.
-                if let Ok(Slot::Struct(parts)) = self.zero(&constructor.owner) {
-                    let unknown = parts.iter().map(|_| Slot::Unknown(doubt.clone())).collect();
-                    self.store(&self.this(&instance), Slot::Struct(unknown))?;
-                }
-            }
-            result => _ = result?,
-        }
+        let result = self.run(constructor, &[], vec![self.this(&instance)]);
+        result.map_err(|stop| unfinished("constructor", &constructor.owner, stop))?;
         Ok(instance)
     }
 
@@ -249,7 +240,7 @@ impl<'a> Machine<'a> {
                 .nested(|machine| machine.invoke(first, arguments).and_then(|_| machine.invoke(second, arguments)));
         }
         let (target, function) = (self.field(delegate, 0)?, self.field(delegate, 1)?);
-        let Slot::Function(callee) = &function else { return Err(function.misfit()) };
+        let Slot::Function(callee) = &function else { return Err(function.unexpected()) };
         let this = (callee.signature.argument_count() > arguments.len()).then(|| self.this(&target));
         self.nested(|machine| machine.call(callee, this.into_iter().chain(arguments.iter().cloned()).collect()))
     }
@@ -278,9 +269,18 @@ impl<'a> Machine<'a> {
             return Ok(false);
         }
         let (described, wanted_described) = (self.describe(&actual), self.describe(wanted));
-        let is_known_kin = self.schema.is_assignable(described, wanted_described);
-        is_known_kin.then_some(true).ok_or_else(|| Stop::unknown(format!("whether a `{actual}` is a `{wanted}`")))
+        if self.schema.is_assignable(described, wanted_described) {
+            return Ok(true);
+        }
+        Err(Stop::unknown(format!("whether a `{actual}` is a `{wanted}`")))
     }
+}
+
+/// A constructor that stops part of the way leaves an object that cannot be used, whatever the file gives it.
+pub(super) fn unfinished(what: &str, owner: &Type, stop: Stop) -> Stop {
+    let Stop::Unknown(reason) = stop else { return stop };
+    let message = format!("the {what} of `{owner}` cannot be run without .NET: it depends on {reason}");
+    Stop::Failed(needs_dotnet(message, &format!("move that code out of the {what}")))
 }
 
 fn is_invoke(callee: &Callee) -> bool {

@@ -55,7 +55,7 @@ impl Machine<'_> {
                 (actual, _) if has_own_hash(self, &actual)? => actual.to_string(),
                 _ => format!("#{id}"),
             },
-            _ => return Err(value.misfit()),
+            _ => return Err(value.unexpected()),
         })
     }
 
@@ -99,7 +99,7 @@ impl Machine<'_> {
         };
         let key = &folded(key);
         let key_at = |machine: &Self, position: usize| {
-            let item = machine.items(collection)?.get(position).ok_or_else(Stop::irregular)?;
+            let item = machine.items(collection)?.get(position).ok_or_else(Stop::unsupported)?;
             if machine.heap[id].role == Role::Map { item.part(0).map(folded) } else { Ok(folded(item)) }
         };
         let mut lookup = self.heap[id].lookup.take().unwrap_or_default();
@@ -121,7 +121,7 @@ impl Machine<'_> {
     pub(super) fn item_type(&self, collection: &Slot) -> Run<Type> {
         match self.assemblies.lineage(&self.object(collection)?.ty)?.pop() {
             Some(Type::Array(item, _)) => Ok((*item).clone()),
-            root => root.and_then(|root| root.arguments().first().cloned()).ok_or_else(Stop::irregular),
+            root => root.and_then(|root| root.arguments().first().cloned()).ok_or_else(Stop::unsupported),
         }
     }
 }

@@ -14,7 +14,7 @@ struct Stack(Vec<Slot>);
 
 impl Stack {
     fn pop(&mut self) -> Run<Slot> {
-        self.0.pop().ok_or_else(Stop::irregular)
+        self.0.pop().ok_or_else(Stop::unsupported)
     }
 
     /// The top two, the lower one first.
@@ -24,7 +24,7 @@ impl Stack {
     }
 
     fn take(&mut self, count: usize) -> Run<Vec<Slot>> {
-        Ok(self.0.split_off(self.0.len().checked_sub(count).ok_or_else(Stop::irregular)?))
+        Ok(self.0.split_off(self.0.len().checked_sub(count).ok_or_else(Stop::unsupported)?))
     }
 }
 
@@ -34,7 +34,7 @@ impl Machine<'_> {
         let mut stack = Stack::default();
         loop {
             self.spend(1)?;
-            let op = body.ops.get(position).ok_or_else(Stop::irregular)?;
+            let op = body.ops.get(position).ok_or_else(Stop::unsupported)?;
             position = match op {
                 Op::Return => return Ok(stack.0.pop().unwrap_or(Slot::Null)),
                 Op::Leave(target) => {
@@ -65,7 +65,7 @@ impl Machine<'_> {
                 let arguments = stack.take(callee.signature.argument_count())?;
                 (callee, self.call_virtual(callee, constraint.as_ref(), arguments))
             }
-            _ => return Err(Stop::irregular()),
+            _ => return Err(Stop::unsupported()),
         };
         stack.0.extend(callee.signature.result.as_ref().and(Some(result?)));
         Ok(())
@@ -85,16 +85,14 @@ impl Machine<'_> {
             Op::Unsupported(name) => return Err(Stop::unknown(format!("the instruction `{name}`"))),
             Op::VirtualFunction(callee) => return Err(Stop::unknown(format!("a delegate of the virtual `{callee}`"))),
             Op::Pop => _ = stack.pop()?,
-            Op::Store(index) => *self.variables.get_mut(frame + index).ok_or_else(Stop::irregular)? = stack.pop()?,
+            Op::Store(index) => *self.variables.get_mut(frame + index).ok_or_else(Stop::unsupported)? = stack.pop()?,
             Op::StoreIndirect => stack.pair().and_then(|(address, value)| self.store(&address, value))?,
             Op::Clear(ty) => self.zero(ty).and_then(|zero| self.store(&stack.pop()?, zero))?,
             Op::StoreField(field) => {
                 let ((owner, value), index) = (stack.pair()?, self.index_of(field)?);
                 self.set_field(&owner, index, value)?;
             }
-            Op::StoreStatic(field) if self.statics.initialising == 0 && field.is_compilers_cache() => {
-                _ = stack.pop()?
-            }
+            Op::StoreStatic(field) if self.statics.initialising == 0 && field.is_lambda_cache() => _ = stack.pop()?,
             Op::StoreStatic(field) => {
                 self.static_address(&field.owner, &field.name).and_then(|address| self.store(&address, stack.pop()?))?
             }
@@ -127,9 +125,9 @@ impl Machine<'_> {
             Op::Type(ty) => Ok(Slot::Type(Rc::new(ty.clone()))),
             Op::Function(callee) => Ok(Slot::Function(callee.clone())),
             &Op::Data { assembly, address } => Ok(Slot::Data { assembly, address }),
-            Op::Load(index) => self.variables.get(frame + index).cloned().ok_or_else(Stop::irregular),
+            Op::Load(index) => self.variables.get(frame + index).cloned().ok_or_else(Stop::unsupported),
             Op::Address(index) => Ok(Root::Variable(frame + index).pointer()),
-            Op::Duplicate => stack.0.last().cloned().ok_or_else(Stop::irregular),
+            Op::Duplicate => stack.0.last().cloned().ok_or_else(Stop::unsupported),
             Op::LoadStatic(field) => {
                 self.static_address(&field.owner, &field.name).and_then(|address| self.load(&address))
             }
@@ -156,12 +154,17 @@ impl Machine<'_> {
             Op::Convert(conversion) => conversion.is_checked,
             _ => !matches!(op, Op::Compare(_) | Op::Negate | Op::Not | Op::IsInstance(_)),
         };
-        if may_throw && self.catching > 0 {
-            return Err(stop);
+        if matches!(op, Op::LoadElement) {
+            self.spend(self.items(operand).map_or(0, <[Slot]>::len) / 8)?;
         }
-        // The result may be the operand, or one of its items.
-        if matches!(op, Op::LoadElement | Op::Cast(_) | Op::IsInstance(_)) {
-            self.lend(operand);
+        // An unknown value must not be a known object.
+        let may_be_object = match op {
+            Op::LoadElement => self.items(operand).is_ok_and(|items| items.iter().any(Slot::holds_object)),
+            Op::Cast(_) | Op::IsInstance(_) => operand.holds_object(),
+            _ => false,
+        };
+        if may_be_object || may_throw && self.catching > 0 {
+            return Err(stop);
         }
         stop.into_slot()
     }
@@ -180,14 +183,14 @@ impl Machine<'_> {
             Op::Not => not(value),
             Op::Convert(conversion) => convert(*conversion, value),
             Op::LoadIndirect => self.load(value),
-            Op::LoadField(_) if matches!(value, Slot::Unknown(_)) => Err(value.misfit()),
+            Op::LoadField(_) if matches!(value, Slot::Unknown(_)) => Err(value.unexpected()),
             Op::LoadField(field) => self.index_of(field).and_then(|index| self.field(value, index)),
             Op::Length => Ok(Slot::count(self.items(value)?.len())),
             Op::NewArray(item) => self.new_array(&item.clone().array(1), std::slice::from_ref(value)),
             Op::Box(ty) => self.boxed(ty, value.clone()),
             Op::IsInstance(ty) => Ok(if self.is_instance(value, ty)? { value.clone() } else { Slot::Null }),
             Op::Cast(ty) => self.cast(value.clone(), ty),
-            _ => Err(Stop::irregular()),
+            _ => Err(Stop::unsupported()),
         }
     }
 

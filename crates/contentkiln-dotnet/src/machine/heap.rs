@@ -87,7 +87,7 @@ impl Machine<'_> {
             _ if path == NULLABLE || !self.is_value_type(ty)? => Slot::Null,
             (_, Some(class)) if class.has_explicit_layout => Slot::Unknown(format!("the layout of `{ty}`").into()),
             (_, Some(class)) if class.category == Category::Enum => {
-                self.zeroed_fields(ty)?.pop().ok_or_else(Stop::irregular)?
+                self.zeroed_fields(ty)?.pop().ok_or_else(Stop::unsupported)?
             }
             (_, class) if class.is_some() || library::is_struct(path) => Slot::Struct(self.zeroed_fields(ty)?.into()),
             _ if self.is_library_enum(ty) => Slot::Int(0),
@@ -110,22 +110,12 @@ impl Machine<'_> {
     pub(crate) fn add(&mut self, ty: Type, role: Role, fields: Vec<Slot>, items: Vec<Slot>) -> Run<Slot> {
         self.spend(size_of::<Object>() / size_of::<Slot>() + items.len())?;
         let is_static = self.statics.initialising > 0;
-        self.heap.push(Object {
-            ty,
-            role,
-            fields,
-            items,
-            doubt: None,
-            ignores_case: false,
-            lookup: None,
-            is_static,
-            is_lent: false,
-        });
+        self.heap.push(Object { ty, role, fields, items, unknown: None, ignores_case: false, lookup: None, is_static });
         Ok(Slot::Object(self.heap.len() - 1))
     }
 
     pub(super) fn new_array(&mut self, ty: &Type, lengths: &[Slot]) -> Run<Slot> {
-        let Type::Array(item, _) = ty else { return Err(Stop::irregular()) };
+        let Type::Array(item, _) = ty else { return Err(Stop::unsupported()) };
         let mut count = 1_usize;
         for length in lengths {
             count = count.saturating_mul(length.int()?.try_into().map_err(|_| Stop::thrown("Overflow"))?);
@@ -180,21 +170,22 @@ impl Machine<'_> {
 
     pub(crate) fn items(&self, collection: &Slot) -> Run<&[Slot]> {
         let object = self.object(collection)?;
-        object.doubt.clone().map_or(Ok(&object.items), |doubt| Err(Stop::Unknown(doubt)))
+        match &object.unknown {
+            Some(reason) => Err(Stop::Unknown(reason.clone())),
+            None => Ok(&object.items),
+        }
     }
 
-    /// Whoever adds an item must call `lend_with` too.
     pub(super) fn items_mut(&mut self, collection: &Slot) -> Run<&mut Vec<Slot>> {
+        self.items(collection)?;
         let id = collection.object()?;
-        if self.heap[id].is_static && self.heap[id].doubt.is_none() {
+        if self.heap[id].is_static {
             self.note_static_change(id, None)?;
             if self.statics.initialising == 0 {
-                self.lend(collection);
-                self.heap[id].doubt = Some(statics::CHANGED.into());
+                return Err(Stop::unknown(statics::CHANGED));
             }
         }
-        let object = &mut self.heap[id];
-        object.doubt.clone().map_or(Ok(&mut object.items), |doubt| Err(Stop::Unknown(doubt)))
+        Ok(&mut self.heap[id].items)
     }
 
     pub(super) fn item_address(&self, collection: &Slot, index: &Slot) -> Run<Slot> {
@@ -216,7 +207,7 @@ impl Machine<'_> {
     /// A field of an object, of a struct, or of the struct that `owner` points at.
     pub(crate) fn field(&self, owner: &Slot, index: usize) -> Run<Slot> {
         let field = match owner {
-            Slot::Object(id) => self.heap[*id].fields.get(index).ok_or_else(Stop::irregular),
+            Slot::Object(id) => self.heap[*id].fields.get(index).ok_or_else(Stop::unsupported),
             Slot::Pointer(pointer) => self.follow(pointer).and_then(|value| value.part(index)),
             _ => owner.part(index),
         };
@@ -236,7 +227,7 @@ impl Machine<'_> {
             Root::Field(id, index) => self.heap[id].fields.get(index),
             Root::Item(id, index) => self.items(&Slot::Object(id))?.get(index),
         };
-        pointer.path.iter().try_fold(root.ok_or_else(Stop::irregular)?, |value, &index| value.part(index))
+        pointer.path.iter().try_fold(root.ok_or_else(Stop::unsupported)?, |value, &index| value.part(index))
     }
 
     /// What a pointer points at. Any other value is itself.
@@ -248,23 +239,25 @@ impl Machine<'_> {
     }
 
     pub(super) fn store(&mut self, address: &Slot, value: Slot) -> Run<()> {
-        let Slot::Pointer(pointer) = address else { return Err(address.misfit()) };
+        let Slot::Pointer(pointer) = address else { return Err(address.unexpected()) };
         self.write(pointer.root, &pointer.path, value)
     }
 
     fn write(&mut self, root: Root, path: &[usize], mut value: Slot) -> Run<()> {
         self.spend(weight(&value))?;
         if let Root::Field(id, index) | Root::Item(id, index) = root {
-            self.lend_with(id, &value);
+            if let Some(reason) = &self.heap[id].unknown {
+                return Err(Stop::Unknown(reason.clone()));
+            }
             if self.heap[id].is_static {
-                if !matches!(
-                    self.load(&Slot::Pointer(Rc::new(Pointer { root, path: path.to_vec() })))?,
-                    Slot::Unknown(_)
-                ) {
+                if !matches!(self.follow(&Pointer { root, path: path.to_vec() }), Ok(Slot::Unknown(_))) {
                     self.note_static_change(id, Some(index))?;
                 }
                 if self.statics.initialising == 0 && !matches!(value, Slot::Unknown(_)) {
-                    self.publish(&value);
+                    // The field is unknown from now on, and an unknown value must not be a known object.
+                    if value.holds_object() {
+                        return Err(Stop::unknown(statics::CHANGED));
+                    }
                     value = Slot::Unknown(statics::CHANGED.into());
                 }
             }
@@ -274,15 +267,13 @@ impl Machine<'_> {
             Root::Field(id, index) => self.heap[id].fields.get_mut(index),
             Root::Item(id, index) => self.heap[id].items.get_mut(index),
         };
-        let mut place = root.ok_or_else(Stop::irregular)?;
+        let mut place = root.ok_or_else(Stop::unsupported)?;
         for &index in path {
             place = match place {
-                Slot::Struct(parts) => parts.get_mut(index).ok_or_else(Stop::irregular)?,
-                Slot::Unknown(_) => {
-                    self.lend(&value);
-                    return Ok(());
-                }
-                _ => return Err(Stop::irregular()),
+                Slot::Struct(parts) => parts.get_mut(index).ok_or_else(Stop::unsupported)?,
+                Slot::Unknown(_) if value.holds_object() => return Err(place.unexpected()),
+                Slot::Unknown(_) => return Ok(()),
+                _ => return Err(Stop::unsupported()),
             };
         }
         *place = value;

@@ -1,7 +1,7 @@
 //! A small interpreter for constructors, getters and setters.
 //!
-//! It runs the game's own code, and the part of .NET and XNA that `library` has. All else gives
-//! [`Slot::Unknown`]. It has no way to reach files, the clock or native code.
+//! It runs the game's own code, and the part of .NET and XNA that `library` has. `unmodelled` has the
+//! rule for all other calls. It has no way to reach files, the clock or native code.
 
 mod arithmetic;
 mod calls;
@@ -11,7 +11,7 @@ mod heap;
 mod library;
 mod slot;
 mod statics;
-mod unseen;
+mod unmodelled;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -29,7 +29,6 @@ use crate::types::Type;
 use heap::Shape;
 use slot::Object;
 use statics::Statics;
-use unseen::Lent;
 
 /// What one constructor or accessor may take. Allocation counts too, so this also limits memory.
 const STEPS: usize = 10_000_000;
@@ -45,7 +44,6 @@ pub(crate) struct Machine<'a> {
     /// The arguments and locals of the running methods.
     variables: Vec<Slot>,
     statics: Statics,
-    lent: Lent,
     /// The heap up to here holds statics, and is never released.
     kept: usize,
     /// How many of the running methods have a `catch`.
@@ -55,8 +53,8 @@ pub(crate) struct Machine<'a> {
     described: HashMap<Type, TypeRef>,
     /// How many values of the file the heap holds.
     pub(crate) values_given: usize,
-    /// Counts the pieces of work.
-    work: usize,
+    /// Numbers the constructors and accessors that the caller has run.
+    run_number: usize,
     steps_left: usize,
     depth: usize,
 }
@@ -69,31 +67,28 @@ impl<'a> Machine<'a> {
             heap: Vec::new(),
             variables: Vec::new(),
             statics: Statics::default(),
-            lent: Lent::default(),
             kept: 0,
             catching: 0,
             shapes: HashMap::new(),
             bodies: HashMap::new(),
             described: HashMap::new(),
             values_given: 0,
-            work: 0,
+            run_number: 0,
             steps_left: STEPS,
             depth: 0,
         }
     }
 
-    /// Gives the next piece of work a full budget.
+    /// Gives the next constructor or accessor its full number of steps.
     pub(crate) fn refuel(&mut self) -> &mut Self {
         self.steps_left = STEPS + self.values_given * STEPS_PER_VALUE;
-        self.work += 1;
-        self.statics.is_in_use = false;
+        self.run_number += 1;
         self
     }
 
     /// Frees every object that no static constructor needs.
     pub(crate) fn release(&mut self) {
         self.heap.truncate(self.kept);
-        self.lent.truncate(self.kept);
         self.values_given = 0;
     }
 

@@ -10,7 +10,7 @@ use crate::metadata::Callee;
 use crate::types::Type;
 
 /// Why a value cannot be known, worded to follow "it depends on".
-pub(crate) type Doubt = Rc<str>;
+pub(crate) type Reason = Rc<str>;
 
 /// What a variable, field or item holds.
 #[derive(Clone)]
@@ -37,7 +37,7 @@ pub(crate) enum Slot {
         address: u32,
     },
     /// The result of code that is not run. It spreads, and is an error only if the output needs it.
-    Unknown(Doubt),
+    Unknown(Reason),
 }
 
 #[derive(Clone)]
@@ -66,15 +66,13 @@ pub(crate) struct Object {
     pub(crate) role: Role,
     pub(crate) fields: Vec<Slot>,
     pub(super) items: Vec<Slot>,
-    /// Why its items, and their count, cannot be known.
-    pub(super) doubt: Option<Doubt>,
+    /// Why its contents cannot be known, once an unmodelled call has had it.
+    pub(super) unknown: Option<Reason>,
     /// Whether it is a set or dictionary to which letter case is no difference.
     pub(super) ignores_case: bool,
     pub(super) lookup: Option<Box<Lookup>>,
     /// Whether a static constructor made it, so that it would outlive the file being built.
     pub(crate) is_static: bool,
-    /// Whether an unknown value may be this object.
-    pub(super) is_lent: bool,
 }
 
 impl Object {
@@ -113,7 +111,7 @@ pub(super) struct Lookup {
 /// Why code did not run to its end.
 pub(crate) enum Stop {
     /// What happens next depends on something unknown.
-    Unknown(Doubt),
+    Unknown(Reason),
     /// An exception, with its message.
     Thrown(String),
     /// A limit, worded to follow the name of the code that was run.
@@ -130,22 +128,22 @@ impl From<Error> for Stop {
 }
 
 impl Stop {
-    pub(crate) fn unknown(doubt: impl Into<Doubt>) -> Self {
-        Self::Unknown(doubt.into())
+    pub(crate) fn unknown(reason: impl Into<Reason>) -> Self {
+        Self::Unknown(reason.into())
     }
 
     pub(super) fn thrown(exception: &str) -> Self {
         Self::Thrown(format!("System.{exception}Exception"))
     }
 
-    pub(super) fn irregular() -> Self {
+    pub(super) fn unsupported() -> Self {
         Self::unknown("code of a kind that is not run here")
     }
 
     /// Lets an unknown input give an unknown result, where that changes nothing else.
     pub(super) fn into_slot(self) -> Run<Slot> {
         match self {
-            Self::Unknown(doubt) => Ok(Slot::Unknown(doubt)),
+            Self::Unknown(reason) => Ok(Slot::Unknown(reason)),
             other => Err(other),
         }
     }
@@ -153,11 +151,11 @@ impl Stop {
 
 impl Slot {
     /// The reason to stop on meeting this where something else is needed.
-    pub(crate) fn misfit(&self) -> Stop {
+    pub(crate) fn unexpected(&self) -> Stop {
         match self {
-            Self::Unknown(doubt) => Stop::Unknown(doubt.clone()),
+            Self::Unknown(reason) => Stop::Unknown(reason.clone()),
             Self::Null => Stop::thrown("NullReference"),
-            _ => Stop::irregular(),
+            _ => Stop::unsupported(),
         }
     }
 
@@ -165,7 +163,7 @@ impl Slot {
         match *self {
             Self::Int(number) => Ok(number),
             Self::Long(number) => number.try_into().map_err(|_| Stop::thrown("Overflow")),
-            _ => Err(self.misfit()),
+            _ => Err(self.unexpected()),
         }
     }
 
@@ -181,35 +179,42 @@ impl Slot {
         match *self {
             Self::Single(number) => Ok(number),
             Self::Double(number) => Ok(number as f32),
-            _ => Err(self.misfit()),
+            _ => Err(self.unexpected()),
         }
     }
 
     pub(crate) fn text(&self) -> Run<&str> {
-        if let Self::Text(text) = self { Ok(text) } else { Err(self.misfit()) }
+        if let Self::Text(text) = self { Ok(text) } else { Err(self.unexpected()) }
     }
 
     pub(crate) fn parts(&self) -> Run<&[Slot]> {
-        if let Self::Struct(parts) = self { Ok(parts) } else { Err(self.misfit()) }
+        if let Self::Struct(parts) = self { Ok(parts) } else { Err(self.unexpected()) }
     }
 
     pub(crate) fn part(&self, index: usize) -> Run<&Slot> {
-        self.parts()?.get(index).ok_or_else(Stop::irregular)
+        self.parts()?.get(index).ok_or_else(Stop::unsupported)
     }
 
     pub(crate) fn object(&self) -> Run<usize> {
-        if let Self::Object(id) = *self { Ok(id) } else { Err(self.misfit()) }
+        if let Self::Object(id) = *self { Ok(id) } else { Err(self.unexpected()) }
     }
 
     pub(crate) fn is_true(&self) -> Run<bool> {
         match self {
-            Self::Unknown(_) => Err(self.misfit()),
+            Self::Unknown(_) => Err(self.unexpected()),
             _ => Ok(!matches!(self, Self::Null | Self::Int(0) | Self::Long(0))),
         }
     }
 
     pub(crate) fn is_null(&self) -> Run<bool> {
-        if let Self::Unknown(_) = self { Err(self.misfit()) } else { Ok(matches!(self, Self::Null)) }
+        if let Self::Unknown(_) = self { Err(self.unexpected()) } else { Ok(matches!(self, Self::Null)) }
+    }
+
+    pub(super) fn holds_object(&self) -> bool {
+        match self {
+            Self::Struct(parts) => parts.iter().any(Self::holds_object),
+            _ => matches!(self, Self::Object(_)),
+        }
     }
 
     /// Adds the objects that this value itself refers to.

@@ -115,8 +115,10 @@ impl Assembly {
         let mut name_bytes = 0;
         let mut counted = |name: String| {
             name_bytes += name.len();
-            let too_many = || Damage(format!("its types' names take over {} MiB", MAX_NAME_BYTES >> 20));
-            (name_bytes <= MAX_NAME_BYTES).then_some(name).ok_or_else(too_many)
+            if name_bytes > MAX_NAME_BYTES {
+                return Err(Damage(format!("its types' names take over {} MiB", MAX_NAME_BYTES >> 20)));
+            }
+            Ok(name)
         };
         if tables.row_count(TableId::AssemblyRef) > MAX_REFERENCES {
             return Err(Damage(format!("it uses more than {MAX_REFERENCES} other assemblies")));

@@ -87,19 +87,6 @@ pub(crate) enum Op {
     Unsupported(&'static str),
 }
 
-impl Op {
-    /// Where it may jump to.
-    pub(crate) fn targets(&self) -> &[usize] {
-        match self {
-            Self::Jump(target) | Self::JumpIf(_, target) | Self::JumpOn(_, target) | Self::Leave(target) => {
-                std::slice::from_ref(target)
-            }
-            Self::Switch(targets) => targets,
-            _ => &[],
-        }
-    }
-}
-
 pub(crate) struct FieldRef {
     pub(crate) owner: Type,
     pub(crate) name: String,
@@ -109,8 +96,8 @@ pub(crate) struct FieldRef {
 
 impl FieldRef {
     /// The compiler keeps lambdas and arrays in such static fields only to save making them again.
-    pub(crate) fn is_compilers_cache(&self) -> bool {
-        self.owner.is_compilers()
+    pub(crate) fn is_lambda_cache(&self) -> bool {
+        self.owner.is_compiler_generated()
     }
 }
 

@@ -69,7 +69,7 @@ fn a_missing_base_assembly_fails_only_the_types_that_need_it() {
         error.contains("base class `Quest.Core.Definition`") && error.contains("reference Quest.Core.dll"),
         "{error}"
     );
-    assert_eq!(game.build_file(quest("content/dice.xml")).unwrap().xnb, read(quest("expected/dice.xnb")));
+    assert_eq!(game.build_file(quest("content/keep.xml")).unwrap().xnb, read(quest("expected/keep.xnb")));
 }
 
 #[test]

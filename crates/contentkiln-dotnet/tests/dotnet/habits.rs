@@ -8,7 +8,7 @@ use crate::{Game, asset, quest};
 #[test]
 fn code_runs_in_dotnets_order() {
     let game = Game::load(quest("../habits/Habits.dll"));
-    for ty in ["Unique", "Serials", "Searches", "Chained", "Running", "Prepared", "Thirds", "Harmless"] {
+    for ty in ["Unique", "Serials", "Searches", "Chained", "Running", "Prepared", "Thirds"] {
         let built = game.build(&asset(&format!("Habits.{ty}"), "")).expect(ty);
         assert_eq!(built.xnb, read(quest(&format!("../habits/{ty}.xnb"))), "{ty}");
     }

@@ -4,8 +4,8 @@ mod faults;
 mod golden;
 mod habits;
 mod quest;
+mod unmodelled;
 mod unpack;
-mod unseen;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

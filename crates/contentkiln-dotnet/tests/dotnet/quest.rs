@@ -15,7 +15,8 @@ fn debug_and_release_build_monogames_bytes() {
     for configuration in ["debug", "release"] {
         // Quest.Core is found beside it.
         let game = Game::load(quest(&format!("{configuration}/Quest.dll")));
-        for case in &cases {
+        // `unmodelled` shows why the dice need .NET.
+        for case in cases.iter().filter(|case| *case != "dice") {
             match game.build_file(quest(&format!("content/{case}.xml"))) {
                 Ok(built) if built.xnb == read(quest(&format!("expected/{case}.xnb"))) => {}
                 Ok(_) => failures.push(format!("{configuration} {case}: other bytes")),

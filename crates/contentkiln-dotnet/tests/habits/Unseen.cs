@@ -64,6 +64,13 @@ public class ThroughKey : Result
 {
     public ThroughKey() { var key = new CurveKey(0, 0); key.Value = 1; Numbers.Add(key == new CurveKey(0, 0) ? 0 : 1); }
 }
+public class ThroughOut : Result { public ThroughOut() { var n = 0; int.TryParse("1", out n); Numbers.Add(n); } }
+public class ThroughSpan : Result { public ThroughSpan() { var n = 0; var span = new Span<int>(ref n); n = 2; span.Fill(1); Numbers.Add(n); } }
+public class ThroughView : Result { public ThroughView() { var rows = new List<int[]> { new int[1] }; Array.Fill(rows.AsReadOnly()[0], 1); Numbers.Add(rows[0][0]); } }
+public class ThroughLaterWrite : Result
+{
+    public ThroughLaterWrite() { var row = new int[1]; var memory = row.AsMemory(); row[0] = 2; memory.CopyTo(row); Array.Reverse(row); Numbers.Add(row[0] - 1); }
+}
 public class StaticFromLambda : Result { public StaticFromLambda() { new List<int> { 1 }.ConvertAll(n => Tally.Bump(n)); Numbers.Add(Tally.Count); } }
 public class StaticListFromLambda : Result
 {
@@ -112,7 +119,25 @@ public class MaybeWriter { public MaybeWriter() { if (Tally.Zero == 0) Tally.Bum
 public class Parent : Result { public Child Child; public Parent() { Tally.Last = this; } }
 public class Child { public Child() { Tally.Last.Numbers.Add(1); } }
 
-// What these leave out changes nothing that is stored.
+// What these leave out changes nothing that is stored. The first gives such calls nothing of the game's.
+public class Everyday : Result
+{
+    private static readonly Random shared = new();
+    private static readonly string[] names = { "b", "a" };
+    private static int made;
+    private readonly Queue<Note> waiting = new();
+    private readonly int id = made++, roll = new Random().Next(6);
+    private readonly string name = names[shared.Next(2)];
+    private readonly Guid guid = Guid.NewGuid();
+    private readonly float speed = 2;
+
+    public Everyday()
+    {
+        var scratch = new List<int> { 2, 1, 2 };
+        Console.Write(string.Join(",", scratch.Distinct()), $"{speed:F2}", speed.ToString(), string.Format("{0:x}", 255));
+        Numbers.Add((int)speed + names.Length);
+    }
+}
 public class Unchanged : Noted
 {
     private static readonly string[] names = { "b", "a" };
@@ -154,7 +179,7 @@ public class Disposable : Result, IDisposable
 
 // These would take all the time or memory there is.
 public struct Two<T> { public T A, B; }
-public class Copying { public Copying() { Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<int>>>>>>>>>>>>>>>> a = default, b; for (; ; ) { b = a; a = b; Tally.Count = b.Equals(null) ? 1 : 0; } } }
+public class Copying { public Copying() { Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<Two<int>>>>>>>>>>>>>>>> a = default, b; for (; ; ) { b = a; a = b; } } }
 public class Joining { public Joining() { var text = "ab"; for (var i = 0; i < 22; i++) text += text; string.Concat(Enumerable.Repeat(text, 100_000).ToArray()); } }
 public class Branching
 {

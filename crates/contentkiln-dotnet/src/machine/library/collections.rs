@@ -58,7 +58,6 @@ impl Machine<'_> {
         Ok(Some(match (role, name, rest) {
             (Role::Array, "Fill", [value]) => {
                 self.spend(self.items(this)?.len() * weight(value))?;
-                self.lend_with(this.object()?, value);
                 self.items_mut(this)?.fill(value.clone());
                 DONE
             }
@@ -155,7 +154,6 @@ impl Machine<'_> {
             }
             _ => self.spend(weight(&item))?,
         }
-        self.lend_with(collection.object()?, &item);
         self.items_mut(collection)?.push(item);
         Ok(true)
     }
@@ -171,7 +169,6 @@ impl Machine<'_> {
             ("GetLowerBound", [_]) => Slot::Int(0),
             ("GetUpperBound", [axis]) => Slot::Int(self.field(this, axis.int()? as usize)?.int()? - 1),
             ("Insert", [index, item]) => {
-                self.lend_with(this.object()?, item);
                 let items = self.items_mut(this)?;
                 let index = usize::try_from(index.int()?).ok().filter(|&index| index <= items.len());
                 items.insert(index.ok_or_else(|| Stop::thrown("ArgumentOutOfRange"))?, item.clone());
@@ -278,7 +275,7 @@ impl Machine<'_> {
     }
 
     fn copy_data(&mut self, array: &Slot, data: &Slot) -> Run<()> {
-        let &Slot::Data { assembly, address } = data else { return Err(data.misfit()) };
+        let &Slot::Data { assembly, address } = data else { return Err(data.unexpected()) };
         let item = self.item_type(array)?;
         let underlying = self.assemblies.class(&item)?.and_then(|enumeration| enumeration.fields.first());
         // What is neither a primitive nor the game's is one of the libraries' enums.

@@ -48,7 +48,7 @@ impl Machine<'_> {
                 let items = self.sorted(ty, keys, items, operator != "OrderBy")?;
                 self.collect(Type::library(OBJECT).array(1), items)?
             }
-            _ => arguments.first().ok_or_else(Stop::irregular)?.clone(),
+            _ => arguments.first().ok_or_else(Stop::unsupported)?.clone(),
         };
         let inner = self.inner(this, INNER[0], &source)?;
         match (operator, &arguments[1..]) {

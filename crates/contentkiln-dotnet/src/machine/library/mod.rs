@@ -1,4 +1,4 @@
-//! The methods of .NET and XNA that the machine can work out, and what follows from calling another.
+//! The methods of .NET and XNA that the machine has a model of.
 
 mod collections;
 mod color;
@@ -13,9 +13,9 @@ use std::rc::Rc;
 
 use super::arithmetic::order;
 use super::calls::CALL_STEPS;
-use super::slot::Doubt;
+use super::slot::Reason;
 use super::{Machine, Role, Run, Slot, Stop};
-use crate::library::{self, EXTERNAL, NULLABLE, OBJECT, XNA};
+use crate::library::{self, EXTERNAL, LIST, NULLABLE, OBJECT, XNA};
 use crate::metadata::Callee;
 use crate::types::{Origin, Type};
 
@@ -28,16 +28,16 @@ const DONE: Slot = Slot::Null;
 impl Machine<'_> {
     pub(super) fn call_library(&mut self, callee: &Callee, arguments: Vec<Slot>) -> Run<Slot> {
         self.spend(CALL_STEPS)?;
-        let doubt = match self.answer(callee, &arguments) {
+        let reason = match self.answer(callee, &arguments) {
             Ok(Some(result)) => return Ok(result),
-            Ok(None) => self.doubt_about(callee),
-            Err(Stop::Unknown(doubt)) => doubt,
+            Ok(None) => self.why_unmodelled(callee),
+            Err(Stop::Unknown(reason)) => reason,
             Err(stop) => return Err(stop),
         };
-        self.pass_over(callee, &arguments, doubt)
+        self.call_unmodelled(callee, &arguments, reason)
     }
 
-    fn doubt_about(&self, callee: &Callee) -> Doubt {
+    fn why_unmodelled(&self, callee: &Callee) -> Reason {
         match &callee.owner {
             Type::Named(named) if let Origin::Missing(assembly) = &named.origin => {
                 format!("`{callee}`: {}", self.assemblies.why_missing(assembly)).into()
@@ -110,6 +110,18 @@ impl Machine<'_> {
             (OBJECT, "ReferenceEquals", [a, b]) | ("System.Type", "op_Equality", [a, b]) => is_same(a, b)?.into(),
             ("System.Type", "op_Inequality", [a, b]) => (!is_same(a, b)?).into(),
             (OBJECT, "GetType", [this]) => Slot::Type(Rc::new(self.type_of(this)?)),
+            (OBJECT, "GetHashCode", [Slot::Object(id)]) if self.heap[*id].role != Role::Boxed => {
+                Slot::Unknown("the hash code of an object".into())
+            }
+            // These two only keep their argument. Their methods are unmodelled, and reach it.
+            ("System.Lazy`1", ".ctor", [this, factory @ Slot::Object(_)]) => {
+                self.items_mut(this)?.push(factory.clone());
+                DONE
+            }
+            (LIST, "AsReadOnly", [list @ Slot::Object(_)]) => {
+                let view = Type::library("System.Collections.ObjectModel.ReadOnlyCollection`1");
+                self.add(view.with_arguments(owner.arguments().to_vec()), Role::Plain, Vec::new(), vec![list.clone()])?
+            }
             (OBJECT, "MemberwiseClone", [this]) => {
                 let (items, object) = (self.items(this)?.to_vec(), self.object(this)?);
                 self.add(object.ty.clone(), object.role, object.fields.clone(), items)?
@@ -142,7 +154,7 @@ impl Machine<'_> {
             (NULLABLE, "get_Value", [Slot::Null]) => return Err(Stop::thrown("InvalidOperation")),
             (NULLABLE, "GetValueOrDefault", [Slot::Null]) if let [inner] = owner.arguments() => self.zero(inner)?,
             (NULLABLE, "GetValueOrDefault", [Slot::Null, other]) => other.clone(),
-            (NULLABLE, "GetValueOrDefault", [unknown @ Slot::Unknown(_), _]) => return Err(unknown.misfit()),
+            (NULLABLE, "GetValueOrDefault", [unknown @ Slot::Unknown(_), _]) => return Err(unknown.unexpected()),
             (NULLABLE, "get_Value" | "GetValueOrDefault", [value, ..]) => value.clone(),
             ("System.Single" | "System.Double", "IsNaN", [value]) => value.double()?.is_nan().into(),
             _ => return Ok(None),

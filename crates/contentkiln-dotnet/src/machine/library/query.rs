@@ -24,12 +24,12 @@ impl Machine<'_> {
         if name != "Repeat" && !callee.signature.parameters.iter().all(is_plain) {
             return Ok(None);
         }
-        // A query holds only lambdas that we know, so that lending it tells what may be called.
+        // A query holds only lambdas that are known.
         let mut given = callee.signature.parameters.iter().zip(arguments);
         given.try_for_each(
             |(ty, value)| if ty.library_path() == "System.Func`2" { value.object().map(drop) } else { Ok(()) },
         )?;
-        let result = callee.signature.result.as_ref().ok_or_else(Stop::irregular)?.substitute(callee.generics());
+        let result = callee.signature.result.as_ref().ok_or_else(Stop::unsupported)?.substitute(callee.generics());
         Ok(Some(match (name, arguments) {
             ("Range" | "Repeat" | "Where" | "Select" | "Concat" | "Take" | "Skip", [_, _]) => {
                 self.query(name, arguments)?

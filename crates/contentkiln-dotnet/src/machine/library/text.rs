@@ -15,7 +15,7 @@ impl Machine<'_> {
         Ok(match (value, library::primitive(ty.library_path())) {
             (Slot::Null, _) => String::new(),
             (Slot::Text(text), _) => self.spend(2 + text.len() / 16).map(|()| text.to_string())?,
-            (Slot::Unknown(_), _) => return Err(value.misfit()),
+            (Slot::Unknown(_), _) => return Err(value.unexpected()),
             (Slot::Object(id), _) => {
                 let actual = self.heap[*id].ty.clone();
                 match self.find_method(&actual, |method| method.name == "ToString" && method.is_override())? {

@@ -44,7 +44,7 @@ impl Machine<'_> {
         Ok(Some(match (ty, name, arguments) {
             ("MathHelper", ..) => return helper(name, arguments),
             ("GraphicsResource", "get_Name", [state]) => {
-                self.items(state)?.first().ok_or_else(Stop::irregular)?.clone()
+                self.items(state)?.first().ok_or_else(Stop::unsupported)?.clone()
             }
             ("BoundingFrustum", ".ctor", [this, matrix]) => self.set_field(this, 0, matrix.clone()).map(|()| DONE)?,
             ("Curve", ".ctor", [this]) => {
@@ -107,7 +107,7 @@ impl Machine<'_> {
 fn vector(ty: &str, name: &str, zero: &Slot, arguments: &[Slot]) -> Answer {
     let (numbers, count) = (flattened(arguments), flattened(std::slice::from_ref(zero)).len());
     if let Some(unknown) = arguments.iter().find(|argument| matches!(argument, Slot::Unknown(_))) {
-        return Err(unknown.misfit());
+        return Err(unknown.unexpected());
     }
     let made = |numbers: Vec<Slot>| Ok(Some(shaped_like(zero, &mut numbers.into_iter())));
     let add = |a, b| binary(Operator::Add, a, b, false, false).map(Some);

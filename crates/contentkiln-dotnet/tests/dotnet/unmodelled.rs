@@ -29,7 +29,7 @@ fn a_change_through_an_unknown_value_is_not_missed() {
     assert_unknown(&[
         ("ThroughField", "the order of `System.String` values"),
         ("ThroughIndex", "Environment.ProcessorCount"),
-        ("ThroughQueue", "Queue.ToArray"),
+        ("ThroughQueue", "Queue.Enqueue"),
         ("ThroughStatic", "static state"),
         ("ThroughCast", "IList"),
         ("ThroughWrapper", "new System.Collections.ObjectModel.Collection"),
@@ -40,6 +40,10 @@ fn a_change_through_an_unknown_value_is_not_missed() {
         ("ThroughArray", "Distinct"),
         ("ThroughHelper", "CollectionExtensions.Remove"),
         ("ThroughKey", "CurveKey.Value"),
+        ("ThroughOut", "TryParse"),
+        ("ThroughSpan", "Span"),
+        ("ThroughView", "ReadOnlyCollection.Item"),
+        ("ThroughLaterWrite", "AsMemory"),
     ]);
 }
 
@@ -52,12 +56,12 @@ fn a_change_by_code_that_is_not_run_is_not_missed() {
         ("StaticFromLazy", "Lazy.Value"),
         ("StaticFromQuery", "Stack"),
         ("StaticFromStruct", "Distinct"),
-        ("StaticFromReflection", "FieldInfo.SetValue"),
+        ("StaticFromReflection", "Type.GetField"),
         ("ItemFromLambda", "Distinct"),
         ("FromEvent", "ObservableCollection"),
         ("FromComparison", "the order of"),
         ("FromHook", "Collection.Remove"),
-        ("FromUnknownDelegate", "Func.Invoke"),
+        ("FromUnknownDelegate", "Environment.ExitCode"),
         ("FromNestedDelegate", "ConvertAll"),
         ("FromCatch", "Environment.ExitCode"),
         ("FromStaticConstructor", "Environment.ProcessorCount"),
@@ -70,7 +74,7 @@ fn one_object_changing_another_through_a_static_is_not_missed() {
     for (items, cause) in [
         (&[("Reader", ""), ("Writer", ""), ("Reader", "")][..], "may change `Habits.Unseen.Tally.Count`"),
         (&[("MaybeWriter", ""), ("Reader", "")], "Environment.ProcessorCount"),
-        (&[("Parent", "<Child />")], "which of them this code changes"),
+        (&[("Parent", "<Child />")], "static state that the game's code changes"),
     ] {
         let error = game.build(&array(items)).expect_err(cause);
         assert!(error.kind() == ErrorKind::NeedsDotnet && error.message().contains(cause), "{error}");
@@ -80,13 +84,25 @@ fn one_object_changing_another_through_a_static_is_not_missed() {
 #[test]
 fn what_cannot_have_changed_stays_known() {
     let game = game();
-    for (name, source) in [
-        ("Unchanged", asset("Habits.Unseen.Unchanged", "")),
-        ("Deferred", asset("Habits.Unseen.Deferred", "")),
-        ("Disposable", asset("Habits.Unseen.Disposable", "")),
-        ("Unfinished", array(&[("Unfinished", "<Face>4</Face>"), ("Unfinished+Next", "")])),
+    for name in ["Everyday", "Deferred", "Disposable"] {
+        let built = game.build(&asset(&format!("Habits.Unseen.{name}"), "")).expect(name);
+        assert_eq!(built.xnb, read(quest(&format!("../habits/{name}.xnb"))), "{name}");
+    }
+}
+
+/// Only .NET could tell that these change nothing that is stored. Their `.xnb` files are what it gives.
+#[test]
+fn a_constructor_that_cannot_be_run_to_its_end_is_left_to_mgcb() {
+    let (habits, quest) = (game(), Game::load(quest("release/Quest.dll")));
+    for (game, source, cause) in [
+        (&habits, asset("Habits.Harmless", ""), "Enumerable.Distinct"),
+        (&habits, asset("Habits.Unseen.Unchanged", ""), "static state"),
+        (&habits, array(&[("Unfinished", "<Face>4</Face>"), ("Unfinished+Next", "")]), "Environment.ProcessorCount"),
+        (&quest, asset("Quest.Dice", "<Face>3</Face>"), "Environment.TickCount"),
     ] {
-        assert_eq!(game.build(&source).expect(name).xnb, read(quest(&format!("../habits/{name}.xnb"))), "{name}");
+        let error = game.build(&source).expect_err(cause);
+        assert!(error.kind() == ErrorKind::NeedsDotnet && error.message().contains(cause), "{error}");
+        assert!(error.hint().is_some_and(|hint| hint.starts_with("move that code out of the constructor")), "{error}");
     }
 }
 
