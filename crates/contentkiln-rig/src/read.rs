@@ -105,7 +105,7 @@ impl Context {
 
 /// The running count of one keyword.
 #[derive(Clone, Default)]
-struct Tally {
+struct KeywordCount {
     count: usize,
     last_module: Option<Option<usize>>,
     last_group: Option<(u16, usize)>,
@@ -116,7 +116,7 @@ struct Reader<'a> {
     grammar: &'a Grammar,
     context: Context,
     tables: Vec<Option<Box<dyn Table>>>,
-    tallies: Vec<Tally>,
+    keyword_counts: Vec<KeywordCount>,
     refusals: Vec<(usize, Refusal)>,
     needs_title: bool,
     /// Set while the last line that means anything is one that ends the file.
@@ -140,7 +140,7 @@ pub(crate) fn read(grammar: Grammar, source: Vec<u8>) -> Vehicle {
             seen: HashSet::new(),
         },
         tables: (0..grammar.slot_count()).map(|_| None).collect(),
-        tallies: vec![Tally::default(); grammar.slot_count()],
+        keyword_counts: vec![KeywordCount::default(); grammar.slot_count()],
         refusals: Vec::new(),
         needs_title: !grammar.is_addon_part(),
         tail: None,
@@ -152,9 +152,9 @@ pub(crate) fn read(grammar: Grammar, source: Vec<u8>) -> Vehicle {
         reader.context.line = lines.len();
         lines.push(Line { kind: reader.line(&line), ..line });
     }
-    let Reader { context, tables, tallies, refusals, tail, .. } = reader;
+    let Reader { context, tables, keyword_counts, refusals, tail, .. } = reader;
     let tail = tail.unwrap_or(Tail { offset: source.len(), open_section: context.open_section });
-    let counts = tallies.iter().map(|tally| tally.count).collect();
+    let counts = keyword_counts.iter().map(|tally| tally.count).collect();
     let Context { scopes, modules, .. } = context;
     Vehicle(Arc::new(Parsed { source, grammar, lines, tables, counts, refusals, scopes, modules, tail }))
 }
@@ -197,7 +197,7 @@ impl Reader<'_> {
     }
 
     fn count(&mut self, slot: u16, count: Count) {
-        let (tally, context) = (&mut self.tallies[usize::from(slot)], &mut self.context);
+        let (tally, context) = (&mut self.keyword_counts[usize::from(slot)], &mut self.context);
         let module = context.scope().module;
         // The first test spares nearly every row the hashing.
         let is_first_in_module =

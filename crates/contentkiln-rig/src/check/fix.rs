@@ -1,4 +1,4 @@
-//! Making the fixes that findings offer, and making sure that the safe ones are safe.
+//! Making the fixes that findings fix, and making sure that the safe ones are safe.
 
 use super::{Finding, Fix, Fixes};
 use crate::extend::Fields;
@@ -6,7 +6,7 @@ use crate::syntax::{self, LineKind, Span, Splice};
 use crate::{Entry, Vehicle};
 
 /// One fix can uncover another, as when a corrected header brings its rows into view.
-const ROUNDS: usize = 8;
+const PASSES: usize = 8;
 /// Of the fixes that fail together on one line, this many are tried one by one.
 const MOST_TRIED: usize = 8;
 
@@ -14,7 +14,7 @@ impl Vehicle {
     /// Makes the fixes of [`check`](Self::check), and returns how many it made.
     pub fn fix(&mut self, which: Fixes) -> usize {
         let mut made = 0;
-        for _ in 0..ROUNDS {
+        for _ in 0..PASSES {
             let fixes = self.check().into_iter().filter_map(|finding| finding.fix);
             let fixes: Vec<_> = fixes.filter(|fix| which == Fixes::All || fix.keeps_meaning()).collect();
             if fixes.is_empty() {
@@ -33,19 +33,19 @@ impl Vehicle {
 
 /// Takes away each fix that claims to keep the meaning but does not. A fix is worked out from one
 /// token, and the rest of its line may depend on that token's spelling. `findings` are in order.
-pub(super) fn withdraw_unsound(vehicle: &Vehicle, findings: &mut [Finding]) {
+pub(super) fn drop_fixes_that_change_meaning(vehicle: &Vehicle, findings: &mut [Finding]) {
     for on_line in findings.chunk_by_mut(|a, b| a.line == b.line) {
         let Some(entry) = vehicle.entry_at(on_line[0].span.start) else { continue };
-        let offers = on_line.iter_mut().map(|finding| &mut finding.fix);
-        let offers: Vec<_> = offers.filter(|fix| fix.as_ref().is_some_and(Fix::keeps_meaning)).collect();
-        if offers.is_empty() || keeps_meaning(entry, offers.iter().flat_map(|fix| fix.as_ref())) {
+        let fixes = on_line.iter_mut().map(|finding| &mut finding.fix);
+        let fixes: Vec<_> = fixes.filter(|fix| fix.as_ref().is_some_and(Fix::keeps_meaning)).collect();
+        if fixes.is_empty() || keeps_meaning(entry, fixes.iter().flat_map(|fix| fix.as_ref())) {
             continue;
         }
-        let mut sound = Vec::new();
-        for (index, offer) in offers.into_iter().enumerate() {
-            let is_sound = |fix: &Fix| index < MOST_TRIED && keeps_meaning(entry, sound.iter().chain([fix]));
-            *offer = offer.take().filter(is_sound);
-            sound.extend(offer.clone());
+        let mut kept = Vec::new();
+        for (index, fix) in fixes.into_iter().enumerate() {
+            let can_keep = |fix: &Fix| index < MOST_TRIED && keeps_meaning(entry, kept.iter().chain([fix]));
+            *fix = fix.take().filter(can_keep);
+            kept.extend(fix.clone());
         }
     }
 }

@@ -39,7 +39,7 @@ impl Vehicle {
         let mut seen = HashSet::new();
         findings.retain(|finding| seen.insert((finding.span.start, finding.code)));
         findings.iter_mut().for_each(|finding| self.locate(finding));
-        fix::withdraw_unsound(self, &mut findings);
+        fix::drop_fixes_that_change_meaning(self, &mut findings);
         findings
     }
 

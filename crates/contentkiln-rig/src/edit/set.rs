@@ -78,7 +78,8 @@ impl Vehicle {
             return Err(Error::new(format!("the game would not read `{value}` as one argument here")).with_hint(hint));
         };
         match trace.findings.into_iter().find(|finding| finding.span == *span) {
-            Some(finding) => Err(finding.hint.into_iter().fold(Error::new(finding.message), Error::with_hint)),
+            Some(crate::Finding { message, hint: Some(hint), .. }) => Err(Error::new(message).with_hint(hint)),
+            Some(finding) => Err(Error::new(finding.message)),
             None => Ok(()),
         }
     }

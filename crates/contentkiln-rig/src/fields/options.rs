@@ -50,7 +50,7 @@ impl<const KNOWN: u64, const FILLERS: u64, const RIVALS: u64> Options<KNOWN, FIL
 
     /// The options, and the letters that had no effect.
     #[inline]
-    fn sort_out(text: &[u8]) -> (Self, Vec<u8>) {
+    fn split_known(text: &[u8]) -> (Self, Vec<u8>) {
         let (mut set, mut ignored) = (0, Vec::new());
         for &letter in text {
             let has_lost = bit(letter) & RIVALS != 0 && set & RIVALS & !bit(letter) != 0;
@@ -98,7 +98,7 @@ fn bad_letters(text: &[u8], ignored: &[u8], allowed: u64, fillers: u64, fields: 
 impl<const KNOWN: u64, const FILLERS: u64, const RIVALS: u64> Token for Options<KNOWN, FILLERS, RIVALS> {
     #[inline]
     fn read(text: &[u8], fields: &mut Fields) -> Self {
-        let (options, ignored) = Self::sort_out(text);
+        let (options, ignored) = Self::split_known(text);
         if !ignored.is_empty() {
             bad_letters(text, &ignored, KNOWN | FILLERS, FILLERS, fields);
         }
@@ -114,7 +114,7 @@ impl<const KNOWN: u64, const FILLERS: u64, const RIVALS: u64> FromStr for Option
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match Self::sort_out(text.as_bytes()) {
+        match Self::split_known(text.as_bytes()) {
             (options, ignored) if ignored.is_empty() => Ok(options),
             (_, ignored) => Err(Error::new(format!("the game would ignore {} in these options", quote(&ignored)))
                 .with_hint(format!("the letters here are `{}`", spell(KNOWN | FILLERS)))),

@@ -16,7 +16,7 @@ pub enum Value {
     Absent,
     /// A number that may have a fraction.
     Number(f32),
-    /// A whole number.
+    /// An integer.
     Integer(i64),
     /// Yes or no.
     Bool(bool),

@@ -87,7 +87,7 @@ impl Token for AnimatorOptions {
 
     fn write(&self) -> Value {
         let mut words = self.sources.clone();
-        words.extend(self.is_invisible.then(|| "inv".into()));
+        if self.is_invisible { words.push("inv".into()); }
         words.extend(self.short_limit.map(|limit| format!("shortlimit: {limit}")));
         words.extend(self.long_limit.map(|limit| format!("longlimit: {limit}")));
         Value::Word(if words.is_empty() { "vis".into() } else { words.join(" | ") })

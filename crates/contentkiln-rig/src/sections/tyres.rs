@@ -50,7 +50,9 @@ fn position(rig: &Builder, node: usize) -> Vec3 {
 }
 
 fn add(rig: &mut Builder, stiffness: Stiffness, beams: impl IntoIterator<Item = [usize; 2]>) {
-    beams.into_iter().for_each(|nodes| rig.add_beam(nodes, stiffness));
+    for nodes in beams {
+        rig.add_beam(nodes, stiffness);
+    }
 }
 
 impl Axle {

@@ -72,7 +72,7 @@ impl WaveFormat {
     /// The size of the fields that come before the extension.
     const FIXED_SIZE: usize = 16;
 
-    /// Uncompressed whole numbers.
+    /// Uncompressed integers.
     pub fn pcm(channels: u16, sample_rate: u32, bits_per_sample: u16) -> Self {
         let block_align = channels.saturating_mul(bits_per_sample.div_ceil(8));
         let bytes_per_second = sample_rate.saturating_mul(block_align.into());

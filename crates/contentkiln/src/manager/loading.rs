@@ -41,7 +41,7 @@ impl ContentManager {
     }
 
     /// Reads these assets again, and the assets that failed because of them.
-    pub(super) fn begin_again(&mut self, mut ids: BTreeSet<Id>) {
+    pub(super) fn restart(&mut self, mut ids: BTreeSet<Id>) {
         ids.retain(|id| self.store.entries.contains_key(id));
         if ids.is_empty() {
             return;
@@ -120,7 +120,9 @@ impl ContentManager {
         self.workers.retain(|id| !freed.contains(&id));
         #[cfg(feature = "hot-reload")]
         if let Some(watcher) = &self.watcher {
-            freed.into_iter().for_each(|id| watcher.remove(id));
+            for id in freed {
+                watcher.remove(id);
+            }
         }
     }
 }

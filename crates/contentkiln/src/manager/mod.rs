@@ -147,7 +147,7 @@ impl ContentManager {
 
     /// Reads an asset again in the background. It keeps its old value until the new one is ready.
     pub fn reload<T>(&mut self, handle: Handle<T>) {
-        self.begin_again([handle.id].into());
+        self.restart([handle.id].into());
     }
 
     /// Takes in what has been read in the background, and says what became of it. Call it once a frame.
@@ -157,7 +157,7 @@ impl ContentManager {
         let start = Instant::now();
         #[cfg(feature = "hot-reload")]
         if let Some(watcher) = &self.watcher {
-            self.begin_again(watcher.changes());
+            self.restart(watcher.changes());
         }
         let mut has_news = false;
         while (!has_news || start.elapsed() < budget)

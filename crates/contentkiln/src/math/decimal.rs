@@ -9,7 +9,7 @@ const MAX_SCALE: u32 = 28;
 const MANTISSA_BITS: u32 = 96;
 const NEGATIVE: u32 = 1 << 31;
 
-/// .NET's `decimal`: a 96-bit whole number divided by a power of ten. Equality compares the bits,
+/// .NET's `decimal`: a 96-bit integer divided by a power of ten. Equality compares the bits,
 /// so 1.0 and 1.00 differ.
 ///
 /// ```

@@ -68,7 +68,9 @@ fn clock(text: &str) -> Option<i64> {
 fn seconds(text: &str) -> Option<i128> {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, "0"));
     let whole = if whole.is_empty() && text.len() > 1 { 0 } else { digits(whole)? };
-    fraction.bytes().all(|byte| byte.is_ascii_digit()).then_some(())?;
+    if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     Some(whole * i128::from(SECOND) + digits(&format!("{fraction:0<7.7}"))?)
 }
 
@@ -128,9 +130,13 @@ impl DateTime {
 
     /// The start of a day of the Gregorian calendar, if there is such a day.
     pub fn from_date(year: i64, month: i64, day: i64, kind: DateTimeKind) -> Option<Self> {
-        ((1..=9999).contains(&year) && (1..=12).contains(&month)).then_some(())?;
+        if !(1..=9999).contains(&year) || !(1..=12).contains(&month) {
+            return None;
+        }
         let first = days_before(year, month);
-        (1..=days_before(year, month + 1) - first).contains(&day).then_some(())?;
+        if !(1..=days_before(year, month + 1) - first).contains(&day) {
+            return None;
+        }
         Self::from_ticks((first + day - 1) * DAY, kind)
     }
 
@@ -166,7 +172,9 @@ impl FromStr for DateTime {
             let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, "0:0:0"));
             let mut parts = date.splitn(3, '-').map(|part| digits(part)?.try_into().ok());
             let midnight = Self::from_date(parts.next()??, parts.next()??, parts.next()??, kind)?;
-            (date.find('-') == Some(4)).then_some(())?;
+            if date.find('-') != Some(4) {
+                return None;
+            }
             Self::from_ticks(midnight.ticks() + clock(time)?, kind)
         };
         SUFFIXES.into_iter().find_map(parse).ok_or_else(|| {
