@@ -90,6 +90,12 @@ impl Diagnostic {
         self.map(|error| error.with_hint(hint))
     }
 
+    /// Adds a line of advice below any that it has.
+    pub(crate) fn add_hint(&mut self, hint: &str) {
+        let hint = self.hint().map_or_else(|| hint.to_owned(), |own| format!("{own}\n{hint}"));
+        *self = self.clone().with_hint(hint);
+    }
+
     /// Makes the advice "did you mean" if one of `known` is close to `typed`.
     #[must_use]
     pub fn suggesting<S: AsRef<str>>(self, typed: &str, known: impl IntoIterator<Item = S>) -> Self {

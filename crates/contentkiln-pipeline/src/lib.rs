@@ -24,6 +24,7 @@ mod extend;
 pub mod files;
 mod font;
 mod game_project;
+mod importers;
 mod json;
 pub mod kind;
 mod level;

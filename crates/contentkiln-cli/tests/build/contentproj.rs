@@ -71,7 +71,7 @@ fn the_first_texture_processors_of_xna_still_build() {
 fn endless_nesting_and_attributes_are_refused() {
     let scratch = Scratch::new();
     let build = |items: String| scratch.write("C.contentproj", project(&items)).kiln("build");
-    build("<ItemGroup><None Include='a'/>".repeat(50_000) + &"</ItemGroup>".repeat(50_000)).expect(1, &["64 deep"]);
+    build("<ItemGroup><None Include='a'/>".repeat(50_000) + &"</ItemGroup>".repeat(50_000)).expect(1, &["256 deep"]);
     let attributes: String = (0..60_000).map(|number| format!(" a{number}='>'")).collect();
     build(format!("<None{attributes}/>")).expect(1, &["may have 1000 attributes", "C.contentproj:4"]);
 }

@@ -10,51 +10,63 @@ fn contentproj(items: &str) -> String {
     format!("<Project>\n<ItemGroup>\n{items}</ItemGroup></Project>")
 }
 
+const TOO_LARGE: &str = "the project would take more than 512 MiB of memory";
+
 #[test]
-fn includes_that_multiply_are_refused() {
+fn includes_and_lists_that_multiply_are_refused() {
     let scratch = Scratch::new();
-    scratch.write("long.mgcb", format!("#{}", "x".repeat(1 << 20))).project(&"/@:long.mgcb\n".repeat(100));
-    scratch.kiln("build Content.mgcb").expect(1, &["a project's files may come to 32 MiB"]);
-    scratch.write("empty.mgcb", "").project(&"/@:empty.mgcb\n".repeat(1001));
-    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(1003): error: a project may include 1000 files"]);
-    scratch.write("many.mgcb", "/b:a.png\n".repeat(1000)).project(&"/@:many.mgcb\n".repeat(201));
-    scratch.kiln("/@:Content.mgcb").expect(1, &["many.mgcb(1): error: a project may have 200000 items"]);
+    let name = "n".repeat(1 << 20);
+    scratch.write("long.mgcb", format!("/processorParam:P={name}\n{}", "/b:a.png\n".repeat(10)));
+    scratch.project(&"/@:long.mgcb\n".repeat(1000)).kiln("build Content.mgcb").expect(1, &[TOO_LARGE]);
+    scratch.write("x.contentproj", contentproj(&format!("<Compile Include='{}' Name='{name}' />", "a;".repeat(600))));
+    scratch.kiln("build x.contentproj").expect(1, &["x.contentproj:3:1", TOO_LARGE]);
 }
 
 #[test]
-fn wildcards_and_lists_that_multiply_are_refused() {
+fn the_memory_limit_decides_how_many_items_wildcards_may_give() {
     let scratch = Scratch::new();
-    (0..500).for_each(|number| _ = scratch.write(&format!("a/{number}"), ""));
-    scratch.project(&"/copy:a/*\n".repeat(401));
-    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(404): error: a project may have 200000 items"]);
-    scratch.write("x.contentproj", contentproj(&format!("<Compile Include='{}' />", "a;".repeat(200_001))));
-    scratch.kiln("build x.contentproj").expect(1, &["x.contentproj:3:1", "a project may have 200000 items"]);
-    scratch.write(
-        "x.contentproj",
-        contentproj(&format!("<Compile Include='{}' Name='{}' />", "a;".repeat(300), "n".repeat(1 << 20))),
-    );
-    scratch.kiln("build x.contentproj").expect(1, &["a project may have 256 MiB of paths and parameters"]);
+    (0..100).for_each(|number| _ = scratch.write(&format!("a/{number}"), ""));
+    scratch.project(&"/copy:a/*\n".repeat(6));
+    let refusal = ["the project's items would take more than 1 MiB", "--memory-limit"];
+    scratch.kiln("build Content.mgcb --memory-limit 1").expect(1, &refusal);
+    scratch.kiln("build Content.mgcb --memory-limit 2").expect(0, &[]);
 }
 
 #[test]
-fn endless_parameters_are_refused() {
+fn a_project_may_have_thousands_of_includes_conditions_and_parameters() {
     let scratch = Scratch::new();
-    scratch.project(&(0..257).map(|number| format!("/processorParam:P{number}=1\n")).collect::<String>());
-    scratch.kiln("/@:Content.mgcb").expect(1, &["Content.mgcb(260): error: an item may have 256 parameters"]);
-    let parameters = "<ProcessorParameters_P>1</ProcessorParameters_P>".repeat(257);
-    scratch.write("x.contentproj", contentproj(&format!("<Compile Include='a'>{parameters}</Compile>")));
-    scratch.kiln("build x.contentproj").expect(1, &["an item may have 256 parameters"]);
+    let parameters: String = (0..2000).map(|number| format!("/processorParam:P{number}=1\n")).collect();
+    let nested = "$set a\n".to_owned() + &"$if a\n".repeat(2000) + "/copy:a.txt\n" + &"$endif\n".repeat(2000);
+    scratch.write("empty.mgcb", "").write("a.txt", "a");
+    scratch.project(&("/@:empty.mgcb\n".repeat(2000) + &parameters + &nested)).kiln("/@:Content.mgcb").expect(0, &[]);
+    assert_eq!(scratch.read("bin/a.txt"), b"a");
 }
 
 #[test]
-fn endless_conditions_and_references_are_refused() {
+fn includes_nest_to_the_limit() {
     let scratch = Scratch::new();
-    scratch
-        .project(&"$if a\n".repeat(257))
-        .kiln("/@:Content.mgcb")
-        .expect(1, &["(260): error: `$if` may be nested 256 deep"]);
-    scratch.project(&"/reference:a.dll\n".repeat(1001));
-    scratch.kiln("/@:Content.mgcb").expect(1, &["(1004): error: a project may have 1000 references"]);
+    (0..300).for_each(|number| _ = scratch.write(&format!("{number}.mgcb"), format!("/@:{}.mgcb", number + 1)));
+    scratch.kiln("/@:0.mgcb").expect(1, &["255.mgcb(1): error: includes nest more than 256 deep"]);
+}
+
+#[test]
+fn an_empty_project_file_is_warned_of_but_a_new_project_is_not() {
+    let scratch = Scratch::new();
+    for text in ["", "\u{FEFF}\r\n# nothing\n"] {
+        scratch.write("Content.mgcb", text).kiln("/@:Content.mgcb").expect(0, &["this project file is empty"]);
+        scratch.kiln("build Content.mgcb --deny-warnings").expect(1, &["this project file is empty"]);
+    }
+    scratch.project("").kiln("build Content.mgcb --deny-warnings").expect(0, &[]);
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named_whatever_it_stands_for() {
+    let names = ["png", "wav", "mp4", "fbx", "spritefont", "xml", "fx", "lvl", "truck"].map(|kind| format!("a.{kind}"));
+    for (option, name) in names.iter().map(|name| ("build", &name[..])).chain([("copy", "a.bin")]) {
+        let scratch = Scratch::new();
+        scratch.write(name, "version https://git-lfs.github.com/spec/v1\n").project(&format!("/{option}:{name}"));
+        scratch.kiln("/@:Content.mgcb").expect(1, &[name, "this is a Git LFS pointer", "git lfs pull"]);
+    }
 }
 
 #[test]

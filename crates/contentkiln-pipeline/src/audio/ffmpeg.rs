@@ -28,9 +28,9 @@ pub(crate) const MOVING_PICTURE: &str = "V:0";
 
 /// A folder of its own, where FFmpeg reads `input` and writes `output`. No name of the user's reaches its
 /// command line, and it gets the real files that it needs in order to seek.
-pub(crate) struct Workshop(tempfile::TempDir);
+pub(crate) struct WorkDir(tempfile::TempDir);
 
-impl Workshop {
+impl WorkDir {
     pub(crate) fn with_input(contents: &[u8]) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(scratch_failed)?;
         fs::write(folder.path().join("input"), contents).map_err(scratch_failed)?;
@@ -97,15 +97,15 @@ fn scratch_failed(error: io::Error) -> Error {
 }
 
 pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
-    let (workshop, task) = (Workshop::with_input(file)?, format!("reading {kind}"));
+    let (work_dir, task) = (WorkDir::with_input(file)?, format!("reading {kind}"));
     // What is wrong with a file that cannot be measured is left to the decoder to say.
-    if let Ok(facts) = workshop.probe(SOUND, "channels,sample_rate", &task) {
+    if let Ok(facts) = work_dir.probe(SOUND, "channels,sample_rate", &task) {
         let factors = ["duration", "channels", "sample_rate"].map(|name| facts.get(name).unwrap_or(0.0));
         pcm::check_length(factors.iter().product::<f64>() as usize)?;
     }
     // A file may be longer than it says.
     let most_bytes = (pcm::MAX_SAMPLES as u64 * 2 + 1024).to_string();
-    let wav = workshop.convert(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
+    let wav = work_dir.convert(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
     pcm::check_length(wav.len() / 2)?;
     Pcm::decode(&wav::read(wav)?.sound)
 }
@@ -120,5 +120,5 @@ pub(super) struct Encoder {
 pub(super) fn encode(pcm: &Pcm, encoder: &Encoder, rate: u32, bits_per_second: u32) -> Result<Vec<u8>> {
     let (rate, bits) = (rate.to_string(), bits_per_second.to_string());
     let options = ["-c:a", encoder.codec, "-b:a", &bits, "-ar", &rate, "-f", encoder.container];
-    Workshop::with_input(&wav::write(&pcm.to_sound())?)?.convert(&options, &format!("writing {}", encoder.name))
+    WorkDir::with_input(&wav::write(&pcm.to_sound())?)?.convert(&options, &format!("writing {}", encoder.name))
 }

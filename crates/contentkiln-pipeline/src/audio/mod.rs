@@ -18,8 +18,8 @@ use contentkiln::assets::{SoundEffect, WaveFormat};
 
 pub(crate) use self::song::Codec as SongCodec;
 use self::source::Audio;
-pub(crate) use self::source::check_fetched;
-use crate::{Context, Diagnostic, Importer, Pipeline, Result};
+use crate::importers::importers;
+use crate::{Context, Diagnostic, Pipeline, Result};
 
 /// The sample rates that XNA plays.
 const MIN_RATE: u32 = 8000;
@@ -27,36 +27,23 @@ const MAX_RATE: u32 = 48_000;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     kind::register(pipeline);
-    pipeline.add_importer(WavImporter).add_importer(OggImporter).add_importer(Mp3Importer);
-    pipeline.add_importer(WmaImporter).add_importer(FlacImporter).add_importer(AiffImporter);
+    add_importers(pipeline);
     pipeline.add_processor(effect::SoundEffectProcessor).add_processor(song::SongProcessor);
 }
 
-/// The importers differ only in their defaults: each takes whatever the file really holds.
-macro_rules! importers {
-    ($($name:ident: $extensions:expr => $processor:literal,)+) => {$(
-        struct $name;
-
-        impl Importer for $name {
-            const NAME: &str = stringify!($name);
-            const EXTENSIONS: &[&str] = &$extensions;
-            const DEFAULT_PROCESSOR: &str = $processor;
-            type Output = Audio;
-
-            fn import(&self, context: &mut Context) -> Result<Audio> {
-                Ok(Audio::new(context.read_source()?)?)
-            }
-        }
-    )+};
-}
-
 importers! {
+    read -> Audio;
     WavImporter: ["wav"] => "SoundEffectProcessor",
     OggImporter: ["ogg"] => "SongProcessor",
     Mp3Importer: ["mp3"] => "SongProcessor",
     WmaImporter: ["wma"] => "SongProcessor",
     FlacImporter: ["flac"] => "SongProcessor",
     AiffImporter: ["aiff", "aif"] => "SoundEffectProcessor",
+}
+
+/// Each importer takes whatever the file really holds.
+fn read(context: &mut Context) -> Result<Audio> {
+    Ok(Audio::new(context.read_source()?)?)
 }
 
 /// MGCB's `ConversionQuality`.
@@ -116,6 +103,8 @@ fn reporting<T>(context: &mut Context, work: impl FnOnce(&mut Vec<Diagnostic>) -
     let mut warnings = Vec::new();
     let result = work(&mut warnings);
     warnings.dedup();
-    warnings.into_iter().for_each(|warning| context.report(warning));
+    for warning in warnings {
+        context.report(warning);
+    }
     result
 }

@@ -4,7 +4,7 @@ use contentkiln::Content;
 use contentkiln::assets::Song;
 use contentkiln::xnb::{Platform, SongFormat, Target};
 
-use super::ffmpeg::{self, Encoder, Workshop};
+use super::ffmpeg::{self, Encoder, WorkDir};
 use super::pcm::{Pcm, Shape};
 use super::source::{Audio, Kind};
 use super::{MAX_RATE, Quality, changes_to_play, is_playable, ogg, packets, reporting, vorbis};
@@ -120,8 +120,8 @@ impl Codec {
             (Self::Aac, Kind::Mp4) => "aac",
             _ => return None,
         };
-        let workshop = Workshop::with_input(audio.body()).ok()?;
-        let codec_of = |stream| workshop.probe(stream, "codec_name", "").ok()?.get::<String>("codec_name");
+        let work_dir = WorkDir::with_input(audio.body()).ok()?;
+        let codec_of = |stream| work_dir.probe(stream, "codec_name", "").ok()?.get::<String>("codec_name");
         if !codec_of(ffmpeg::SOUND)?.starts_with(codec) || codec_of(ffmpeg::MOVING_PICTURE).is_some() {
             return None;
         }

@@ -72,7 +72,9 @@ pub(super) struct Audio {
 
 impl Audio {
     pub(super) fn new(mut file: Vec<u8>) -> Result<Self> {
-        check_fetched(&file)?;
+        if file.is_empty() {
+            return Err(Error::new("the file is empty"));
+        }
         if wav::format_of(&file).is_ok_and(|format| [wav::MPEG, wav::MP3].contains(&format.tag)) {
             file = wav::read(file)?.sound.samples.into_vec();
         }
@@ -107,21 +109,11 @@ impl Audio {
         match self.kind {
             Kind::Wav => Pcm::decode(&self.into_wav(warnings)?.sound)?,
             Kind::Ogg => decode_ogg(self.body(), warnings)?,
+            Kind::Flac => decode_flac(self.body(), warnings)?,
             kind => decode_stream(kind, self.body(), warnings)?,
         }
         .not_empty()
     }
-}
-
-/// Refuses what stands in for a sound or video that is not there.
-pub(crate) fn check_fetched(file: &[u8]) -> Result<()> {
-    if file.is_empty() {
-        return Err(Error::new("the file is empty"));
-    }
-    if crate::files::is_lfs_pointer(file) {
-        return Err(Error::new("this is a Git LFS pointer, not the file itself").with_hint("run `git lfs pull`"));
-    }
-    Ok(())
 }
 
 fn tags_size(file: &[u8]) -> usize {
@@ -157,6 +149,19 @@ fn decode_ogg(file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
     Ok(whole)
 }
 
+/// Files that were joined play one after another, each in the rate and channels of the first.
+fn decode_flac(file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
+    // The marker is always followed by a STREAMINFO block of 34 bytes, which may be marked as the last block.
+    let is_header = |&at: &usize| at > 0 && matches!(file[at + 4..], [0 | 0x80, 0, 0, 34, ..]);
+    let mut starts = memchr::memmem::find_iter(file, b"fLaC").filter(is_header).peekable();
+    let mut whole = decode_stream(Kind::Flac, &file[..starts.peek().copied().unwrap_or(file.len())], warnings)?;
+    while let Some(start) = starts.next() {
+        let end = starts.peek().copied().unwrap_or(file.len());
+        whole.append(decode_stream(Kind::Flac, &file[start..end], warnings)?)?;
+    }
+    Ok(whole)
+}
+
 fn decode_stream(kind: Kind, file: &[u8], warnings: &mut Vec<Diagnostic>) -> Result<Pcm> {
     let with_ffmpeg = || ffmpeg::decode(file, kind.name());
     let own_error = match kind {
@@ -168,7 +173,9 @@ fn decode_stream(kind: Kind, file: &[u8], warnings: &mut Vec<Diagnostic>) -> Res
         },
         Kind::TelephoneWav | Kind::Aiff | Kind::Ogg | Kind::Flac | Kind::Mpeg => match packets::decode(kind, file) {
             Ok((pcm, findings)) => {
-                warnings.extend(findings.is_cut_short.then(cut_short));
+                if findings.is_cut_short {
+                    warnings.push(cut_short());
+                }
                 return Ok(pcm);
             }
             Err(error) if error.code() == pcm::TOO_LONG => return Err(error),

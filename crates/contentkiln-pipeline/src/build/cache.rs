@@ -38,7 +38,7 @@ pub(super) struct Cache {
 /// Followed by the outputs' bytes, and then by a checksum of it all.
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    /// Repeated here so that a file that is moved to another's place is not believed.
+    /// Repeated here so that a file that is moved to another's place is rejected.
     key: String,
     dependencies: Vec<Dependency>,
     children: Vec<Child>,
@@ -53,12 +53,12 @@ impl Cache {
     }
 
     /// Where the results of a job are. Copies have no place, since the cache could not make them faster.
-    pub(super) fn shelf(&self, session: &Session, job: &Job) -> Option<Shelf<'_>> {
+    pub(super) fn slot(&self, session: &Session, job: &Job) -> Option<CacheSlot<'_>> {
         job.tools.as_ref()?;
         let (_, source) = session.hash_file(&job.source).ok()?;
         let parts = postcard::to_allocvec(&(session.recipe(job), &job.name, source)).ok()?;
         let key = blake3::hash(&parts).to_hex().to_string();
-        Some(Shelf { cache: self, folder: self.folder.join(&key[..2]).join(&key[2..]), key })
+        Some(CacheSlot { cache: self, folder: self.folder.join(&key[..2]).join(&key[2..]), key })
     }
 
     /// Deletes the least recently used entries until the rest fit the limit. A cache that cannot be
@@ -88,14 +88,14 @@ impl Cache {
 }
 
 /// The entries of one job with one source.
-pub(super) struct Shelf<'a> {
+pub(super) struct CacheSlot<'a> {
     cache: &'a Cache,
     folder: PathBuf,
     key: String,
 }
 
-impl Shelf<'_> {
-    /// A result that holds here too. One that is damaged is passed over, and replaced in due course.
+impl CacheSlot<'_> {
+    /// An entry whose dependencies match this checkout. A damaged one is skipped, and later replaced.
     pub(super) fn fetch(&self, session: &Session, job: &Job) -> Option<Made> {
         let paths = self.folder.read_dir().ok()?.flatten().map(|entry| entry.path());
         paths.filter(|path| files::extension(path) == EXTENSION).find_map(|path| {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Job, Toolbox};
+use super::plan::{Job, ToolCache};
 use super::session::Session;
 use crate::project::{Item, Origin, Parameter, Written};
 use crate::{Diagnostic, Result, files};
@@ -137,14 +137,14 @@ impl Names {
         asking: usize,
         jobs: &mut Vec<Job<'a>>,
         session: &Session<'a>,
-        toolbox: &mut Toolbox<'a>,
+        tool_cache: &mut ToolCache<'a>,
     ) {
         if self.given.contains_key(key) {
             return;
         }
         self.index(jobs);
         let item = as_item(key, jobs[asking].origin());
-        let mut job = session.job(Cow::Owned(item), session.real_path(&key.source), String::new(), toolbox);
+        let mut job = session.job(Cow::Owned(item), session.real_path(&key.source), String::new(), tool_cache);
         let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
         let taken =
             |name: &str| self.jobs_by_name.get(&files::folded(&format!("{name}.xnb"))).map(|&position| &jobs[position]);

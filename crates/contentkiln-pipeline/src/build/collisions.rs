@@ -27,17 +27,23 @@ impl Session<'_> {
             // MGCB copies after it builds. A wildcard yields to a name, as it does for one file.
             let rank = |source: &Source| (!source.is_from_wildcard, source.item.is_copy);
             match kept.get_mut(*holder).and_then(Option::take) {
-                Some(earlier) if rank(&earlier) > rank(&source) => kept[*holder] = Some(self.prevail(earlier, source)),
+                Some(earlier) if rank(&earlier) > rank(&source) => {
+                    kept[*holder] = Some(self.resolve_collision(earlier, source))
+                }
                 earlier => {
                     *holder = position;
-                    kept.push(Some(if let Some(earlier) = earlier { self.prevail(source, earlier) } else { source }));
+                    kept.push(Some(if let Some(earlier) = earlier {
+                        self.resolve_collision(source, earlier)
+                    } else {
+                        source
+                    }));
                 }
             }
         }
         kept.into_iter().flatten().collect()
     }
 
-    fn prevail<'p>(&self, mut winner: Source<'p>, loser: Source) -> Source<'p> {
+    fn resolve_collision<'p>(&self, mut winner: Source<'p>, loser: Source) -> Source<'p> {
         let [lost, won] = [&loser, &winner].map(|source| self.stored_path(&source.path));
         let message = format!("{lost} and {won} are both written to {}, so only {won} is used", winner.output);
         let hint = format!("remove one, or give it another name, as in `/build:{lost};new-name`");

@@ -1,4 +1,4 @@
-//! An importer's or processor's way to the world, which records what it used.
+//! The context of an importer or processor, which records its dependencies.
 
 use std::any::TypeId;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use contentkiln::xnb::Target;
 use indexmap::IndexSet;
 
 use super::children::{AssetRequest, Child, Names};
-use super::dependency::{Dependency, Fact, Selection, digest_in_parallel};
+use super::dependency::{Dependency, OptionName, Selection, digest_in_parallel};
 use super::plan::Job;
 use super::session::Session;
 use super::stamp::Stamp;
@@ -78,7 +78,7 @@ impl<'a> Context<'a> {
 
     /// The project's `/config`.
     pub fn config(&mut self) -> &'a str {
-        &self.asking(Fact::Config).config
+        &self.depend_on_option(OptionName::Config).config
     }
 
     /// Reads the source file.
@@ -213,17 +213,17 @@ impl<'a> Context<'a> {
     /// The assemblies that the project and the options name. They may not exist.
     #[doc(hidden)]
     pub fn references(&mut self) -> &'a [PathBuf] {
-        &self.asking(Fact::References).references
+        &self.depend_on_option(OptionName::References).references
     }
 
     #[doc(hidden)]
     pub fn fallback_font(&mut self) -> Option<&'a Path> {
-        self.asking(Fact::FallbackFont).fallback_font.as_deref()
+        self.depend_on_option(OptionName::FallbackFont).fallback_font.as_deref()
     }
 
     /// The output folder in use, and the one that the project names.
     pub(crate) fn output_dirs(&mut self) -> [&'a Path; 2] {
-        let resolved = self.asking(Fact::OutputDir);
+        let resolved = self.depend_on_option(OptionName::OutputDir);
         [&resolved.output_dir, &resolved.project_output_dir]
     }
 
@@ -231,8 +231,8 @@ impl<'a> Context<'a> {
         self.session.pipeline
     }
 
-    fn asking(&mut self, fact: Fact) -> &'a super::options::Resolved {
-        self.record(Dependency::Fact { fact, value: self.session.fact(fact) });
+    fn depend_on_option(&mut self, option: OptionName) -> &'a super::options::Resolved {
+        self.record(Dependency::Option { option, value: self.session.option_value(option) });
         &self.session.resolved
     }
 

@@ -1,4 +1,4 @@
-//! What a job learned about the world, and whether that still holds.
+//! A job's dependencies, and whether they have changed.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -70,8 +70,8 @@ pub(super) enum Dependency {
         extensions: Vec<String>,
         digest: Digest,
     },
-    Fact {
-        fact: Fact,
+    Option {
+        option: OptionName,
         value: String,
     },
     /// A program on the PATH was run.
@@ -94,7 +94,7 @@ impl Dependency {
 
 /// The options that only some jobs ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(super) enum Fact {
+pub(super) enum OptionName {
     Config,
     FallbackFont,
     OutputDir,
@@ -110,7 +110,7 @@ impl Session<'_> {
             Dependency::File { path, stamp, digest } => {
                 self.change_in_file(&self.real_path(path), stamp, digest).map(|change| format!("{path} {change}"))
             }
-            // Without the program, nothing could be made that is more right.
+            // If the program is gone, building again could only fail, so the output stays current.
             Dependency::Program { name, stamp, digest } => {
                 self.change_in_file(&self.program(name)?, stamp, digest).map(|change| format!("{name} {change}"))
             }
@@ -122,14 +122,14 @@ impl Session<'_> {
                 let now = self.listing(&self.real_path(folder), extensions).digest;
                 (now != *digest).then(|| format!("a .{} file was added or removed", extensions.join(" or .")))
             }
-            Dependency::Fact { fact, value } => (self.fact(*fact) != *value).then(|| {
-                let what = match fact {
-                    Fact::Config => "configuration",
-                    Fact::FallbackFont => "fallback font",
-                    Fact::OutputDir => "output folder",
-                    Fact::References => "list of references",
-                    Fact::Machine => "kind of machine",
-                    Fact::FontSettings => "choice of font folders",
+            Dependency::Option { option, value } => (self.option_value(*option) != *value).then(|| {
+                let what = match option {
+                    OptionName::Config => "configuration",
+                    OptionName::FallbackFont => "fallback font",
+                    OptionName::OutputDir => "output folder",
+                    OptionName::References => "list of references",
+                    OptionName::Machine => "kind of machine",
+                    OptionName::FontSettings => "choice of font folders",
                 };
                 format!("the {what} changed")
             }),
@@ -150,7 +150,7 @@ impl Session<'_> {
 
     /// The stamp is taken first, so a change in between shows at the next build.
     pub(super) fn hash_file(&self, path: &Path) -> Result<(Option<Stamp>, Digest)> {
-        self.digests.get(path.to_owned(), || Ok((Stamp::settled(path), digest(&files::read(path)?))))
+        self.digests.get(path.to_owned(), || Ok((Stamp::settled(path), digest(&files::read_even_pointer(path)?))))
     }
 
     pub(super) fn search(&self, path: &Path) -> Option<PathBuf> {
@@ -166,15 +166,17 @@ impl Session<'_> {
         })
     }
 
-    pub(super) fn fact(&self, fact: Fact) -> String {
+    pub(super) fn option_value(&self, option: OptionName) -> String {
         let stored = |paths: &[PathBuf]| paths.iter().map(|path| self.stored_path(path)).collect::<Vec<_>>().join("\n");
-        match fact {
-            Fact::Config => self.resolved.config.clone(),
-            Fact::FallbackFont => stored(self.resolved.fallback_font.as_slice()),
-            Fact::OutputDir => stored(&[self.resolved.output_dir.clone(), self.resolved.project_output_dir.clone()]),
-            Fact::References => stored(&self.resolved.references),
-            Fact::Machine => host::machine(),
-            Fact::FontSettings => host::font_settings(),
+        match option {
+            OptionName::Config => self.resolved.config.clone(),
+            OptionName::FallbackFont => stored(self.resolved.fallback_font.as_slice()),
+            OptionName::OutputDir => {
+                stored(&[self.resolved.output_dir.clone(), self.resolved.project_output_dir.clone()])
+            }
+            OptionName::References => stored(&self.resolved.references),
+            OptionName::Machine => host::machine(),
+            OptionName::FontSettings => host::font_settings(),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use contentkiln::MAX_NESTING;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -12,8 +13,8 @@ use super::children::Names;
 use super::execute::Status;
 use super::fallback::OTHER_OUTPUTS;
 use super::options::Resolved;
-use super::plan::{Job, Toolbox};
-use super::record::{Records, leave_over};
+use super::plan::{Job, ToolCache};
+use super::record::{Records, add_leftover};
 use super::session::Session;
 use super::stale::Needed;
 use super::store::{State, Store};
@@ -23,8 +24,6 @@ use crate::{Diagnostic, Pipeline, Project, Result};
 
 /// Parsers recurse to their stated limits, which must fit in an unoptimised build too.
 const STACK_SIZE: usize = 32 << 20;
-/// How long a chain of assets that each ask for a new one may be.
-const MAX_GENERATIONS: usize = 32;
 /// More threads than this only take long to start.
 const MAX_THREADS: usize = 256;
 
@@ -101,7 +100,9 @@ impl Session<'_> {
         let undeleted = self.remove_stale(State::load(file).records.values(), |_| true, &needed, report);
         if !undeleted.is_empty() {
             let mut records = Records::new();
-            undeleted.into_iter().for_each(|record| leave_over(&mut records, record));
+            for record in undeleted {
+                add_leftover(&mut records, record);
+            }
             return store.save(file, &records);
         }
         match std::fs::remove_file(file) {
@@ -149,14 +150,11 @@ impl<'a> Run<'a> {
             }
         }
         report.folders_listed = session.listings.keys();
-        let mut saved = Ok(());
         if new != old.records || !old.is_saved || store.has_journal() {
             session.remove_outputs_of_removed(&old.records, &mut new, &jobs, store, report);
-            saved = store.save(store.own_file(), &new);
+            store.save(store.own_file(), &new)?;
         }
-        // Freeing is a twentieth of a build with nothing to do, and nothing has to wait for it.
-        self.pool.spawn(move || drop((old, new)));
-        saved
+        Ok(())
     }
 
     /// Runs the project's jobs, then those that they asked for, and so on. `checked` goes with the old records.
@@ -168,14 +166,14 @@ impl<'a> Run<'a> {
         report: &mut Report,
     ) -> Vec<Status> {
         let old = &writer.old.records;
-        let (mut statuses, mut names, mut toolbox) = (Vec::<Status>::new(), Names::default(), Toolbox::default());
+        let (mut statuses, mut names, mut tool_cache) = (Vec::<Status>::new(), Names::default(), ToolCache::default());
         for generation in 0.. {
             let first = statuses.len();
             if first == jobs.len() {
                 break;
             }
-            if generation == MAX_GENERATIONS {
-                let message = format!("assets ask for other assets more than {MAX_GENERATIONS} deep");
+            if generation == MAX_NESTING {
+                let message = format!("assets ask for other assets more than {MAX_NESTING} deep");
                 report
                     .problems
                     .push(jobs[first].origin().blame(Diagnostic::error(message).with_code("assets-too-deep")));
@@ -203,7 +201,7 @@ impl<'a> Run<'a> {
 
             for (asking, status) in statuses.iter().enumerate().skip(first) {
                 for child in &status.record.children {
-                    names.settle(&child.key, asking, jobs, self.session, &mut toolbox);
+                    names.settle(&child.key, asking, jobs, self.session, &mut tool_cache);
                 }
             }
             let assumed_wrongly = |status: &mut Status| {
@@ -228,8 +226,12 @@ impl<'a> Run<'a> {
         (names, writer): (&Names, &Writer),
         is_due: impl Fn(&mut Status) -> bool,
     ) {
-        let healthy = jobs.iter().zip(statuses).skip(first).filter(|(job, status)| !status.has_failed(job));
-        let mut due: Vec<_> = healthy.filter_map(|(job, status)| is_due(status).then_some((job, status))).collect();
+        let mut due = Vec::new();
+        for (job, status) in jobs.iter().zip(statuses).skip(first) {
+            if !status.has_failed(job) && is_due(status) {
+                due.push((job, status));
+            }
+        }
         if due.is_empty() {
             return;
         }

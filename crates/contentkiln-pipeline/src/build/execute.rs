@@ -71,18 +71,18 @@ impl Session<'_> {
     /// Gets a job's result from the cache or by running it. Until that is written, and after a failure,
     /// the record only says what the job read and which outputs are its own.
     pub(super) fn run(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
-        let shelf = self.resolved.cache.as_ref().and_then(|cache| cache.shelf(self, job));
+        let slot = self.resolved.cache.as_ref().and_then(|cache| cache.slot(self, job));
         let fits = |made: &Made| made.children.iter().all(|child| child.name == names.of(&child.key));
         let cached =
-            shelf.as_ref().filter(|_| !self.resolved.rebuild).and_then(|shelf| shelf.fetch(self, job)).filter(fits);
+            slot.as_ref().filter(|_| !self.resolved.rebuild).and_then(|slot| slot.fetch(self, job)).filter(fits);
         status.outcome = if cached.is_some() { Outcome::Cached } else { Outcome::Built };
         status.record.recipe = None;
         if cached.is_some() {
             return cached;
         }
         let made = self.make(job, names, status)?;
-        if let Some(shelf) = shelf {
-            shelf.store(&made);
+        if let Some(slot) = slot {
+            slot.store(&made);
         }
         Some(made)
     }
@@ -102,9 +102,14 @@ impl Session<'_> {
         let first_error = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error());
         let Some(main) = main.filter(|_| first_error.is_none()) else {
             if let Some(error) = first_error
-                && let Some(hint) = self.odd_tool(job, error)
+                && let Some(hint) = self.inherited_tool_hint(job, error)
             {
-                *error = error.clone().with_hint(hint);
+                if error.code() == "wrong-processor" {
+                    // Its own hint says less than this one.
+                    *error = error.clone().with_hint(hint);
+                } else {
+                    error.add_hint(&hint);
+                }
             }
             (status.record.dependencies, status.diagnostics, status.is_refused) = (dependencies, diagnostics, true);
             return None;
@@ -115,12 +120,12 @@ impl Session<'_> {
     }
 
     /// Points out an importer or processor that was probably meant for the items above this one.
-    fn odd_tool(&self, job: &Job, error: &Diagnostic) -> Option<String> {
+    fn inherited_tool_hint(&self, job: &Job, error: &Diagnostic) -> Option<String> {
         let importer = job.tools.as_ref()?.importer;
         let extension = files::extension(&job.source);
         let usual = self.pipeline.importer_for(&job.source).ok();
         let (option, tool, usual) = match usual {
-            _ if matches!(error.code(), "io" | "not-found") => return None,
+            _ if matches!(error.code(), "io" | "not-found" | files::LFS_POINTER) => return None,
             Some(usual) if !importer.extensions().contains(&extension.as_str()) && job.item.importer.is_some() => {
                 ("importer", &job.item.importer, usual.name())
             }
@@ -129,16 +134,12 @@ impl Session<'_> {
         };
         let (name, origin) = tool.as_deref().filter(|(name, _)| name != usual)?;
         let place = origin.place()?;
-        let advice = format!(
+        Some(format!(
             "the {option} is {name}, which line {} of {} sets for all items after it; \
              .{extension} files usually need `/{option}:{usual}`",
             place.line,
             files::shown(&place.file),
-        );
-        Some(match error.hint() {
-            Some(own) if error.code() != "wrong-processor" => format!("{own}\n{advice}"),
-            _ => advice,
-        })
+        ))
     }
 
     fn call_tools(&self, job: &Job, context: &mut Context) -> Result<Contents> {

@@ -27,22 +27,22 @@ const QUOTED_LINES: usize = 5;
 const OPTION: &str = "--fallback-mgcb";
 
 /// An item that failed, and that MGCB may build.
-struct Handed<'j, 'a> {
+struct MgcbItem<'j, 'a> {
     job: &'j mut Job<'a>,
     status: &'j mut Status,
 }
 
-impl Handed<'_, '_> {
+impl MgcbItem<'_, '_> {
     /// The errors for which it is handed over.
     fn errors(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
         self.job.tool_problems.iter_mut().chain(&mut self.status.diagnostics).filter(|problem| problem.is_error())
     }
 
-    /// Says that there is a way out, where it is a likely one.
+    /// Suggests the fallback where it is likely to help.
     fn suggest_fallback(&mut self) {
-        let is_said = |error: &Diagnostic| error.message().contains(OPTION) || names_option(error);
-        for error in self.errors().filter(|it| (it.needs_mgcb() || it.code() == "unsupported") && !is_said(it)) {
-            add_hint(error, &format!("`{OPTION}` hands such items to the real MGCB"));
+        let is_mentioned = |error: &Diagnostic| error.message().contains(OPTION) || names_option(error);
+        for error in self.errors().filter(|it| (it.needs_mgcb() || it.code() == "unsupported") && !is_mentioned(it)) {
+            error.add_hint(&format!("`{OPTION}` hands such items to the real MGCB"));
         }
     }
 
@@ -52,7 +52,7 @@ impl Handed<'_, '_> {
             if names_option(error) {
                 *error = error.clone().with_hint(outcome);
             } else if error.needs_mgcb() {
-                add_hint(error, outcome);
+                error.add_hint(outcome);
             }
         }
     }
@@ -60,11 +60,6 @@ impl Handed<'_, '_> {
 
 fn names_option(error: &Diagnostic) -> bool {
     error.hint().is_some_and(|hint| hint.contains(OPTION))
-}
-
-fn add_hint(error: &mut Diagnostic, hint: &str) {
-    let hint = error.hint().map_or_else(|| hint.to_owned(), |own| format!("{own}\n{hint}"));
-    *error = error.clone().with_hint(hint);
 }
 
 impl Session<'_> {
@@ -84,10 +79,10 @@ impl Session<'_> {
         let ours = statuses.iter().zip(&*jobs).filter(|(status, job)| !status.has_failed(job));
         taken.extend(ours.flat_map(|(status, _)| &status.record.outputs).map(|output| output.name.clone()));
         let items = jobs.iter_mut().zip(statuses).filter(|(job, status)| self.may_hand_over(job, status));
-        let mut items: Vec<_> = items.map(|(job, status)| Handed { job, status }).collect();
+        let mut items: Vec<_> = items.map(|(job, status)| MgcbItem { job, status }).collect();
         let earlier = writer.old.records.get(OTHER_OUTPUTS).cloned();
         let Some(command) = command else {
-            items.iter_mut().for_each(Handed::suggest_fallback);
+            items.iter_mut().for_each(MgcbItem::suggest_fallback);
             return earlier;
         };
         items.retain_mut(|item| {
@@ -115,13 +110,13 @@ impl Session<'_> {
         }
     }
 
-    fn build_with_mgcb(&self, command: &str, items: &mut [Handed], writer: &Writer) -> Result<()> {
+    fn build_with_mgcb(&self, command: &str, items: &mut [MgcbItem], writer: &Writer) -> Result<()> {
         let folder = writer.store.mgcb_folder();
         let staged = |job: &Job| files::absolute(&folder.join("bin"), &job.name);
         let stamps: Vec<_> = items.iter().map(|item| Stamp::of(&staged(item.job))).collect();
-        let (is_success, said) = self.run_mgcb(command, &self.response_file(items, &folder)?)?;
+        let (is_success, output) = self.run_mgcb(command, &self.response_file(items, &folder)?)?;
         let complaints: Vec<_> =
-            items.iter().map(|item| complaint_about(&item.job.source, &said).filter(|_| !is_success)).collect();
+            items.iter().map(|item| error_about(&item.job.source, &output).filter(|_| !is_success)).collect();
         let has_failed_as_a_whole = !is_success && complaints.iter().all(Option::is_none);
         for ((item, stamp), complaint) in items.iter_mut().zip(stamps).zip(complaints) {
             let path = staged(item.job);
@@ -133,7 +128,7 @@ impl Session<'_> {
                     continue;
                 }
                 Err(error) if is_success => error.message().to_owned(),
-                _ => complaint.unwrap_or_else(|| gist(&said)),
+                _ => complaint.unwrap_or_else(|| summary(&output)),
             };
             item.fail("it was handed to MGCB, which failed too");
             item.status.diagnostics.push(self.refusal(cause).in_file(&item.job.source));
@@ -152,11 +147,11 @@ impl Session<'_> {
         Ok(Contents::Bytes(bytes))
     }
 
-    fn accept(&self, item: &mut Handed, contents: Contents, writer: &Writer) {
+    fn accept(&self, item: &mut MgcbItem, contents: Contents, writer: &Writer) {
         // MGCB passes over some mistakes that we refuse, so the user still hears of them.
         let refusal = item.errors().find(|error| !error.needs_mgcb()).cloned();
         let dependencies = self.known_inputs(item);
-        let Handed { job, status } = item;
+        let MgcbItem { job, status } = item;
         job.tool_problems.clear();
         status.diagnostics.clear();
         if let Some(refusal) = refusal {
@@ -206,7 +201,7 @@ impl Session<'_> {
     }
 
     /// What we read before we refused the item, or else what MGCB is sure to read, so that watching follows it.
-    fn known_inputs(&self, Handed { job, status }: &Handed) -> Vec<Dependency> {
+    fn known_inputs(&self, MgcbItem { job, status }: &MgcbItem) -> Vec<Dependency> {
         let described = |path: &PathBuf| {
             let (stamp, digest) = self.hash_file(path).ok()?;
             Some(Dependency::File { path: self.stored_path(path), stamp, digest })
@@ -226,7 +221,7 @@ impl Session<'_> {
         }
     }
 
-    fn response_file(&self, items: &[Handed], folder: &Path) -> Result<PathBuf> {
+    fn response_file(&self, items: &[MgcbItem], folder: &Path) -> Result<PathBuf> {
         let (resolved, target) = (&self.resolved, &self.resolved.target);
         // Each version of MGCB has its own name for some letters, and the project was written for one.
         let platform =
@@ -281,9 +276,9 @@ fn is_readable(line: &str) -> bool {
 }
 
 /// The lines of MGCB's output that are neither progress, as in `00:00:01.5 [I] …`, nor a stack trace.
-fn notable_lines(said: &str) -> impl Iterator<Item = &str> {
+fn notable_lines(output: &str) -> impl Iterator<Item = &str> {
     let is_notable = |line: &&str| !line.starts_with("   at ") && line.split(' ').nth(1) != Some("[I]");
-    said.lines().filter(is_notable).map(str::trim).filter(|line| !line.is_empty())
+    output.lines().filter(is_notable).map(str::trim).filter(|line| !line.is_empty())
 }
 
 /// MGCB prints the path of each file as it starts on it.
@@ -291,18 +286,18 @@ fn is_path(line: &str) -> bool {
     Path::new(line).is_file()
 }
 
-fn gist(said: &str) -> String {
-    notable_lines(said).filter(|line| !is_path(line)).take(QUOTED_LINES).collect::<Vec<_>>().join(" ")
+fn summary(output: &str) -> String {
+    notable_lines(output).filter(|line| !is_path(line)).take(QUOTED_LINES).collect::<Vec<_>>().join(" ")
 }
 
-/// What MGCB said after the path of `source`: the rest of that line, or else the next one.
-fn complaint_about(source: &Path, said: &str) -> Option<String> {
+/// What MGCB printed after the path of `source`: the rest of that line, or else the next one.
+fn error_about(source: &Path, output: &str) -> Option<String> {
     let path = source.to_string_lossy().replace('\\', "/");
-    let rests = || notable_lines(said).filter_map(|line| line.strip_prefix(&path));
+    let rests = || notable_lines(output).filter_map(|line| line.strip_prefix(&path));
     let same_line = rests().find(|rest| rest.starts_with([':', '(']));
     let same_line = same_line.map(|rest| rest.trim_start_matches([':', ' ']).trim_start_matches("error: "));
     same_line
-        .or_else(|| notable_lines(said).skip_while(|line| *line != path).find(|line| !is_path(line)))
+        .or_else(|| notable_lines(output).skip_while(|line| *line != path).find(|line| !is_path(line)))
         .map(str::to_owned)
 }
 

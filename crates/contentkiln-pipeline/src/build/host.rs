@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::env::{self, consts};
 use std::path::PathBuf;
 
-use super::dependency::{Dependency, Fact};
+use super::dependency::{Dependency, OptionName};
 use super::session::Session;
 
 /// Something of this machine that shapes an output.
@@ -49,11 +49,11 @@ pub(super) fn font_settings() -> String {
 
 impl Session<'_> {
     pub(super) fn dependency_on(&self, used: Use) -> Option<Dependency> {
-        let on_fact = |fact| Dependency::Fact { fact, value: self.fact(fact) };
+        let on_option = |option| Dependency::Option { option, value: self.option_value(option) };
         Some(match used {
-            Use::FloatingPoint => on_fact(Fact::Machine),
-            Use::InstalledFonts => on_fact(Fact::FontSettings),
-            // Its file stands for its version, since starting it to ask would be most of an idle build.
+            Use::FloatingPoint => on_option(OptionName::Machine),
+            Use::InstalledFonts => on_option(OptionName::FontSettings),
+            // The executable's hash stands for its version, since running it would dominate a build with nothing to do.
             Use::Program(name) => {
                 let (stamp, digest) = self.hash_file(&self.program(&name)?).ok()?;
                 Dependency::Program { name, stamp, digest }

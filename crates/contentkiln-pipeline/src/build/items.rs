@@ -8,12 +8,14 @@ use globset::GlobBuilder;
 
 use super::context::not_found;
 use super::session::Session;
-use crate::project::{Item, Origin, Tally, Written};
+use crate::project::{Item, Origin, Written};
 use crate::{Diagnostic, Result, files};
 
 /// Files that other assets read, or that builds make. A bare folder passes over them in silence.
 const SIDE_FILES: &[&str] = &["bin", "dll", "fxh", "hlsl", "md", "mtl", "otf", "resx", "ttc", "ttf", "xnb"];
 
+/// About the bytes of memory that an item's job, record and report take.
+const JOB_SIZE: usize = 2048;
 /// A suggestion compares a name with a whole folder, which is too slow for a project whose files are all gone.
 const MAX_SUGGESTIONS: usize = 20;
 
@@ -32,7 +34,7 @@ impl<'a> Session<'a> {
     pub(super) fn sources(&self, problems: &mut Vec<Diagnostic>) -> Result<Vec<Source<'a>>> {
         let project = self.project;
         let mut sources = if project.is_bare_folder { self.whole_folder(problems) } else { Vec::new() };
-        let (mut tally, mut missing) = (Tally::default(), 0);
+        let (mut budget, mut missing) = (self.pipeline.registry().memory_budget(), 0);
         for item in &project.items {
             let (written, earlier) = (self.resolved.expand(&item.source.text), sources.len());
             if written.contains(['*', '?']) {
@@ -43,10 +45,8 @@ impl<'a> Session<'a> {
             } else {
                 sources.push(self.listed(item, &written, &mut missing));
             }
-            sources[earlier..]
-                .iter()
-                .try_for_each(|_| tally.add(item))
-                .map_err(|error| item.source.origin.blame(error))?;
+            let bytes = (sources.len() - earlier).saturating_mul(JOB_SIZE + item.size());
+            budget.charge(bytes, "the project's items").map_err(|error| item.source.origin.blame(error.into()))?;
         }
         Ok(self.without_collisions(without_repeats(sources)))
     }

@@ -1,4 +1,4 @@
-//! What the caller asks for, and what that comes to together with the project.
+//! The caller's options, and resolving them against the project.
 
 use std::path::PathBuf;
 

@@ -49,12 +49,12 @@ impl Job<'_> {
 
 /// Most items of a project have the same tools and parameters, so each distinct set is read once.
 #[derive(Default)]
-pub(super) struct Toolbox<'a> {
+pub(super) struct ToolCache<'a> {
     known: HashMap<String, Arc<Tools<'a>>>,
     key: String,
 }
 
-impl<'a> Toolbox<'a> {
+impl<'a> ToolCache<'a> {
     fn get(&mut self, importer: &'a dyn AnyImporter, processor: &'a dyn AnyProcessor, item: &Item) -> Arc<Tools<'a>> {
         self.key.clear();
         self.key.extend([importer.name(), " ", processor.name()]);
@@ -74,10 +74,12 @@ impl<'a> Toolbox<'a> {
 
 impl<'a> Session<'a> {
     pub(super) fn plan(&self, sources: Vec<Source<'a>>) -> Vec<Job<'a>> {
-        let mut toolbox = Toolbox::default();
+        let mut tool_cache = ToolCache::default();
         let job = |Source { item, path, output, problems, .. }| {
-            let mut job = self.job(item, path, output, &mut toolbox);
-            problems.into_iter().for_each(|problem| job.add_problem(problem));
+            let mut job = self.job(item, path, output, &mut tool_cache);
+            for problem in problems {
+                job.add_problem(problem);
+            }
             if let Some(error) = self.rival_of(&job) {
                 (job.tools, job.tool_problems) = (None, vec![job.origin().blame(error)]);
             }
@@ -88,13 +90,19 @@ impl<'a> Session<'a> {
         jobs
     }
 
-    pub(super) fn job(&self, item: Cow<'a, Item>, source: PathBuf, name: String, toolbox: &mut Toolbox<'a>) -> Job<'a> {
+    pub(super) fn job(
+        &self,
+        item: Cow<'a, Item>,
+        source: PathBuf,
+        name: String,
+        tool_cache: &mut ToolCache<'a>,
+    ) -> Job<'a> {
         let mut job = Job { name, source, item, tools: None, problems: Vec::new(), tool_problems: Vec::new() };
         if job.item.is_copy {
             return job;
         }
         let origin = &job.item.source.origin;
-        match self.tools(&job.item, &job.source, toolbox) {
+        match self.tools(&job.item, &job.source, tool_cache) {
             Ok(tools) => {
                 for (position, problem) in &tools.settings.problems {
                     job.tool_problems.push(origin.blame(job.item.parameters[*position].origin.blame(problem.clone())));
@@ -106,7 +114,7 @@ impl<'a> Session<'a> {
         job
     }
 
-    fn tools(&self, item: &Item, source: &Path, toolbox: &mut Toolbox<'a>) -> Result<Arc<Tools<'a>>> {
+    fn tools(&self, item: &Item, source: &Path, tool_cache: &mut ToolCache<'a>) -> Result<Arc<Tools<'a>>> {
         fn named<T>(tool: &ToolName, find: impl Fn(&str) -> Result<T>) -> Option<Result<T>> {
             tool.as_deref().map(|(name, origin)| find(name).map_err(|error| origin.blame(error)))
         }
@@ -115,7 +123,7 @@ impl<'a> Session<'a> {
         let importer = importer.unwrap_or_else(|| pipeline.importer_for(source))?;
         let processor = named(&item.processor, |name| pipeline.processor(name));
         let processor = processor.unwrap_or_else(|| pipeline.processor(importer.default_processor()))?;
-        Ok(toolbox.get(importer, processor, item))
+        Ok(tool_cache.get(importer, processor, item))
     }
 
     /// All that a job's output depends on, besides the files that it reads.

@@ -23,13 +23,13 @@ const LEFT_OVER: &str = "/left/";
 pub(super) type Records = IndexMap<String, Record>;
 
 /// Remembers the outputs of `record` until a build has deleted them.
-pub(super) fn leave_over(records: &mut Records, record: Record) {
+pub(super) fn add_leftover(records: &mut Records, record: Record) {
     let mut keys = (records.len()..).map(|number| format!("{LEFT_OVER}{number}"));
     let key = keys.find(|key| !records.contains_key(key)).unwrap_or_default();
     records.insert(key, Record { recipe: None, ..record });
 }
 
-pub(super) fn is_left_over(key: &str) -> bool {
+pub(super) fn is_leftover(key: &str) -> bool {
     key.starts_with(LEFT_OVER)
 }
 

@@ -34,7 +34,7 @@ impl Choice {
         }
         let search = Search::new(project, options, current_dir);
         choice.files = search.files;
-        // Only MonoGame's versions differ so much that a doubt about them is worth a warning.
+        // Only MonoGame's versions differ so much that an uncertain one is worth a warning.
         if runtime == Runtime::MonoGame {
             warnings.extend(search.warnings);
         }

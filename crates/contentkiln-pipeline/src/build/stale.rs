@@ -14,7 +14,7 @@ use super::Report;
 use super::dependency::Dependency;
 use super::outputs::{OutputFile, checksum_of_file};
 use super::plan::Job;
-use super::record::{Record, Records, is_left_over, leave_over};
+use super::record::{Record, Records, add_leftover, is_leftover};
 use super::session::Session;
 use super::stamp::Stamp;
 use super::store::Store;
@@ -27,7 +27,7 @@ impl Needed {
     pub(super) fn new<'r>(session: &Session, jobs: &[Job], records: impl IntoIterator<Item = &'r Records>) -> Self {
         let mut needed = Self(HashMap::new());
         jobs.iter().for_each(|job| needed.add(job.source.clone()));
-        for (_, record) in records.into_iter().flatten().filter(|(key, _)| !is_left_over(key)) {
+        for (_, record) in records.into_iter().flatten().filter(|(key, _)| !is_leftover(key)) {
             record.outputs.iter().for_each(|output| needed.add(session.output_path(&output.name)));
             record.inputs().for_each(|input| needed.add(session.real_path(input)));
         }
@@ -49,7 +49,7 @@ impl Needed {
 }
 
 impl Session<'_> {
-    /// Deletes the outputs that `old` has and `new` lacks. Those that resist are added to `new`.
+    /// Deletes the outputs that `old` has and `new` lacks. Those that cannot be deleted are added to `new`.
     pub(super) fn remove_outputs_of_removed(
         &self,
         old: &Records,
@@ -64,7 +64,9 @@ impl Session<'_> {
         }
         let needed = Needed::new(self, jobs, store.others().iter().chain([&*new]));
         let undeleted = self.remove_stale(old.values(), |name| !kept.contains(name), &needed, report);
-        undeleted.into_iter().for_each(|record| leave_over(new, record));
+        for record in undeleted {
+            add_leftover(new, record);
+        }
     }
 
     /// Deletes the stale outputs that stand where one of `names` needs a folder, or in a folder where it
@@ -87,7 +89,7 @@ impl Session<'_> {
         report.removed.append(&mut early.removed);
     }
 
-    /// Deletes the outputs of `records` that `is_stale` picks. Gives the records of those that resist.
+    /// Deletes the outputs of `records` that `is_stale` picks. Gives the records of those that cannot be deleted.
     pub(super) fn remove_stale<'r>(
         &self,
         records: impl Iterator<Item = &'r Record>,
@@ -117,7 +119,7 @@ impl Session<'_> {
                 }
                 Ok(_) => continue,
                 Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
-                // Its folder is closed to us for now, and deleting will say why.
+                // Its folder cannot be read. Deleting will report why.
                 Err(_) => claims.first(),
             };
             let Some(&(record, output)) = own else {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dependency::digest;
 use super::legacy;
-use super::record::{Record, Records, leave_over};
+use super::record::{Record, Records, add_leftover};
 use super::session::Session;
 use crate::files::Replacer;
 use crate::{Diagnostic, Result, files};
@@ -67,7 +67,7 @@ impl State {
             journal = rest;
             // The job may not have got as far as replacing its earlier outputs.
             if let Some(earlier) = records.insert(name, record) {
-                leave_over(&mut records, earlier);
+                add_leftover(&mut records, earlier);
             }
         }
         if header.output_dir_identity != identity_of(&files::absolute(folder_of(file), &header.output_dir)) {

@@ -1,7 +1,7 @@
 //! Putting outputs in place, without losing a file that is not a build's.
 //!
 //! A file is ours if a record has its name and its contents. Any XNB file may be replaced too, since
-//! some build made it. For the rest, see [`Writer::verdict`].
+//! some build made it. For the rest, see [`Writer::choose_action`].
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -37,7 +37,7 @@ struct Step<'c> {
 enum Action {
     /// It is already right, and nothing downstream should see a change.
     Keep,
-    /// It is right, but another build wrote it, which must not take it for its own any more.
+    /// It is right, but another build wrote it, which must no longer count it as its own.
     Adopt,
     Replace,
     /// Keep a copy of what is there, and then replace it.
@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
         } else if about.len() == 0 || is_xnb(&path) || checksum_of_file(&path).is_ok_and(|own| self.owns(name, own)) {
             Action::Replace
         } else {
-            self.verdict(key, name, &path)?
+            self.choose_action(key, name, &path)?
         };
         Ok(Step { output, contents, action })
     }
@@ -175,9 +175,9 @@ impl<'a> Writer<'a> {
         owned.get(&files::folded(name)).is_some_and(|checksums| checksums.contains(&checksum))
     }
 
-    /// What becomes of a file in an output's place that no record vouches for. It may be MGCB's, or ours
+    /// What becomes of a file in an output's place that no record lists. It may be MGCB's, or ours
     /// from before the record was deleted, and then the build must go on. Or it may be someone's work.
-    fn verdict(&self, key: &str, name: &str, path: &Path) -> Result<Action> {
+    fn choose_action(&self, key: &str, name: &str, path: &Path) -> Result<Action> {
         let is_beside_xnb = name != key && is_xnb(&path.with_extension("xnb"));
         let is_companion = name != key && key.ends_with(".xnb");
         let has_record = self.old.records.contains_key(key);

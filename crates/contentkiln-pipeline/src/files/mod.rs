@@ -22,6 +22,9 @@ use crate::{Diagnostic, Result};
 /// The largest file that is read, since no XNB file could hold a larger one.
 pub(crate) const MAX_FILE_SIZE: u64 = 2 << 30;
 
+/// The code of the error for what Git leaves in place of a large file that it has not fetched.
+pub(crate) const LFS_POINTER: &str = "lfs-pointer";
+
 /// Opens an ordinary file, and gives its size. A pipe or a device, which may never end, is refused.
 pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     match path.metadata()? {
@@ -31,8 +34,19 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     }
 }
 
-/// Reads an ordinary file of up to 2 GiB. A pipe or a device, which may never end, is refused.
+/// Reads an ordinary file of up to 2 GiB. A pipe or a device, which may never end, is refused,
+/// and so is a Git LFS pointer.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_even_pointer(path)?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        let error = Diagnostic::error("this is a Git LFS pointer, not the file itself");
+        return Err(error.with_code(LFS_POINTER).with_hint("run `git lfs pull`").in_file(path));
+    }
+    Ok(bytes)
+}
+
+/// For files that are only watched for changes, such as the fonts that an item did not choose.
+pub(crate) fn read_even_pointer(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let (mut file, size) = open(path)?;
         let mut bytes = Vec::new();
@@ -58,9 +72,4 @@ pub(crate) fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
 /// Reads a text file, in whatever encoding it was saved.
 pub fn read_text(path: &Path) -> Result<String> {
     into_text(read(path)?, path)
-}
-
-/// Whether this is what Git leaves in place of a large file that it has not fetched.
-pub(crate) fn is_lfs_pointer(file: &[u8]) -> bool {
-    file.starts_with(b"version https://git-lfs")
 }

@@ -17,9 +17,6 @@ pub(super) fn open(file: Vec<u8>, index: u32) -> Result<Font> {
                 .with_kind(ErrorKind::Unsupported)
                 .with_hint("use the font's .ttf or .otf file, or make one with `woff2_decompress`"));
         }
-        _ if crate::files::is_lfs_pointer(&file) => {
-            return Err(Error::new("this is a Git LFS pointer, not the font").with_hint("run `git lfs pull`"));
-        }
         _ => file,
     };
     Font::new(file, index).ok_or_else(|| Error::new("this is not a TrueType, OpenType or WOFF font"))

@@ -130,7 +130,7 @@ fn substitute(name: &str, style: FontStyle, libraries: [&Library; 2], context: &
 }
 
 fn not_found(name: &str, project: &ProjectFonts, installed: &Library, context: &Context) -> Diagnostic {
-    let is_pointer = |path: &&PathBuf| files::read(path).is_ok_and(|bytes| files::is_lfs_pointer(&bytes));
+    let is_pointer = |path: &&PathBuf| files::read(path).is_err_and(|error| error.code() == files::LFS_POINTER);
     let families = project.library.faces().iter().chain(installed.faces()).map(|face| &face.family);
     let remedies = "put the font's file in the project, or name a substitute with `--fallback-font FILE`";
     let hint = if let Some(pointer) = project.others.iter().find(is_pointer) {

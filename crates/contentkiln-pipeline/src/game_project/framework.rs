@@ -137,7 +137,7 @@ impl Framework {
         Self::named(&folder[..dot], &folder[dot + 1..], place.clone())
     }
 
-    /// Whether the options leave it in the running. Whoever asks for a platform that XNA never had is porting from it.
+    /// Whether the options allow it. A platform that XNA never had rules XNA out.
     pub(super) fn is_allowed_by(&self, options: &Options) -> bool {
         let letters = RuntimeDescription::of(self.runtime, None).platform_letters;
         let has_platform = options.platform.is_none_or(|platform| letters.contains(&platform.letter()));

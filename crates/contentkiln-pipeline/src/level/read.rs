@@ -9,12 +9,8 @@ use contentkiln_support::text::{clip, line_and_column};
 use roxmltree::{Attribute, Node};
 
 use super::{LevelSource, TextureResource};
+use crate::diagnostic::MAX_LISTED;
 use crate::{Diagnostic, Result, markup};
-
-/// Finding a problem's line reads the text from its start, so a file of nothing but faults is cut short.
-const MAX_PROBLEMS: usize = 100;
-/// Each that is not beside the level is looked for in the whole project.
-const MAX_TEXTURES: usize = 4096;
 
 const SECTIONS: &[&str] = &["CollisionEntities", "TextureInstances", "Textures"];
 const BODIES: &[&str] = &["PolygonCollisionEntity", "RectangleCollisionEntity"];
@@ -40,10 +36,6 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     // Textures first, so that instances can be checked against them.
     let mut sections: Vec<_> = root.children().collect();
     sections.sort_by_key(|section| !section.is("Textures"));
-    let mut textures = sections.iter().filter(|section| section.is("Textures")).flat_map(|section| section.children());
-    if let Some(excess) = textures.nth(MAX_TEXTURES) {
-        return Err(excess.error(format!("a level may declare {MAX_TEXTURES} textures")).with_hint("split the level"));
-    }
     for section in sections {
         let Some(kind) = reader.attempt(|_| section.kind(SECTIONS)) else { continue };
         for element in section.children() {
@@ -70,7 +62,8 @@ struct LevelReader<'a> {
 
 impl LevelReader<'_> {
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
-        if self.errors == MAX_PROBLEMS {
+        // Finding a problem's line reads the text from its start, so a file of nothing but faults is cut short.
+        if self.errors == MAX_LISTED {
             return None;
         }
         read(self).inspect_err(|_| self.errors += 1).map_err(|error| (self.report)(error)).ok()
@@ -85,7 +78,7 @@ impl LevelReader<'_> {
         }
         for attribute in element.0.attributes().filter(|attribute| attribute.namespace().is_none()) {
             let name = attribute.name();
-            if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_PROBLEMS {
+            if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_LISTED {
                 self.warnings += 1;
                 let warning = element.error_in(attribute, format!("unknown attribute `{}` is ignored", clip(name)));
                 (self.report)(warning.suggesting(name, known).into_warning().with_code("level-unknown-attribute"));

@@ -9,8 +9,8 @@ use glam::{Mat4, Vec3, Vec4};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::glb_file::{GlbFile, INDEX_DATA, UNSIGNED_BYTE, UNSIGNED_INT, VERTEX_DATA, append, finite};
-use super::scene::MAX_CORNERS;
+use super::glb_file::{GlbFile, INDEX_DATA, UNSIGNED_BYTE, UNSIGNED_INT, VERTEX_DATA, append, check_data_size, finite};
+use super::scene::CORNER_SIZE;
 
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
@@ -22,9 +22,7 @@ pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
     // Parts may share their data, which GLB gets a copy of for each.
     let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
     let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
-    if corners.sum::<u64>() > MAX_CORNERS as u64 {
-        return Err(Error::new(format!("the model's parts have more than {MAX_CORNERS} corners or vertices")));
-    }
+    check_data_size(corners.fold(0, u64::saturating_add).saturating_mul(CORNER_SIZE as u64))?;
     let mut glb = Glb { model, file: GlbFile::default(), materials: HashMap::new() };
     let mut roots = Vec::new();
     for (index, bone) in model.bones.iter().enumerate() {

@@ -4,7 +4,7 @@ use contentkiln::{Error, Result};
 use serde_json::{Map, Value, json};
 
 /// Well within the 32 bits that hold the length of a file.
-const MAX_DATA: usize = 1 << 30;
+const MAX_DATA: u64 = 1 << 30;
 
 pub(crate) const UNSIGNED_BYTE: u32 = 5121;
 pub(crate) const UNSIGNED_INT: u32 = 5125;
@@ -29,7 +29,10 @@ pub(crate) fn append(list: &mut Value, item: Value) -> usize {
 
 pub(crate) fn finite<const N: usize>(numbers: [f32; N]) -> Result<[f32; N]> {
     let is_finite = numbers.iter().all(|number| number.is_finite());
-    is_finite.then_some(numbers).ok_or_else(|| Error::new(format!("glTF cannot hold the numbers {numbers:?}")))
+    if !is_finite {
+        return Err(Error::new(format!("glTF cannot hold the numbers {numbers:?}")));
+    }
+    Ok(numbers)
 }
 
 impl GlbFile {
@@ -52,9 +55,7 @@ impl GlbFile {
         target: Option<u32>,
     ) -> Result<usize> {
         let bytes: &[u8] = bytemuck::cast_slice(values.as_flattened());
-        if self.data.len() + bytes.len() > MAX_DATA {
-            return Err(Error::new("the model has more than 1 GiB of vertices"));
-        }
+        check_data_size((self.data.len() + bytes.len()) as u64)?;
         let mut view = json!({ "buffer": 0, "byteOffset": self.data.len(), "byteLength": bytes.len() });
         if let Some(target) = target {
             view["target"] = target.into();
@@ -91,4 +92,11 @@ impl GlbFile {
         file[8..12].copy_from_slice(&size.to_le_bytes());
         file
     }
+}
+
+pub(super) fn check_data_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_DATA {
+        return Err(Error::new("the model has more than 1 GiB of vertices"));
+    }
+    Ok(())
 }

@@ -4,36 +4,24 @@ use contentkiln_support::text::clip;
 
 use super::scene::Scene;
 use super::{gltf, obj, x};
-use crate::{Context, Diagnostic, Importer, Result, files};
+use crate::importers::importers;
+use crate::{Context, Diagnostic, Result, files};
 
-macro_rules! importer {
-    ($name:ident: $extensions:expr) => {
-        pub(super) struct $name;
-
-        impl Importer for $name {
-            const NAME: &str = stringify!($name);
-            const EXTENSIONS: &[&str] = &$extensions;
-            const DEFAULT_PROCESSOR: &str = "ModelProcessor";
-            type Output = Scene;
-
-            fn import(&self, context: &mut Context) -> Result<Scene> {
-                read(context)
-            }
-        }
-    };
+importers! {
+    read -> Scene;
+    FbxImporter: ["fbx"] => "ModelProcessor",
+    XImporter: ["x"] => "ModelProcessor",
+    OpenAssetImporter: ["obj", "gltf", "glb"] => "ModelProcessor",
 }
-
-importer!(FbxImporter: ["fbx"]);
-importer!(XImporter: ["x"]);
-importer!(OpenAssetImporter: ["obj", "gltf", "glb"]);
 
 fn read(context: &mut Context) -> Result<Scene> {
     let file = context.read_source()?;
+    let budget = context.registry().memory_budget().for_input(file.len());
     let mut scene = match Format::of(&file, context)? {
-        Format::Fbx => fbx::read(&file, context),
+        Format::Fbx => fbx::read(&file, budget, context),
         Format::Gltf => gltf::read(&file, context),
-        Format::Obj => obj::read(&file, context),
-        Format::X => x::read(&file),
+        Format::Obj => obj::read(&file, budget, context),
+        Format::X => x::read(&file, budget),
     }?;
     scene.warnings.report(context);
     Ok(scene)
@@ -42,7 +30,7 @@ fn read(context: &mut Context) -> Result<Scene> {
 /// The image file inside a model that its materials know by this number.
 pub(super) fn embedded_image(file: &[u8], index: usize, context: &mut Context) -> Result<Vec<u8>> {
     let image = match Format::of(file, context)? {
-        Format::Fbx => fbx::image(file, index)?,
+        Format::Fbx => fbx::image(file, index, context.registry().memory_budget().for_input(file.len()))?,
         Format::Gltf => gltf::image(file, index, context)?,
         Format::Obj | Format::X => None,
     };
@@ -70,9 +58,6 @@ enum Format {
 
 impl Format {
     fn of(file: &[u8], context: &Context) -> Result<Self> {
-        if files::is_lfs_pointer(file) {
-            return Err(Diagnostic::error("this is a Git LFS pointer, not the model").with_hint("run `git lfs pull`"));
-        }
         let by_content = [(&b"Kaydara FBX"[..], "fbx"), (b"; FBX", "fbx"), (b"glTF", "glb"), (b"xof ", "x")];
         let extension = files::extension(context.source());
         let found = by_content.iter().find(|(start, _)| file.starts_with(start));
@@ -92,13 +77,15 @@ use super::fbx;
 
 #[cfg(not(feature = "fbx"))]
 mod fbx {
+    use contentkiln::MemoryBudget;
+
     use super::{Context, Diagnostic, Result, Scene};
 
-    pub(super) fn read(_: &[u8], _: &mut Context) -> Result<Scene> {
+    pub(super) fn read(_: &[u8], _: MemoryBudget, _: &mut Context) -> Result<Scene> {
         Err(left_out())
     }
 
-    pub(super) fn image(_: &[u8], _: usize) -> Result<Option<Vec<u8>>> {
+    pub(super) fn image(_: &[u8], _: usize, _: MemoryBudget) -> Result<Option<Vec<u8>>> {
         Err(left_out())
     }
 

@@ -11,14 +11,14 @@ use contentkiln_support::text::clip;
 
 use super::embedded::ModelImagesImporter;
 use super::job::{Job, fault};
-use super::scene::{Image, SceneMaterial};
+use super::scene::{Image, SceneMaterial, too_large};
 use super::settings::DefaultEffect;
 use super::surface::Part;
 use super::warning;
 use crate::{AssetRequest, Diagnostic, Importer, Result};
 
-/// Each image inside a model is an asset of its own, which reads the whole file again.
-const MAX_EMBEDDED_IMAGES: usize = 1024;
+/// What each image inside a model counts for, since it is an asset of its own that reads the whole file again.
+const EMBEDDED_IMAGE_SIZE: usize = 512 << 10;
 
 /// Makes each effect once, for all parts that use it.
 pub(super) struct Materials<'a> {
@@ -62,10 +62,9 @@ impl<'a> Materials<'a> {
         }
         if let Some(&Image::Embedded(index)) = image
             && self.embedded.insert(index)
-            && self.embedded.len() > MAX_EMBEDDED_IMAGES
         {
-            return Err(Diagnostic::error(format!("the model uses more than {MAX_EMBEDDED_IMAGES} images inside it"))
-                .with_hint("export them as files of their own"));
+            let bytes = self.embedded.len().saturating_mul(EMBEDDED_IMAGE_SIZE);
+            job.context.registry().memory_budget().check(bytes, "the images inside the model").map_err(too_large)?;
         }
         let mut source = source.clone();
         if !job.follows_mgcb {

@@ -61,7 +61,7 @@ struct Manual;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     kind::register(pipeline);
-    pipeline.add_importer(import::FbxImporter).add_importer(import::XImporter).add_importer(import::OpenAssetImporter);
+    import::add_importers(pipeline);
     pipeline.add_importer(embedded::ModelImagesImporter).add_processor(embedded::ModelImageProcessor);
     pipeline.add_processor(ModelProcessor);
 }

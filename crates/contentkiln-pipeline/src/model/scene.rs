@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use contentkiln::MemoryBudget;
 use glam::{Mat4, Vec3};
 
 use super::surface::Surface;
 use super::warning::Warnings;
 use crate::{Diagnostic, Result};
 
-/// A file can use one mesh many times, so its length alone does not limit the model's size.
-pub(super) const MAX_CORNERS: usize = 1 << 24;
-const MAX_SURFACES: usize = 1 << 20;
+/// The least memory that a polygon's corner takes: a vertex with a position, a normal and texture coordinates.
+pub(super) const CORNER_SIZE: usize = 32;
+/// The least memory that a surface takes, with its part and material.
+const SURFACE_SIZE: usize = 512;
 /// The sets of texture coordinates, and of colours, that a vertex of Direct3D 9 can have.
 pub(super) const MAX_SETS: usize = 8;
 
@@ -34,8 +36,8 @@ pub struct Scene {
     pub(super) has_tangents: bool,
     /// What the importer has left out or passed over.
     pub(super) warnings: Warnings,
-    /// The sum of all that has been reserved.
-    size: Size,
+    /// A file can use one mesh many times, so its length alone does not limit the model's size.
+    budget: MemoryBudget,
 }
 
 pub(super) struct Node<Geometry> {
@@ -79,7 +81,7 @@ pub(super) enum Image {
     Embedded(usize),
 }
 
-/// What a mesh counts for against the limits.
+/// What a mesh counts for against the memory budget.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Size {
     pub(super) corners: usize,
@@ -97,23 +99,25 @@ impl Size {
 }
 
 impl Scene {
+    pub(super) fn new(budget: MemoryBudget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
     /// Counts one use of a mesh. Readers count every use before they copy any, so that refusing costs nothing.
     pub(super) fn reserve(&mut self, size: Size) -> Result<()> {
-        self.size = self.size.and(size);
-        let excess = match self.size {
-            Size { corners, .. } if corners > MAX_CORNERS => format!("{MAX_CORNERS} corners of polygons"),
-            Size { surfaces, .. } if surfaces > MAX_SURFACES => format!("{MAX_SURFACES} parts"),
-            _ => return Ok(()),
-        };
-        Err(Diagnostic::error(format!("the model has more than {excess}"))
-            .with_hint("each use of a mesh counts; simplify the model, or split it")
-            .with_code("model-too-large"))
+        let bytes = size.corners.saturating_mul(CORNER_SIZE).saturating_add(size.surfaces.saturating_mul(SURFACE_SIZE));
+        self.budget.charge(bytes, "the model, with each use of a mesh,").map_err(too_large)
     }
+}
+
+/// Gives an error of the memory budget the code that models have for it.
+pub(super) fn too_large(error: contentkiln::Error) -> Diagnostic {
+    Diagnostic::from(error).with_code("model-too-large")
 }
 
 impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<_> = self.nodes.iter().map(|node| &node.name).collect();
-        f.debug_struct("Scene").field("nodes", &names).field("size", &self.size).finish_non_exhaustive()
+        f.debug_struct("Scene").field("nodes", &names).finish_non_exhaustive()
     }
 }

@@ -3,15 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use contentkiln::Location;
+use contentkiln::{Location, MAX_NESTING};
 use contentkiln_support::text::clip;
 use roxmltree::{Document, Node};
 
-use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
+use super::{Item, Origin, Parameter, Project, ToolName, Written};
 use crate::{Diagnostic, Result, files};
 
-/// `Choose` and `When` nest an item a few levels, and no more.
-const MAX_DEPTH: usize = 64;
 /// How a `Link` says that each file of a wildcard keeps its own name.
 const OWN_NAMES: [&str; 2] = ["%(recursivedir)%(filename)%(extension)", "%(filename)%(extension)"];
 
@@ -28,8 +26,8 @@ pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
     }
     let mut reader = Reader { project, file: path.into(), document: &document, counted: (0, 1) };
     for group in root.descendants().filter(|&node| is_named(node, "ItemGroup")) {
-        if group.ancestors().nth(MAX_DEPTH).is_some() {
-            let error = Diagnostic::error(format!("items may be nested {MAX_DEPTH} deep"));
+        if group.ancestors().nth(MAX_NESTING).is_some() {
+            let error = Diagnostic::error(format!("items may be nested {MAX_NESTING} deep"));
             return Err(error.in_file(path).at(Location::in_text(&text, group.range().start)));
         }
         for item in group.children().filter(Node::is_element) {
@@ -111,7 +109,6 @@ impl Reader<'_> {
                 }
             }
         }
-        limits::check_parameters(parameters.len())?;
         item.parameters = replace_old_processor(&mut item.processor).into_iter().chain(parameters).collect();
         Ok(item)
     }

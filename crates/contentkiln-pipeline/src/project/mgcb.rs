@@ -1,22 +1,16 @@
 //! MGCB's grammar. A `.mgcb` file is its command line, one option a line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use contentkiln::MAX_NESTING;
 use contentkiln::xnb::Compression;
 use contentkiln_support::text::{self, Comments, clip};
 
-use super::{Item, Origin, Parameter, Project, ToolName, Written, limits};
+use super::{Item, Origin, Parameter, Project, ToolName, Written};
 use crate::files::{self, Finder};
 use crate::{Diagnostic, Result};
-
-/// Includes that branch can multiply without ever forming a loop.
-const MAX_FILES: usize = 1000;
-const MAX_INCLUDE_DEPTH: usize = 32;
-/// Of all files together, each counted as often as it is included.
-const MAX_TEXT: u64 = 32 << 20;
-const MAX_CONDITION_DEPTH: usize = 256;
 
 type Apply = fn(&mut Parser, &str) -> Result<()>;
 
@@ -119,7 +113,9 @@ pub(super) fn read_file(project: Project, path: &Path) -> Result<Project> {
 
 pub(super) fn read_arguments<S: AsRef<str>>(project: Project, arguments: impl IntoIterator<Item = S>) -> Project {
     let mut parser = Parser::new(project);
-    arguments.into_iter().for_each(|argument| parser.take(argument.as_ref()));
+    for argument in arguments {
+        parser.take(argument.as_ref());
+    }
     parser.finish()
 }
 
@@ -131,7 +127,6 @@ struct Parser {
     open_files: Vec<PathBuf>,
     /// How many files have been asked for, found or not.
     includes: usize,
-    text_read: u64,
     properties: HashMap<String, String>,
     /// The open `$if` lines, each with whether it and all around it hold.
     conditions: Vec<(bool, Origin)>,
@@ -150,7 +145,6 @@ impl Parser {
             origin: Origin::default(),
             open_files: Vec::new(),
             includes: 0,
-            text_read: 0,
             properties: HashMap::new(),
             conditions: Vec::new(),
             importer: None,
@@ -226,9 +220,6 @@ impl Parser {
     fn directive(&mut self, text: &str, is_active: bool) -> Result<()> {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         match word {
-            "if" if self.conditions.len() == MAX_CONDITION_DEPTH => {
-                Err(Diagnostic::error(format!("`$if` may be nested {MAX_CONDITION_DEPTH} deep")))
-            }
             "if" => {
                 let (name, wanted) = name_and_value(rest);
                 let holds = self.properties.get(name).is_some_and(|value| wanted.is_empty() || value == wanted);
@@ -257,29 +248,24 @@ impl Parser {
         if self.open_files.contains(&path) {
             return Err(Diagnostic::error(format!("{written} includes itself")));
         }
-        if self.open_files.len() >= MAX_INCLUDE_DEPTH || self.project.files.len() >= MAX_FILES {
-            return Err(Diagnostic::error(format!(
-                "a project may include {MAX_FILES} files, {MAX_INCLUDE_DEPTH} deep"
-            )));
+        if self.open_files.len() >= MAX_NESTING {
+            return Err(Diagnostic::error(format!("includes nest more than {MAX_NESTING} deep")));
         }
         self.read(path)
     }
 
     fn read(&mut self, path: PathBuf) -> Result<()> {
         self.project.files.push(path.clone());
-        self.text_read += path.metadata().map_or(0, |about| about.len());
-        if self.text_read > MAX_TEXT {
-            return Err(
-                Diagnostic::error(format!("a project's files may come to {} MiB", MAX_TEXT >> 20)).in_file(path)
-            );
-        }
         let bytes = files::read(&path)?;
+        // A file counts each time that it is included, and an empty one as a page.
+        self.project.charge(bytes.len().max(4096))?;
         let contents = text::decode_with_comments(&bytes, Comments::WholeLines("#"))
             .map_err(|error| Diagnostic::from(error).in_file(&path))?;
         let (file, outer_origin, outer_folder) = (Arc::from(&*path), self.origin.clone(), self.folder.clone());
         let folder = path.parent().filter(|folder| **folder != *outer_folder).map(Arc::from);
         self.folder = folder.clone().unwrap_or_else(|| outer_folder.clone());
         self.open_files.push(path);
+        let mut is_empty = true;
         for (line, number) in text::lines(&contents).zip(1..) {
             // A mark in the middle is left by joining files. Trailing space may be a parameter's value.
             let line =
@@ -287,12 +273,19 @@ impl Parser {
             if !line.is_empty() && !line.starts_with('#') {
                 self.origin = Origin(Some((Arc::clone(&file), number)));
                 self.take(line);
+                is_empty = false;
             }
-            if self.project.is_hopeless() {
+            if self.project.should_stop_reading() {
                 break;
             }
         }
         self.open_files.pop();
+        // A new project has options but no items, which is no mistake. An included file may be a placeholder.
+        if is_empty && self.open_files.is_empty() {
+            let warning = Diagnostic::warning("this project file is empty, so it builds nothing")
+                .with_hint("list files in it with `/build:FILE`, or restore it if it was overwritten");
+            self.project.add_problem(warning.with_code("project-empty").in_file(&*file));
+        }
         self.origin = outer_origin;
         if folder.is_some() {
             self.folder = outer_folder;
@@ -320,8 +313,7 @@ impl Parser {
             ignored(format!("`{}` has no value, so it is ignored", clip(text))).with_hint("write Name=Value")
         })?;
         let (name, value, origin) = (name.trim().to_owned(), value.to_owned(), self.origin.clone());
-        self.parameters.retain(|earlier| earlier.name != name);
-        limits::check_parameters(self.parameters.len() + 1)?;
+        self.project.charge(size_of::<Parameter>() + text.len())?;
         self.parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
         Ok(())
     }
@@ -334,9 +326,18 @@ impl Parser {
         item.is_copy = is_copy;
         if !is_copy {
             (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
+            self.drop_overridden_parameters();
             item.parameters = self.parameters[..].into();
         }
         self.project.add_item(item)
+    }
+
+    /// Of parameters with one name, the last counts.
+    fn drop_overridden_parameters(&mut self) {
+        let mut names = HashSet::new();
+        self.parameters.reverse();
+        self.parameters.retain(|parameter| names.insert(parameter.name.clone()));
+        self.parameters.reverse();
     }
 }
 

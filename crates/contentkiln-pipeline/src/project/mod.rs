@@ -1,17 +1,16 @@
 //! What a project says, as it says it. The build resolves that against its options and the disk.
 
 mod contentproj;
-mod limits;
 mod mgcb;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use contentkiln::MemoryBudget;
 use contentkiln::xnb::{Platform, Profile, Target};
 
 use crate::diagnostic::MAX_LISTED;
 use crate::{Diagnostic, Place, Result, files};
-pub(crate) use limits::Tally;
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]
@@ -31,7 +30,8 @@ pub struct Project {
     pub(crate) switches: Switches,
     pub(crate) problems: Vec<Diagnostic>,
     is_misused: bool,
-    tally: Tally,
+    /// Includes and lists multiply, so a small project could fill the memory.
+    budget: MemoryBudget,
 }
 
 /// MGCB's options that say how to run rather than what to build.
@@ -84,6 +84,13 @@ impl Item {
     /// An item that is built by its extension.
     pub(crate) fn new(source: Written) -> Self {
         Self { source, link: None, is_copy: false, importer: None, processor: None, parameters: Arc::default() }
+    }
+
+    /// The bytes of memory that it takes.
+    pub(crate) fn size(&self) -> usize {
+        let size = |parameter: &Parameter| size_of::<Parameter>() + parameter.name.len() + parameter.value.len();
+        let paths = self.source.text.len() + self.link.as_ref().map_or(0, String::len);
+        size_of::<Self>() + paths + self.parameters.iter().map(size).sum::<usize>()
     }
 }
 
@@ -172,16 +179,26 @@ impl Project {
             switches: Switches::default(),
             problems: Vec::new(),
             is_misused: false,
-            tally: Tally::default(),
+            budget: MemoryBudget::default(),
         }
     }
 
     fn add_item(&mut self, item: Item) -> Result<()> {
-        self.tally.add(&item).map(|()| self.items.push(item))
+        self.charge(item.size())?;
+        self.items.push(item);
+        Ok(())
     }
 
     fn add_reference(&mut self, path: Written) -> Result<()> {
-        limits::check_references(self.references.len() + 1).map(|()| self.references.push(path))
+        self.charge(size_of::<Written>() + path.text.len())?;
+        self.references.push(path);
+        Ok(())
+    }
+
+    /// A project is read before any options apply, so its budget is always the default one.
+    fn charge(&mut self, bytes: usize) -> Result<()> {
+        let charged = self.budget.charge(bytes, "the project");
+        charged.map_err(|error| Diagnostic::from(error).with_hint("look for includes or lists that multiply"))
     }
 
     /// A file that is no project at all has a mistake on every line, so not all are kept.
@@ -192,8 +209,9 @@ impl Project {
     }
 
     /// Whether reading on could change nothing.
-    fn is_hopeless(&self) -> bool {
-        self.problems.len() >= MAX_LISTED && self.problems.iter().any(Diagnostic::is_error)
+    fn should_stop_reading(&self) -> bool {
+        let is_full = self.problems.len() >= MAX_LISTED && self.problems.iter().any(Diagnostic::is_error);
+        is_full || self.problems.last().is_some_and(|problem| problem.code() == "memory-limit")
     }
 
     fn in_folder(folder: PathBuf) -> Result<Self> {

@@ -32,7 +32,7 @@ pub(super) fn limited(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// The whole number nearest to `value`, which is from 0 to 65,535. Ties go to the even one.
+/// The integer nearest to `value`, which is from 0 to 65,535. Ties go to the even one.
 #[inline(always)]
 pub(super) fn nearest(value: f32) -> u32 {
     (value + WHOLE_NUMBERS).to_bits() & 0xFFFF
@@ -73,7 +73,7 @@ impl Lanes {
         self.zip(other.into(), |a, b| if a > b { a } else { b })
     }
 
-    /// The nearest whole number from 0 to `most`.
+    /// The nearest integer from 0 to `most`.
     #[inline(always)]
     pub(super) fn round_within(self, most: impl Into<Self>) -> Self {
         self.max(0.0).min(most) + WHOLE_NUMBERS - WHOLE_NUMBERS

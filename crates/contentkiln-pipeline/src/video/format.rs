@@ -4,8 +4,7 @@ use contentkiln::assets::Video;
 use contentkiln::xnb::{Platform, Target, VideoFormat};
 use contentkiln::{Error, Result};
 
-use crate::audio::check_fetched;
-use crate::audio::ffmpeg::{self, Facts, Workshop};
+use crate::audio::ffmpeg::{self, Facts, WorkDir};
 
 /// A file that gives a higher rate has frames at uneven times, and gives the rate of its clock.
 const MAX_FRAME_RATE: f32 = 240.0;
@@ -71,7 +70,7 @@ pub(crate) struct Film {
     pub(crate) file: Vec<u8>,
     /// With no file name or soundtrack.
     pub(crate) measurements: Video,
-    workshop: Workshop,
+    work_dir: WorkDir,
     picture: Facts,
     sound: Facts,
 }
@@ -79,13 +78,13 @@ pub(crate) struct Film {
 impl Film {
     pub(crate) fn new(file: Vec<u8>) -> Result<Self> {
         const TASK: &str = "reading a video";
-        let workshop = Workshop::with_input(&file)?;
+        let work_dir = WorkDir::with_input(&file)?;
         let entries = "codec_name,pix_fmt,width,height,r_frame_rate,avg_frame_rate,time_base,nb_read_packets";
-        let true_cause = |error| check_fetched(&file).err().unwrap_or(error);
-        let picture = workshop.probe(ffmpeg::MOVING_PICTURE, entries, TASK).map_err(true_cause)?;
+        let true_cause = |error| if file.is_empty() { Error::new("the file is empty") } else { error };
+        let picture = work_dir.probe(ffmpeg::MOVING_PICTURE, entries, TASK).map_err(true_cause)?;
         let measurements = measurements(&picture).ok_or_else(|| Error::new("the file holds no moving picture"))?;
-        let sound = workshop.probe(ffmpeg::SOUND, "codec_name,channels", TASK)?;
-        Ok(Self { file, measurements, workshop, picture, sound })
+        let sound = work_dir.probe(ffmpeg::SOUND, "codec_name,channels", TASK)?;
+        Ok(Self { file, measurements, work_dir, picture, sound })
     }
 
     /// Whether the players of this format can play it.
@@ -145,7 +144,7 @@ impl Film {
              -r {rate} -ac {channels} {more_options} {encoder}"
         );
         Self::new(
-            self.workshop
+            self.work_dir
                 .convert(&Vec::from_iter(options.split_whitespace()), &format!("converting a video to {name}"))?,
         )
     }

@@ -8,38 +8,26 @@ use contentkiln::assets::{Video, VideoSoundtrackType};
 
 use self::format::Player;
 pub(crate) use self::format::{Film, Format};
-use crate::{Context, Diagnostic, Importer, Pipeline, Processor, Result, files};
+use crate::importers::importers;
+use crate::{Context, Diagnostic, Pipeline, Processor, Result, files};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     kind::register(pipeline);
-    pipeline.add_importer(WmvImporter).add_importer(H264Importer).add_importer(OgvImporter);
+    add_importers(pipeline);
     pipeline.add_processor(VideoProcessor);
 }
 
 struct VideoFile(Vec<u8>);
 
-/// The importers differ only in their extensions: each takes whatever the file really holds.
-macro_rules! importers {
-    ($($name:ident: $extension:literal,)+) => {$(
-        struct $name;
-
-        impl Importer for $name {
-            const NAME: &str = stringify!($name);
-            const EXTENSIONS: &[&str] = &[$extension];
-            const DEFAULT_PROCESSOR: &str = VideoProcessor::NAME;
-            type Output = VideoFile;
-
-            fn import(&self, context: &mut Context) -> Result<VideoFile> {
-                context.read_source().map(VideoFile)
-            }
-        }
-    )+};
+importers! {
+    read -> VideoFile;
+    WmvImporter: ["wmv"] => VideoProcessor::NAME,
+    H264Importer: ["mp4"] => VideoProcessor::NAME,
+    OgvImporter: ["ogv"] => VideoProcessor::NAME,
 }
 
-importers! {
-    WmvImporter: "wmv",
-    H264Importer: "mp4",
-    OgvImporter: "ogv",
+fn read(context: &mut Context) -> Result<VideoFile> {
+    context.read_source().map(VideoFile)
 }
 
 struct VideoProcessor;

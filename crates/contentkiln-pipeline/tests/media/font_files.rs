@@ -72,8 +72,8 @@ fn a_woff_font_is_built_under_any_name() {
 fn a_file_that_is_no_font_gets_its_true_cause() {
     let (pointer, woff) = (b"version https://git-lfs.github.com/spec/v1\n", read(case("media/tri.woff")));
     let cases: [(&str, &[u8], &str); 7] = [
-        ("story.ttf", pointer, "Git LFS pointer, not the font"),
-        ("art/Story.otf", pointer, "Git LFS pointer, not the font"),
+        ("story.ttf", pointer, "Git LFS pointer, not the file"),
+        ("art/Story.otf", pointer, "Git LFS pointer, not the file"),
         ("art/sty_rg.ttf", pointer, "sty_rg.ttf is a Git LFS pointer"),
         ("story.ttf", b"", "is empty"),
         ("story.woff2", b"wOF2", "WOFF2 fonts are not supported"),

@@ -56,6 +56,8 @@ fn files_that_were_joined_are_built_whole() {
         [(1, 44_100, vorbis), (1, 44_100, vorbis)],
         [(1, 44_100, vorbis), (2, 22_050, vorbis)],
         [(2, 48_000, opus), (2, 44_100, vorbis)],
+        [(1, 44_100, "-f flac"), (1, 44_100, "-f flac")],
+        [(2, 48_000, "-f flac"), (1, 22_050, "-f flac")],
     ];
     for parts in cases {
         let (sound, _) = built(&parts.map(|(channels, rate, options)| encoded(channels, rate, options)).concat());

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::{Scratch, assert_contains, corners, messages};
 
+const TOO_LARGE: &str = "the model, with each use of a mesh, would take more than 512 MiB";
+
 /// `uses` nodes with one mesh of `primitives` triangles, over `vertices` vertices of which three are not 0.
 fn gltf(uses: usize, primitives: usize, vertices: usize) -> Value {
     let data = [
@@ -47,10 +49,10 @@ fn a_gltf_past_a_limit_is_refused() {
     (painted["textures"], painted["images"]) =
         (each(|at| json!({ "source": at })), each(|_| json!({ "bufferView": 0 })));
     for (file, wanted) in [
-        (unindexed, "more than 16777216 corners"),
-        (gltf(1100, 1000, 8), "more than 1048576 parts"),
-        (gltf(1, 1, 1 << 40), "accessor 0 has more than 16777216 elements"),
-        (painted, "more than 1024 images"),
+        (unindexed, TOO_LARGE),
+        (gltf(1100, 1000, 8), TOO_LARGE),
+        (gltf(1, 1, 1 << 40), "accessor 0 would take more than 512 MiB"),
+        (painted, "the images inside the model would take more"),
     ] {
         assert_contains(&scratch.write("a.gltf", file.to_string()).failure("a.gltf", ""), wanted);
     }
@@ -68,9 +70,12 @@ fn an_x_file_past_a_limit_is_refused() {
     let scratch = Scratch::new();
     let mesh = format!("Mesh M {{ 3; 0;0;0; 1;0;0; 0;1;0; 1000; {} }}", "3;0,1,2; ".repeat(1000));
     for (file, wanted) in [
-        ([b"xof 0303tzip0032\0\0\0\0", &b"\0\x80\x02\0CK".repeat(3000)[..]].concat(), "unpacks to more than 64 MiB"),
-        (format!("xof 0303txt 0032 {mesh} Frame {{ {} }}", "{M}".repeat(6000)).into(), "more than 16777216 corners"),
-        (format!("xof 0303txt 0032 {}", r#""""#.repeat(1_100_000)).into(), "more than 1048576 objects and strings"),
+        (
+            [b"xof 0303tzip0032\0\0\0\0", &b"\0\x80\x02\0CK".repeat(17_000)[..]].concat(),
+            "the unpacked file would take more than 512 MiB",
+        ),
+        (format!("xof 0303txt 0032 {mesh} Frame {{ {} }}", "{M}".repeat(6000)).into(), TOO_LARGE),
+        (format!("xof 0303txt 0032 {}", r#""""#.repeat(4_000_000)).into(), "the file's objects would take more"),
     ] {
         assert_contains(&scratch.write("a.x", file).failure("a.x", ""), wanted);
     }
@@ -101,29 +106,17 @@ fn an_fbx_array_that_unpacks_past_the_limit_is_refused() {
     let geometry = |at| record(at, "Geometry", 3, names, |at| record(at, "Vertices", 1, &array, |_| Vec::new()));
     let file =
         [b"Kaydara FBX Binary  \0\x1A\0\xE8\x1C\0\0".to_vec(), record(27, "Objects", 0, &[], geometry), vec![0; 13]];
-    assert_contains(&Scratch::new().write("a.fbx", file.concat()).failure("a.fbx", ""), "unpacks to more than 128 MiB");
+    assert_contains(&Scratch::new().write("a.fbx", file.concat()).failure("a.fbx", ""), "would take more than 512 MiB");
 }
 
 #[test]
-fn an_obj_file_may_repeat_a_library_but_not_name_countless_ones() {
+fn an_obj_file_may_name_any_number_of_libraries() {
     let scratch = Scratch::new();
     let tent = scratch.text("tent.obj");
     scratch.write("a.obj", "mtllib tent.mtl\n".repeat(2000) + &tent);
     assert_eq!(corners(&scratch.model("a.obj", "")), corners(&scratch.model("tent.obj", "")));
-    scratch.write("a.obj", (0..2000).map(|number| format!("mtllib {number}.mtl\n")).collect::<String>());
-    let report = scratch.build("a.obj", "");
-    let error = report.diagnostics().find(|diagnostic| diagnostic.is_error()).unwrap().to_string();
-    assert_contains(&error, "a.obj(1001,1): error: the model names more than 1000 material libraries");
-}
-
-#[test]
-fn an_obj_file_with_too_many_corners_is_refused_before_its_faces_are_read() {
-    // There is no vertex 1, so reading any face would give another error.
-    let faces = format!("f{}\n", " 1".repeat(1 << 16)).repeat(257);
-    assert_contains(
-        &Scratch::new().write("a.obj", faces).failure("a.obj", ""),
-        "(257,1): error: the model has more than",
-    );
+    scratch.write("a.obj", (0..2000).map(|number| format!("mtllib {number}.mtl\n")).collect::<String>() + &tent);
+    assert_eq!(corners(&scratch.model("a.obj", "")).len(), corners(&scratch.model("tent.obj", "")).len());
 }
 
 #[test]
@@ -132,25 +125,22 @@ fn copies_of_copies_of_a_gltf_node_are_counted() {
     let name = "n".repeat(1000);
     let pairs = (1..64).map(|next| json!({ "name": name, "children": [next, next] }));
     (file["nodes"], file["scenes"]) = (pairs.chain([json!({})]).collect(), json!([{ "nodes": [0] }]));
-    assert_contains(&Scratch::new().write("a.gltf", file.to_string()).failure("a.gltf", ""), "the model has more than");
+    assert_contains(&Scratch::new().write("a.gltf", file.to_string()).failure("a.gltf", ""), TOO_LARGE);
 }
 
 #[test]
 fn parts_that_share_their_data_are_counted_before_glb_copies_it() {
     let mut model = Scratch::new().model("triangle.obj", "");
     model.meshes[0].parts[0].triangle_count = 1000;
-    model.meshes[0].parts = vec![model.meshes[0].parts[0].clone(); 6000];
-    assert_contains(&to_glb(&model).unwrap_err().to_string(), "more than 16777216 corners or vertices");
+    model.meshes[0].parts = vec![model.meshes[0].parts[0].clone(); 12_000];
+    assert_contains(&to_glb(&model).unwrap_err().to_string(), "more than 1 GiB of vertices");
 }
 
 #[test]
 fn a_level_past_a_limit_is_refused() {
     let scratch = Scratch::new();
     let level = |content: String| format!("<Level width='1' height='1'>{content}</Level>");
-    let textures: String =
-        (0..5000).map(|at| format!("\n<TextureResource name='{at}' filename='{at}.png'/>")).collect();
     for (text, wanted) in [
-        (level(format!("<Textures>{textures}</Textures>")), "(4098,1): error: a level may declare 4096 textures"),
         (
             format!("\n<!DOCTYPE a [<!ENTITY b 'c'>]>{}", level("&b;".into())),
             "(2,1): error: a DOCTYPE is not supported",

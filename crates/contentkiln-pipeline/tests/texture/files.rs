@@ -107,7 +107,6 @@ fn a_tiny_file_cannot_ask_for_a_huge_frame_or_scan() {
 #[test]
 fn other_formats_are_refused_by_name() {
     assert!(error(b"\0\0\0\x1Cftypavif").starts_with("AVIF images are not supported"));
-    assert!(error(b"version https://git-lfs.github.com/spec/v1\n").contains("git lfs pull"));
     assert_eq!(error(b""), "the file is empty");
 }
 

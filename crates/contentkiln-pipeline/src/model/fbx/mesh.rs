@@ -82,7 +82,9 @@ pub(super) fn surfaces(
         for corner in (face.index_begin as usize..).take(face.num_indices as usize) {
             vertices.positions.push(vec3(mesh.vertex_position[corner]));
             vertices.weights.extend(weights.get(mesh.vertex_indices[corner] as usize));
-            vertices.normals.extend(mesh.vertex_normal.exists.then(|| vec3(mesh.vertex_normal[corner])));
+            if mesh.vertex_normal.exists {
+                vertices.normals.push(vec3(mesh.vertex_normal[corner]));
+            }
             for (set, from) in vertices.texture_coordinates.iter_mut().zip(&mesh.uv_sets) {
                 let ufbx::Vec2 { x, y } = from.vertex_uv[corner];
                 set.push(Vec2::new(x as f32, 1.0 - y as f32));

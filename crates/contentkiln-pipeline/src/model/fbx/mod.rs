@@ -6,6 +6,7 @@ mod parse;
 
 use std::collections::{BTreeMap, HashMap};
 
+use contentkiln::MemoryBudget;
 use contentkiln::xnb::RuntimeDescription;
 use glam::{DMat4, DVec3, EulerRot, Mat4, Vec3, Vec4};
 use ufbx::{Props, RotationOrder, WarningType};
@@ -27,12 +28,12 @@ const DAMAGE: &[WarningType] = &[
     WarningType::DuplicateObjectId,
 ];
 
-pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
-    let (fbx, runtime) = (parse(file, false)?, context.target().runtime_description());
+pub(super) fn read(file: &[u8], budget: MemoryBudget, context: &mut Context) -> Result<Scene> {
+    let (fbx, runtime) = (parse(file, false, budget)?, context.target().runtime_description());
     if fbx.nodes.len() <= 1 && fbx.dom_root.as_ref().and_then(|root| root.find("Objects")).is_none() {
         return Err(Diagnostic::error("this is not a readable FBX file: it has no objects"));
     }
-    let mut scene = Scene::default();
+    let mut scene = Scene::new(budget);
     scene.materials = fbx.materials.iter().map(|used| material::read(used, &fbx, context)).collect();
     scene.materials.push(SceneMaterial { diffuse: Some(Vec3::splat(0.8)), ..SceneMaterial::default() });
     scene.is_from_xnas_time = fbx.metadata.version < OLDEST_IN_MGCB;
@@ -64,8 +65,8 @@ pub(super) fn read(file: &[u8], context: &mut Context) -> Result<Scene> {
 }
 
 /// The content of a texture, which is empty unless it is embedded.
-pub(super) fn image(file: &[u8], index: usize) -> Result<Option<Vec<u8>>> {
-    Ok(parse(file, true)?.textures.get(index).map(|texture| texture.content.to_vec()))
+pub(super) fn image(file: &[u8], index: usize, budget: MemoryBudget) -> Result<Option<Vec<u8>>> {
+    Ok(parse(file, true, budget)?.textures.get(index).map(|texture| texture.content.to_vec()))
 }
 
 /// From version 7 on, a node may have several. Before it, more than one only comes of a name that is used twice.

@@ -1,20 +1,22 @@
 //! From a file's bytes to ufbx's scene.
 
+use contentkiln::MemoryBudget;
 use contentkiln_support::text::{self, Comments};
 
 use crate::model::import::unsupported;
+use crate::model::scene::too_large;
 use crate::{Diagnostic, Result};
 
 /// Earlier files have no connections between their objects.
 const OLDEST: u32 = 6000;
-/// The memory that parsing may take: this many times the file's length, but at least the least.
-const MEMORY_PER_BYTE: usize = 128;
-const LEAST_MEMORY: usize = 128 << 20;
 const CUT_SHORT: &str = "it may have been cut short while it was copied";
 
-pub(super) fn parse(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
-    let fbx =
-        if file.starts_with(b"Kaydara") { load(file, ignore_geometry)? } else { load_text(file, ignore_geometry)? };
+pub(super) fn parse(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
+    let fbx = if file.starts_with(b"Kaydara") {
+        load(file, ignore_geometry, budget)?
+    } else {
+        load_text(file, ignore_geometry, budget)?
+    };
     check_version(fbx.metadata.version)?;
     Ok(fbx)
 }
@@ -28,7 +30,7 @@ fn check_version(version: u32) -> Result<()> {
         .with_hint("export it again, or convert it with Autodesk's FBX Converter"))
 }
 
-fn load_text(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
+fn load_text(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
     let mut text = text::decode_with_comments(file, Comments::ToLineEnd(&[";"]))?;
     // ufbx ends a comment only at a line feed.
     if !text.contains('\n') {
@@ -42,16 +44,16 @@ fn load_text(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
             Diagnostic::error("this is not a readable FBX file: it ends before its last `}`").with_hint(CUT_SHORT)
         );
     }
-    let fbx = load(text.as_bytes(), ignore_geometry)?;
+    let fbx = load(text.as_bytes(), ignore_geometry, budget)?;
     // Blockbench puts version 7's rows under version 6's heading. ufbx would read them as zeros; MGCB passes over them.
     if fbx.metadata.version >= 7000 && text.contains("Properties60:") {
-        return load(text.replace("Properties60:", "Unread:").as_bytes(), ignore_geometry);
+        return load(text.replace("Properties60:", "Unread:").as_bytes(), ignore_geometry, budget);
     }
     Ok(fbx)
 }
 
-fn load(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
-    let memory_limit = file.len().saturating_mul(MEMORY_PER_BYTE).max(LEAST_MEMORY);
+fn load(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
+    let memory_limit = budget.remaining();
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
@@ -63,11 +65,10 @@ fn load(file: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     ufbx::load_memory(file, options).map_err(|error| {
-        if error.type_ == ufbx::ErrorType::MemoryLimit {
-            let message = format!("the file unpacks to more than {} MiB, the limit for its length", memory_limit >> 20);
-            return Diagnostic::error(message)
-                .with_hint("if it is not damaged, export it as text, or as glTF")
-                .with_code("model-too-large");
+        if error.type_ == ufbx::ErrorType::MemoryLimit
+            && let Err(error) = budget.check(usize::MAX, "the unpacked file")
+        {
+            return too_large(error);
         }
         let cause = format!("{} {}", &*error.description, error.info());
         Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use contentkiln_support::text::clip;
 
 use super::file::{File, item};
-use crate::model::scene::MAX_CORNERS;
+use crate::model::scene::{CORNER_SIZE, too_large};
 use crate::{Diagnostic, Result};
 
 /// An accessor whose elements have `N` components. A colour that lacks alpha is opaque.
@@ -28,9 +28,9 @@ impl<'a, const N: usize> Accessor<'a, N> {
             (other, _) => return Err(fault(&format!("is a `{}`, where {N} components are needed", clip(other)))),
         };
         // One with no data costs a file nothing.
-        if accessor.count > MAX_CORNERS {
-            return Err(fault(&format!("has more than {MAX_CORNERS} elements")).with_hint("split the model"));
-        }
+        file.budget
+            .check(accessor.count.saturating_mul(CORNER_SIZE), &format!("accessor {index}"))
+            .map_err(too_large)?;
         let elements = |view: usize, offset: usize, count: usize, kind: u32, width: usize, normalized: bool| {
             let (size, decode, one) = component(kind).ok_or_else(|| fault("has an unknown component type"))?;
             let bytes = file.view(view)?.get(offset..).unwrap_or_default();

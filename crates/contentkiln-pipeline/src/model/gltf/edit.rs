@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use contentkiln::assets::{Material, Model};
 use contentkiln::math::{BoundingSphere, Vector3};
-use contentkiln::{Document, Shared};
+use contentkiln::{Document, MemoryBudget, Shared};
 use glam::{Mat4, Vec3};
 
 use super::edit_part::{Surface, differs};
@@ -16,8 +16,6 @@ use super::json::{self, Root};
 use crate::model::{frames, to_glb};
 use crate::{Diagnostic, Result};
 
-/// The elements of all accessors together. One with no data, or one that many parts use, costs a file nothing.
-const MAX_ELEMENTS: usize = 1 << 26;
 /// These change nothing that is packed.
 const HARMLESS_EXTENSIONS: &[&str] = &["KHR_mesh_quantization", "KHR_materials_unlit", "KHR_lights_punctual"];
 
@@ -31,26 +29,28 @@ pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
 pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<bool> {
     let original = to_glb(model)?;
     let no_files = |_: String| Err(refused("its data is in another file"));
-    let (old, new) = (File::open_with(&original, no_files)?, File::open_with(glb, no_files)?);
+    let open = |file| File::open_with(file, MemoryBudget::default(), no_files);
+    let (old, new) = (open(&original)?, open(glb)?);
     if let Some(name) = new.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str())) {
         return Err(refused(format_args!("it requires the glTF extension {}", contentkiln_support::text::clip(name))));
     }
     if !new.root.animations.is_empty() {
         return Err(refused("it has animations"));
     }
-    if element_count(&new.root) > MAX_ELEMENTS {
-        return Err(refused(format_args!("its parts have more than {MAX_ELEMENTS} indices and values of vertices")));
+    // An accessor with no data, or one that many parts use, costs a file nothing.
+    if element_count(&new.root).saturating_mul(size_of::<f64>()) > new.budget.remaining() {
+        return Err(refused("its parts have far more indices and vertices than the file has data for"));
     }
-    let twins = twins(&old.root, &new.root)?;
+    let new_positions = new_positions(&old.root, &new.root)?;
     // GLB has only the meshes that have triangles.
     let exported: Vec<_> = (0..model.meshes.len()).filter(|&mesh| !drawn(model, mesh).is_empty()).collect();
     let mut is_changed = false;
-    for (index, (before, &twin)) in old.root.nodes.iter().zip(&twins).enumerate() {
-        let after = &new.root.nodes[twin];
+    for (index, (before, &new_position)) in old.root.nodes.iter().zip(&new_positions).enumerate() {
+        let after = &new.root.nodes[new_position];
         let joints = |root: &Root, node: &json::Node| {
             node.skin.and_then(|skin| root.skins.get(skin)).map(|skin| skin.joints.clone())
         };
-        let moved = |nodes: &[usize]| nodes.iter().map(|&node| twins[node]).collect::<Vec<_>>();
+        let moved = |nodes: &[usize]| nodes.iter().map(|&node| new_positions[node]).collect::<Vec<_>>();
         let has_same_children = before.children.len() == after.children.len()
             && HashSet::<usize>::from_iter(moved(&before.children)) == after.children.iter().copied().collect();
         let has_same_skin = joints(&old.root, before).map(|joints| moved(&joints)) == joints(&new.root, after);
@@ -85,19 +85,19 @@ fn drawn(model: &Model, mesh: usize) -> Vec<usize> {
 }
 
 /// Where each of the old nodes is among the new ones, since modelling programs write them in their own order.
-fn twins(old: &Root, new: &Root) -> Result<Vec<usize>> {
+fn new_positions(old: &Root, new: &Root) -> Result<Vec<usize>> {
     if old.nodes.len() != new.nodes.len() {
         return Err(refused(format_args!("it had {} nodes and now has {}", old.nodes.len(), new.nodes.len())));
     }
     let mut by_name = HashMap::<_, Vec<_>>::new();
     new.nodes.iter().enumerate().rev().for_each(|(index, node)| by_name.entry(&node.name).or_default().push(index));
-    let twin = |node: &json::Node| {
+    let new_position = |node: &json::Node| {
         by_name
             .get_mut(&node.name)
             .and_then(Vec::pop)
             .ok_or_else(|| refused(format_args!("no node is called `{}` any more", node.name)))
     };
-    old.nodes.iter().map(twin).collect()
+    old.nodes.iter().map(new_position).collect()
 }
 
 fn move_bone(model: &mut Model, index: usize, before: &json::Node, after: Mat4) -> Result<bool> {
@@ -145,8 +145,9 @@ fn edit_mesh(
 struct Look {
     tint: [f32; 4],
     emissive: [f32; 3],
+    has_texture: bool,
     /// A modelling program may embed the picture, which then has no path.
-    texture: Option<Option<String>>,
+    texture_path: Option<String>,
 }
 
 impl Look {
@@ -162,15 +163,18 @@ impl Look {
                 .transpose()
         };
         let surface = &material.pbr_metallic_roughness;
-        let texture = surface.base_color_texture.as_ref().map(path).transpose()?;
-        Ok(Self { tint: surface.base_color_factor.unwrap_or([1.0; 4]), emissive: material.emissive_factor, texture })
+        let texture = surface.base_color_texture.as_ref();
+        Ok(Self {
+            tint: surface.base_color_factor.unwrap_or([1.0; 4]),
+            emissive: material.emissive_factor,
+            has_texture: texture.is_some(),
+            texture_path: texture.map_or(Ok(None), path)?,
+        })
     }
 }
 
 fn edit_material(model: &mut Document<Model>, handle: Shared<Material>, [old, new]: [Look; 2]) -> Result<bool> {
-    if old.texture.is_some() != new.texture.is_some()
-        || new.texture.flatten().is_some_and(|path| Some(Some(path)) != old.texture)
-    {
+    if old.has_texture != new.has_texture || new.texture_path.is_some() && new.texture_path != old.texture_path {
         return Err(refused("a material has another texture").with_hint("edit the texture's own picture instead"));
     }
     let (is_tinted, glows_otherwise) = (differs(&old.tint, &new.tint), differs(&old.emissive, &new.emissive));

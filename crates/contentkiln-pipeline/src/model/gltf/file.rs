@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use base64::Engine;
-use contentkiln::Location;
+use contentkiln::{Location, MemoryBudget};
 use contentkiln_support::text::{self, clip};
 use serde::de::DeserializeOwned;
 
@@ -18,6 +18,8 @@ const COMPRESSIONS: &[&str] = &["draco", "meshopt"];
 
 pub(super) struct File<'a> {
     pub(super) root: Root,
+    /// For the file and its buffers together.
+    pub(super) budget: MemoryBudget,
     /// A GLB file's own data.
     binary: &'a [u8],
     /// The data that URIs give. A file is here once, however many buffers name it.
@@ -34,11 +36,15 @@ pub(super) fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'
 
 impl<'a> File<'a> {
     pub(super) fn open(file: &'a [u8], context: &mut Context) -> Result<Self> {
-        Self::open_with(file, |path| context.read(path))
+        Self::open_with(file, context.registry().memory_budget(), |path| context.read(path))
     }
 
     /// `read` gives the bytes of a buffer that is a file of its own.
-    pub(super) fn open_with(file: &'a [u8], mut read: impl FnMut(String) -> Result<Vec<u8>>) -> Result<Self> {
+    pub(super) fn open_with(
+        file: &'a [u8],
+        budget: MemoryBudget,
+        mut read: impl FnMut(String) -> Result<Vec<u8>>,
+    ) -> Result<Self> {
         let is_binary = file.starts_with(b"glTF");
         let (json, binary) = if is_binary { chunks(file)? } else { (file, &[][..]) };
         let json = if is_binary { chunk_text(json)?.into() } else { text::decode(json)? };
@@ -67,7 +73,9 @@ impl<'a> File<'a> {
             Ok(loaded.len() - 1)
         };
         let buffers = root.buffers.iter().map(|buffer| buffer.uri.as_deref().map(&mut load).transpose());
-        Ok(Self { buffers: buffers.collect::<Result<_>>()?, root, binary, loaded })
+        let buffers = buffers.collect::<Result<_>>()?;
+        let budget = budget.for_input(file.len() + loaded.iter().map(Vec::len).sum::<usize>());
+        Ok(Self { root, budget, binary, loaded, buffers })
     }
 
     pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
@@ -115,7 +123,7 @@ fn parse<T: DeserializeOwned>(text: &str, is_binary: bool) -> Result<T> {
     })
 }
 
-/// glTF may write a whole number as `4.0`, which serde refuses. Spaces keep the rest where it was.
+/// glTF may write an integer as `4.0`, which serde refuses. Spaces keep the rest where it was.
 fn without_zero_fractions(json: &str) -> String {
     let (mut plain, mut rest, mut is_quoted) = (String::with_capacity(json.len()), json, false);
     while let Some(at) = rest.find(['"', '\\', '.']) {

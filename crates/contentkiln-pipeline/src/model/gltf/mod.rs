@@ -40,7 +40,7 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
         file.root.add_scene_of_everything()?;
     }
     let root = &file.root;
-    let mut scene = Scene::default();
+    let mut scene = Scene::new(file.budget);
     scene.is_beyond_mgcb = true;
     let default_material = json::Material::default();
     let materials = root.materials.iter().chain([&default_material]);
@@ -98,7 +98,9 @@ impl json::Root {
         while let Some(node) = pending.pop() {
             for &child in &self.nodes[node].children {
                 parents[child] -= 1;
-                pending.extend((parents[child] == 0).then_some(child));
+                if parents[child] == 0 {
+                    pending.push(child);
+                }
             }
         }
         if let Some(node) = parents.iter().position(|&count| count > 0) {

@@ -5,15 +5,15 @@ mod points;
 mod statement;
 
 use std::collections::HashMap;
-use std::path::Path;
 
+use contentkiln::MemoryBudget;
 use contentkiln_support::text::clip;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
 use self::mtl::{Materials, NO_MATERIAL};
 use self::points::Points;
 use self::statement::{Statement, each_statement};
-use super::scene::{MAX_CORNERS, Node, Scene, Size};
+use super::scene::{Node, Scene, Size};
 use super::surface::Surface;
 use super::warning;
 use crate::{Context, Diagnostic, Result};
@@ -26,11 +26,11 @@ const FREE_FORM: &[&str] = &[
     "ctech", "stech",
 ];
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
+pub(super) fn read(bytes: &[u8], budget: MemoryBudget, context: &mut Context) -> Result<Scene> {
     let file = context.source();
     let text = statement::decode(file, bytes)?;
-    check_size(file, &text)?;
-    let (scene, surface, node, nodes_by_name, group, unknown) = Default::default();
+    let scene = Scene::new(budget);
+    let (surface, node, nodes_by_name, group, unknown) = Default::default();
     let (points, materials) = (Points::new(file, &text), Materials::new());
     let mut reader = ObjReader { scene, points, materials, surface, node, nodes_by_name, group, unknown };
     reader.scene.nodes.push(Node::new(file.file_name().unwrap_or_default().to_string_lossy(), None, Mat4::IDENTITY));
@@ -41,18 +41,6 @@ pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
     }
     reader.scene.materials = reader.materials.finish(&mut reader.scene.warnings);
     Ok(reader.scene)
-}
-
-/// Refuses too many corners before their memory is taken. Each needs a digit and a space, so few files are counted.
-fn check_size(file: &Path, text: &str) -> Result<()> {
-    if text.len() <= 2 * MAX_CORNERS {
-        return Ok(());
-    }
-    let mut tally = Scene::default();
-    each_statement(file, text, |statement| match statement.keyword {
-        "f" | "fo" => tally.reserve(Size { corners: statement.words().count(), surfaces: 0 }),
-        _ => Ok(()),
-    })
 }
 
 struct ObjReader<'a> {

@@ -9,10 +9,8 @@ use glam::Vec3;
 use super::statement::{self, Statement, each_statement};
 use crate::model::scene::{Image, SceneMaterial};
 use crate::model::warning::{self, Warnings};
-use crate::{Context, Diagnostic, Result};
+use crate::{Context, Result};
 
-/// Each that is missing is looked for in the whole project.
-const MAX_LIBRARY_NAMES: usize = 1000;
 /// The material of faces that name none, where no library defines one.
 pub(super) const NO_MATERIAL: usize = 0;
 
@@ -21,9 +19,8 @@ pub(super) struct Materials {
     /// Each material's index, and the line that first names it.
     by_name: HashMap<String, (usize, usize)>,
     defined: BTreeSet<String>,
-    /// What each `mtllib` statement so far has said, and how many words that is in all.
+    /// What each `mtllib` statement so far has said.
     statements: HashSet<String>,
-    library_names: usize,
     libraries: HashSet<PathBuf>,
     lacks_library: bool,
     /// Whether there has been a `usemtl` statement.
@@ -32,17 +29,8 @@ pub(super) struct Materials {
 
 impl Materials {
     pub(super) fn new() -> Self {
-        let (by_name, defined, statements, library_names, libraries, lacks_library, any_is_named) = Default::default();
-        Self {
-            all: vec![plain_material()],
-            by_name,
-            defined,
-            statements,
-            library_names,
-            libraries,
-            lacks_library,
-            any_is_named,
-        }
+        let (by_name, defined, statements, libraries, lacks_library, any_is_named) = Default::default();
+        Self { all: vec![plain_material()], by_name, defined, statements, libraries, lacks_library, any_is_named }
     }
 
     pub(super) fn are_mentioned(&self) -> bool {
@@ -88,11 +76,6 @@ impl Materials {
     ) -> Result<Option<usize>> {
         if !self.statements.insert(statement.arguments.to_owned()) {
             return Ok(None);
-        }
-        self.library_names += statement.words().count().max(1);
-        if self.library_names > MAX_LIBRARY_NAMES {
-            return Err(Diagnostic::error(format!("the model names more than {MAX_LIBRARY_NAMES} material libraries"))
-                .with_hint("join them into one file"));
         }
         let mut files: Vec<_> = context.find_moved(statement.arguments).into_iter().collect();
         if files.is_empty() {

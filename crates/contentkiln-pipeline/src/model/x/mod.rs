@@ -9,6 +9,7 @@ mod tokens;
 
 use std::collections::{HashMap, HashSet};
 
+use contentkiln::MemoryBudget;
 use contentkiln_support::text::{Comments, decode_with_comments};
 use glam::{Mat4, Vec3};
 
@@ -23,9 +24,9 @@ use crate::{Diagnostic, Result};
 const HEADER_SIZE: usize = 16;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
-pub(super) fn read(file: &[u8]) -> Result<Scene> {
+pub(super) fn read(file: &[u8], mut budget: MemoryBudget) -> Result<Scene> {
     let is_packed = matches!(file.get(8..12), Some(b"tzip" | b"bzip"));
-    let unpacked = is_packed.then(|| mszip::unpack(file)).transpose()?;
+    let unpacked = is_packed.then(|| mszip::unpack(file, &mut budget)).transpose()?;
     let bytes = unpacked.as_deref().unwrap_or(file);
     let text;
     let body = match bytes.get(8..HEADER_SIZE) {
@@ -40,12 +41,12 @@ pub(super) fn read(file: &[u8]) -> Result<Scene> {
             Body::Text(&text)
         }
     };
-    read_tree(&Object::parse_file(body)?)
+    read_tree(&Object::parse_file(body, budget)?, Scene::new(budget))
 }
 
-fn read_tree(file: &Object) -> Result<Scene> {
+fn read_tree(file: &Object, scene: Scene) -> Result<Scene> {
     let mut tree =
-        Tree { named: file.children.iter().map(|object| (&*object.name, object)).collect(), ..Tree::default() };
+        Tree { named: file.children.iter().map(|object| (&*object.name, object)).collect(), scene, ..Tree::default() };
     // The names are Assimp's, which games that were built with MGCB may look bones up by.
     let added_root = match file.all("Frame").count() {
         0 => Some("$dummy_node"),

@@ -1,13 +1,12 @@
 //! MSZIP: after the total size, blocks of deflate data that may refer to those before them.
 
-use contentkiln::Location;
+use contentkiln::{Location, MemoryBudget};
 use miniz_oxide::inflate::TINFLStatus;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 
 use super::HEADER_SIZE;
+use crate::model::scene::too_large;
 use crate::{Diagnostic, Result};
-
-const MAX_UNPACKED: usize = 64 << 20;
 
 struct Block<'a> {
     offset: usize,
@@ -16,8 +15,8 @@ struct Block<'a> {
 }
 
 /// The file's header, and its body unpacked.
-pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>> {
-    let blocks = blocks(file)?;
+pub(super) fn unpack(file: &[u8], budget: &mut MemoryBudget) -> Result<Vec<u8>> {
+    let blocks = blocks(file, budget)?;
     let mut unpacked = file[..HEADER_SIZE].to_vec();
     for Block { offset, unpacked_size, deflated } in blocks {
         let start = unpacked.len();
@@ -32,19 +31,16 @@ pub(super) fn unpack(file: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// The blocks' own sizes are added up, since the total before them may be false.
-fn blocks(file: &[u8]) -> Result<Vec<Block<'_>>> {
+fn blocks<'a>(file: &'a [u8], budget: &mut MemoryBudget) -> Result<Vec<Block<'a>>> {
     let mut rest = file.get(HEADER_SIZE + 4..).ok_or_else(|| damaged(file.len()))?;
-    let (mut blocks, mut total) = (Vec::new(), 0);
+    let mut blocks = Vec::new();
     while let Some((&[size_low, size_high, packed_low, packed_high], after)) = rest.split_first_chunk() {
         let (offset, unpacked_size) = (file.len() - rest.len(), u16::from_le_bytes([size_low, size_high]).into());
         let block = after.split_at_checked(u16::from_le_bytes([packed_low, packed_high]).into());
         let Some(([b'C', b'K', deflated @ ..], after)) = block else { return Err(damaged(offset)) };
-        total += unpacked_size;
-        if total > MAX_UNPACKED {
-            return Err(Diagnostic::error(format!("the file unpacks to more than {} MiB", MAX_UNPACKED >> 20))
-                .with_hint("save it without compression")
-                .at(Location::Byte { offset }));
-        }
+        budget
+            .charge(unpacked_size, "the unpacked file")
+            .map_err(|error| too_large(error).at(Location::Byte { offset }))?;
         blocks.push(Block { offset, unpacked_size, deflated });
         rest = after;
     }

@@ -1,6 +1,6 @@
 //! The tree of objects in a `.x` file. The layouts that matter are standard, so templates are not read.
 
-use contentkiln::MAX_NESTING;
+use contentkiln::{MAX_NESTING, MemoryBudget};
 use contentkiln_support::text::clip;
 use glam::Mat4;
 
@@ -37,8 +37,8 @@ pub(super) struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// An object whose children are those at the file's top level.
-    pub(super) fn parse_file(body: Body<'a>) -> Result<Self> {
-        let mut tokens = Tokens::new(body);
+    pub(super) fn parse_file(body: Body<'a>, budget: MemoryBudget) -> Result<Self> {
+        let mut tokens = Tokens::new(body, budget);
         let mut file = Self::new("file", &tokens);
         file.parse_content(&mut tokens, 0)?;
         Ok(file)

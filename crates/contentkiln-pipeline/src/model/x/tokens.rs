@@ -1,12 +1,11 @@
 //! The words of a `.x` file, whether it is text or binary. Separators and GUIDs are dropped.
 
-use contentkiln::Location;
+use contentkiln::{Location, MemoryBudget};
 
+use super::object::Object;
 use crate::model::import::undecodable_name;
+use crate::model::scene::too_large;
 use crate::{Diagnostic, Result};
-
-/// Each takes far more memory than the few bytes that write it.
-const MAX_OBJECTS: usize = 1 << 20;
 
 pub(super) enum Token<'a> {
     Open,
@@ -42,13 +41,12 @@ pub(super) struct Tokens<'a> {
     /// Where the latest token starts.
     pub(super) start: usize,
     offset: usize,
-    /// How many objects and strings have begun.
-    objects: usize,
+    budget: MemoryBudget,
 }
 
 impl<'a> Tokens<'a> {
-    pub(super) fn new(body: Body<'a>) -> Self {
-        Self { body, start: super::HEADER_SIZE, offset: super::HEADER_SIZE, objects: 0 }
+    pub(super) fn new(body: Body<'a>, budget: MemoryBudget) -> Self {
+        Self { body, start: super::HEADER_SIZE, offset: super::HEADER_SIZE, budget }
     }
 
     pub(super) fn error(&self, message: impl Into<String>) -> Diagnostic {
@@ -57,11 +55,13 @@ impl<'a> Tokens<'a> {
 
     pub(super) fn next(&mut self) -> Result<Option<Token<'a>>> {
         let token = self.next_uncounted()?;
-        self.objects += usize::from(matches!(token, Some(Token::Open | Token::Text(_))));
-        if self.objects > MAX_OBJECTS {
-            let error = self.error(format!("the file has more than {MAX_OBJECTS} objects and strings"));
-            return Err(error.with_hint("split the model").with_code("model-too-large"));
-        }
+        let bytes = match &token {
+            Some(Token::Open | Token::Text(_)) => size_of::<Object>(),
+            Some(Token::Numbers(numbers)) => size_of_val(&numbers[..]),
+            _ => size_of::<f64>(),
+        };
+        let charged = self.budget.charge(bytes, "the file's objects");
+        charged.map_err(|error| too_large(error).at(self.body.location(self.start)))?;
         Ok(token)
     }
 

@@ -33,7 +33,7 @@ pub(super) fn decode(file: &[u8], reading: &mut Reading) -> Result<Texture2D> {
         // The decoder makes up what is missing. If only the marker is, nothing that follows the file matters.
         let ended = |filler: u8| samples(&[file, &[filler; 256], &END_OF_IMAGE].concat(), as_displayed).ok();
         let whole = ended(0x00).filter(|one| ended(0xA5).as_ref() == Some(one)).ok_or_else(|| cut_short("JPEG"))?;
-        reading.doubts_pixels("the JPEG image has no end marker, so detail may be missing", SAVE_AGAIN);
+        reading.warn_of_damage("the JPEG image has no end marker, so detail may be missing", SAVE_AGAIN);
         whole
     };
     let mut canvas = Canvas::empty(SurfaceFormat::Color, samples.width, samples.height)?;

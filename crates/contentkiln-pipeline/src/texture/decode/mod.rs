@@ -54,7 +54,7 @@ impl Reading<'_> {
         (self.warn)(warning.with_code("texture-channels-dropped"));
     }
 
-    fn doubts_pixels(&mut self, message: &str, hint: &str) {
+    fn warn_of_damage(&mut self, message: &str, hint: &str) {
         (self.warn)(Diagnostic::warning(message).with_code("texture-damaged").with_hint(hint));
     }
 }
@@ -113,9 +113,6 @@ fn unknown(file: &[u8]) -> Error {
         (522, b"\0\x11\x02\xFF", "PICT"),
         (2048, b"PCD_", "Photo CD"),
     ];
-    if crate::files::is_lfs_pointer(file) {
-        return Error::new("the file is a Git LFS pointer, not the image itself").with_hint("run `git lfs pull`");
-    }
     let found = SIGNATURES.iter().find(|(offset, mark, _)| file.get(*offset..).is_some_and(|at| at.starts_with(mark)));
     match found {
         Some((.., format)) => unsupported(format!("{format} images are not supported")),

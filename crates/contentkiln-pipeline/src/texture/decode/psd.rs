@@ -37,7 +37,7 @@ pub(super) fn decode(file: &[u8], reading: &mut Reading) -> Result<Texture2D> {
     }
     if let Some([_, _, _, _, 0, ..]) = resource(resources, VERSION_INFO) {
         let hint = "save it with Maximize Compatibility on, or as PNG";
-        reading.doubts_pixels("the Photoshop document has no flattened image, so the texture is blank", hint);
+        reading.warn_of_damage("the Photoshop document has no flattened image, so the texture is blank", hint);
     }
     let clear_index = resource(resources, TRANSPARENT_INDEX).filter(|_| matches!(model, Model::Indexed(_)));
     let clear_sample = clear_index.map(|index| Endian::Big.number(index) as f32 / 255.0);

@@ -14,7 +14,7 @@ type Rgb = [Lanes; 3];
 /// The largest stored value of red, green and blue.
 const MOST: [f32; 3] = [31.0, 63.0, 31.0];
 /// How often the ends are moved.
-const ROUNDS: usize = 3;
+const ITERATIONS: usize = 3;
 /// Keeps divisions finite in lanes where the answer will not be used.
 const TINY: f32 = 1e-6;
 
@@ -146,7 +146,7 @@ impl Search {
         // Where the pixels differ by less than the stored colours do, their mean is hard to beat.
         let mut best = self.fit(self.ends_for_mean()).0;
         let mut sums = self.place(self.principal_line()).1;
-        for _ in 0..ROUNDS {
+        for _ in 0..ITERATIONS {
             let fit;
             (fit, sums) = self.fit(self.best_ends(&sums));
             best.keep_better(&fit);

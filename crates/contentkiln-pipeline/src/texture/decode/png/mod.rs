@@ -47,7 +47,7 @@ pub(super) fn decode(file: &[u8], reading: &mut Reading) -> Result<Texture2D> {
         reading.drops_frames();
     }
     if !chunks(file).all(|chunk| chunk.is_intact()) {
-        reading.doubts_pixels("the PNG image has a wrong checksum, so its pixels may be damaged", SAVE_AGAIN);
+        reading.warn_of_damage("the PNG image has a wrong checksum, so its pixels may be damaged", SAVE_AGAIN);
     }
     Ok(canvas.finish())
 }
@@ -88,9 +88,13 @@ fn essentials(file: &[u8], lacks_zlib_wrapping: bool) -> Vec<u8> {
     let named = |name: &'static [u8]| chunks(file).filter(move |chunk| chunk.name() == name).map(|chunk| chunk.0);
     let mut parts = vec![SIGNATURE];
     parts.extend([b"IHDR", b"PLTE", b"tRNS"].into_iter().filter_map(|name| named(name).next()));
-    parts.extend(lacks_zlib_wrapping.then_some(ZLIB_HEADER));
+    if lacks_zlib_wrapping {
+        parts.push(ZLIB_HEADER);
+    }
     parts.extend(named(b"IDAT"));
-    parts.extend(lacks_zlib_wrapping.then_some(ZLIB_CHECKSUM));
+    if lacks_zlib_wrapping {
+        parts.push(ZLIB_CHECKSUM);
+    }
     parts.push(&file[SIGNATURE.len() + chunks(file).map(|chunk| chunk.0.len()).sum::<usize>()..]);
     parts.concat()
 }
