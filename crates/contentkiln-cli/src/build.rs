@@ -97,7 +97,7 @@ fn parse_size(text: &str) -> Result<u64, &'static str> {
     let (digits, unit) = upper.split_at(upper.find(|mark: char| !mark.is_ascii_digit()).unwrap_or(upper.len()));
     let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit.trim().trim_end_matches(['I', 'B']));
     let size = digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
-    size.ok_or("write a whole number of bytes, perhaps with K, M, G or T after it")
+    size.ok_or("write a number of bytes, perhaps with K, M, G or T after it")
 }
 
 impl ProjectArguments {

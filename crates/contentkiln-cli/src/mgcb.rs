@@ -61,13 +61,17 @@ pub(crate) fn run_if_asked(pipeline: &mut Pipeline) -> Option<Status> {
         return Some(Status::Done);
     }
     theirs.drain(..words_naming_mgcb(&theirs));
-    theirs.first().filter(|first| !matches!(first.as_str(), "-h" | "--help") && Project::is_mgcb_argument(first))?;
+    let first = theirs.first()?;
+    if matches!(first.as_str(), "-h" | "--help") || !Project::is_mgcb_argument(first) {
+        return None;
+    }
 
     let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));
     // Setting up the parser shows in a build with nothing to do.
-    let mut own = match ours.is_empty() {
-        true => BuildArguments::default(),
-        false => OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build,
+    let mut own = if ours.is_empty() {
+        BuildArguments::default()
+    } else {
+        OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build
     };
     if !names_format {
         own.console.message_format = MessageFormat::Msbuild;

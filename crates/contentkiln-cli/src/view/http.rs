@@ -8,8 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 const LONGEST_HEAD: usize = 64 << 10;
-const MOST_HEADERS: usize = 100;
-const MOST_CONNECTIONS: usize = 128;
+const MAX_HEADERS: usize = 100;
+const MAX_CONNECTIONS: usize = 128;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Data is decoded by recursion, as deep as the decoder allows.
 const STACK_SIZE: usize = 16 << 20;
@@ -72,7 +72,7 @@ struct Place<'a>(&'a AtomicUsize);
 
 impl<'a> Place<'a> {
     fn take(open: &'a AtomicUsize) -> Self {
-        while open.load(Ordering::Relaxed) >= MOST_CONNECTIONS {
+        while open.load(Ordering::Relaxed) >= MAX_CONNECTIONS {
             thread::sleep(Duration::from_millis(10));
         }
         open.fetch_add(1, Ordering::Relaxed);
@@ -96,7 +96,7 @@ fn converse(mut stream: TcpStream, answer: Handler) -> io::Result<()> {
             0 => return Ok(()),
             count => length += count,
         }
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&head[..length]) {
             Ok(httparse::Status::Complete(_)) => {

@@ -1,10 +1,9 @@
 //! Small projects that would grow past all bounds.
 
-use contentkiln::assets::Texture2D;
-use contentkiln::xnb::{self, Container};
-use contentkiln::{MemoryBudget, Registry};
+use contentkiln::assets::{SurfaceFormat, Texture2D};
+use contentkiln::xnb::{self, Compression, Target};
 
-use crate::common::{Scratch, dot, png};
+use crate::common::{Scratch, dot};
 
 fn contentproj(items: &str) -> String {
     format!("<Project>\n<ItemGroup>\n{items}</ItemGroup></Project>")
@@ -89,16 +88,12 @@ fn an_items_messages_are_counted_past_the_first_hundred() {
 
 #[test]
 fn an_asset_larger_than_the_memory_limit_is_compressed_and_read_with_a_higher_one() {
+    let levels = vec![vec![0; 12_000 * 12_000 * 4].into()];
+    let texture = Texture2D { format: SurfaceFormat::Color, width: 12_000, height: 12_000, levels };
+    let mut target = Target::default();
+    target.compression = Compression::Lz4;
     let scratch = Scratch::new();
-    scratch.write("flat.png", png(1024, 512, &vec![[9, 9, 9, 255]; 1024 * 512])).project("/compress\n/build:flat.png");
-    scratch.kiln("/@:Content.mgcb --memory-limit 64").expect(0, &[]);
-    let file = scratch.read("bin/flat.xnb");
-    let open = |limit| Container::open_within(&file, MemoryBudget::from_mebibytes(limit));
-    assert_eq!(open(1).unwrap_err().code(), "memory-limit");
-
-    // The limit is on what a file expands to. What is in memory already can always be written.
-    let (large, mut registry) = (open(3).unwrap(), Registry::default());
-    registry.set_memory_budget(MemoryBudget::from_mebibytes(1));
-    let texture: Texture2D = xnb::from_bytes(&file).unwrap();
-    assert!(xnb::encode(&texture, &large.target, &registry).unwrap().to_vec() == file);
+    scratch.write("a.xnb", xnb::encode(&texture, &target, &Default::default()).unwrap().to_vec());
+    scratch.kiln("info a.xnb").expect(1, &["more than 512 MiB", "--memory-limit"]);
+    scratch.kiln("info a.xnb --memory-limit 600").expect(0, &["width: 12000"]);
 }

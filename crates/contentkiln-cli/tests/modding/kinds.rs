@@ -19,9 +19,11 @@ fn map() -> Map {
     Map { floor: "..#".into(), seed: 7, music: String::new(), music_size: 0 }
 }
 
+type Unpack = fn(Map, &mut Unpacker);
+
 /// A kind whose form each test chooses.
 struct MapKind {
-    unpack: fn(Map, &mut Unpacker),
+    unpack: Unpack,
     pack: fn(&mut Packer) -> Result<Map>,
 }
 
@@ -74,9 +76,10 @@ const WITH_VALUES: MapKind = MapKind {
 const WITH_ORIGINAL: MapKind = MapKind {
     unpack: |map, unpacker| {
         unpacker.add_file(FLOOR, map.floor);
+        unpacker.keep("seed", map.seed);
         unpacker.keep_original();
     },
-    pack: |packer| Ok(Map { floor: floor(packer)?, ..packer.original()? }),
+    pack: |packer| Ok(Map { floor: floor(packer)?, seed: packer.kept("seed")?, ..packer.original()? }),
 };
 
 const WITH_NO_FORM: MapKind = MapKind { unpack: |_, _| {}, pack: |_| unreachable!() };
@@ -126,25 +129,29 @@ fn files_and_kept_values_are_edited() {
 
 #[test]
 fn edits_are_applied_to_a_kept_original() {
-    let builder = Builder::new(WITH_ORIGINAL, &Map { seed: 41, ..map() });
+    let builder = Builder::new(WITH_ORIGINAL, &Map { music_size: 41, ..map() });
     assert_eq!(builder.unpack() + &builder.pack("edit"), "");
     assert_eq!(builder.scratch.contents("new"), builder.scratch.contents("game"));
+    builder.scratch.edit("edit/a.kiln.json", "\"7\"", "\"8\"");
+    assert_eq!(builder.pack("edit"), "");
+    assert_eq!(builder.scratch.load::<Map>("new/a.xnb").seed, 8);
     builder.scratch.write("edit/a.floor.txt", "#");
     assert_eq!(builder.pack("edit"), "");
-    assert_eq!(builder.scratch.load::<Map>("new/a.xnb"), Map { floor: "#".into(), seed: 41, ..map() });
+    assert_eq!(builder.scratch.load::<Map>("new/a.xnb"), Map { floor: "#".into(), seed: 8, music_size: 41, ..map() });
 }
 
 #[test]
 fn a_companion_travels_with_any_form() {
-    for kind in [WITH_ORIGINAL, WITH_NO_FORM] {
-        let builder = Builder::new(kind, &Map { music: "tune.ogg".into(), music_size: 2, ..map() });
-        builder.scratch.write("game/tune.ogg", "la");
+    // Neither file is packed as an asset of its own, or said to be left out.
+    for (kind, music) in [(WITH_ORIGINAL, "tune.wav"), (WITH_NO_FORM, "tune.mid")] {
+        let builder = Builder::new(kind, &Map { music: music.into(), music_size: 2, ..map() });
+        builder.scratch.write(&format!("game/{music}"), "la");
         assert_eq!(builder.unpack() + &builder.pack("edit"), "");
         assert_eq!(builder.scratch.contents("new"), builder.scratch.contents("game"));
-        builder.scratch.write("edit/tune.ogg", "la la");
+        builder.scratch.write(&format!("edit/{music}"), "la la");
         assert_eq!(builder.pack("edit"), "");
         assert_eq!(builder.scratch.load::<Map>("new/a.xnb").music_size, 5);
-        assert_eq!(builder.scratch.text("new/tune.ogg"), "LA LA");
+        assert_eq!(builder.scratch.text(&format!("new/{music}")), "LA LA");
     }
 }
 
@@ -160,7 +167,7 @@ fn a_kind_with_no_form_is_unpacked_and_shown_as_data() {
 
 #[test]
 fn a_faulty_form_loses_nothing() {
-    let faults: [(fn(Map, &mut Unpacker), &str); 4] = [
+    let faults: [(Unpack, &str); 4] = [
         (|map, unpacker| (WITH_VALUES.unpack)(Map { seed: 8, ..map }, unpacker), "would not pack back"),
         (|map, unpacker| unpacker.add_file(FLOOR, map.floor), "no value `seed`"),
         (|_, unpacker| unpacker.add_file("./../b.txt", ""), "the suffix `./../b.txt`"),

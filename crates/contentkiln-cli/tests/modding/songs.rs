@@ -32,6 +32,13 @@ fn a_replaced_song_is_made_playable_and_measured_in_the_layout_that_it_had() {
 }
 
 #[test]
+fn music_is_found_when_the_side_file_does_not_name_it() {
+    let scratch = unpacked_song(Runtime::MonoGame);
+    scratch.edit("edit/a.kiln.json", "\"companion\": \"a.ogg\",", "").kiln("pack edit --out new").expect(0, &[]);
+    assert!(scratch.contents("new") == scratch.contents("game"));
+}
+
+#[test]
 fn a_replaced_song_that_cannot_play_is_refused() {
     let (scratch, cover) = (unpacked_song(Runtime::MonoGame), read(case("media/cover.ogg")));
     scratch.write("edit/a.ogg", "<html>").kiln("pack edit --out new").expect(1, &["a.ogg", "not a sound file"]);

@@ -1,9 +1,10 @@
 //! What is listed for each kind of path, and what is sent of it.
 
-use contentkiln::assets::{Song, Texture2D};
+use contentkiln::assets::{Song, SoundEffect, Texture2D, WaveFormat};
+use contentkiln::xnb::{self, Platform, Target};
 use serde_json::json;
 
-use crate::common::{Scratch, dot, xml};
+use crate::common::{Scratch, dot, png, xml};
 use crate::running::{Server, each, level, texture};
 
 #[test]
@@ -51,7 +52,7 @@ fn a_folder_of_sources_is_built_even_after_an_earlier_build() {
 
 #[test]
 fn a_song_is_as_large_as_its_music() {
-    let song = contentkiln::xnb::to_bytes(&Song { file: "tune.ogg".to_owned(), duration_ms: 1 }).unwrap();
+    let song = xnb::to_bytes(&Song { file: "tune.ogg".to_owned(), duration_ms: 1 }).unwrap();
     let scratch = Scratch::new();
     scratch.write("tune.xnb", &song).write("tune.ogg", [0; 1000]);
     assert_eq!(Server::view(&scratch, "tune.xnb").catalog()["assets"][0]["size"], song.len() + 1000);
@@ -75,9 +76,43 @@ fn a_build_error_comes_with_its_line() {
 fn pixels_are_sent_as_stored_or_averaged() {
     let pixels = [[10, 20, 30, 0], [30, 40, 50, 100], [7, 7, 7, 7]].concat();
     let scratch = Scratch::new();
-    scratch.write("a.xnb", contentkiln::xnb::to_bytes(&Texture2D::from_rgba8(3, 1, pixels.clone())).unwrap());
+    scratch.write("a.xnb", xnb::to_bytes(&Texture2D::from_rgba8(3, 1, pixels.clone())).unwrap());
     let viewer = Server::view(&scratch, "a.xnb");
     viewer.catalog();
     assert_eq!(viewer.get("/api/pixels?name=a.xnb").body, [&[3, 0, 0, 0, 1, 0, 0, 0], &pixels[..]].concat());
     assert_eq!(viewer.get("/api/pixels?name=a.xnb&fit=2").body, [2, 0, 0, 0, 1, 0, 0, 0, 20, 30, 40, 50, 7, 7, 7, 7]);
+}
+
+#[test]
+fn a_loose_vehicle_is_shown_through_its_kind() {
+    let scratch = Scratch::new();
+    scratch.write("cart.truck", "Cart\nnodes\n0, 0, 0, 0\n1, 2, 0, 0\nbeams\n0, 1\nend\n");
+    let viewer = Server::view(&scratch, "cart.truck");
+    let catalog = viewer.catalog();
+    assert_eq!(["kind", "shape", "caption"].map(|member| each(&catalog, member)[0]), ["vehicle", "mesh", "Cart"]);
+    assert_eq!(viewer.get("/api/facts?name=cart.truck").json()["asset"]["beams"], 1);
+    assert!(viewer.get("/api/geometry?name=cart.truck").text().contains(r#""group":"beams","shape":"lines""#));
+}
+
+#[test]
+fn an_xbox_sound_is_sent_with_its_bytes_in_a_wav_files_order() {
+    let sound = SoundEffect::new(WaveFormat::pcm(1, 8000, 16), vec![1, 2, 3, 4].into(), 2);
+    let mut target = Target::default();
+    target.platform = Platform::Xbox360;
+    let scratch = Scratch::new();
+    scratch.write("a.xnb", xnb::encode(&sound, &target, &Default::default()).unwrap().to_vec());
+    let viewer = Server::view(&scratch, "a.xnb");
+    viewer.catalog();
+    assert!(viewer.get("/api/media?name=a.xnb").body.ends_with(&[2, 1, 4, 3]));
+}
+
+#[test]
+fn a_build_and_its_view_take_the_memory_limit() {
+    let scratch = Scratch::new();
+    scratch.write("flat.png", png(1024, 512, &vec![[9, 9, 9, 255]; 1024 * 512])).project("/compress\n/build:flat.png");
+    scratch.kiln("/@:Content.mgcb --memory-limit 64").expect(0, &[]);
+    for (limit, kind) in [("1", "failed"), ("3", "texture")] {
+        let mut command = scratch.command(&["view", "bin", "--memory-limit", limit]);
+        assert_eq!(each(&Server::start(&mut command, "http://127.0.0.1:").catalog(), "kind"), [kind]);
+    }
 }

@@ -95,6 +95,24 @@ fn a_level_shows_its_pictures_and_bodies() {
 }
 
 #[test]
+fn a_sprite_may_show_a_part_of_its_texture() {
+    let scratch = Scratch::new();
+    let sheet = Texture2D::from_rgba8(8, 1, [[[200, 0, 0, 255]; 4], [[0, 200, 0, 255]; 4]].concat().concat());
+    scratch.write("sheet.xnb", contentkiln::xnb::to_bytes(&sheet).unwrap()).write("map.xnb", level(&["sheet"]));
+    let viewer = Server::view(&scratch, ".");
+    let Some(page) = Browser::open(&viewer) else { return };
+    // No stock kind has such a sprite, so the page is handed the scene.
+    let sprite = json!({"texture": "sheet", "area": [0, 0, 99, 99], "source": [5, 0, 2, 1], "isTiled": false});
+    let layer = json!({"name": "Tiles", "colour": "#ffffff", "sprites": [sprite], "outlines": [], "labels": []});
+    let scene = json!({"width": 99, "height": 99, "layers": [layer]});
+    let fake = format!("(url, options) => url.startsWith('api/preview') ? Response.json({scene}) : real(url, options)");
+    page.evaluate(&format!("void ((real) => (window.fetch = {fake}))(window.fetch)")).unwrap();
+    page.inspect("map");
+    page.expect_true("count('.stage canvas', (_, green) => green > 150) > 5000");
+    page.expect("count('.stage canvas', (red) => red > 150)", json!(0));
+}
+
+#[test]
 fn the_page_follows_edits_errors_and_the_end_of_the_server() {
     let scratch = Scratch::new();
     scratch.write("dot.png", dot(10)).write("count.xml", xml("int", "1")).project("/build:dot.png\n/build:count.xml");

@@ -50,7 +50,7 @@ impl AssetKind for ModelKind {
             for part in &mesh.parts {
                 let geometry = model.geometry(mesh, part)?;
                 // Parts may share their vertices, so a small file can describe a huge scene.
-                let size = geometry.positions().len() * VERTEX_SIZE + geometry.indices().len() * size_of::<u32>();
+                let size = geometry.positions().len() * VERTEX_SIZE + size_of_val(geometry.indices());
                 budget.charge(size, "the model's triangles")?;
 
                 let positions: Vec<_> = geometry.positions().iter().map(|&at| transform.transform_point(at)).collect();

@@ -13,7 +13,6 @@ use crate::{Diagnostic, Result};
 pub(super) struct Unpacked {
     pub(super) side: SideFile,
     pub(super) parts: Parts,
-    pub(super) companion: Option<String>,
 }
 
 /// Fails only if the file is damaged. What has no editable form is kept raw.
@@ -43,7 +42,7 @@ pub(super) fn best_form(
     }
     warnings.push(warning.with_code("unpack-raw"));
     let (form, parts) = forms::unpack_raw(container.payload.into_owned(), reason.message());
-    Ok(Unpacked { side: SideFile::new(&container.target, Vec::new(), form), parts, companion: None })
+    Ok(Unpacked { side: SideFile::new(&container.target, Vec::new(), form), parts })
 }
 
 fn editable_form(
@@ -84,7 +83,8 @@ fn verified(
 ) -> Result<Unpacked> {
     let mut target = *file.target();
     target.runtime = file.runtime;
-    let side = SideFile::new(&target, file.container.readers()?, form);
+    let mut side = SideFile::new(&target, file.container.readers()?, form);
+    side.companion = companion;
     if !side.asset.has_original() {
         let mut target = side.target()?;
         target.compression = Compression::None;
@@ -94,7 +94,7 @@ fn verified(
             return Err(Diagnostic::error("its editable form would not pack back to the same bytes"));
         }
     }
-    Ok(Unpacked { side, parts, companion })
+    Ok(Unpacked { side, parts })
 }
 
 /// Compares an uncompressed file without joining its pieces, which would copy it.

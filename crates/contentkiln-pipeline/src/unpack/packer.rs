@@ -27,22 +27,8 @@ pub struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub(super) fn new(
-        parts: &'a Parts,
-        schema: &'a Schema,
-        mut target: Target,
-        readers: Option<Vec<ReaderEntry>>,
-    ) -> Self {
-        // An edit may bring in a reader that the file lacked, which its game must be able to find.
-        let names = |part: &str| readers.iter().flatten().any(|reader| reader.name.contains(part));
-        if target.runtime == Runtime::MonoGame {
-            if names("PublicKeyToken=842cf8be1de50553") {
-                target.runtime = Runtime::Xna;
-            } else if names(", mscorlib") {
-                // The last that names .NET Framework's core library, which every loader knows.
-                target.runtime_version = "3.7.1".parse().ok();
-            }
-        }
+    pub(super) fn new(parts: &'a Parts, schema: &'a Schema, target: Target, readers: Option<Vec<ReaderEntry>>) -> Self {
+        let target = naming_readers_as(readers.as_deref().unwrap_or_default(), target);
         Self { parts, schema, target, readers, side: None, warnings: Vec::new() }
     }
 
@@ -93,11 +79,11 @@ impl<'a> Packer<'a> {
         Ok(xnb::decode_container(&Container::open(&file)?, self.schema)?)
     }
 
-    /// The file that the side file holds, if it holds one and none of the editable files was changed.
+    /// The file that the side file holds, if it holds one and nothing was edited.
     pub(super) fn original_if_unedited(&self) -> Result<Option<Encoded>> {
         let Some(side) = self.side.filter(|side| side.asset.has_original()) else { return Ok(None) };
         let original: Original = self.fields()?;
-        if self.parts.fingerprint(side.files.keys())? != original.fingerprint {
+        if self.parts.fingerprint(side.files.keys(), side.asset.fields.get(side::VALUES))? != original.fingerprint {
             return Ok(None);
         }
         Ok(Some(Encoded::from_payload(&self.target, self.original_payload(&original)?)?))
@@ -136,4 +122,20 @@ impl<'a> Packer<'a> {
     pub(super) fn try_encode(&self, document: &Dynamic) -> contentkiln::Result<Encoded> {
         xnb::encode_dynamic(document, self.schema, &self.target, self.readers.as_deref())
     }
+}
+
+/// `target` with a runtime that names assemblies as `readers` do. An edit may bring in a reader that the file lacked,
+/// which its game must be able to find.
+fn naming_readers_as(readers: &[ReaderEntry], mut target: Target) -> Target {
+    const XNA_4_KEY: &str = "PublicKeyToken=842cf8be1de50553";
+    let names = |assembly: &str| readers.iter().any(|reader| reader.name.contains(assembly));
+    if target.runtime == Runtime::MonoGame {
+        if names(XNA_4_KEY) {
+            target.runtime = Runtime::Xna;
+        } else if names(", mscorlib") {
+            // The last that names .NET Framework's core library, which every loader knows.
+            target.runtime_version = "3.7.1".parse().ok();
+        }
+    }
+    target
 }

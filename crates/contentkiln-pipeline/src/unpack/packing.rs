@@ -13,7 +13,7 @@ use super::side::{self, SideFile};
 use super::{PackOptions, Packer, foreign, forms};
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
 
-/// Songs and videos bring these along themselves.
+/// Companions of songs and videos, which older side files do not name.
 const MEDIA: &[&str] = &["m4a", "mp3", "mp4", "ogg", "ogv", "wma", "wmv"];
 
 /// What says how an asset is packed.
@@ -45,7 +45,7 @@ impl Pipeline {
 
 /// One task for each asset, whose input is the file that guides it.
 fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Input, Task)> {
-    let (mut tasks, mut places) = (Vec::new(), HashMap::new());
+    let (mut tasks, mut places, mut strays) = (Vec::new(), HashMap::new(), Vec::new());
     for input in inputs {
         match guide_of(&input.path) {
             Ok((path, guide)) => {
@@ -58,18 +58,33 @@ fn assets_among(inputs: Vec<Input>, problems: &mut Vec<Diagnostic>) -> Vec<(Inpu
             }
             Err(_) if !input.is_named && MEDIA.contains(&files::extension(&input.path).as_str()) => {}
             Err(error) if input.is_named => problems.push(error.in_file(input.path)),
-            Err(error) => problems.push(error.into_warning().with_code("pack-left-out").in_file(input.path)),
+            Err(error) => strays.push((input.path, error)),
         }
     }
-    if tasks.iter().any(|(_, task)| task.guide == Guide::Defaults) {
-        let unpacked = tasks.iter().filter(|(_, task)| task.guide == Guide::Xnbcli);
-        let exports: HashSet<_> = unpacked.filter_map(|(input, _)| foreign::export_of(&input.path)).collect();
-        tasks.retain(|(input, _)| !exports.contains(&input.path));
+    if !strays.is_empty() || tasks.iter().any(|(_, task)| task.guide == Guide::Defaults) {
+        let owned: HashSet<_> =
+            tasks.iter().filter_map(|(input, task)| file_named_by(&input.path, task.guide)).collect();
+        let is_owned = |path: &Path| owned.contains(&files::folded(&path.to_string_lossy()));
+        tasks.retain(|(input, task)| task.guide != Guide::Defaults || !is_owned(&input.path));
+        strays.retain(|(path, _)| !is_owned(path));
+    }
+    for (path, error) in strays {
+        problems.push(error.into_warning().with_code("pack-left-out").in_file(path));
     }
     if tasks.is_empty() && !problems.iter().any(Diagnostic::is_error) {
         problems.push(Diagnostic::error("there is nothing to pack"));
     }
     tasks
+}
+
+/// The folded path of a file that is part of an asset, whatever its name: a companion, or xnbcli's picture.
+fn file_named_by(path: &Path, guide: Guide) -> Option<String> {
+    let file = match guide {
+        Guide::SideFile => files::absolute(path.parent()?, SideFile::read(path).ok()?.companion?),
+        Guide::Xnbcli => foreign::export_of(path)?,
+        Guide::Defaults => return None,
+    };
+    Some(files::folded(&file.to_string_lossy()))
 }
 
 fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
@@ -208,7 +223,7 @@ fn pack_with_companion(
     packer: &mut Packer,
 ) -> Result<(Encoded, Option<String>)> {
     let file = forms::pack(&side.asset, &batch.inspector, packer)?;
-    let Some(kind) = forms::kind_with_companion(&side.asset, &batch.inspector, packer) else { return Ok((file, None)) };
+    let Some(kind) = forms::kind_with_companion(side, &batch.inspector, packer.schema) else { return Ok((file, None)) };
     let bytes = file.to_vec();
     let container = batch.inspector.open(&bytes)?;
     // What its kind cannot read is plain data, as it is for `info`.

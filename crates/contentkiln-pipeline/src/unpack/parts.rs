@@ -71,11 +71,18 @@ impl Parts {
         Ok(())
     }
 
-    /// Of these files' bytes, one after another.
-    pub(super) fn fingerprint<'a>(&self, suffixes: impl IntoIterator<Item = &'a String>) -> Result<String> {
+    /// Of these files' bytes, one after another, and then of `values`.
+    pub(super) fn fingerprint<'a>(
+        &self,
+        suffixes: impl IntoIterator<Item = &'a String>,
+        values: Option<&serde_json::Value>,
+    ) -> Result<String> {
         let mut hasher = blake3::Hasher::new();
         for suffix in suffixes {
             self.read(suffix, |bytes| Ok(hasher.update(bytes)))?;
+        }
+        if let Some(values) = values {
+            hasher.update(values.to_string().as_bytes());
         }
         Ok(side::digits(&hasher))
     }

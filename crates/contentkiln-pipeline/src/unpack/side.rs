@@ -39,6 +39,9 @@ pub(super) struct SideFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     unedited: Option<String>,
     readers: Vec<StoredReader>,
+    /// The name of the asset's companion, so that packing does not take that file for an asset. Older ones have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) companion: Option<String>,
     /// The fingerprint of the asset's companion, to tell whether it was replaced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) media: Option<String>,
@@ -70,7 +73,7 @@ pub(super) fn fields_of(fields: &impl Serialize) -> Result<Map<String, Json>> {
 /// A whole asset, for a form that cannot hold all of it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Original {
-    /// Of the editable files, in the order of their suffixes.
+    /// Of the editable files, in the order of their suffixes, and then of any values that the kind keeps.
     pub(super) fingerprint: String,
     pub(super) payload: EmbeddedBytes,
 }
@@ -97,6 +100,7 @@ impl SideFile {
                 .into_iter()
                 .map(|entry| StoredReader { name: entry.name, version: entry.version })
                 .collect(),
+            companion: None,
             media: None,
         }
     }

@@ -48,7 +48,7 @@ impl<'a> Unpacker<'a> {
         self.fields.entry(side::VALUES).or_insert(Json::Null)[name] = value.to_string().into();
     }
 
-    /// Stores the whole asset in the side file, for a form that cannot hold all of it. While no file is edited it packs
+    /// Stores the whole asset in the side file, for a form that cannot hold all of it. While nothing is edited it packs
     /// to the same bytes, and `pack` is not called. After that, `pack` applies the edits to
     /// [`Packer::original`](super::Packer::original).
     pub fn keep_original(&mut self) {
@@ -78,7 +78,7 @@ impl<'a> Unpacker<'a> {
             self.parts.encode_pictures()?;
             let mut suffixes: Vec<_> = self.parts.held.iter().map(|(suffix, _)| suffix).collect();
             suffixes.sort();
-            let fingerprint = self.parts.fingerprint(suffixes)?;
+            let fingerprint = self.parts.fingerprint(suffixes, self.fields.get(side::VALUES))?;
             self.keep_fields(&Original { fingerprint, payload: EmbeddedBytes::new(&self.file.container.payload) })?;
         }
         Ok((self.parts, self.fields))

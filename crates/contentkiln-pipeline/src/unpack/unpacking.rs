@@ -35,9 +35,9 @@ fn unpack_file(
 ) -> Result<String> {
     let file = files::read(&input.path)?;
     let container = batch.inspector.open(&file)?;
-    let Unpacked { mut side, parts, companion } = best_form(container, &batch.inspector, options.format, warnings)?;
-    let companion = match companion {
-        Some(name) => Companion::beside(input, &name, warnings)?,
+    let Unpacked { mut side, parts } = best_form(container, &batch.inspector, options.format, warnings)?;
+    let companion = match &side.companion {
+        Some(name) => Companion::beside(input, name, warnings)?,
         None => None,
     };
     side.media = companion.as_ref().map(Companion::fingerprint);

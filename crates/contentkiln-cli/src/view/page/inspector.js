@@ -10,7 +10,7 @@ import { listProblems } from "./problems.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Shown } from "./kinds.js" */
 
-const MOST_LINKS = 200;
+const MAX_LINKS = 200;
 
 export class Inspector {
   #panel;
@@ -171,8 +171,8 @@ function dependencies({ sources, uses }, users) {
     make(
       "ul",
       {},
-      ...items.slice(0, MOST_LINKS).map((item) => make("li", {}, item)),
-      items.length > MOST_LINKS && make("li", "faint", `and ${number(items.length - MOST_LINKS)} more`),
+      ...items.slice(0, MAX_LINKS).map((item) => make("li", {}, item)),
+      items.length > MAX_LINKS && make("li", "faint", `and ${number(items.length - MAX_LINKS)} more`),
     ),
   ]);
   return make("div", {}, ...sections);

@@ -5,7 +5,7 @@ import { number } from "./format.js";
 
 /** @import { Problem } from "./api.js" */
 
-const MOST_SHOWN = 500;
+const MAX_SHOWN = 500;
 
 /** @param {Problem[]} problems */
 export function worstOf(problems) {
@@ -19,7 +19,7 @@ export function worstOf(problems) {
 export function listProblems(problems, namesAssets) {
   const errorsFirst = problems.toSorted((one, other) => one.severity.localeCompare(other.severity));
   const cards = errorsFirst
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(({ asset, severity, message, hint, place, excerpt }) =>
       make(
         "div",

@@ -6,7 +6,7 @@ import { viewOf } from "./kinds.js";
 
 /** Browsers open six connections at most, and the inspector must not wait for one. */
 const AT_ONCE = 3;
-const MOST_KEPT = 600;
+const MAX_KEPT = 600;
 /** A card that scrolls by faster than this costs the server nothing. */
 const SETTLE_MS = 60;
 
@@ -28,7 +28,7 @@ export function wantThumbnail(asset, signal, onReady) {
   const deliver = (/** @type {Element | null} */ picture) => {
     kept.delete(asset.version);
     kept.set(asset.version, picture);
-    if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value ?? "");
+    if (kept.size > MAX_KEPT) kept.delete(kept.keys().next().value ?? "");
     if (picture) onReady(picture);
   };
   const known = kept.get(asset.version);

@@ -2,12 +2,12 @@
 
 mod data;
 
-use contentkiln::schema::TypeName;
+use contentkiln::schema::{Schema, TypeName};
 use contentkiln::xnb::Encoded;
 use serde_json::Map;
 
 use super::parts::{Part, Parts};
-use super::side::{self, Form};
+use super::side::{self, Form, SideFile};
 use super::{DataFormat, Packer, Unpacker};
 use crate::kind::{AnyAsset, AnyKind, AssetFile, Inspector};
 use crate::{Diagnostic, Result};
@@ -16,8 +16,6 @@ const JSON: &str = "json";
 const XML: &str = "xml";
 const RAW: &str = "raw";
 const RAW_SUFFIX: &str = ".raw";
-/// Marks the form of a kind's own whose asset has a companion.
-const HAS_COMPANION: &str = "has_companion";
 
 /// `None` if the kind has no form of its own.
 pub(super) fn unpack_own(
@@ -25,18 +23,14 @@ pub(super) fn unpack_own(
     asset: Box<dyn AnyAsset + '_>,
     file: &AssetFile,
 ) -> Result<Option<(Form, Parts)>> {
-    let has_companion = asset.companion().is_some();
     let mut unpacker = Unpacker::new(file);
     asset.unpack(&mut unpacker)?;
-    let (parts, mut fields) = unpacker.finish()?;
+    let (parts, fields) = unpacker.finish()?;
     if parts.held.is_empty() {
         return Ok(None);
     }
     if [JSON, XML, RAW].contains(&kind.name()) {
         return Err(Diagnostic::error(format!("a kind cannot have the name `{}`", kind.name())));
-    }
-    if has_companion {
-        fields.insert(HAS_COMPANION.to_owned(), true.into());
     }
     Ok(Some((Form::new(kind.name(), fields), parts)))
 }
@@ -82,15 +76,16 @@ pub(super) fn pack(form: &Form, inspector: &Inspector, packer: &mut Packer) -> R
 
 /// The kind to ask for a packed asset's companion, unless the side file shows that there is none.
 pub(super) fn kind_with_companion<'a>(
-    form: &Form,
+    side: &SideFile,
     inspector: &'a Inspector,
-    packer: &Packer,
+    schema: &Schema,
 ) -> Option<&'a dyn AnyKind> {
-    if form.fields.contains_key(HAS_COMPANION) {
-        return inspector.kind_named(&form.kind);
+    if side.asset.kind != JSON {
+        return side.companion.as_ref().and(inspector.kind_named(&side.asset.kind));
     }
-    let name = TypeName::parse(form.fields.get("type")?.as_str()?).ok()?;
-    inspector.kind_of_type(packer.schema.resolve(&name).ok()?, packer.schema)
+    // Older side files do not name a companion.
+    let name = TypeName::parse(side.asset.fields.get("type")?.as_str()?).ok()?;
+    inspector.kind_of_type(schema.resolve(&name).ok()?, schema)
 }
 
 /// Says what would help with a type that nothing describes.

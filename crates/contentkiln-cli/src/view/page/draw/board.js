@@ -3,7 +3,7 @@
 import { make, painter, steer, surface } from "../dom.js";
 
 const MARGIN = 24;
-const [LEAST_ZOOM, MOST_ZOOM] = [1 / 256, 128];
+const [MIN_ZOOM, MAX_ZOOM] = [1 / 256, 128];
 
 /**
  * @typedef {{zoom: number, x: number, y: number}} Place The zoom, and the point that is in the middle.
@@ -30,7 +30,7 @@ export function board(subject, settings, signal) {
     const [width, height] = subject.size();
     const room = Math.min((canvas.clientWidth - 2 * MARGIN) / width, (canvas.clientHeight - 2 * MARGIN) / height);
     const zoom = Math.min(room >= 1 ? Math.floor(room) : room, subject.mostFittedZoom ?? 32);
-    return settings.place ?? { zoom: Math.max(zoom, LEAST_ZOOM), x: width / 2, y: height / 2 };
+    return settings.place ?? { zoom: Math.max(zoom, MIN_ZOOM), x: width / 2, y: height / 2 };
   };
   const pointAt = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
     const { zoom, x, y } = place();
@@ -65,7 +65,7 @@ export function board(subject, settings, signal) {
     },
     (event, factor) => {
       const [old, [x, y]] = [place(), pointAt(event)];
-      const zoom = Math.min(Math.max(old.zoom * factor, LEAST_ZOOM), MOST_ZOOM);
+      const zoom = Math.min(Math.max(old.zoom * factor, MIN_ZOOM), MAX_ZOOM);
       move({ zoom, x: x + ((old.x - x) * old.zoom) / zoom, y: y + ((old.y - y) * old.zoom) / zoom });
     },
   );

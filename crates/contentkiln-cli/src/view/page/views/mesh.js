@@ -12,7 +12,7 @@ import { number } from "../format.js";
 /** @import { View } from "../kinds.js" */
 
 const LARGEST_FOR_THUMBNAIL = 16 << 20;
-const MOST_TOGGLES = 60;
+const MAX_TOGGLES = 60;
 
 /** @returns {Look} */
 const freshLook = () => ({ orbit: startingOrbit(), hidden: new Set(), isWireframe: false, hasFloor: true });
@@ -44,7 +44,7 @@ export async function show(asset, signal) {
   Object.assign(canvas, { className: "scene", ondblclick: reset, oncontextmenu: () => false });
 
   const groups = [...new Map(scene.parts.map(({ group, tint }) => [group, tint]))];
-  const toggles = groups.slice(0, MOST_TOGGLES).map(([group, tint]) => {
+  const toggles = groups.slice(0, MAX_TOGGLES).map(([group, tint]) => {
     const onChange = (/** @type {boolean} */ isShown) => {
       if (isShown) look.hidden.delete(group);
       else look.hidden.add(group);
