@@ -85,7 +85,7 @@ impl AssetKind for ModelKind {
     fn pack(&self, packer: &mut Packer) -> Result<Document<Model>> {
         let mut model = packer.original()?;
         packer.read(".glb", |glb| {
-            if !apply_edits(&mut model, glb)? {
+            if !apply_edits(&mut model, glb, packer.memory_budget())? {
                 return Err(Diagnostic::error("this edit cannot be packed: none of it has a place in an XNA model")
                     .with_hint("unpack the model again if you meant to change nothing"));
             }

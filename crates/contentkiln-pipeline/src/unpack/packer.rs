@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use contentkiln::Asset;
 use contentkiln::schema::{Dynamic, Schema};
 use contentkiln::xnb::{self, Compression, Container, Encoded, ReaderEntry, Runtime, Target};
+use contentkiln::{Asset, MemoryBudget};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -35,6 +35,11 @@ impl<'a> Packer<'a> {
     /// What the asset is packed for.
     pub fn target(&self) -> &Target {
         &self.target
+    }
+
+    /// The memory that one of its files may expand to.
+    pub fn memory_budget(&self) -> MemoryBudget {
+        self.schema.registry().memory_budget()
     }
 
     /// Whether the asset has this file.
@@ -90,7 +95,7 @@ impl<'a> Packer<'a> {
     }
 
     fn original_payload(&self, original: &Original) -> Result<Vec<u8>> {
-        original.payload.bytes_within(self.schema.registry().memory_budget())
+        original.payload.bytes_within(self.memory_budget())
     }
 
     /// The struct that [`Unpacker::keep_fields`](super::Unpacker::keep_fields) stored.

@@ -26,10 +26,10 @@ pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
 }
 
 /// Changes `model` as `glb` was changed, and says whether anything was.
-pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8]) -> Result<bool> {
+pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8], budget: MemoryBudget) -> Result<bool> {
     let original = to_glb(model)?;
     let no_files = |_: String| Err(refused("its data is in another file"));
-    let open = |file| File::open_with(file, MemoryBudget::default(), no_files);
+    let open = |file| File::open_with(file, budget, no_files);
     let (old, new) = (open(&original)?, open(glb)?);
     if let Some(name) = new.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str())) {
         return Err(refused(format_args!("it requires the glTF extension {}", contentkiln_support::text::clip(name))));
