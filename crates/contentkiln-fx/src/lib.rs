@@ -26,6 +26,8 @@ mod layout;
 mod lower;
 mod mgfx;
 mod preprocess;
+#[cfg(test)]
+mod snapshots;
 mod states;
 mod syntax;
 mod types;

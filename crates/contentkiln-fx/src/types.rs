@@ -42,18 +42,18 @@ impl Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dimension {
-    Line,
-    Flat,
-    Volume,
+    D1,
+    D2,
+    D3,
     Cube,
 }
 
 impl Dimension {
     pub(crate) fn coordinates(self) -> usize {
         match self {
-            Self::Line => 1,
-            Self::Flat => 2,
-            Self::Volume | Self::Cube => 3,
+            Self::D1 => 1,
+            Self::D2 => 2,
+            Self::D3 | Self::Cube => 3,
         }
     }
 }
@@ -163,13 +163,13 @@ impl Type {
             "DWORD" => Self::INT,
             _ => match &*name.to_ascii_lowercase() {
                 "sampler" | "samplerstate" => Self::Sampler(None),
-                "sampler1d" => Self::Sampler(Some(Dimension::Line)),
-                "sampler2d" => Self::Sampler(Some(Dimension::Flat)),
-                "sampler3d" => Self::Sampler(Some(Dimension::Volume)),
+                "sampler1d" => Self::Sampler(Some(Dimension::D1)),
+                "sampler2d" => Self::Sampler(Some(Dimension::D2)),
+                "sampler3d" => Self::Sampler(Some(Dimension::D3)),
                 "samplercube" => Self::Sampler(Some(Dimension::Cube)),
-                "texture1d" => Self::Texture(Dimension::Line, 4),
-                "texture" | "texture2d" => Self::Texture(Dimension::Flat, 4),
-                "texture3d" => Self::Texture(Dimension::Volume, 4),
+                "texture1d" => Self::Texture(Dimension::D1, 4),
+                "texture" | "texture2d" => Self::Texture(Dimension::D2, 4),
+                "texture3d" => Self::Texture(Dimension::D3, 4),
                 "texturecube" => Self::Texture(Dimension::Cube, 4),
                 "string" => Self::String,
                 _ => return None,

@@ -75,7 +75,7 @@ impl Checker<'_> {
         let (scalar, shape) = numeric(&operand)?;
         let scalar = match op {
             UnaryOp::Not => Scalar::Bool,
-            UnaryOp::Complement if scalar == Scalar::Float => return Err(span.problem("`~` needs a whole number")),
+            UnaryOp::Complement if scalar == Scalar::Float => return Err(span.problem("`~` needs an integer")),
             _ => scalar.max(Scalar::Int),
         };
         let ty = Type::Numeric(scalar, shape);
@@ -85,7 +85,7 @@ impl Checker<'_> {
     fn binary(&mut self, op: BinaryOp, [a, b]: [Expr; 2], span: Span) -> Result<Expr> {
         let (scalar, shape) = common_type([&a, &b], span)?;
         if op.is_bitwise() && scalar == Scalar::Float {
-            return Err(span.problem("this operator needs whole numbers"));
+            return Err(span.problem("this operator needs integers"));
         }
         let scalar = match op {
             BinaryOp::And | BinaryOp::Or => Scalar::Bool,

@@ -28,9 +28,9 @@ impl Checker<'_> {
     /// `name` is one of [`FUNCTIONS`].
     pub(super) fn texture_function(&mut self, name: &Name, arguments: Vec<Expr>) -> Result<Expr> {
         let dimension = match &name.text[3..5] {
-            "1D" => Dimension::Line,
-            "2D" => Dimension::Flat,
-            "3D" => Dimension::Volume,
+            "1D" => Dimension::D1,
+            "2D" => Dimension::D2,
+            "3D" => Dimension::D3,
             _ => Dimension::Cube,
         };
         let mode = match name.text.rsplit(['D', 'E']).next() {

@@ -1,4 +1,4 @@
-//! A checked effect: names are resolved, overloads chosen and conversions spelled out.
+//! A checked effect: names are resolved, overloads chosen and conversions explicit.
 
 use std::rc::Rc;
 

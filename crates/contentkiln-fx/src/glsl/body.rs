@@ -2,11 +2,11 @@
 
 use super::operands::float_type;
 use super::{UNLESS_ES_1, Writer, suffix};
-use crate::ir::{Lane, Level, Op, Stage, Step, ValueId};
+use crate::ir::{Lod, Op, Operand, Stage, Step, ValueId};
 use crate::types::Dimension;
 
 /// GLSL ES promises only loops that count to a constant. This is the most that its `int` is likely to hold.
-const MAX_ROUNDS: usize = 32767;
+const MAX_ITERATIONS: usize = 32767;
 
 impl Writer<'_> {
     pub(super) fn steps(&mut self, steps: &[Step]) {
@@ -14,8 +14,8 @@ impl Writer<'_> {
             match step {
                 Step::Define(id) if self.width(*id) > 0 => self.define(*id),
                 Step::Define(_) => {}
-                Step::Branch { condition, arms, merges } => self.branch(*condition, arms, &self.in_use(merges)),
-                Step::Loop { carried, body, exit } => self.repeat(&self.in_use(carried), body, *exit),
+                Step::Branch { condition, arms, phis } => self.branch(*condition, arms, &self.in_use(phis)),
+                Step::Loop { phis, body, exit } => self.repeat(&self.in_use(phis), body, *exit),
             }
         }
     }
@@ -32,40 +32,40 @@ impl Writer<'_> {
         self.line("}");
     }
 
-    fn branch(&mut self, condition: Lane, arms: &[Vec<Step>; 2], merges: &[ValueId]) {
-        if merges.is_empty() {
+    fn branch(&mut self, condition: Operand, arms: &[Vec<Step>; 2], phis: &[ValueId]) {
+        if phis.is_empty() {
             return;
         }
-        for &id in merges {
+        for &id in phis {
             self.line(&format!("{} t{id};", float_type(self.width(id))));
         }
         for (position, heading) in [format!("if ({})", self.condition(condition)), "else".into()].iter().enumerate() {
             self.braced(heading, |writer| {
                 writer.steps(&arms[position]);
-                for &id in merges {
+                for &id in phis {
                     writer.line(&format!("t{id} = {};", writer.argument(id, 1 + position)));
                 }
             });
         }
     }
 
-    fn repeat(&mut self, carried: &[ValueId], body: &[Step], exit: Lane) {
-        if carried.is_empty() {
+    fn repeat(&mut self, phis: &[ValueId], body: &[Step], exit: Operand) {
+        if phis.is_empty() {
             return;
         }
-        for &id in carried {
+        for &id in phis {
             self.line(&format!("{} t{id} = {};", float_type(self.width(id)), self.argument(id, 1)));
         }
         self.loops += 1;
         let n = self.loops;
-        self.braced(&format!("for (int i{n} = 0; i{n} < {MAX_ROUNDS}; i{n}++)"), |writer| {
+        self.braced(&format!("for (int i{n} = 0; i{n} < {MAX_ITERATIONS}; i{n}++)"), |writer| {
             writer.steps(body);
             // All next values are read before any is written, since they may name each other.
             writer.line(&format!("bool done{n} = {};", writer.condition(exit)));
-            for &id in carried {
+            for &id in phis {
                 writer.line(&format!("{} next{id} = {};", float_type(writer.width(id)), writer.argument(id, 2)));
             }
-            carried.iter().for_each(|id| writer.line(&format!("t{id} = next{id};")));
+            phis.iter().for_each(|id| writer.line(&format!("t{id} = next{id};")));
             writer.line(&format!("if (done{n}) break;"));
         });
     }
@@ -79,7 +79,7 @@ impl Writer<'_> {
         let Some(expression) = self.expression(id, op) else { return };
         let ty = if op.is_test() { "bool" } else { float_type(self.width(id)) };
         let statement = format!("{ty} t{id} = {expression};");
-        if matches!(op, Op::Sample(texture, _) if self.shader.textures[texture].dimension == Dimension::Volume) {
+        if matches!(op, Op::Sample(texture, _) if self.shader.textures[texture].dimension == Dimension::D3) {
             for line in [UNLESS_ES_1, &statement, "#else", &format!("vec4 t{id} = vec4(0.0);"), "#endif"] {
                 self.line(line);
             }
@@ -97,7 +97,7 @@ impl Writer<'_> {
         let call = |name: &str| format!("{name}({})", arguments());
         let infix = |symbol: &str| {
             let right = self.operand(id, 1);
-            let is_broadcast = right.iter().all(|lane| *lane == right[0]);
+            let is_broadcast = right.iter().all(|scalar| *scalar == right[0]);
             format!("{} {symbol} {}", argument(0), self.vector(if is_broadcast { &right[..1] } else { &right }))
         };
         Some(match op {
@@ -144,14 +144,14 @@ impl Writer<'_> {
                 let sampler = self.layout.samplers.iter().find(|sampler| sampler.texture == texture)?;
                 let kind = suffix(sampler.used.dimension);
                 let function = match (level, self.shader.stage) {
-                    (Level::Automatic | Level::Biased, _) => format!("texture{kind}"),
+                    (Lod::Automatic | Lod::Biased, _) => format!("texture{kind}"),
                     (_, Stage::Vertex) => format!("texture{kind}Lod"),
-                    (Level::Explicit, _) => format!("lod{kind}"),
-                    (Level::Gradients, _) => format!("grad{kind}"),
+                    (Lod::Explicit, _) => format!("lod{kind}"),
+                    (Lod::Gradients, _) => format!("grad{kind}"),
                 };
                 format!("{function}({}, {})", sampler.name, arguments())
             }
-            Op::Input(_) | Op::Merge | Op::Carried | Op::Unsupported(_) => return None,
+            Op::Input(_) | Op::Phi | Op::LoopPhi | Op::Unsupported(_) => return None,
         })
     }
 }

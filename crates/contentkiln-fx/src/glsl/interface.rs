@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::Result;
-use crate::ir::{Liveness, Port, Shader, Stage};
+use crate::ir::{Liveness, Shader, Stage, Varying};
 
 /// A semantic's position is its number in MonoGame's `VertexElementUsage`.
 #[rustfmt::skip]
@@ -34,98 +34,102 @@ impl Interface {
     pub(super) fn of(shader: &Shader, live: &Liveness) -> Result<Self> {
         let mut interface = Self::default();
         for &index in &live.inputs {
-            let port = &shader.inputs[index];
+            let varying = &shader.inputs[index];
             let name = match shader.stage {
-                _ if port.usage.is_empty() => {
-                    return Err(port.span.problem("this input needs a semantic").hint("add one such as `: TEXCOORD0`"));
+                _ if varying.usage.is_empty() => {
+                    return Err(varying
+                        .span
+                        .problem("this input needs a semantic")
+                        .hint("add one such as `: TEXCOORD0`"));
                 }
-                Stage::Vertex => interface.attribute(port)?,
-                Stage::Pixel => match (built_in_input(port), &*port.usage, port.index) {
+                Stage::Vertex => interface.attribute(varying)?,
+                Stage::Pixel => match (built_in_input(varying), &*varying.usage, varying.index) {
                     (Some(name), ..) => name.into(),
                     (None, "POSITION", 0) => {
-                        let problem = port.span.problem("a pixel shader cannot read `POSITION`");
+                        let problem = varying.span.problem("a pixel shader cannot read `POSITION`");
                         return Err(problem.hint("use `VPOS`, or pass a copy of the position in a `TEXCOORD`"));
                     }
-                    _ => interface.varying(port)?,
+                    _ => interface.varying(varying)?,
                 },
             };
             interface.inputs.insert(index, name);
         }
-        for (port, _) in &shader.outputs {
-            let output = match (shader.stage, &*port.usage, port.index) {
+        for (varying, _) in &shader.outputs {
+            let output = match (shader.stage, &*varying.usage, varying.index) {
                 (Stage::Vertex, "POSITION", 0) => ("gl_Position".into(), 4),
                 (Stage::Vertex, "PSIZE", 0) => ("gl_PointSize".into(), 1),
-                (Stage::Vertex, ..) => (interface.varying(port)?, 4),
-                (Stage::Pixel, ..) => pixel_output(port)?,
+                (Stage::Vertex, ..) => (interface.varying(varying)?, 4),
+                (Stage::Pixel, ..) => pixel_output(varying)?,
             };
             interface.outputs.push(output);
         }
         Ok(interface)
     }
 
-    fn attribute(&mut self, port: &Port) -> Result<String> {
-        let Some(usage) = VERTEX_USAGES.iter().position(|usage| *usage == port.usage) else {
-            if port.usage.starts_with("SV_") {
-                return Err(port.span.needs_model_4(format!("`{}`", port.usage)));
+    fn attribute(&mut self, varying: &Varying) -> Result<String> {
+        let Some(usage) = VERTEX_USAGES.iter().position(|usage| *usage == varying.usage) else {
+            if varying.usage.starts_with("SV_") {
+                return Err(varying.span.needs_model_4(format!("`{}`", varying.usage)));
             }
-            let problem = port.span.problem(format!("MonoGame's vertices have no `{}` on OpenGL", port.usage));
-            return Err(problem.suggesting(&port.usage, VERTEX_USAGES));
+            let problem = varying.span.problem(format!("MonoGame's vertices have no `{}` on OpenGL", varying.usage));
+            return Err(problem.suggesting(&varying.usage, VERTEX_USAGES));
         };
-        let is_same = |known: &&Attribute| usize::from(known.usage) == usage && u32::from(known.index) == port.index;
+        let is_same = |known: &&Attribute| usize::from(known.usage) == usage && u32::from(known.index) == varying.index;
         if let Some(known) = self.attributes.iter().find(is_same) {
             return Ok(known.name.clone());
         }
-        if self.attributes.len().max(port.index as usize) >= MAX_VECTORS {
-            return Err(port.span.problem(format!("a vertex has at most {MAX_VECTORS} elements, numbered from 0")));
+        if self.attributes.len().max(varying.index as usize) >= MAX_VECTORS {
+            return Err(varying.span.problem(format!("a vertex has at most {MAX_VECTORS} elements, numbered from 0")));
         }
         let name = format!("vs_v{}", self.attributes.len());
-        self.attributes.push(Attribute { name: name.clone(), usage: usage as u8, index: port.index as u8 });
+        self.attributes.push(Attribute { name: name.clone(), usage: usage as u8, index: varying.index as u8 });
         Ok(name)
     }
 
     /// A pass without a vertex shader links to another effect's by these names, so they are `mgfxc`'s.
-    fn varying(&mut self, port: &Port) -> Result<String> {
-        let name = match (&*port.usage, port.index) {
+    fn varying(&mut self, varying: &Varying) -> Result<String> {
+        let name = match (&*varying.usage, varying.index) {
             ("COLOR", 0) => "vFrontColor".into(),
             ("COLOR", 1) => "vFrontSecondaryColor".into(),
             ("TEXCOORD", index) => format!("vTexCoord{index}"),
             (usage, _) if usage.starts_with("SV_") => {
-                return Err(port.span.problem(format!("`{usage}` cannot be passed from a vertex to a pixel")));
+                return Err(varying.span.problem(format!("`{usage}` cannot be passed from a vertex to a pixel")));
             }
             // GLSL reserves names with two underscores in a row.
             (usage, index) => format!("v{}{index}", usage.replace('_', "u")),
         };
         self.varyings.insert(name.clone());
         if self.varyings.len() > MAX_VECTORS {
-            return Err(port.span.problem(format!("at most {MAX_VECTORS} vectors can be passed to a pixel shader")));
+            return Err(varying.span.problem(format!("at most {MAX_VECTORS} vectors can be passed to a pixel shader")));
         }
         Ok(name)
     }
 }
 
-fn built_in_input(port: &Port) -> Option<&'static str> {
-    match &*port.usage {
+fn built_in_input(varying: &Varying) -> Option<&'static str> {
+    match &*varying.usage {
         "VPOS" => Some("gl_FragCoord"),
         "VFACE" => Some("vec4(gl_FrontFacing ? 1.0 : -1.0)"),
         _ => None,
     }
 }
 
-fn pixel_output(port: &Port) -> Result<(String, usize)> {
-    match (&*port.usage, port.index) {
+fn pixel_output(varying: &Varying) -> Result<(String, usize)> {
+    match (&*varying.usage, varying.index) {
         ("COLOR", index @ ..MAX_RENDER_TARGETS) => Ok((format!("ps_oC{index}"), 4)),
         ("DEPTH", 0) => Ok(("ps_oDepth".into(), 1)),
-        _ => Err(port
+        _ => Err(varying
             .span
-            .problem(format!("a pixel shader cannot write `{port}`"))
+            .problem(format!("a pixel shader cannot write `{varying}`"))
             .hint("it has `COLOR0` to `COLOR3` and `DEPTH`")),
     }
 }
 
 /// What the pixel shader reads and the vertex shader does not write. OpenGL would refuse to link them.
-pub(crate) fn unwritten_inputs(vertex: &Shader, pixel: &Shader, live: &Liveness) -> Vec<Port> {
+pub(crate) fn unwritten_inputs(vertex: &Shader, pixel: &Shader, live: &Liveness) -> Vec<Varying> {
     let read = live.inputs.iter().map(|&index| &pixel.inputs[index]);
-    let varyings =
-        read.filter(|port| built_in_input(port).is_none() && !port.usage.is_empty() && !port.usage.starts_with("SV_"));
-    varyings.filter(|port| !vertex.outputs.iter().any(|(written, _)| written.is_same(port))).cloned().collect()
+    let varyings = read.filter(|varying| {
+        built_in_input(varying).is_none() && !varying.usage.is_empty() && !varying.usage.starts_with("SV_")
+    });
+    varyings.filter(|varying| !vertex.outputs.iter().any(|(written, _)| written.is_same(varying))).cloned().collect()
 }

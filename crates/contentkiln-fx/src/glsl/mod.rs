@@ -14,7 +14,7 @@ use self::interface::Interface;
 pub(crate) use self::interface::{Attribute, unwritten_inputs};
 pub(crate) use self::support::shortcomings;
 use crate::diagnostic::Result;
-use crate::ir::{Lane, Liveness, Shader, Stage};
+use crate::ir::{Liveness, Operand, Shader, Stage};
 use crate::layout::Layout;
 use crate::types::Dimension;
 
@@ -42,8 +42,8 @@ pub(crate) fn write(shader: &Shader, live: &Liveness, layout: &Layout) -> Result
 
 fn suffix(dimension: Dimension) -> &'static str {
     match dimension {
-        Dimension::Line | Dimension::Flat => "2D",
-        Dimension::Volume => "3D",
+        Dimension::D1 | Dimension::D2 => "2D",
+        Dimension::D3 => "3D",
         Dimension::Cube => "Cube",
     }
 }
@@ -60,11 +60,11 @@ impl Writer<'_> {
         self.line("\nvoid main()\n{");
         self.indent = 1;
         self.steps(&shader.body);
-        if shader.discards != Lane::ZERO {
+        if shader.discards != Operand::ZERO {
             self.line(&format!("if ({}) discard;", self.condition(shader.discards)));
         }
-        for ((_, lanes), (name, width)) in shader.outputs.iter().zip(&interface.outputs) {
-            self.line(&format!("{name} = {};", self.vector(&lanes[..*width])));
+        for ((_, scalars), (name, width)) in shader.outputs.iter().zip(&interface.outputs) {
+            self.line(&format!("{name} = {};", self.vector(&scalars[..*width])));
         }
         if shader.stage == Stage::Vertex {
             // The runtime flips render targets and shifts by half a pixel, and OpenGL's depth starts at -1.

@@ -1,9 +1,9 @@
-//! Lanes as GLSL expressions. A variable holds only those components of its value that are in use.
+//! Operands as GLSL expressions. A variable holds only those components of its value that are in use.
 
 use super::Writer;
-use crate::ir::{Lane, Op, ValueId};
+use crate::ir::{Op, Operand, ValueId};
 
-/// The variable that a lane lies in.
+/// The variable that a scalar lies in.
 #[derive(Clone, Copy, PartialEq)]
 enum Home {
     Constant,
@@ -26,35 +26,35 @@ impl Writer<'_> {
         self.live.mask(id).count_ones() as usize
     }
 
-    fn home(&self, lane: Lane) -> (Home, usize) {
-        match lane {
-            Lane::Constant(_) | Lane::Object(_) => (Home::Constant, 0),
-            Lane::Uniform { global, component } => {
+    fn home(&self, scalar: Operand) -> (Home, usize) {
+        match scalar {
+            Operand::Constant(_) | Operand::Object(_) => (Home::Constant, 0),
+            Operand::Uniform { global, component } => {
                 let (register, position) = self.layout.uniform(global as usize).locate(component as usize);
                 (Home::Register(register), position)
             }
-            Lane::Value { id, component } => {
+            Operand::Value { id, component } => {
                 (Home::Value(id), (self.live.mask(id) & ((1 << component) - 1)).count_ones() as usize)
             }
         }
     }
 
     /// A `float` or a vector, which needs no parentheses around it.
-    pub(super) fn vector(&self, lanes: &[Lane]) -> String {
+    pub(super) fn vector(&self, scalars: &[Operand]) -> String {
         let is_scalar = |home| matches!(home, Home::Constant) || matches!(home, Home::Value(id) if self.width(id) == 1);
-        let together = |a: &Lane, b: &Lane| self.home(*a).0 == self.home(*b).0 && !is_scalar(self.home(*a).0);
-        let mut parts: Vec<String> = lanes.chunk_by(together).map(|run| self.swizzle(run)).collect();
+        let together = |a: &Operand, b: &Operand| self.home(*a).0 == self.home(*b).0 && !is_scalar(self.home(*a).0);
+        let mut parts: Vec<String> = scalars.chunk_by(together).map(|run| self.swizzle(run)).collect();
         if parts.len() == 1 {
             return parts.remove(0);
         }
-        let is_broadcast = lanes.iter().all(|lane| *lane == lanes[0]);
-        format!("{}({})", float_type(lanes.len()), if is_broadcast { parts.remove(0) } else { parts.join(", ") })
+        let is_broadcast = scalars.iter().all(|scalar| *scalar == scalars[0]);
+        format!("{}({})", float_type(scalars.len()), if is_broadcast { parts.remove(0) } else { parts.join(", ") })
     }
 
-    /// Lanes that share a home.
-    fn swizzle(&self, lanes: &[Lane]) -> String {
-        let (name, width) = match self.home(lanes[0]).0 {
-            Home::Constant => return number(lanes[0].constant().unwrap_or(0.0)),
+    /// Operands that share a home.
+    fn swizzle(&self, scalars: &[Operand]) -> String {
+        let (name, width) = match self.home(scalars[0]).0 {
+            Home::Constant => return number(scalars[0].constant().unwrap_or(0.0)),
             Home::Register(register) => (format!("{}[{register}]", self.layout.buffer_name()), 4),
             Home::Value(id) => match self.shader.values[id as usize].op {
                 Op::Input(input) => (self.interface.inputs[&input].clone(), 4),
@@ -62,22 +62,25 @@ impl Writer<'_> {
                 _ => (format!("t{id}"), self.width(id)),
             },
         };
-        let letters: String = lanes.iter().map(|lane| ['x', 'y', 'z', 'w'][self.home(*lane).1]).collect();
+        let letters: String = scalars.iter().map(|scalar| ['x', 'y', 'z', 'w'][self.home(*scalar).1]).collect();
         if letters == "xyzw"[..width] { name } else { format!("{name}.{letters}") }
     }
 
     /// A `bool`, which needs no parentheses around it.
-    pub(super) fn condition(&self, lane: Lane) -> String {
-        match lane {
-            Lane::Value { id, .. } if self.shader.values[id as usize].op.is_test() => format!("t{id}"),
-            _ => format!("bool({})", self.vector(&[lane])),
+    pub(super) fn condition(&self, scalar: Operand) -> String {
+        match scalar {
+            Operand::Value { id, .. } if self.shader.values[id as usize].op.is_test() => format!("t{id}"),
+            _ => format!("bool({})", self.vector(&[scalar])),
         }
     }
 
-    /// The lanes of an operand that the value's components in use depend on.
-    pub(super) fn operand(&self, id: ValueId, position: usize) -> Vec<Lane> {
+    /// The scalars of an operand that the value's components in use depend on.
+    pub(super) fn operand(&self, id: ValueId, position: usize) -> Vec<Operand> {
         let (value, mask) = (&self.shader.values[id as usize], self.live.mask(id));
-        let lanes = value.operands[position].iter().enumerate();
-        lanes.filter(|(at, _)| !value.op.is_componentwise() || mask & 1 << at != 0).map(|(_, lane)| *lane).collect()
+        let scalars = value.operands[position].iter().enumerate();
+        scalars
+            .filter(|(at, _)| !value.op.is_componentwise() || mask & 1 << at != 0)
+            .map(|(_, scalar)| *scalar)
+            .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What comes before `main`: extensions, precision, and the names that the runtime looks for.
 
 use super::{UNLESS_ES_1, Writer, suffix};
-use crate::ir::{Level, Op, Stage};
+use crate::ir::{Lod, Op, Stage};
 use crate::types::Dimension;
 
 const DERIVATIVES: &str = "#ifdef GL_ES\n#extension GL_OES_standard_derivatives : enable\n#endif\n";
@@ -83,10 +83,10 @@ impl Writer<'_> {
         if ops.clone().any(|op| matches!(op, Op::Ddx | Op::Ddy)) {
             self.text += DERIVATIVES;
         }
-        if ops.clone().any(|op| matches!(op, Op::Sample(_, Level::Explicit | Level::Gradients))) {
+        if ops.clone().any(|op| matches!(op, Op::Sample(_, Lod::Explicit | Lod::Gradients))) {
             self.text += if is_pixel { LEVELS_AND_GRADIENTS } else { VERTEX_LEVELS };
         }
-        if is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "DEPTH") {
+        if is_pixel && shader.outputs.iter().any(|(varying, _)| varying.usage == "DEPTH") {
             self.line(UNLESS_ES_1);
             self.text += DEPTH;
         }
@@ -102,7 +102,7 @@ impl Writer<'_> {
         }
         for sampler in &layout.samplers {
             let declaration = format!("uniform sampler{} {};", suffix(sampler.used.dimension), sampler.name);
-            if sampler.used.dimension == Dimension::Volume {
+            if sampler.used.dimension == Dimension::D3 {
                 self.line(&format!(
                     "{UNLESS_ES_1}\n#ifdef GL_ES\nprecision highp sampler3D;\n#endif\n{declaration}\n#endif"
                 ));
@@ -113,8 +113,8 @@ impl Writer<'_> {
     }
 
     fn render_targets(&mut self) {
-        let colors = self.shader.outputs.iter().filter(|(port, _)| port.usage == "COLOR");
-        let indices: Vec<_> = colors.map(|(port, _)| port.index).collect();
+        let colors = self.shader.outputs.iter().filter(|(varying, _)| varying.usage == "COLOR");
+        let indices: Vec<_> = colors.map(|(varying, _)| varying.index).collect();
         for &index in &indices {
             let definition = format!("#define ps_oC{index} gl_FragData[{index}]");
             match index {

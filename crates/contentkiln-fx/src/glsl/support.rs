@@ -10,13 +10,13 @@ pub(crate) fn shortcomings(shader: &Shader, layout: &Layout, target: Target) -> 
     const OTHER_TECHNIQUE: &str = "draw with another technique on this platform";
     let (is_es, is_pixel) = (target == Target::OpenGlEs, shader.stage == Stage::Pixel);
     let mut found = Vec::new();
-    if is_es && is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "COLOR" && port.index > 0) {
+    if is_es && is_pixel && shader.outputs.iter().any(|(varying, _)| varying.usage == "COLOR" && varying.index > 0) {
         found.push(("writes several render targets, but OpenGL ES 2 draws only the first".into(), OTHER_TECHNIQUE));
     }
-    if is_es && is_pixel && shader.outputs.iter().any(|(port, _)| port.usage == "DEPTH") {
+    if is_es && is_pixel && shader.outputs.iter().any(|(varying, _)| varying.usage == "DEPTH") {
         found.push(("writes depth, which OpenGL ES 2 does only with `GL_EXT_frag_depth`".into(), OTHER_TECHNIQUE));
     }
-    if is_es && layout.samplers.iter().any(|sampler| sampler.used.dimension == Dimension::Volume) {
+    if is_es && layout.samplers.iter().any(|sampler| sampler.used.dimension == Dimension::D3) {
         found.push(("reads a volume texture, which gives zeros on OpenGL ES 2".into(), OTHER_TECHNIQUE));
     }
     if !is_pixel && !layout.samplers.is_empty() {

@@ -1,6 +1,6 @@
 //! Adds operations to a shader, and computes at once whatever is constant.
 
-use super::{Lane, Op, Step, Value, ValueId};
+use super::{Op, Operand, Step, Value, ValueId};
 
 #[derive(Default)]
 pub(crate) struct Builder {
@@ -11,98 +11,99 @@ pub(crate) struct Builder {
 
 impl Builder {
     /// A value that the caller places in a step.
-    pub(crate) fn add_value(&mut self, op: Op, width: usize, operands: Vec<Vec<Lane>>) -> ValueId {
-        let may_be_uniform = !matches!(op, Op::Input(_) | Op::Carried);
-        let is_uniform = may_be_uniform && operands.iter().flatten().all(|lane| self.is_uniform(*lane));
+    pub(crate) fn add_value(&mut self, op: Op, width: usize, operands: Vec<Vec<Operand>>) -> ValueId {
+        let may_be_uniform = !matches!(op, Op::Input(_) | Op::LoopPhi);
+        let is_uniform = may_be_uniform && operands.iter().flatten().all(|scalar| self.is_uniform(*scalar));
         self.values.push(Value { op, width, operands, is_uniform });
         self.values.len() as ValueId - 1
     }
 
-    pub(crate) fn define(&mut self, op: Op, width: usize, operands: Vec<Vec<Lane>>) -> Vec<Lane> {
+    pub(crate) fn define(&mut self, op: Op, width: usize, operands: Vec<Vec<Operand>>) -> Vec<Operand> {
         let id = self.add_value(op, width, operands);
         self.steps.push(Step::Define(id));
-        (0..width as u8).map(|component| Lane::Value { id, component }).collect()
+        (0..width as u8).map(|component| Operand::Value { id, component }).collect()
     }
 
-    pub(crate) fn is_uniform(&self, lane: Lane) -> bool {
-        self.source(lane).is_none_or(|value| value.is_uniform)
+    pub(crate) fn is_uniform(&self, scalar: Operand) -> bool {
+        self.source(scalar).is_none_or(|value| value.is_uniform)
     }
 
-    fn source(&self, lane: Lane) -> Option<&Value> {
-        if let Lane::Value { id, .. } = lane { Some(&self.values[id as usize]) } else { None }
+    fn source(&self, scalar: Operand) -> Option<&Value> {
+        if let Operand::Value { id, .. } = scalar { Some(&self.values[id as usize]) } else { None }
     }
 
-    /// A lane as the product of another and a constant, which may be 1.
-    pub(crate) fn constant_factor(&self, lane: Lane) -> (Lane, f32) {
-        if let (Lane::Value { component, .. }, Some(Value { op: Op::Multiply, operands, .. })) =
-            (lane, self.source(lane))
-            && let [Lane::Constant(factor), other] | [other, Lane::Constant(factor)] =
+    /// A scalar as the product of another and a constant, which may be 1.
+    pub(crate) fn constant_factor(&self, scalar: Operand) -> (Operand, f32) {
+        if let (Operand::Value { component, .. }, Some(Value { op: Op::Multiply, operands, .. })) =
+            (scalar, self.source(scalar))
+            && let [Operand::Constant(factor), other] | [other, Operand::Constant(factor)] =
                 [0, 1].map(|side| operands[side][usize::from(component)])
         {
             return (other, factor as f32);
         }
-        (lane, 1.0)
+        (scalar, 1.0)
     }
 
-    /// Applies a componentwise operation to lists of any length. An operand of one lane serves all components.
-    pub(crate) fn map<const N: usize>(&mut self, op: Op, operands: [&[Lane]; N]) -> Vec<Lane> {
+    /// Applies a componentwise operation to lists of any length. An operand of one scalar serves all components.
+    pub(crate) fn map<const N: usize>(&mut self, op: Op, operands: [&[Operand]; N]) -> Vec<Operand> {
         let length = operands.iter().map(|operand| operand.len()).max().unwrap_or(0);
         let at = |position: usize| operands.map(|operand| operand[position.min(operand.len() - 1)]);
-        let mut result = vec![Lane::ZERO; length];
+        let mut result = vec![Operand::ZERO; length];
         let mut pending = Vec::new();
-        for (position, lane) in result.iter_mut().enumerate() {
+        for (position, scalar) in result.iter_mut().enumerate() {
             match self.simplify(op, &at(position)) {
-                Some(simple) => *lane = simple,
+                Some(simple) => *scalar = simple,
                 None => pending.push(position),
             }
         }
         let may_share = |a: &usize, b: &usize| !op.is_test() && (op != Op::Select || at(*a)[0] == at(*b)[0]);
         for group in pending.chunk_by(may_share).flat_map(|run| run.chunks(4)) {
             let gathered = (0..N).map(|operand| group.iter().map(|&position| at(position)[operand]).collect());
-            for (&position, lane) in group.iter().zip(self.define(op, group.len(), gathered.collect())) {
-                result[position] = lane;
+            for (&position, scalar) in group.iter().zip(self.define(op, group.len(), gathered.collect())) {
+                result[position] = scalar;
             }
         }
         result
     }
 
-    pub(crate) fn scalar<const N: usize>(&mut self, op: Op, operands: [Lane; N]) -> Lane {
-        self.simplify(op, &operands).unwrap_or_else(|| self.define(op, 1, operands.map(|lane| vec![lane]).into())[0])
+    pub(crate) fn scalar<const N: usize>(&mut self, op: Op, operands: [Operand; N]) -> Operand {
+        self.simplify(op, &operands)
+            .unwrap_or_else(|| self.define(op, 1, operands.map(|scalar| vec![scalar]).into())[0])
     }
 
-    pub(crate) fn dot(&mut self, a: &[Lane], b: &[Lane]) -> Lane {
-        let terms = a.iter().zip(b).filter(|(a, b)| **a != Lane::ZERO && **b != Lane::ZERO);
-        let (a, b): (Vec<Lane>, Vec<Lane>) = terms.unzip();
+    pub(crate) fn dot(&mut self, a: &[Operand], b: &[Operand]) -> Operand {
+        let terms = a.iter().zip(b).filter(|(a, b)| **a != Operand::ZERO && **b != Operand::ZERO);
+        let (a, b): (Vec<Operand>, Vec<Operand>) = terms.unzip();
         let constant: Option<f32> = a.iter().zip(&b).map(|(a, b)| Some(a.constant()? * b.constant()?)).sum();
         match constant {
-            Some(sum) => Lane::float(sum + 0.0),
+            Some(sum) => Operand::float(sum + 0.0),
             None if a.len() == 1 => self.scalar(Op::Multiply, [a[0], b[0]]),
             None => self.define(Op::Dot, 1, vec![a, b])[0],
         }
     }
 
     /// The result, if it takes no operation. Like Microsoft's compiler, this holds that `x * 0` is 0.
-    pub(crate) fn simplify(&self, op: Op, operands: &[Lane]) -> Option<Lane> {
-        use Lane::Constant;
-        let is_test = |lane| self.source(lane).is_some_and(|value| value.op.is_test());
+    pub(crate) fn simplify(&self, op: Op, operands: &[Operand]) -> Option<Operand> {
+        use Operand::Constant;
+        let is_test = |scalar| self.source(scalar).is_some_and(|value| value.op.is_test());
         Some(match (op, operands) {
             (Op::Select, &[Constant(condition), a, b]) => [b, a][usize::from(condition != 0.0)],
             (Op::Select, &[_, a, b]) if a == b => a,
-            (Op::Select, &[condition, a, Lane::ZERO]) if a == Lane::ONE || a == condition => condition,
-            (Op::Select, &[condition, a, Lane::ONE]) if a == condition => Lane::ONE,
-            (Op::Multiply | Op::And, &[Lane::ZERO, _] | &[_, Lane::ZERO]) => Lane::ZERO,
-            (Op::Or, &[Lane::ONE, _] | &[_, Lane::ONE]) => Lane::ONE,
-            (Op::Multiply | Op::And, &[Lane::ONE, other] | &[other, Lane::ONE])
-            | (Op::Add | Op::Or, &[Lane::ZERO, other] | &[other, Lane::ZERO])
-            | (Op::Subtract, &[other, Lane::ZERO])
-            | (Op::Divide, &[other, Lane::ONE]) => other,
-            (Op::NotEqual, &[test, Lane::ZERO]) if is_test(test) => test,
+            (Op::Select, &[condition, a, Operand::ZERO]) if a == Operand::ONE || a == condition => condition,
+            (Op::Select, &[condition, a, Operand::ONE]) if a == condition => Operand::ONE,
+            (Op::Multiply | Op::And, &[Operand::ZERO, _] | &[_, Operand::ZERO]) => Operand::ZERO,
+            (Op::Or, &[Operand::ONE, _] | &[_, Operand::ONE]) => Operand::ONE,
+            (Op::Multiply | Op::And, &[Operand::ONE, other] | &[other, Operand::ONE])
+            | (Op::Add | Op::Or, &[Operand::ZERO, other] | &[other, Operand::ZERO])
+            | (Op::Subtract, &[other, Operand::ZERO])
+            | (Op::Divide, &[other, Operand::ONE]) => other,
+            (Op::NotEqual, &[test, Operand::ZERO]) if is_test(test) => test,
             _ => {
                 let mut numbers = [0.0; 3];
-                for (number, lane) in numbers.iter_mut().zip(operands) {
-                    *number = lane.constant()?.into();
+                for (number, scalar) in numbers.iter_mut().zip(operands) {
+                    *number = scalar.constant()?.into();
                 }
-                Lane::float(evaluate(op, numbers)? as f32)
+                Operand::float(evaluate(op, numbers)? as f32)
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Lane, Op, Shader, ValueId};
+use super::{Op, Operand, Shader, ValueId};
 
 #[derive(Default)]
 pub(crate) struct Liveness {
@@ -18,15 +18,15 @@ pub(crate) struct Liveness {
 impl Liveness {
     pub(crate) fn of(shader: &Shader) -> Self {
         let mut live = Self { masks: vec![0; shader.values.len()], ..Self::default() };
-        let mut pending: Vec<Lane> = shader.outputs.iter().flat_map(|(_, lanes)| *lanes).collect();
+        let mut pending: Vec<Operand> = shader.outputs.iter().flat_map(|(_, scalars)| *scalars).collect();
         pending.push(shader.discards);
-        while let Some(lane) = pending.pop() {
-            match lane {
-                Lane::Uniform { global, component } => {
+        while let Some(scalar) = pending.pop() {
+            match scalar {
+                Operand::Uniform { global, component } => {
                     let used = live.uniforms.entry(global as usize).or_insert(Some(BTreeSet::new()));
                     used.iter_mut().for_each(|used| _ = used.insert(component as usize));
                 }
-                Lane::Value { id, component } if live.mask(id) & 1 << component == 0 => {
+                Operand::Value { id, component } if live.mask(id) & 1 << component == 0 => {
                     let value = &shader.values[id as usize];
                     if value.op.is_componentwise() {
                         live.masks[id as usize] |= 1 << component;

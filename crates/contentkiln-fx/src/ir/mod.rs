@@ -4,9 +4,13 @@
 //! effect, so whatever no output depends on can be left out. That decides which parameters an effect has.
 
 mod builder;
+#[cfg(test)]
+mod listing;
 mod liveness;
 
 pub(crate) use builder::Builder;
+#[cfg(test)]
+pub(crate) use listing::listing;
 pub(crate) use liveness::Liveness;
 
 use std::rc::Rc;
@@ -30,18 +34,18 @@ pub(crate) struct Shader {
     pub stage: Stage,
     pub values: Vec<Value>,
     pub body: Vec<Step>,
-    pub inputs: Vec<Port>,
-    pub outputs: Vec<(Port, [Lane; 4])>,
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<(Varying, [Operand; 4])>,
     pub textures: Vec<TextureUse>,
     /// Why each [`Op::Unsupported`] cannot be computed.
     pub unsupported: Vec<Rc<Problem>>,
     /// Whether the pixel is dropped.
-    pub discards: Lane,
+    pub discards: Operand,
 }
 
 /// One number.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lane {
+pub(crate) enum Operand {
     /// A float, or an integer with all of its digits, which a colour such as `0xFF336699` needs.
     Constant(f64),
     /// A component of a global that the game sets.
@@ -57,7 +61,7 @@ pub(crate) enum Lane {
     Object(u32),
 }
 
-impl Lane {
+impl Operand {
     pub(crate) const ZERO: Self = Self::Constant(0.0);
     pub(crate) const ONE: Self = Self::Constant(1.0);
 
@@ -69,8 +73,8 @@ impl Lane {
         if let Self::Constant(value) = self { Some(value as f32) } else { None }
     }
 
-    /// The value of a constant that is a whole number of up to 32 bits.
-    pub(crate) fn whole(self) -> Option<i64> {
+    /// The value of a constant that is an integer of up to 32 bits.
+    pub(crate) fn integer(self) -> Option<i64> {
         let Self::Constant(value) = self else { return None };
         (value.fract() == 0.0 && value.abs() <= f64::from(u32::MAX)).then_some(value as i64)
     }
@@ -81,7 +85,7 @@ pub(crate) type ValueId = u32;
 pub(crate) struct Value {
     pub op: Op,
     pub width: usize,
-    pub operands: Vec<Vec<Lane>>,
+    pub operands: Vec<Vec<Operand>>,
     /// Whether it is known to be the same for all vertices or pixels.
     pub is_uniform: bool,
 }
@@ -124,9 +128,9 @@ pub(crate) enum Op {
     /// Of a condition that is the same in all components, and two values.
     Select,
     /// The value that the first or the second arm of a [`Step::Branch`] left. Operands as for `Select`.
-    Merge,
+    Phi,
     /// A variable of a [`Step::Loop`]: its exit condition, its first value and its next.
-    Carried,
+    LoopPhi,
     Dot,
     /// An index into [`Shader::inputs`].
     Input(usize),
@@ -136,14 +140,14 @@ pub(crate) enum Op {
         column: usize,
     },
     /// With an index into [`Shader::textures`].
-    Sample(usize, Level),
+    Sample(usize, Lod),
     /// With an index into [`Shader::unsupported`]. It is an error only if an output depends on it.
     Unsupported(usize),
 }
 
 /// How a mipmap is chosen, and so which operands follow the coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Level {
+pub(crate) enum Lod {
     Automatic,
     Biased,
     Explicit,
@@ -162,42 +166,42 @@ impl Op {
     }
 
     /// Whether it looks at neighbouring pixels, which must then have taken the same branch.
-    pub(crate) fn needs_neighbours(self) -> bool {
-        matches!(self, Self::Ddx | Self::Ddy | Self::Sample(_, Level::Automatic | Level::Biased))
+    pub(crate) fn needs_derivatives(self) -> bool {
+        matches!(self, Self::Ddx | Self::Ddy | Self::Sample(_, Lod::Automatic | Lod::Biased))
     }
 }
 
 pub(crate) enum Step {
     Define(ValueId),
     Branch {
-        condition: Lane,
+        condition: Operand,
         arms: [Vec<Step>; 2],
-        merges: Vec<ValueId>,
+        phis: Vec<ValueId>,
     },
-    /// Runs the body, gives the carried values their next values, and repeats unless `exit` holds.
+    /// Runs the body, gives the phis values their next values, and repeats unless `exit` holds.
     Loop {
-        carried: Vec<ValueId>,
+        phis: Vec<ValueId>,
         body: Vec<Step>,
-        exit: Lane,
+        exit: Operand,
     },
 }
 
 /// An input or an output, known by its semantic: `TEXCOORD` and 1.
 #[derive(Clone, Debug)]
-pub(crate) struct Port {
+pub(crate) struct Varying {
     /// In capitals, and empty if the source gives none.
     pub usage: String,
     pub index: u32,
     pub span: Span,
 }
 
-impl Port {
+impl Varying {
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.usage == other.usage && self.index == other.index
     }
 }
 
-impl std::fmt::Display for Port {
+impl std::fmt::Display for Varying {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}{}", self.usage, self.index)
     }

@@ -3,32 +3,32 @@
 use super::{Lowering, RETURNED};
 use crate::check::tree::{Argument, Expr, ExprKind, Sample, SampleMode};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Lane, Level, Op, Stage, TextureUse};
+use crate::ir::{Lod, Op, Operand, Stage, TextureUse};
 use crate::types::{Dimension, Shape, Type};
 
 /// Slots of the memory, each choice with the condition under which it is meant. An index that is not
 /// constant gives several.
-type Place = Vec<(Lane, Vec<usize>)>;
+type Place = Vec<(Operand, Vec<usize>)>;
 
 impl Lowering<'_> {
-    pub(super) fn value(&mut self, expr: &Expr) -> Result<Vec<Lane>> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Result<Vec<Operand>> {
         self.spend(expr.ty.size())?;
         self.nested(|lowering| lowering.compute(expr))
     }
 
-    pub(super) fn test(&mut self, condition: &Expr) -> Result<Lane> {
+    pub(super) fn test(&mut self, condition: &Expr) -> Result<Operand> {
         Ok(self.value(condition)?[0])
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Vec<Lane>>> {
+    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Vec<Operand>>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
-    fn compute(&mut self, expr: &Expr) -> Result<Vec<Lane>> {
+    fn compute(&mut self, expr: &Expr) -> Result<Vec<Operand>> {
         let size = expr.ty.size();
         Ok(match &expr.kind {
-            ExprKind::Constant(value) if expr.ty == Type::INT => vec![Lane::Constant(*value)],
-            ExprKind::Constant(value) => vec![Lane::float(*value as f32); size],
+            ExprKind::Constant(value) if expr.ty == Type::INT => vec![Operand::Constant(*value)],
+            ExprKind::Constant(value) => vec![Operand::float(*value as f32); size],
             ExprKind::Local { offset, .. } => self.memory[self.frame + offset..][..size].to_vec(),
             ExprKind::Global { index, .. } => self.memory[self.globals[*index]..][..size].to_vec(),
             ExprKind::Current => self.current.clone(),
@@ -38,19 +38,19 @@ impl Lowering<'_> {
             }
             ExprKind::Index(parts) => self.element(&parts[0], &parts[1], &expr.ty)?,
             ExprKind::Convert(operand) => {
-                let lanes = self.value(operand)?;
-                self.convert(lanes, &operand.ty, &expr.ty)
+                let scalars = self.value(operand)?;
+                self.convert(scalars, &operand.ty, &expr.ty)
             }
             ExprKind::Join(parts) => self.values(parts)?.concat(),
             ExprKind::Sequence(parts) => self.values(parts)?.pop().unwrap_or_default(),
             ExprKind::Unary(op, operand) => {
-                let lanes = self.value(operand)?;
-                self.unary(*op, &lanes, expr.span)
+                let scalars = self.value(operand)?;
+                self.unary_operator(*op, &scalars, expr.span)
             }
             // These shader models evaluate both sides of `&&`, `||` and `?:`.
             ExprKind::Binary(op, operands) => {
                 let (a, b) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                self.binary(*op, &a, &b, &operands[0].ty, expr.span)
+                self.binary_operator(*op, &a, &b, &operands[0].ty, expr.span)
             }
             ExprKind::Conditional(parts) => match &self.values(&parts[..])?[..] {
                 [condition, a, b] if size > 0 => self.builder.map(Op::Select, [condition, a, b]),
@@ -65,52 +65,52 @@ impl Lowering<'_> {
             }
             ExprKind::Call(function, arguments) => self.call(*function, arguments, expr.span)?,
             ExprKind::Intrinsic(intrinsic, arguments) => {
-                let lanes = self.values(arguments)?;
-                self.intrinsic(*intrinsic, arguments, &lanes, expr.span)?
+                let scalars = self.values(arguments)?;
+                self.intrinsic(*intrinsic, arguments, &scalars, expr.span)?
             }
             ExprKind::Sample(sample) => self.sample(sample, expr.span)?,
             ExprKind::Unsupported(problem) => self.unsupported(problem.clone(), size),
         })
     }
 
-    fn with_current(&mut self, current: Vec<Lane>, expr: &Expr) -> Result<Vec<Lane>> {
+    fn with_current(&mut self, current: Vec<Operand>, expr: &Expr) -> Result<Vec<Operand>> {
         let outer = std::mem::replace(&mut self.current, current);
         let result = self.value(expr);
         self.current = outer;
         result
     }
 
-    fn element(&mut self, base: &Expr, index: &Expr, element: &Type) -> Result<Vec<Lane>> {
-        let (lanes, index, size) = (self.value(base)?, self.test(index)?, element.size());
-        if let Some(at) = constant_index(index, lanes.len() / size) {
-            return Ok(lanes[at * size..][..size].to_vec());
+    fn element(&mut self, base: &Expr, index: &Expr, element: &Type) -> Result<Vec<Operand>> {
+        let (scalars, index, size) = (self.value(base)?, self.test(index)?, element.size());
+        if let Some(at) = constant_index(index, scalars.len() / size) {
+            return Ok(scalars[at * size..][..size].to_vec());
         }
-        if let (Some(global), Type::Numeric(_, shape)) = (self.addressable_array(&lanes, &base.ty), element) {
+        if let (Some(global), Type::Numeric(_, shape)) = (self.addressable_array(&scalars, &base.ty), element) {
             let (rows, columns) = if let Shape::Matrix(rows, columns) = *shape { (rows, columns) } else { (size, 1) };
             let read = |column| self.builder.define(Op::Element { global, column }, rows, vec![vec![index]]);
             let read: Vec<_> = (0..columns).map(read).collect();
             return Ok((0..size).map(|at| read[at % columns][at / columns]).collect());
         }
-        let mut chosen = lanes[..size].to_vec();
-        for (at, candidate) in lanes.chunks(size).enumerate().skip(1) {
-            let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f64)]);
+        let mut chosen = scalars[..size].to_vec();
+        for (at, candidate) in scalars.chunks(size).enumerate().skip(1) {
+            let is_meant = self.builder.scalar(Op::Equal, [index, Operand::Constant(at as f64)]);
             chosen = self.builder.map(Op::Select, [&[is_meant], candidate, &chosen]);
         }
         Ok(chosen)
     }
 
     /// Only a vertex shader is sure to have computed addresses, and only into its uniforms.
-    fn addressable_array(&self, lanes: &[Lane], ty: &Type) -> Option<u32> {
-        let (Stage::Vertex, Lane::Uniform { global, .. }, Type::Array(..)) = (self.stage, lanes[0], ty) else {
+    fn addressable_array(&self, scalars: &[Operand], ty: &Type) -> Option<u32> {
+        let (Stage::Vertex, Operand::Uniform { global, .. }, Type::Array(..)) = (self.stage, scalars[0], ty) else {
             return None;
         };
-        let is_whole = (0..).zip(lanes).all(|(component, lane)| *lane == Lane::Uniform { global, component });
+        let is_whole = (0..).zip(scalars).all(|(component, scalar)| *scalar == Operand::Uniform { global, component });
         (is_whole && self.program.globals[global as usize].ty == *ty).then_some(global)
     }
 
     fn place(&mut self, expr: &Expr) -> Result<Place> {
         let size = expr.ty.size();
-        let whole = |start: usize| vec![(Lane::ONE, (start..start + size).collect())];
+        let whole = |start: usize| vec![(Operand::ONE, (start..start + size).collect())];
         let place: Place = match &expr.kind {
             ExprKind::Local { offset, .. } => whole(self.frame + offset),
             ExprKind::Global { index, .. } => whole(self.globals[*index]),
@@ -126,7 +126,7 @@ impl Lowering<'_> {
                         continue;
                     }
                     for (at, element) in slots.chunks(size).enumerate() {
-                        let is_meant = self.builder.scalar(Op::Equal, [index, Lane::Constant(at as f64)]);
+                        let is_meant = self.builder.scalar(Op::Equal, [index, Operand::Constant(at as f64)]);
                         place.push((self.builder.scalar(Op::And, [condition, is_meant]), element.to_vec()));
                     }
                 }
@@ -137,27 +137,27 @@ impl Lowering<'_> {
         self.spend(size * place.len()).map(|()| place)
     }
 
-    fn read(&self, slots: &[usize]) -> Vec<Lane> {
+    fn read(&self, slots: &[usize]) -> Vec<Operand> {
         slots.iter().map(|&slot| self.memory[slot]).collect()
     }
 
-    fn load(&mut self, place: &Place) -> Vec<Lane> {
+    fn load(&mut self, place: &Place) -> Vec<Operand> {
         place[1..].iter().fold(self.read(&place[0].1), |chosen, (condition, slots)| {
             let candidate = self.read(slots);
             self.builder.map(Op::Select, [&[*condition], &candidate, &chosen])
         })
     }
 
-    fn store(&mut self, place: &Place, lanes: &[Lane]) {
+    fn store(&mut self, place: &Place, scalars: &[Operand]) {
         for (condition, slots) in place.iter().filter(|(_, slots)| !slots.is_empty()) {
             let old = self.read(slots);
-            for (&slot, lane) in slots.iter().zip(self.builder.map(Op::Select, [&[*condition], lanes, &old])) {
-                self.memory[slot] = lane;
+            for (&slot, scalar) in slots.iter().zip(self.builder.map(Op::Select, [&[*condition], scalars, &old])) {
+                self.memory[slot] = scalar;
             }
         }
     }
 
-    fn call(&mut self, function: usize, arguments: &[Argument], span: Span) -> Result<Vec<Lane>> {
+    fn call(&mut self, function: usize, arguments: &[Argument], span: Span) -> Result<Vec<Operand>> {
         let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
         for (position, argument) in arguments.iter().enumerate() {
             inputs.push(match argument {
@@ -172,8 +172,8 @@ impl Lowering<'_> {
         }
         let (result, parameters) = self.inline(function, &inputs, span)?;
         for (position, place, outward) in outputs {
-            let lanes = self.with_current(parameters[position].clone(), outward)?;
-            self.store(&place, &lanes);
+            let scalars = self.with_current(parameters[position].clone(), outward)?;
+            self.store(&place, &scalars);
         }
         Ok(result)
     }
@@ -182,9 +182,9 @@ impl Lowering<'_> {
     pub(super) fn inline(
         &mut self,
         index: usize,
-        inputs: &[Vec<Lane>],
+        inputs: &[Vec<Operand>],
         span: Span,
-    ) -> Result<(Vec<Lane>, Vec<Vec<Lane>>)> {
+    ) -> Result<(Vec<Operand>, Vec<Vec<Operand>>)> {
         let function = &self.program.functions[index];
         let name = &function.name;
         let body = function.body.as_ref().ok_or_else(|| span.problem(format!("`{name}` has no body")))?;
@@ -193,7 +193,7 @@ impl Lowering<'_> {
         }
         self.spend(function.frame_size)?;
         let frame = self.memory.len();
-        self.memory.resize(frame + function.frame_size, Lane::ZERO);
+        self.memory.resize(frame + function.frame_size, Operand::ZERO);
         let mut slots = vec![frame + function.result.size()];
         for (position, (parameter, input)) in function.parameters.iter().zip(inputs).enumerate() {
             self.memory[slots[position]..][..input.len()].copy_from_slice(input);
@@ -205,7 +205,7 @@ impl Lowering<'_> {
         self.block(body)?;
         self.calls.pop();
         self.frame = outer;
-        self.memory[RETURNED] = Lane::ZERO;
+        self.memory[RETURNED] = Operand::ZERO;
 
         let result = self.memory[frame..slots[0]].to_vec();
         let parameters = slots.windows(2).map(|ends| self.memory[ends[0]..ends[1]].to_vec()).collect();
@@ -213,42 +213,42 @@ impl Lowering<'_> {
         Ok((result, parameters))
     }
 
-    fn sample(&mut self, sample: &Sample, span: Span) -> Result<Vec<Lane>> {
+    fn sample(&mut self, sample: &Sample, span: Span) -> Result<Vec<Operand>> {
         let (mut objects, mut unknown) = (Vec::new(), None);
         for expr in std::iter::once(&sample.sampler).chain(&sample.texture) {
             match self.test(expr)? {
-                Lane::Object(global) => objects.push(global as usize),
+                Operand::Object(global) => objects.push(global as usize),
                 _ => {
                     unknown = Some(expr.span.problem(format!("which {} this is must be known when compiling", expr.ty)))
                 }
             }
         }
-        let lanes = self.values(&sample.arguments)?.concat();
+        let scalars = self.values(&sample.arguments)?.concat();
         if let Some(problem) = unknown {
             return Ok(self.unsupported(problem, 4));
         }
         let (sampler, texture) = (objects[0], objects.get(1).copied());
         // A line is a flat texture one pixel high.
-        let dimension = if sample.dimension == Dimension::Line { Dimension::Flat } else { sample.dimension };
+        let dimension = if sample.dimension == Dimension::D1 { Dimension::D2 } else { sample.dimension };
         let count = sample.dimension.coordinates();
         let vector =
-            |nth: usize| (0..dimension.coordinates()).map(|at| lanes[nth * count + at % count]).collect::<Vec<_>>();
-        let last = lanes[lanes.len() - 1..].to_vec();
+            |nth: usize| (0..dimension.coordinates()).map(|at| scalars[nth * count + at % count]).collect::<Vec<_>>();
+        let last = scalars[scalars.len() - 1..].to_vec();
         let (mut level, mut operands) = match sample.mode {
-            SampleMode::Plain => (Level::Automatic, vec![vector(0)]),
-            SampleMode::Projected => (Level::Automatic, vec![self.builder.map(Op::Divide, [&vector(0), &last])]),
-            SampleMode::Biased => (Level::Biased, vec![vector(0), last]),
-            SampleMode::Level => (Level::Explicit, vec![vector(0), last]),
+            SampleMode::Plain => (Lod::Automatic, vec![vector(0)]),
+            SampleMode::Projected => (Lod::Automatic, vec![self.builder.map(Op::Divide, [&vector(0), &last])]),
+            SampleMode::Biased => (Lod::Biased, vec![vector(0), last]),
+            SampleMode::Level => (Lod::Explicit, vec![vector(0), last]),
             SampleMode::Gradients => {
                 if let Err(problem) = self.require_pixel_shader("read a texture with gradients", span) {
                     return Ok(self.unsupported(problem, 4));
                 }
-                (Level::Gradients, vec![vector(0), vector(1), vector(2)])
+                (Lod::Gradients, vec![vector(0), vector(1), vector(2)])
             }
         };
         if self.stage == Stage::Vertex {
-            level = Level::Explicit;
-            operands.resize(2, vec![Lane::ZERO]);
+            level = Lod::Explicit;
+            operands.resize(2, vec![Operand::ZERO]);
         }
         let is_same = |used: &TextureUse| (used.sampler, used.texture, used.dimension) == (sampler, texture, dimension);
         let index = self.textures.iter().position(is_same).unwrap_or_else(|| {
@@ -260,6 +260,6 @@ impl Lowering<'_> {
 }
 
 /// An index out of range is clamped: unrolling meets such indices in branches that are never taken.
-fn constant_index(index: Lane, length: usize) -> Option<usize> {
+fn constant_index(index: Operand, length: usize) -> Option<usize> {
     index.constant().map(|at| (at as usize).min(length - 1))
 }

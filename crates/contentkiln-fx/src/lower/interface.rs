@@ -3,7 +3,7 @@
 use super::{DISCARDED, Lowering};
 use crate::check::tree::{Entry, Program};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Lane, Op, Port, Shader, Stage};
+use crate::ir::{Op, Operand, Shader, Stage, Varying};
 use crate::syntax::ast::Name;
 use crate::types::{Scalar, Shape, Type};
 
@@ -27,12 +27,12 @@ pub(crate) fn lower(program: &Program, entry: &Entry, work_left: &mut usize) -> 
 
     let mut outputs = Vec::new();
     Slots::of(&function.name, &function.result, &function.semantic, false)?.write(&result, &mut outputs)?;
-    for (parameter, lanes) in function.parameters.iter().zip(parameters).filter(|(one, _)| one.modifiers.is_out) {
+    for (parameter, scalars) in function.parameters.iter().zip(parameters).filter(|(one, _)| one.modifiers.is_out) {
         let slots = Slots::of(&parameter.name, &parameter.ty, &parameter.semantic, parameter.modifiers.is_row_major)?;
-        slots.write(&lanes, &mut outputs)?;
+        slots.write(&scalars, &mut outputs)?;
     }
     let required = if stage == Stage::Vertex { "POSITION" } else { "COLOR" };
-    if !outputs.iter().any(|(port, _)| port.usage == required && port.index == 0) {
+    if !outputs.iter().any(|(varying, _)| varying.usage == required && varying.index == 0) {
         return Err(function
             .name
             .span
@@ -44,26 +44,26 @@ pub(crate) fn lower(program: &Program, entry: &Entry, work_left: &mut usize) -> 
 }
 
 impl Lowering<'_> {
-    fn read_inputs(&mut self, slots: Slots, inputs: &mut Vec<Port>) -> Vec<Lane> {
-        let mut lanes = vec![Lane::ZERO; slots.size];
-        for Slot { mut port, scalar, components } in slots.all {
-            if port.usage == "SV_POSITION" {
-                port.usage = if self.stage == Stage::Pixel { "VPOS" } else { "POSITION" }.into();
+    fn read_inputs(&mut self, slots: Slots, inputs: &mut Vec<Varying>) -> Vec<Operand> {
+        let mut scalars = vec![Operand::ZERO; slots.size];
+        for Slot { mut varying, scalar, components } in slots.all {
+            if varying.usage == "SV_POSITION" {
+                varying.usage = if self.stage == Stage::Pixel { "VPOS" } else { "POSITION" }.into();
             }
             let mut read = self.builder.define(Op::Input(inputs.len()), 4, Vec::new());
             if scalar == Scalar::Bool {
-                read = self.two(Op::Less, &[Lane::ZERO], &read);
+                read = self.binary(Op::Less, &[Operand::ZERO], &read);
             }
-            components.into_iter().zip(read).for_each(|(component, lane)| lanes[component] = lane);
-            inputs.push(port);
+            components.into_iter().zip(read).for_each(|(component, scalar)| scalars[component] = scalar);
+            inputs.push(varying);
         }
-        lanes
+        scalars
     }
 }
 
 /// One vector of a parameter or a result.
 struct Slot {
-    port: Port,
+    varying: Varying,
     scalar: Scalar,
     components: Vec<usize>,
 }
@@ -77,12 +77,12 @@ struct Slots {
 impl Slots {
     fn of(name: &Name, ty: &Type, semantic: &Option<Name>, is_row_major: bool) -> Result<Self> {
         let mut slots = Self::default();
-        slots.add(ty, &mut port(semantic, name.span), is_row_major)?;
+        slots.add(ty, &mut varying(semantic, name.span), is_row_major)?;
         Ok(slots)
     }
 
     /// `next` counts up through arrays and matrices, and through a struct that has a semantic as a whole.
-    fn add(&mut self, ty: &Type, next: &mut Port, is_row_major: bool) -> Result<()> {
+    fn add(&mut self, ty: &Type, next: &mut Varying, is_row_major: bool) -> Result<()> {
         match ty {
             Type::Void => {}
             Type::Numeric(scalar, shape) => {
@@ -91,7 +91,7 @@ impl Slots {
                 for line in 0..if by_columns { columns } else { rows } {
                     let is_in_line = |at: &usize| line == if by_columns { at % columns } else { at / columns };
                     let components = (0..shape.size()).filter(is_in_line).map(|at| self.size + at).collect();
-                    self.all.push(Slot { port: next.clone(), scalar: *scalar, components });
+                    self.all.push(Slot { varying: next.clone(), scalar: *scalar, components });
                     next.index += 1;
                 }
                 self.size += shape.size();
@@ -99,7 +99,7 @@ impl Slots {
             Type::Array(element, length) => (0..*length).try_for_each(|_| self.add(element, next, is_row_major))?,
             Type::Struct(definition) => {
                 for member in &definition.members {
-                    let mut own = port(&member.semantic, member.name.span);
+                    let mut own = varying(&member.semantic, member.name.span);
                     self.add(&member.ty, if next.usage.is_empty() { &mut own } else { next }, member.is_row_major)?;
                 }
             }
@@ -108,27 +108,27 @@ impl Slots {
         Ok(())
     }
 
-    fn write(self, lanes: &[Lane], outputs: &mut Vec<(Port, [Lane; 4])>) -> Result<()> {
-        for Slot { mut port, components, .. } in self.all {
-            if port.usage == "SV_POSITION" {
-                port.usage = "POSITION".into();
+    fn write(self, scalars: &[Operand], outputs: &mut Vec<(Varying, [Operand; 4])>) -> Result<()> {
+        for Slot { mut varying, components, .. } in self.all {
+            if varying.usage == "SV_POSITION" {
+                varying.usage = "POSITION".into();
             }
-            if port.usage.is_empty() {
-                return Err(port.span.problem("this output needs a semantic").hint("add one such as `: COLOR0`"));
+            if varying.usage.is_empty() {
+                return Err(varying.span.problem("this output needs a semantic").hint("add one such as `: COLOR0`"));
             }
-            if outputs.iter().any(|(other, _)| other.is_same(&port)) {
-                return Err(port.span.problem(format!("two outputs have the semantic `{port}`")));
+            if outputs.iter().any(|(other, _)| other.is_same(&varying)) {
+                return Err(varying.span.problem(format!("two outputs have the semantic `{varying}`")));
             }
-            let mut vector = [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE];
-            vector.iter_mut().zip(components).for_each(|(lane, component)| *lane = lanes[component]);
-            outputs.push((port, vector));
+            let mut vector = [Operand::ZERO, Operand::ZERO, Operand::ZERO, Operand::ONE];
+            vector.iter_mut().zip(components).for_each(|(scalar, component)| *scalar = scalars[component]);
+            outputs.push((varying, vector));
         }
         Ok(())
     }
 }
 
-fn port(semantic: &Option<Name>, otherwise: Span) -> Port {
-    let Some(semantic) = semantic else { return Port { usage: String::new(), index: 0, span: otherwise } };
+fn varying(semantic: &Option<Name>, otherwise: Span) -> Varying {
+    let Some(semantic) = semantic else { return Varying { usage: String::new(), index: 0, span: otherwise } };
     let text = semantic.text.to_ascii_uppercase();
     let usage = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let digits = &text[usage.len()..];
@@ -140,5 +140,5 @@ fn port(semantic: &Option<Name>, otherwise: Span) -> Port {
         "SV_ISFRONTFACE" => ("VFACE", index),
         other => (other, index),
     };
-    Port { usage: usage.into(), index, span: semantic.span }
+    Varying { usage: usage.into(), index, span: semantic.span }
 }

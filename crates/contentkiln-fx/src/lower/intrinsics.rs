@@ -6,14 +6,14 @@ use super::{DISCARDED, Lowering};
 use crate::check::intrinsics::Intrinsic;
 use crate::check::tree::Expr;
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Lane, Op};
+use crate::ir::{Op, Operand};
 use crate::types::{Shape, Type};
 
 fn shape(expr: &Expr) -> Shape {
     if let Type::Numeric(_, shape) = expr.ty { shape } else { Shape::Scalar }
 }
 
-fn column(matrix: &[Lane], columns: usize, index: usize) -> Vec<Lane> {
+fn column(matrix: &[Operand], columns: usize, index: usize) -> Vec<Operand> {
     matrix[index..].iter().step_by(columns).copied().collect()
 }
 
@@ -27,43 +27,43 @@ impl Lowering<'_> {
         &mut self,
         which: Intrinsic,
         written: &[Expr],
-        lanes: &[Vec<Lane>],
+        scalars: &[Vec<Operand>],
         span: Span,
-    ) -> Result<Vec<Lane>> {
+    ) -> Result<Vec<Operand>> {
         use Intrinsic::*;
-        let [a, b, c] = [0, 1, 2].map(|position| lanes.get(position).map_or(&[][..], Vec::as_slice));
+        let [a, b, c] = [0, 1, 2].map(|position| scalars.get(position).map_or(&[][..], Vec::as_slice));
         if matches!(which, Ddx | Ddy | Fwidth)
             && let Err(problem) = self.require_pixel_shader("take derivatives", span)
         {
             return Ok(self.unsupported(problem, a.len()));
         }
         Ok(match which {
-            Abs => self.one(Op::Abs, a),
-            Acos => self.one(Op::Acos, a),
-            Asin => self.one(Op::Asin, a),
-            Atan => self.one(Op::Atan, a),
-            Atan2 => self.two(Op::Atan2, a, b),
-            Ceil => self.one(Op::Ceil, a),
+            Abs => self.unary(Op::Abs, a),
+            Acos => self.unary(Op::Acos, a),
+            Asin => self.unary(Op::Asin, a),
+            Atan => self.unary(Op::Atan, a),
+            Atan2 => self.binary(Op::Atan2, a, b),
+            Ceil => self.unary(Op::Ceil, a),
             Clamp => {
                 // GLSL's `clamp` is undefined where the bounds cross.
-                let raised = self.two(Op::Max, a, b);
-                self.two(Op::Min, &raised, c)
+                let raised = self.binary(Op::Max, a, b);
+                self.binary(Op::Min, &raised, c)
             }
-            Ddx => self.one(Op::Ddx, a),
-            Ddy => self.one(Op::Ddy, a),
-            Exp2 => self.one(Op::Exp2, a),
-            Floor => self.one(Op::Floor, a),
-            Frac => self.one(Op::Fract, a),
-            Log2 => self.one(Op::Log2, a),
-            Max => self.two(Op::Max, a, b),
-            Min => self.two(Op::Min, a, b),
-            Rsqrt => self.one(Op::InverseSqrt, a),
-            Sign => self.one(Op::Sign, a),
-            Sqrt => self.one(Op::Sqrt, a),
-            Rcp => self.two(Op::Divide, &[Lane::ONE], a),
-            Step => self.two(Op::LessEqual, a, b),
-            Degrees => self.with(Op::Multiply, a, 180.0 / PI),
-            Radians => self.with(Op::Multiply, a, PI / 180.0),
+            Ddx => self.unary(Op::Ddx, a),
+            Ddy => self.unary(Op::Ddy, a),
+            Exp2 => self.unary(Op::Exp2, a),
+            Floor => self.unary(Op::Floor, a),
+            Frac => self.unary(Op::Fract, a),
+            Log2 => self.unary(Op::Log2, a),
+            Max => self.binary(Op::Max, a, b),
+            Min => self.binary(Op::Min, a, b),
+            Rsqrt => self.unary(Op::InverseSqrt, a),
+            Sign => self.unary(Op::Sign, a),
+            Sqrt => self.unary(Op::Sqrt, a),
+            Rcp => self.binary(Op::Divide, &[Operand::ONE], a),
+            Step => self.binary(Op::LessEqual, a, b),
+            Degrees => self.with_constant(Op::Multiply, a, 180.0 / PI),
+            Radians => self.with_constant(Op::Multiply, a, PI / 180.0),
             Saturate => self.saturate(a),
             Trunc => self.truncate(a),
             Fmod => self.remainder(a, b),
@@ -84,7 +84,7 @@ impl Lowering<'_> {
             }
             Clip => {
                 self.require_pixel_shader("`clip`", span)?;
-                let mut reasons = self.with(Op::Less, a, 0.0);
+                let mut reasons = self.with_constant(Op::Less, a, 0.0);
                 reasons.push(self.memory[DISCARDED]);
                 self.memory[DISCARDED] = self.fold(Op::Or, &reasons);
                 Vec::new()
@@ -96,122 +96,122 @@ impl Lowering<'_> {
     }
 
     /// The intrinsics that take several operations on each component.
-    fn composite(&mut self, which: Intrinsic, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
+    fn composite(&mut self, which: Intrinsic, a: &[Operand], b: &[Operand], c: &[Operand]) -> Vec<Operand> {
         use Intrinsic::*;
         match which {
             Lerp => {
-                let difference = self.two(Op::Subtract, b, a);
+                let difference = self.binary(Op::Subtract, b, a);
                 let mixed = self.multiply_add(c, &difference, a);
                 // As in Microsoft's compiler, a weight of 1 leaves no trace of the first value.
-                (0..mixed.len()).map(|at| if c[at] == Lane::ONE { b[at] } else { mixed[at] }).collect()
+                (0..mixed.len()).map(|at| if c[at] == Operand::ONE { b[at] } else { mixed[at] }).collect()
             }
             SmoothStep => {
-                let (above, range) = (self.two(Op::Subtract, c, a), self.two(Op::Subtract, b, a));
-                let share = self.two(Op::Divide, &above, &range);
+                let (above, range) = (self.binary(Op::Subtract, c, a), self.binary(Op::Subtract, b, a));
+                let share = self.binary(Op::Divide, &above, &range);
                 let t = self.saturate(&share);
-                let (square, slope) = (self.two(Op::Multiply, &t, &t), self.scale_and_shift(&t, -2.0, 3.0));
-                self.two(Op::Multiply, &square, &slope)
+                let (square, slope) = (self.binary(Op::Multiply, &t, &t), self.scale_and_shift(&t, -2.0, 3.0));
+                self.binary(Op::Multiply, &square, &slope)
             }
             Round => {
-                let raised = self.with(Op::Add, a, 0.5);
-                self.one(Op::Floor, &raised)
+                let raised = self.with_constant(Op::Add, a, 0.5);
+                self.unary(Op::Floor, &raised)
             }
             Log | Log10 => {
-                let binary = self.one(Op::Log2, a);
-                self.with(Op::Multiply, &binary, if which == Log { LN_2 } else { LOG10_2 })
+                let binary = self.unary(Op::Log2, a);
+                self.with_constant(Op::Multiply, &binary, if which == Log { LN_2 } else { LOG10_2 })
             }
             Tan => {
                 let (sine, cosine) = (self.periodic(Op::Sin, a), self.periodic(Op::Cos, a));
-                self.two(Op::Divide, &sine, &cosine)
+                self.binary(Op::Divide, &sine, &cosine)
             }
             Sinh | Cosh => {
                 let (rising, falling) = (self.exp(a, 1.0), self.exp(a, -1.0));
-                let both = self.two(if which == Sinh { Op::Subtract } else { Op::Add }, &rising, &falling);
-                self.with(Op::Multiply, &both, 0.5)
+                let both = self.binary(if which == Sinh { Op::Subtract } else { Op::Add }, &rising, &falling);
+                self.with_constant(Op::Multiply, &both, 0.5)
             }
             Tanh => {
                 let rising = self.exp(a, 2.0);
-                let sum = self.with(Op::Add, &rising, 1.0);
-                let inverse = self.two(Op::Divide, &[Lane::ONE], &sum);
+                let sum = self.with_constant(Op::Add, &rising, 1.0);
+                let inverse = self.binary(Op::Divide, &[Operand::ONE], &sum);
                 self.scale_and_shift(&inverse, -2.0, 1.0)
             }
             Fwidth => {
                 let [across, down] =
-                    [Op::Ddx, Op::Ddy].map(|op| self.one(op, a)).map(|slope| self.one(Op::Abs, &slope));
-                self.two(Op::Add, &across, &down)
+                    [Op::Ddx, Op::Ddy].map(|op| self.unary(op, a)).map(|slope| self.unary(Op::Abs, &slope));
+                self.binary(Op::Add, &across, &down)
             }
             Ldexp => {
-                let factor = self.one(Op::Exp2, b);
-                self.two(Op::Multiply, a, &factor)
+                let factor = self.unary(Op::Exp2, b);
+                self.binary(Op::Multiply, a, &factor)
             }
             Modf => {
                 let whole = self.truncate(a);
-                self.two(Op::Subtract, a, &whole)
+                self.binary(Op::Subtract, a, &whole)
             }
             Frexp if b.is_empty() => {
-                let (magnitude, is_zero) = (self.one(Op::Abs, a), self.with(Op::Equal, a, 0.0));
-                let logarithm = self.one(Op::Log2, &magnitude);
-                let below = self.one(Op::Floor, &logarithm);
-                let exponent = self.with(Op::Add, &below, 1.0);
-                self.builder.map(Op::Select, [&is_zero, &[Lane::ZERO], &exponent])
+                let (magnitude, is_zero) = (self.unary(Op::Abs, a), self.with_constant(Op::Equal, a, 0.0));
+                let logarithm = self.unary(Op::Log2, &magnitude);
+                let below = self.unary(Op::Floor, &logarithm);
+                let exponent = self.with_constant(Op::Add, &below, 1.0);
+                self.builder.map(Op::Select, [&is_zero, &[Operand::ZERO], &exponent])
             }
             Frexp => {
-                let factor = self.one(Op::Exp2, b);
-                self.two(Op::Divide, a, &factor)
+                let factor = self.unary(Op::Exp2, b);
+                self.binary(Op::Divide, a, &factor)
             }
             ColorToBytes => {
-                let scaled = self.with(Op::Multiply, &[a[2], a[1], a[0], a[3]], 255.002);
-                self.one(Op::Floor, &scaled)
+                let scaled = self.with_constant(Op::Multiply, &[a[2], a[1], a[0], a[3]], 255.002);
+                self.unary(Op::Floor, &scaled)
             }
-            IsNan => self.two(Op::NotEqual, a, a),
+            IsNan => self.binary(Op::NotEqual, a, a),
             IsInf | IsFinite => {
-                let (magnitude, largest) = (self.one(Op::Abs, a), [Lane::float(f32::MAX)]);
+                let (magnitude, largest) = (self.unary(Op::Abs, a), [Operand::float(f32::MAX)]);
                 match which {
-                    IsInf => self.two(Op::Less, &largest, &magnitude),
-                    _ => self.two(Op::LessEqual, &magnitude, &largest),
+                    IsInf => self.binary(Op::Less, &largest, &magnitude),
+                    _ => self.binary(Op::LessEqual, &magnitude, &largest),
                 }
             }
             other => unreachable!("{other:?} is not composite"),
         }
     }
 
-    fn geometry(&mut self, which: Intrinsic, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
+    fn geometry(&mut self, which: Intrinsic, a: &[Operand], b: &[Operand], c: &[Operand]) -> Vec<Operand> {
         use Intrinsic::*;
         match which {
             Cross => {
-                let forward = self.two(Op::Multiply, &[a[1], a[2], a[0]], &[b[2], b[0], b[1]]);
-                let backward = self.two(Op::Multiply, &[a[2], a[0], a[1]], &[b[1], b[2], b[0]]);
-                self.two(Op::Subtract, &forward, &backward)
+                let forward = self.binary(Op::Multiply, &[a[1], a[2], a[0]], &[b[2], b[0], b[1]]);
+                let backward = self.binary(Op::Multiply, &[a[2], a[0], a[1]], &[b[1], b[2], b[0]]);
+                self.binary(Op::Subtract, &forward, &backward)
             }
             Distance => {
-                let difference = self.two(Op::Subtract, a, b);
+                let difference = self.binary(Op::Subtract, a, b);
                 self.length(&difference)
             }
-            Dst => vec![Lane::ONE, self.builder.scalar(Op::Multiply, [a[1], b[1]]), a[2], b[3]],
+            Dst => vec![Operand::ONE, self.builder.scalar(Op::Multiply, [a[1], b[1]]), a[2], b[3]],
             FaceForward => {
-                let (along, reversed) = (self.builder.dot(b, c), self.one(Op::Negate, a));
-                let faces = self.with(Op::Less, &[along], 0.0);
+                let (along, reversed) = (self.builder.dot(b, c), self.unary(Op::Negate, a));
+                let faces = self.with_constant(Op::Less, &[along], 0.0);
                 self.builder.map(Op::Select, [&faces, a, &reversed])
             }
             Lit => {
-                let (diffuse, highlight) = (self.with(Op::Max, a, 0.0), self.power(b, c));
-                let are_lit = self.two(Op::Less, &[Lane::ZERO], &[a[0], b[0]]);
+                let (diffuse, highlight) = (self.with_constant(Op::Max, a, 0.0), self.power(b, c));
+                let are_lit = self.binary(Op::Less, &[Operand::ZERO], &[a[0], b[0]]);
                 let is_lit = self.fold(Op::And, &are_lit);
                 vec![
-                    Lane::ONE,
+                    Operand::ONE,
                     diffuse[0],
-                    self.builder.scalar(Op::Select, [is_lit, highlight[0], Lane::ZERO]),
-                    Lane::ONE,
+                    self.builder.scalar(Op::Select, [is_lit, highlight[0], Operand::ZERO]),
+                    Operand::ONE,
                 ]
             }
             Normalize => {
                 let square = self.builder.dot(a, a);
-                let factor = self.one(Op::InverseSqrt, &[square]);
-                self.two(Op::Multiply, a, &factor)
+                let factor = self.unary(Op::InverseSqrt, &[square]);
+                self.binary(Op::Multiply, a, &factor)
             }
             Reflect => {
                 let along = self.builder.dot(a, b);
-                let twice = self.with(Op::Multiply, &[along], -2.0);
+                let twice = self.with_constant(Op::Multiply, &[along], -2.0);
                 self.multiply_add(b, &twice, a)
             }
             Refract => self.refract(a, b, c),
@@ -219,76 +219,77 @@ impl Lowering<'_> {
         }
     }
 
-    fn refract(&mut self, ray: &[Lane], normal: &[Lane], ratio: &[Lane]) -> Vec<Lane> {
+    fn refract(&mut self, ray: &[Operand], normal: &[Operand], ratio: &[Operand]) -> Vec<Operand> {
         let cosine = [self.builder.dot(ray, normal)];
-        let minus_sine_squared = self.multiply_add(&cosine, &cosine, &[Lane::Constant(-1.0)]);
-        let ratio_squared = self.two(Op::Multiply, ratio, ratio);
-        let new_cosine_squared = self.multiply_add(&ratio_squared, &minus_sine_squared, &[Lane::ONE]);
-        let new_cosine = self.one(Op::Sqrt, &new_cosine_squared);
+        let minus_sine_squared = self.multiply_add(&cosine, &cosine, &[Operand::Constant(-1.0)]);
+        let ratio_squared = self.binary(Op::Multiply, ratio, ratio);
+        let new_cosine_squared = self.multiply_add(&ratio_squared, &minus_sine_squared, &[Operand::ONE]);
+        let new_cosine = self.unary(Op::Sqrt, &new_cosine_squared);
         let bend = self.multiply_add(ratio, &cosine, &new_cosine);
-        let (along, across) = (self.two(Op::Multiply, ray, ratio), self.two(Op::Multiply, normal, &bend));
-        let refracted = self.two(Op::Subtract, &along, &across);
-        let is_reflected = self.with(Op::Less, &new_cosine_squared, 0.0);
-        self.builder.map(Op::Select, [&is_reflected, &[Lane::ZERO], &refracted])
+        let (along, across) = (self.binary(Op::Multiply, ray, ratio), self.binary(Op::Multiply, normal, &bend));
+        let refracted = self.binary(Op::Subtract, &along, &across);
+        let is_reflected = self.with_constant(Op::Less, &new_cosine_squared, 0.0);
+        self.builder.map(Op::Select, [&is_reflected, &[Operand::ZERO], &refracted])
     }
 
-    pub(super) fn fold(&mut self, op: Op, lanes: &[Lane]) -> Lane {
-        lanes.iter().copied().reduce(|a, b| self.builder.scalar(op, [a, b])).unwrap_or(Lane::ZERO)
+    pub(super) fn fold(&mut self, op: Op, scalars: &[Operand]) -> Operand {
+        scalars.iter().copied().reduce(|a, b| self.builder.scalar(op, [a, b])).unwrap_or(Operand::ZERO)
     }
 
-    fn multiply_add(&mut self, a: &[Lane], b: &[Lane], c: &[Lane]) -> Vec<Lane> {
-        let product = self.two(Op::Multiply, a, b);
-        self.two(Op::Add, &product, c)
+    fn multiply_add(&mut self, a: &[Operand], b: &[Operand], c: &[Operand]) -> Vec<Operand> {
+        let product = self.binary(Op::Multiply, a, b);
+        self.binary(Op::Add, &product, c)
     }
 
-    fn scale_and_shift(&mut self, a: &[Lane], scale: f32, shift: f32) -> Vec<Lane> {
-        self.multiply_add(a, &[Lane::float(scale)], &[Lane::float(shift)])
+    fn scale_and_shift(&mut self, a: &[Operand], scale: f32, shift: f32) -> Vec<Operand> {
+        self.multiply_add(a, &[Operand::float(scale)], &[Operand::float(shift)])
     }
 
-    fn saturate(&mut self, a: &[Lane]) -> Vec<Lane> {
-        self.builder.map(Op::Clamp, [a, &[Lane::ZERO], &[Lane::ONE]])
+    fn saturate(&mut self, a: &[Operand]) -> Vec<Operand> {
+        self.builder.map(Op::Clamp, [a, &[Operand::ZERO], &[Operand::ONE]])
     }
 
-    fn length(&mut self, a: &[Lane]) -> Vec<Lane> {
+    fn length(&mut self, a: &[Operand]) -> Vec<Operand> {
         let square = self.builder.dot(a, a);
-        self.one(Op::Sqrt, &[square])
+        self.unary(Op::Sqrt, &[square])
     }
 
-    fn exp(&mut self, a: &[Lane], rate: f32) -> Vec<Lane> {
-        let scaled = self.with(Op::Multiply, a, rate * LOG2_E);
-        self.one(Op::Exp2, &scaled)
+    fn exp(&mut self, a: &[Operand], rate: f32) -> Vec<Operand> {
+        let scaled = self.with_constant(Op::Multiply, a, rate * LOG2_E);
+        self.unary(Op::Exp2, &scaled)
     }
 
     /// Direct3D takes the magnitude of the base, but its compiler multiplies small whole powers out.
-    fn power(&mut self, base: &[Lane], exponent: &[Lane]) -> Vec<Lane> {
-        let shared = exponent[0].constant().filter(|_| exponent.iter().all(|lane| *lane == exponent[0]));
+    fn power(&mut self, base: &[Operand], exponent: &[Operand]) -> Vec<Operand> {
+        let shared = exponent[0].constant().filter(|_| exponent.iter().all(|scalar| *scalar == exponent[0]));
         if let Some(count) = shared.filter(|count| count.fract() == 0.0 && (0.0..=8.0).contains(count)) {
-            return (0..count as u8).fold(vec![Lane::ONE; base.len()], |power, _| self.two(Op::Multiply, &power, base));
+            return (0..count as u8)
+                .fold(vec![Operand::ONE; base.len()], |power, _| self.binary(Op::Multiply, &power, base));
         }
-        let magnitude = self.one(Op::Abs, base);
-        self.two(Op::Pow, &magnitude, exponent)
+        let magnitude = self.unary(Op::Abs, base);
+        self.binary(Op::Pow, &magnitude, exponent)
     }
 
     /// Brings the angle into one period in the steps of Microsoft's compiler, and with the six decimals that
     /// `mgfxc` prints. The common noise `frac(sin(x) * 43758.5453)` is made of exactly these rounding errors.
-    fn periodic(&mut self, op: Op, angle: &[Lane]) -> Vec<Lane> {
-        if angle.iter().all(|lane| lane.constant().is_some()) {
-            return self.one(op, angle);
+    fn periodic(&mut self, op: Op, angle: &[Operand]) -> Vec<Operand> {
+        if angle.iter().all(|scalar| scalar.constant().is_some()) {
+            return self.unary(op, angle);
         }
-        let per_turn = |lane: &Lane| {
-            let (variable, factor) = self.builder.constant_factor(*lane);
-            (variable, Lane::float(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
+        let per_turn = |scalar: &Operand| {
+            let (variable, factor) = self.builder.constant_factor(*scalar);
+            (variable, Operand::float(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
         };
         let (variables, factors): (Vec<_>, Vec<_>) = angle.iter().map(per_turn).unzip();
-        let turns = self.multiply_add(&variables, &factors, &[Lane::Constant(0.5)]);
-        let fraction = self.one(Op::Fract, &turns);
+        let turns = self.multiply_add(&variables, &factors, &[Operand::Constant(0.5)]);
+        let fraction = self.unary(Op::Fract, &turns);
         let reduced = self.scale_and_shift(&fraction, six_decimals(TAU), six_decimals(-PI));
-        self.one(op, &reduced)
+        self.unary(op, &reduced)
     }
 
-    fn product(&mut self, a: &[Lane], left: Shape, b: &[Lane], right: Shape) -> Vec<Lane> {
+    fn product(&mut self, a: &[Operand], left: Shape, b: &[Operand], right: Shape) -> Vec<Operand> {
         if left == Shape::Scalar || right == Shape::Scalar {
-            return self.two(Op::Multiply, a, b);
+            return self.binary(Op::Multiply, a, b);
         }
         let (_, inner) = left.rows_and_columns();
         let columns: Vec<_> = (0..b.len() / inner).map(|index| column(b, b.len() / inner, index)).collect();
@@ -297,7 +298,7 @@ impl Lowering<'_> {
     }
 
     /// By cofactors along the first row.
-    fn determinant(&mut self, matrix: &[Lane]) -> Lane {
+    fn determinant(&mut self, matrix: &[Operand]) -> Operand {
         let size = matrix.len().isqrt();
         if size == 1 {
             return matrix[0];

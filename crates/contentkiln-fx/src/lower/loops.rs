@@ -4,14 +4,14 @@ use super::flow::vectors;
 use super::{BROKE, CONTINUED, Lowering};
 use crate::check::tree::Loop;
 use crate::diagnostic::Result;
-use crate::ir::{Lane, Op, Step};
+use crate::ir::{Op, Operand, Step};
 
-/// The most rounds and values to unroll: by default, and where `[unroll]` asks for it.
+/// The most iterations and values to unroll: by default, and where `[unroll]` asks for it.
 const UNROLL_LIMITS: [(usize, usize); 2] = [(256, 4000), (1024, 50_000)];
 
 /// A state to go back to after a trial.
 struct Checkpoint {
-    memory: Vec<Lane>,
+    memory: Vec<Operand>,
     values: usize,
 }
 
@@ -19,43 +19,46 @@ impl Lowering<'_> {
     pub(super) fn repeat(&mut self, repeated: &Loop) -> Result<()> {
         let start = Checkpoint { memory: self.snapshot()?, values: self.builder.values.len() };
         let mut is_unrolled = false;
-        let steps = self.apart(|lowering| lowering.unroll(repeated).map(|done| is_unrolled = done))?;
+        let steps = self.sub_block(|lowering| lowering.unroll(repeated).map(|done| is_unrolled = done))?;
         if is_unrolled {
             self.builder.steps.extend(steps);
         } else {
             self.keep_rolled(repeated, &start)?;
         }
-        self.memory[BROKE] = Lane::ZERO;
+        self.memory[BROKE] = Operand::ZERO;
         Ok(())
     }
 
     fn unroll(&mut self, repeated: &Loop) -> Result<bool> {
-        let (max_rounds, max_values) = UNROLL_LIMITS[usize::from(repeated.asks_to_unroll)];
+        let (max_iterations, max_values) = UNROLL_LIMITS[usize::from(repeated.asks_to_unroll)];
         let first_value = self.builder.values.len();
         // After a `break` that only some pixels take, the counter is no constant in the memory. But any pixel
-        // that starts another round has finished the last one, so what was constant there still holds.
-        let mut after_last_round: Vec<Lane> = Vec::new();
-        for round in 0..=max_rounds {
-            let mut goes_on = Lane::ZERO;
+        // that starts another iteration has finished the last one, so what was constant there still holds.
+        let mut after_last_iteration: Vec<Operand> = Vec::new();
+        for iteration in 0..=max_iterations {
+            let mut goes_on = Operand::ZERO;
             self.unless_skipped(|lowering| {
-                let slots = lowering.memory.iter_mut().zip(&after_last_round);
+                let slots = lowering.memory.iter_mut().zip(&after_last_iteration);
                 slots.filter(|(_, known)| known.constant().is_some()).for_each(|(slot, known)| *slot = *known);
-                if let Some(step) = repeated.step.as_ref().filter(|_| round > 0) {
+                if let Some(step) = repeated.step.as_ref().filter(|_| iteration > 0) {
                     lowering.value(step)?;
                 }
-                goes_on =
-                    if round > 0 || repeated.tests_first { lowering.test(&repeated.condition)? } else { Lane::ONE };
-                if goes_on == Lane::ONE {
+                goes_on = if iteration > 0 || repeated.tests_first {
+                    lowering.test(&repeated.condition)?
+                } else {
+                    Operand::ONE
+                };
+                if goes_on == Operand::ONE {
                     lowering.body(repeated)?;
-                    after_last_round = lowering.snapshot()?;
-                    if lowering.is_skipped() == Lane::ONE {
-                        goes_on = Lane::ZERO;
+                    after_last_iteration = lowering.snapshot()?;
+                    if lowering.is_skipped() == Operand::ONE {
+                        goes_on = Operand::ZERO;
                     }
                 }
                 Ok(())
             })?;
-            if goes_on != Lane::ONE || self.builder.values.len() - first_value > max_values {
-                return Ok(goes_on == Lane::ZERO);
+            if goes_on != Operand::ONE || self.builder.values.len() - first_value > max_values {
+                return Ok(goes_on == Operand::ZERO);
             }
         }
         Ok(false)
@@ -63,7 +66,7 @@ impl Lowering<'_> {
 
     fn body(&mut self, repeated: &Loop) -> Result<()> {
         self.block(&repeated.body)?;
-        self.memory[CONTINUED] = Lane::ZERO;
+        self.memory[CONTINUED] = Operand::ZERO;
         Ok(())
     }
 
@@ -73,28 +76,29 @@ impl Lowering<'_> {
         loop {
             self.memory.copy_from_slice(&start.memory);
             self.builder.values.truncate(start.values);
-            let mut carried = Vec::new();
+            let mut phis = Vec::new();
             for slots in vectors(&changing) {
-                carried.push(self.builder.add_value(Op::Carried, slots.len(), Vec::new()));
-                self.hold(slots, carried[carried.len() - 1]);
+                phis.push(self.builder.add_value(Op::LoopPhi, slots.len(), Vec::new()));
+                self.bind(slots, phis[phis.len() - 1]);
             }
-            // A round starts only while no flag is up, though the flags are carried out of the loop.
-            let between_rounds = self.snapshot()?;
-            self.memory[..=CONTINUED].fill(Lane::ZERO);
-            let mut exit = Lane::ZERO;
-            let body = self.apart(|lowering| lowering.round(repeated).map(|()| exit = lowering.is_skipped()))?;
+            // An iteration starts only while no flag is up, though the flags are carried out of the loop.
+            let between_iterations = self.snapshot()?;
+            self.memory[..=CONTINUED].fill(Operand::ZERO);
+            let mut exit = Operand::ZERO;
+            let body =
+                self.sub_block(|lowering| lowering.iteration(repeated).map(|()| exit = lowering.is_skipped()))?;
 
             let is_new =
-                |slot: &usize| self.memory[*slot] != between_rounds[*slot] && changing.binary_search(slot).is_err();
+                |slot: &usize| self.memory[*slot] != between_iterations[*slot] && changing.binary_search(slot).is_err();
             let found: Vec<usize> = (0..self.memory.len()).filter(is_new).collect();
             if found.is_empty() {
-                for (slots, &id) in vectors(&changing).zip(&carried) {
-                    let from = |memory: &[Lane]| slots.iter().map(|&slot| memory[slot]).collect();
+                for (slots, &id) in vectors(&changing).zip(&phis) {
+                    let from = |memory: &[Operand]| slots.iter().map(|&slot| memory[slot]).collect();
                     self.builder.values[id as usize].operands =
                         vec![vec![exit; slots.len()], from(&start.memory), from(&self.memory)];
                 }
-                self.memory = between_rounds;
-                self.builder.steps.push(Step::Loop { carried, body, exit });
+                self.memory = between_iterations;
+                self.builder.steps.push(Step::Loop { phis, body, exit });
                 return Ok(());
             }
             changing.extend(found);
@@ -102,9 +106,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn round(&mut self, repeated: &Loop) -> Result<()> {
+    fn iteration(&mut self, repeated: &Loop) -> Result<()> {
         let stop = |lowering: &mut Self| {
-            lowering.memory[BROKE] = Lane::ONE;
+            lowering.memory[BROKE] = Operand::ONE;
             Ok(())
         };
         if !repeated.tests_first {

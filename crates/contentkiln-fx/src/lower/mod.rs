@@ -1,6 +1,6 @@
 //! From the checked tree to the intermediate form.
 //!
-//! The shader is run at compile time on [`Lane`]s instead of numbers. Variables are slots in a memory of lanes,
+//! The shader is run at compile time on [`Operand`]s instead of numbers. Variables are slots in a memory of scalars,
 //! so swizzles, structs and calls leave nothing behind but the arithmetic that they lead to.
 
 mod arithmetic;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use crate::check::tree::{Expr, Program};
 use crate::diagnostic::{Problem, Result, Span};
-use crate::ir::{Builder, Lane, Op, Stage, TextureUse};
+use crate::ir::{Builder, Op, Operand, Stage, TextureUse};
 
 pub(crate) use interface::lower;
 
@@ -27,7 +27,7 @@ const FLAGS: usize = 4;
 
 const MAX_VALUES: usize = 200_000;
 const MAX_DEPTH: usize = 2000;
-/// In lanes handled, by all shaders of an effect together.
+/// In scalars handled, by all shaders of an effect together.
 pub(crate) const MAX_WORK: usize = 50_000_000;
 /// What a statement or an expression costs, in the same unit.
 const STEP_WORK: usize = 16;
@@ -38,14 +38,14 @@ struct Lowering<'a> {
     program: &'a Program,
     stage: Stage,
     builder: Builder,
-    memory: Vec<Lane>,
+    memory: Vec<Operand>,
     /// Where each global, and the frame of the running function, start in the memory.
     globals: Vec<usize>,
     frame: usize,
     /// The functions being inlined.
     calls: Vec<usize>,
     /// What `ExprKind::Current` stands for.
-    current: Vec<Lane>,
+    current: Vec<Operand>,
     textures: Vec<TextureUse>,
     unsupported: Vec<Rc<Problem>>,
     /// Where faults of the whole shader are reported.
@@ -76,19 +76,19 @@ impl<'a> Lowering<'a> {
             work_left,
         };
         lowering.spend(size)?;
-        lowering.memory.resize(FLAGS + program.frame_size, Lane::ZERO);
+        lowering.memory.resize(FLAGS + program.frame_size, Operand::ZERO);
         for (global, declared) in (0..).zip(&program.globals) {
             lowering.globals.push(lowering.memory.len());
             lowering.memory.extend((0..declared.ty.size() as u32).map(|component| match declared.is_uniform {
-                true if declared.ty.is_object() => Lane::Object(global),
-                true => Lane::Uniform { global, component },
-                false => Lane::ZERO,
+                true if declared.ty.is_object() => Operand::Object(global),
+                true => Operand::Uniform { global, component },
+                false => Operand::ZERO,
             }));
         }
         for (index, declared) in program.globals.iter().enumerate().filter(|(_, declared)| !declared.is_uniform) {
             if let Some(initializer) = &declared.initializer {
-                let lanes = lowering.value(initializer)?;
-                lowering.memory[lowering.globals[index]..][..lanes.len()].copy_from_slice(&lanes);
+                let scalars = lowering.value(initializer)?;
+                lowering.memory[lowering.globals[index]..][..scalars.len()].copy_from_slice(&scalars);
             }
         }
         Ok(lowering)
@@ -99,7 +99,7 @@ impl<'a> Lowering<'a> {
         let unpaid = values.saturating_sub(std::mem::replace(&mut self.values_paid, values));
         *self.work_left = self.work_left.saturating_sub(work + unpaid * VALUE_WORK);
         if *self.work_left == 0 || values > MAX_VALUES {
-            let problem = self.entry.problem("this shader is too large once its calls and loops are spelled out");
+            let problem = self.entry.problem("this shader is too large once its calls and loops are inlined");
             return Err(
                 problem.hint("a loop whose length is a parameter is not unrolled; all of an effect's shaders count")
             );
@@ -110,7 +110,7 @@ impl<'a> Lowering<'a> {
     fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.spend(STEP_WORK)?;
         if self.depth == MAX_DEPTH {
-            return Err(self.entry.problem("this shader is nested too deeply once its calls are spelled out"));
+            return Err(self.entry.problem("this shader is nested too deeply once its calls are inlined"));
         }
         self.depth += 1;
         let result = lower(self);
@@ -119,7 +119,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Stands for `count` numbers that cannot be computed.
-    fn unsupported(&mut self, problem: impl Into<Rc<Problem>>, count: usize) -> Vec<Lane> {
+    fn unsupported(&mut self, problem: impl Into<Rc<Problem>>, count: usize) -> Vec<Operand> {
         let problem = problem.into();
         // A loop meets the same one again and again.
         if self.unsupported.last() != Some(&problem) {
@@ -135,6 +135,6 @@ impl<'a> Lowering<'a> {
 
 /// The numbers that a parameter's initializer comes to, or `None` if they depend on other parameters.
 pub(crate) fn default_value(program: &Program, initializer: &Expr, work_left: &mut usize) -> Result<Option<Vec<f32>>> {
-    let lanes = Lowering::new(program, Stage::Pixel, initializer.span, work_left)?.value(initializer)?;
-    Ok(lanes.into_iter().map(Lane::constant).collect())
+    let scalars = Lowering::new(program, Stage::Pixel, initializer.span, work_left)?.value(initializer)?;
+    Ok(scalars.into_iter().map(Operand::constant).collect())
 }

@@ -11,7 +11,7 @@ use crate::Options;
 use crate::check::tree::{Program, Technique};
 use crate::diagnostic::{Problem, Report, Result};
 use crate::glsl::{self, Attribute};
-use crate::ir::{Lane, Liveness, Shader};
+use crate::ir::{Liveness, Operand, Shader};
 use crate::layout::{self, Layout};
 use crate::lower::{MAX_WORK, lower};
 
@@ -60,14 +60,15 @@ fn link(program: &Program, shaders: &mut [Shader], live: &[Liveness], report: &m
     let unwritten = |(vertex, pixel): (usize, usize)| {
         (vertex, glsl::unwritten_inputs(&shaders[vertex], &shaders[pixel], &live[pixel]))
     };
-    for (vertex, ports) in pairs.into_iter().map(unwritten).collect::<Vec<_>>() {
-        for port in ports {
-            let problem =
-                port.span.problem(format!("the pixel shader reads `{port}`, which the vertex shader does not write"));
+    for (vertex, varyings) in pairs.into_iter().map(unwritten).collect::<Vec<_>>() {
+        for varying in varyings {
+            let problem = varying
+                .span
+                .problem(format!("the pixel shader reads `{varying}`, which the vertex shader does not write"));
             report.warn("effect-input-unwritten", problem.hint("it is (0, 0, 0, 1) until the vertex shader writes it"));
             let outputs = &mut shaders[vertex].outputs;
-            if !outputs.iter().any(|(written, _)| written.is_same(&port)) {
-                outputs.push((port, [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE]));
+            if !outputs.iter().any(|(written, _)| written.is_same(&varying)) {
+                outputs.push((varying, [Operand::ZERO, Operand::ZERO, Operand::ZERO, Operand::ONE]));
             }
         }
     }

@@ -47,8 +47,8 @@ pub(super) fn effect(
     }
     for (name, dimension) in &parameters.textures {
         let kind = match dimension {
-            Dimension::Line | Dimension::Flat => 7,
-            Dimension::Volume => 8,
+            Dimension::D1 | Dimension::D2 => 7,
+            Dimension::D3 => 8,
             Dimension::Cube => 9,
         };
         out.parameter(OBJECT_CLASS, kind, name, [0, 0]).parameter_count(0).parameter_count(0);
@@ -137,9 +137,9 @@ impl Output {
         self.int(code.len() as i32).bytes(code.as_bytes()).bytes(&[layout.samplers.len() as u8]);
         for (sampler, (parameter, state)) in layout.samplers.iter().zip(&bindings.samplers) {
             let kind = match sampler.used.dimension {
-                Dimension::Line | Dimension::Flat => 0,
+                Dimension::D1 | Dimension::D2 => 0,
                 Dimension::Cube => 1,
-                Dimension::Volume => 2,
+                Dimension::D3 => 2,
             };
             self.bytes(&[kind, sampler.slot as u8, sampler.slot as u8]).optional(*state, Self::sampler_state);
             self.text(&sampler.name).bytes(&[*parameter as u8]);
