@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use contentkiln_support::text;
+use contentkiln_support::{MemoryBudget, text};
 
 use crate::Source;
 
@@ -70,8 +70,12 @@ impl Span {
         self.problem(message).code(UNSUPPORTED)
     }
 
-    pub(crate) fn needs_model_4(self, what: impl fmt::Display) -> Problem {
-        self.unsupported(format!("{what} needs shader model 4, which OpenGL effects do not have"))
+    /// Takes `bytes` from a stage's budget, or says that `what` here would take too much.
+    pub(crate) fn charge(self, budget: &mut MemoryBudget, bytes: usize, what: &str) -> Result<()> {
+        budget.charge(bytes, what).map_err(|error| {
+            let problem = self.problem(error.message()).code("memory-limit");
+            Problem { hint: error.hint().map(str::to_owned), ..problem }
+        })
     }
 }
 
@@ -93,7 +97,12 @@ impl Problem {
     }
 
     pub(crate) fn is_mistake(&self) -> bool {
-        !self.message.is_empty() && self.code != Some(UNSUPPORTED)
+        !self.message.is_empty() && !self.is_unsupported()
+    }
+
+    /// Whether the source is right, and the target or its profile is what falls short.
+    pub(crate) fn is_unsupported(&self) -> bool {
+        self.code == Some(UNSUPPORTED)
     }
 
     pub(crate) fn code(self, code: &'static str) -> Self {
@@ -196,6 +205,18 @@ impl Report {
     /// Takes the error, if there is one, so that the caller can go on and find more.
     pub(crate) fn recover<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|problem| self.error(problem)).ok()
+    }
+
+    /// Like [`Report::recover`] for each, until the report is full.
+    pub(crate) fn recover_all<T>(&mut self, results: impl IntoIterator<Item = Result<T>>) -> Option<Vec<T>> {
+        let mut recovered = Vec::new();
+        for result in results {
+            recovered.push(self.recover(result));
+            if self.is_full() {
+                return None;
+            }
+        }
+        recovered.into_iter().collect()
     }
 
     fn add(&mut self, Problem { span, code, message, hint }: Problem, is_error: bool) {

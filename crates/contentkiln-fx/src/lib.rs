@@ -14,21 +14,19 @@
 //! assert!(output.effect.is_some_and(|effect| effect.starts_with(b"MGFX")));
 //! ```
 //!
-//! The stages are `preprocess`, `syntax`, `check`, `lower` to the form in `ir`, and then `layout`, `glsl` and
-//! `mgfx`, which are OpenGL's. What shader model 3 lacks passes the earlier stages, and is an error only if an
-//! output of a shader depends on it. The crate reads no files.
+//! The stages are `preprocess`, `syntax`, `check`, `lower` to the form in `ir`, and a `backend` for each target.
+//! What a target lacks passes the earlier stages, and is an error only if an output of a shader depends on it. The
+//! crate reads no files.
 
+mod backend;
+mod capabilities;
 mod check;
 mod diagnostic;
-mod glsl;
 mod ir;
-mod layout;
 mod lower;
-mod mgfx;
 mod preprocess;
 #[cfg(test)]
 mod snapshots;
-mod states;
 mod syntax;
 mod types;
 
@@ -36,6 +34,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+pub use contentkiln_support::MemoryBudget;
+
+use crate::backend::Compilation;
 pub use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Report, Span};
 use crate::syntax::token::Token;
@@ -83,6 +84,8 @@ pub struct Options {
     pub builder_macros: Option<String>,
     /// Keeps the last column of a matrix even if no shader reads it, as MGCB did up to 3.8.1.
     pub keep_matrix_columns: bool,
+    /// What each stage may take. It stops macros, calls and loops that multiply each other.
+    pub memory_budget: MemoryBudget,
 }
 
 /// A graphics API. An effect has the same bytes for both, but a technique that its target cannot run gets a warning.
@@ -142,7 +145,17 @@ pub fn compile(
 }
 
 fn translate(tokens: Vec<Token>, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
-    let items = (!report.has_errors()).then(|| syntax::parse(tokens, report))?;
-    let program = (!report.has_errors()).then(|| check::check(&items, report))?;
-    (!report.has_errors()).then(|| mgfx::build(&program, options, report))?
+    if report.has_errors() {
+        return None;
+    }
+    let budget = options.memory_budget;
+    let items = syntax::parse(tokens, budget, report);
+    if report.has_errors() {
+        return None;
+    }
+    let program = check::check(&items, budget, report);
+    if report.has_errors() {
+        return None;
+    }
+    backend::of(options.target).build(&mut Compilation { program: &program, options, report, budget })
 }

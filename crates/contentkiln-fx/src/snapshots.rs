@@ -3,8 +3,9 @@
 
 use std::path::Path;
 
+use crate::capabilities::Capabilities;
 use crate::diagnostic::Report;
-use crate::{Options, Source, check, compile, ir, lower, preprocess, syntax};
+use crate::{MemoryBudget, Options, Source, check, compile, ir, lower, preprocess, syntax};
 
 const EFFECTS: [(&str, &str); 3] = [
     ("sprite", include_str!("../tests/fx/sprite.fx")),
@@ -33,8 +34,11 @@ fn intermediate_form() {
     assert_snapshots("ir", |source| {
         let mut report = Report::default();
         let tokens = preprocess::preprocess(source, &Options::default(), &mut no_includes, &mut report);
-        let program = check::check(&syntax::parse(tokens, &mut report), &mut report);
-        let listing = |entry| ir::listing(&lower::lower(&program, entry, &mut { lower::MAX_WORK }).unwrap());
+        let budget = MemoryBudget::default();
+        let items = syntax::parse(tokens, budget, &mut report);
+        let program = check::check(&items, budget, &mut report);
+        let listing =
+            |entry| ir::listing(&lower::lower(&program, entry, Capabilities::MODEL_4, &mut { budget }).unwrap());
         program.entries.iter().map(listing).collect::<Vec<_>>().join("\n")
     });
 }

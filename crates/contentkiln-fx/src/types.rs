@@ -3,14 +3,26 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::syntax::ast::Name;
+use crate::syntax::ast::{Modifiers, Name};
 
-/// In the order in which arithmetic promotes them. `half` and `double` are `Float`, `uint` is `Int`.
+/// In the order in which arithmetic promotes them. `half` and `double` are `Float`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Scalar {
     Bool,
     Int,
+    Uint,
     Float,
+}
+
+impl Scalar {
+    pub(crate) fn is_integer(self) -> bool {
+        matches!(self, Self::Int | Self::Uint)
+    }
+
+    /// The low 32 bits of a number, read as this kind of integer.
+    pub(crate) fn wrap(self, number: i64) -> f64 {
+        if self == Self::Uint { f64::from(number as u32) } else { f64::from(number as i32) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +56,7 @@ impl Shape {
 pub(crate) enum Dimension {
     D1,
     D2,
+    D2Array,
     D3,
     Cube,
 }
@@ -53,8 +66,13 @@ impl Dimension {
         match self {
             Self::D1 => 1,
             Self::D2 => 2,
-            Self::D3 | Self::Cube => 3,
+            Self::D2Array | Self::D3 | Self::Cube => 3,
         }
+    }
+
+    /// The coordinates without the index into an array.
+    pub(crate) fn axes(self) -> usize {
+        self.coordinates() - usize::from(self == Self::D2Array)
     }
 }
 
@@ -108,7 +126,7 @@ pub(crate) struct Member {
     pub name: Name,
     pub ty: Type,
     pub semantic: Option<Name>,
-    pub is_row_major: bool,
+    pub modifiers: Modifiers,
 }
 
 const SCALAR_NAMES: [(&str, Scalar); 12] = [
@@ -118,17 +136,18 @@ const SCALAR_NAMES: [(&str, Scalar); 12] = [
     ("min16float", Scalar::Float),
     ("min10float", Scalar::Float),
     ("int", Scalar::Int),
-    ("uint", Scalar::Int),
-    ("dword", Scalar::Int),
+    ("uint", Scalar::Uint),
+    ("dword", Scalar::Uint),
     ("min16int", Scalar::Int),
     ("min12int", Scalar::Int),
-    ("min16uint", Scalar::Int),
+    ("min16uint", Scalar::Uint),
     ("bool", Scalar::Bool),
 ];
 
 impl Type {
     pub(crate) const FLOAT: Self = Self::Numeric(Scalar::Float, Shape::Scalar);
     pub(crate) const INT: Self = Self::Numeric(Scalar::Int, Shape::Scalar);
+    pub(crate) const UINT: Self = Self::Numeric(Scalar::Uint, Shape::Scalar);
     pub(crate) const BOOL: Self = Self::Numeric(Scalar::Bool, Shape::Scalar);
 
     pub(crate) fn floats(length: usize) -> Self {
@@ -160,15 +179,16 @@ impl Type {
             "vector" | "Vector" | "VECTOR" => Self::floats(4),
             "matrix" | "Matrix" | "MATRIX" => Self::Numeric(Scalar::Float, Shape::Matrix(4, 4)),
             "FLOAT" => Self::FLOAT,
-            "DWORD" => Self::INT,
+            "DWORD" => Self::UINT,
             _ => match &*name.to_ascii_lowercase() {
-                "sampler" | "samplerstate" => Self::Sampler(None),
+                "sampler" | "samplerstate" | "samplercomparisonstate" => Self::Sampler(None),
                 "sampler1d" => Self::Sampler(Some(Dimension::D1)),
                 "sampler2d" => Self::Sampler(Some(Dimension::D2)),
                 "sampler3d" => Self::Sampler(Some(Dimension::D3)),
                 "samplercube" => Self::Sampler(Some(Dimension::Cube)),
                 "texture1d" => Self::Texture(Dimension::D1, 4),
                 "texture" | "texture2d" => Self::Texture(Dimension::D2, 4),
+                "texture2darray" => Self::Texture(Dimension::D2Array, 4),
                 "texture3d" => Self::Texture(Dimension::D3, 4),
                 "texturecube" => Self::Texture(Dimension::Cube, 4),
                 "string" => Self::String,
@@ -243,7 +263,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Numeric(scalar, shape) => {
-                f.write_str(["bool", "int", "float"][*scalar as usize])?;
+                f.write_str(["bool", "int", "uint", "float"][*scalar as usize])?;
                 match shape {
                     Shape::Scalar => Ok(()),
                     Shape::Vector(length) => write!(f, "{length}"),

@@ -8,7 +8,7 @@ use super::names::Overload;
 use super::tree::{Argument, Expr, ExprKind, Function};
 use crate::diagnostic::{Problem, Result};
 use crate::syntax::ast::{self, Name};
-use crate::types::Type;
+use crate::types::{Scalar, Shape, Type};
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
@@ -59,6 +59,10 @@ impl Checker<'_> {
 
     /// The function that fits best, after what its conversions cost.
     fn choose(&mut self, overloads: &[Overload], this: Option<&Expr>, given: &[Expr]) -> Result<Option<(u32, usize)>> {
+        if let Some(first) = given.first() {
+            let size: usize = given.iter().map(|argument| argument.ty.size()).sum();
+            self.count_search(overloads.len() * size, first.span)?;
+        }
         let fitting = overloads.iter().filter_map(|overload| {
             let index = overload.function?;
             Some((cost(&self.program.functions[index], this, given)?, index))
@@ -93,7 +97,8 @@ impl Checker<'_> {
         }
         let joined = self.join(arguments, name.span)?;
         if joined.ty.size() == 1 && ty.size() > 1 {
-            let single = self.fill(joined, &Type::FLOAT)?;
+            let scalar = if let Type::Numeric(scalar, _) = ty { scalar } else { Scalar::Float };
+            let single = self.fill(joined, &Type::Numeric(scalar, Shape::Scalar))?;
             return self.convert(single, &ty);
         }
         self.fill(joined, &ty)

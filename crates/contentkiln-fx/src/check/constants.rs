@@ -62,7 +62,7 @@ impl Checker<'_> {
         };
         Some(match scalar {
             Scalar::Bool => f64::from(value != 0.0),
-            Scalar::Int => value.trunc(),
+            Scalar::Int | Scalar::Uint => scalar.wrap(value as i64),
             Scalar::Float => value,
         })
     }

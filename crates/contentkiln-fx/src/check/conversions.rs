@@ -7,7 +7,7 @@ use crate::syntax::ast;
 use crate::types::{Component, Scalar, Shape, Type};
 
 /// The least that a conversion costs if it drops components.
-pub(super) const DROPS_COMPONENTS: u32 = 100;
+pub(super) const DROPS_COMPONENTS: u32 = 200;
 
 /// The components of `from` that make a `to`.
 fn reshape(from: &Type, to: &Type, is_cast: bool) -> Option<Vec<usize>> {
@@ -43,15 +43,24 @@ pub(super) fn conversion_cost(from: &Type, to: &Type) -> Option<u32> {
     }
     reshape(from, to, false)?;
     let kind = match (from, to) {
-        (Type::Numeric(a, _), Type::Numeric(b, _)) => (*a as u32).abs_diff(*b as u32) + u32::from(a > b),
-        _ => 4,
+        (Type::Numeric(a, _), Type::Numeric(b, _)) => scalar_cost(*a, *b),
+        _ => 8,
     };
     let shape = match from.size().checked_sub(to.size()) {
         Some(0) => 1,
-        None => 10,
-        Some(dropped) => DROPS_COMPONENTS + 4 * dropped as u32,
+        None => 20,
+        Some(dropped) => DROPS_COMPONENTS + 8 * dropped as u32,
     };
     Some(kind + shape)
+}
+
+/// Changing the sign costs least, and narrowing more than widening.
+fn scalar_cost(from: Scalar, to: Scalar) -> u32 {
+    let rank = |scalar: Scalar| [0u32, 2, 2, 4][scalar as usize];
+    rank(from).abs_diff(rank(to))
+        + 2 * u32::from(rank(from) > rank(to))
+        + u32::from(from != to && to == Scalar::Uint)
+        + u32::from((from, to) == (Scalar::Uint, Scalar::Int))
 }
 
 pub(super) fn numeric(expr: &Expr) -> Result<(Scalar, Shape)> {
@@ -102,7 +111,7 @@ impl Checker<'_> {
         if value.ty == *to || to.is_object() && conversion_cost(&value.ty, to).is_some() {
             return Ok(value);
         }
-        self.count_components(to.size(), value.span)?;
+        self.count_components(to.size() + value.ty.size(), value.span)?;
         if value.ty.extends(to) {
             return Ok(value.pick((0..to.size()).collect(), to.clone()));
         }
@@ -146,8 +155,7 @@ impl Checker<'_> {
             });
         }
         let size = parts.iter().map(|part| part.ty.size()).sum();
-        let are_ints = parts.iter().all(|part| matches!(part.ty, Type::Numeric(Scalar::Int, _)));
-        let ty = if are_ints { Type::Array(Type::INT.into(), size) } else { flat(size) };
+        let ty = flat(size);
         self.count_components(ty.size(), span)?;
         Ok(Expr::new(ExprKind::Join(parts), ty, span))
     }
@@ -171,13 +179,13 @@ fn require_kinds(value: &Expr, wanted: &mut impl Iterator<Item = Component>) -> 
     Ok(())
 }
 
-/// Components of mixed kinds. Every number is stored as a float, so calling them floats is safe.
+/// Stands for components of mixed kinds, which are converted next. [`Expr::components`] tells their real kinds.
 fn flat(size: usize) -> Type {
     Type::Array(Type::FLOAT.into(), size)
 }
 
 fn with_scalars_of(value: Expr, to: &Type) -> Expr {
-    if value.ty == *to {
+    if value.ty == *to && value.components() == to.components() {
         return value;
     }
     Expr { span: value.span, kind: ExprKind::Convert(Box::new(value)), ty: to.clone() }

@@ -2,16 +2,17 @@
 
 use std::rc::Rc;
 
+use contentkiln_support::MAX_NESTING;
+
 use super::Checker;
+use super::annotations::initial_text;
 use super::tree::{Expr, ExprKind, Global, Statement};
 use crate::diagnostic::{Result, Span};
 use crate::syntax::ast::{self, Declaration, Name, Variable};
 use crate::types::{Member, Struct, Type};
 
-const MAX_TYPE_SIZE: usize = 1 << 14;
-const MAX_TYPE_DEPTH: usize = 32;
-const MAX_MEMBERS: usize = 1024;
-const MAX_COMPONENTS: usize = 1 << 23;
+/// What one component of a variable or a value takes in all stages together.
+const COMPONENT_BYTES: usize = 64;
 
 impl Checker<'_> {
     /// Adds what a local's declaration does to `statements`.
@@ -52,21 +53,17 @@ impl Checker<'_> {
             if ty.size() == 0 {
                 return Err(name.span.unsupported(format!("there can be no array of `{ty}`")));
             }
-            ty = within_limits(Type::Array(Rc::new(ty), length), span)?;
+            ty = self.within_limits(Type::Array(Rc::new(ty), length), span)?;
         }
         Ok(ty)
     }
 
     /// Of a member, a parameter or an alias.
     pub(super) fn variable_type(&mut self, variable: &Variable) -> Result<Type> {
-        let Variable { name, modifiers, .. } = variable;
+        let name = &variable.name;
         let ty = self.array_type(&variable.type_name, &variable.lengths, 0)?;
         if matches!(ty, Type::Void | Type::String) {
             return Err(name.span.problem(format!("`{name}` cannot be of type `{ty}`")));
-        }
-        if let Some(word) = modifiers.interpolation {
-            let problem = name.span.problem(format!("`{word}` has no effect before shader model 4"));
-            self.report.warn("effect-shader-model", problem);
         }
         Ok(ty)
     }
@@ -76,10 +73,8 @@ impl Checker<'_> {
         let mut members = base.as_ref().map_or(Vec::new(), |base| base.members.clone());
         self.count_components(members.len(), written.name.span)?;
         for variable in &written.members {
-            let (name, semantic) = (variable.name.clone(), variable.semantic.clone());
-            if members.len() == MAX_MEMBERS {
-                return Err(name.span.problem(format!("a struct can have at most {MAX_MEMBERS} members")));
-            }
+            let (name, semantic) = (variable.name.clone(), variable.bindings.semantic.clone());
+            self.count_search(members.len(), name.span)?;
             if members.iter().any(|member| member.name.text == name.text) {
                 return Err(name.span.problem(format!("`{name}` is declared twice")));
             }
@@ -89,13 +84,13 @@ impl Checker<'_> {
             if ty.size() == 0 {
                 return Err(name.span.unsupported("a member cannot be an empty struct"));
             }
-            members.push(Member { name, ty, semantic, is_row_major: variable.modifiers.is_row_major });
+            members.push(Member { name, ty, semantic, modifiers: variable.modifiers });
         }
         let size = members.iter().map(|member| member.ty.size()).sum();
         let inner_depths = members.iter().map(|member| member.ty.depth()).chain(base.as_ref().map(|base| base.depth));
         let depth = 1 + inner_depths.max().unwrap_or(0);
         let name = Name { text: self.namespace_of(written), span: written.name.span };
-        within_limits(Type::Struct(Rc::new(Struct { name, base, members, size, depth })), written.name.span)
+        self.within_limits(Type::Struct(Rc::new(Struct { name, base, members, size, depth })), written.name.span)
     }
 
     /// The parser gives only a global struct its full name.
@@ -119,14 +114,25 @@ impl Checker<'_> {
         Ok(chosen)
     }
 
-    /// Counts the components of a variable or a value against the limit for the whole effect.
+    /// Charges the components of a variable or a value to the budget.
     pub(super) fn count_components(&mut self, count: usize, span: Span) -> Result<()> {
+        span.charge(&mut self.budget, count.saturating_mul(COMPONENT_BYTES), "the effect's variables and values")?;
         self.components += count;
-        if self.components > MAX_COMPONENTS {
-            let problem = span.problem(format!("the effect handles more than {MAX_COMPONENTS} numbers"));
-            return Err(problem.hint("use smaller arrays, and fewer copies of them"));
-        }
         Ok(())
+    }
+
+    /// Charges a search through a list, so that the budget also bounds the time.
+    pub(super) fn count_search(&mut self, length: usize, span: Span) -> Result<()> {
+        span.charge(&mut self.budget, length.saturating_mul(size_of::<usize>()), "the effect's declarations")
+    }
+
+    fn within_limits(&self, ty: Type, span: Span) -> Result<Type> {
+        // A type alone takes nothing, but a single value of it must fit.
+        span.charge(&mut { self.budget }, ty.size().saturating_mul(COMPONENT_BYTES), "a value of this type")?;
+        if ty.depth() > MAX_NESTING {
+            return Err(span.problem(format!("arrays and structs are nested more than {MAX_NESTING} deep")));
+        }
+        Ok(ty)
     }
 
     pub(super) fn new_local(&mut self, ty: Type, is_const: bool, span: Span) -> Expr {
@@ -147,12 +153,22 @@ impl Checker<'_> {
         let value = initializer.as_ref().filter(|_| is_const).and_then(|value| self.known_values(value));
         let span = name.span;
         let access = if self.frame.result.is_none() {
-            let (texture, state) = self.sampler_states(variable, &ty);
+            let (texture, states) = self.sampler_states(variable, &ty);
             let is_alias = initializer.is_some() && ty.scalars().is_none();
             // Only the game can provide a sampler or a texture, even a `static` one.
             let is_uniform = !is_alias && (!modifiers.is_static || ty.is_object());
-            let registers = variable.registers.clone();
-            let global = Global { name: name.clone(), ty, is_uniform, initializer, registers, texture, state };
+            let global = Global {
+                name: name.clone(),
+                ty,
+                is_uniform,
+                initializer,
+                bindings: variable.bindings.clone(),
+                annotations: self.annotations(&variable.annotations),
+                is_any_texture: variable.type_name.text.eq_ignore_ascii_case("texture"),
+                text: initial_text(variable).unwrap_or_default().to_owned(),
+                texture,
+                states,
+            };
             self.new_declared_global(global, is_const)?
         } else if modifiers.is_static && !is_const {
             // It keeps its value from call to call, so only the first call initializes it.
@@ -171,7 +187,7 @@ impl Checker<'_> {
         Ok((access, value))
     }
 
-    fn type_and_initializer(&mut self, variable: &Variable) -> Result<(Type, Option<Expr>)> {
+    pub(super) fn type_and_initializer(&mut self, variable: &Variable) -> Result<(Type, Option<Expr>)> {
         let value = variable.initializer.as_ref().map(|value| self.expression(value)).transpose();
         let available = value.iter().flatten().map(|value| value.ty.size()).sum();
         let (ty, value) = match self.array_type(&variable.type_name, &variable.lengths, available) {
@@ -193,14 +209,4 @@ impl Checker<'_> {
             _ => self.convert(value, ty),
         }
     }
-}
-
-fn within_limits(ty: Type, span: Span) -> Result<Type> {
-    if ty.size() > MAX_TYPE_SIZE {
-        return Err(span.problem(format!("an array or a struct must hold from 1 to {MAX_TYPE_SIZE} numbers")));
-    }
-    if ty.depth() > MAX_TYPE_DEPTH {
-        return Err(span.problem(format!("arrays and structs are nested more than {MAX_TYPE_DEPTH} deep")));
-    }
-    Ok(ty)
 }

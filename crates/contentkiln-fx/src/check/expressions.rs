@@ -18,10 +18,15 @@ impl Checker<'_> {
         let constant = |value: f64, ty: Type| Ok(Expr::new(ExprKind::Constant(value), ty, span));
         match &expr.kind {
             Written::Float(value) => constant(*value, Type::FLOAT),
-            Written::Int(value, _) => constant(*value as f64, Type::INT),
+            Written::Int(value, _) if i32::try_from(*value).is_ok() => constant(*value as f64, Type::INT),
+            Written::Int(value, _) | Written::Uint(value) => constant(Scalar::Uint.wrap(*value), Type::UINT),
             Written::Bool(value) => constant(f64::from(*value), Type::BOOL),
-            Written::String => constant(0.0, Type::String),
+            Written::String(_) => constant(0.0, Type::String),
             Written::Name(name) => self.variable(name),
+            // The least `int` is the negation of a literal that is too large for one.
+            Written::Unary(UnaryOp::Negate, operand) if matches!(operand.kind, Written::Int(0x8000_0000, _)) => {
+                constant(i32::MIN.into(), Type::INT)
+            }
             Written::Unary(op, operand) => self.unary(*op, operand, span),
             Written::Binary(op, operands) => {
                 let operands = self.fixed(operands)?;
@@ -48,7 +53,9 @@ impl Checker<'_> {
                 self.change_type(value, &ty, true)
             }
             Written::Member(base, name) => {
-                let value = member(self.expression(base)?, name)?;
+                let base = self.expression(base)?;
+                self.count_search(base.ty.size(), span)?;
+                let value = member(base, name)?;
                 self.count_components(value.ty.size(), span).map(|()| value)
             }
             Written::Index(parts) => self.index(parts, span),
@@ -90,6 +97,7 @@ impl Checker<'_> {
         let scalar = match op {
             BinaryOp::And | BinaryOp::Or => Scalar::Bool,
             BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => scalar,
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => numeric(&a)?.0.max(Scalar::Int),
             _ => scalar.max(Scalar::Int),
         };
         let ty = Type::Numeric(scalar, shape);
@@ -134,10 +142,7 @@ impl Checker<'_> {
             Type::Array(element, _) => Type::clone(element),
             Type::Numeric(scalar, Shape::Vector(_)) => Type::Numeric(*scalar, Shape::Scalar),
             Type::Numeric(scalar, Shape::Matrix(_, columns)) => Type::Numeric(*scalar, Shape::Vector(*columns)),
-            &Type::Texture(_, channels) => {
-                let problem = span.needs_model_4("indexing a texture");
-                return Ok(Expr::unsupported(problem, vec![index], Type::floats(channels), span));
-            }
+            &Type::Texture(dimension, channels) => return self.texel(base, dimension, channels, index, span),
             other => return Err(span.problem(format!("`{other}` cannot be indexed"))),
         };
         let (index, length) = (self.convert(index, &Type::INT)?, base.ty.size() / element.size());

@@ -8,9 +8,6 @@ use crate::diagnostic::{Result, Span};
 use crate::syntax::ast::{self, Modifiers, Name};
 use crate::types::Type;
 
-/// Functions of one name, and parameters of one function.
-const MAX_OVERLOADS: usize = 256;
-const MAX_PARAMETERS: usize = 256;
 /// How the names start of the types that are `float` here.
 const OTHER_FLOATS: [&str; 4] = ["half", "double", "min16float", "min10float"];
 
@@ -98,12 +95,8 @@ impl Checker<'_> {
     }
 
     fn signature(&mut self, written: &ast::Function, name: &Name, owner: Option<&Type>) -> Result<Function> {
-        if self.overloads.get(&name.text).is_some_and(|overloads| overloads.len() >= MAX_OVERLOADS) {
-            return Err(name.span.problem(format!("at most {MAX_OVERLOADS} functions can share the name `{name}`")));
-        }
-        if written.parameters.len() > MAX_PARAMETERS {
-            return Err(name.span.problem(format!("a function can have at most {MAX_PARAMETERS} parameters")));
-        }
+        let namesakes = self.overloads.get(&name.text).map_or(0, Vec::len);
+        self.count_search(name.text.len() + namesakes * (1 + written.parameters.len()), name.span)?;
         let mut parameters = Vec::new();
         if let Some(owner) = owner {
             let modifiers = Modifiers { is_in: true, is_out: true, ..Modifiers::default() };
@@ -132,7 +125,7 @@ impl Checker<'_> {
 
     fn parameter(&mut self, written: &ast::Variable) -> Result<Parameter> {
         let ty = self.variable_type(written)?;
-        let (name, semantic) = (written.name.clone(), written.semantic.clone());
+        let (name, semantic) = (written.name.clone(), written.bindings.semantic.clone());
         self.count_components(ty.size(), name.span)?;
         let mut default = None;
         if let Some(value) = &written.initializer {

@@ -29,14 +29,13 @@ impl Checker<'_> {
         if !global.is_uniform || is_settable(&global.ty) {
             return Ok(self.new_global(global, is_const));
         }
-        let Global { name, ty, initializer, registers, .. } = global;
+        let Global { name, ty, initializer, bindings, .. } = global;
         let holding = |value| Global { initializer: Some(value), ..Global::plain(&name, ty.clone()) };
         let default = initializer.map(|value| self.new_global(holding(value), true));
         let mut settable = Vec::new();
         self.split(&name, &ty, &mut settable)?;
         if let Some((first, _)) = settable.first() {
-            let problem =
-                name.span.problem(format!("MonoGame cannot set `{name}` as a whole, so each part is a parameter"));
+            let problem = name.span.problem(format!("`{name}` cannot be set as a whole, so each part is a parameter"));
             self.report
                 .warn("effect-parameter-split", problem.hint(format!("set them as in `Parameters[\"{first}\"]`")));
         }
@@ -44,10 +43,12 @@ impl Checker<'_> {
         let (mut parts, mut start, mut samplers) = (Vec::new(), 0, 0);
         for (name, ty) in settable {
             let mut part = Global { is_uniform: true, ..Global::plain(&name, ty.clone()) };
+            part.bindings.buffer = bindings.buffer.clone();
             part.initializer = default.clone().map(|all| all.pick((start..start + ty.size()).collect(), ty.clone()));
             if let Type::Sampler(_) = ty {
                 let following = |first: &Register| Register { index: first.index + samplers, ..first.clone() };
-                part.registers = registers.iter().filter(|first| first.kind == 's').take(2).map(following).collect();
+                let registers = bindings.registers.iter();
+                part.bindings.registers = registers.filter(|first| first.kind == 's').take(2).map(following).collect();
                 samplers += 1;
             }
             start += ty.size();

@@ -18,7 +18,9 @@ macro_rules! intrinsics {
 }
 
 intrinsics! {
-    "abs" Abs 1, "acos" Acos 1, "all" All 1, "any" Any 1, "asin" Asin 1, "atan" Atan 1, "atan2" Atan2 2,
+    "abs" Abs 1, "acos" Acos 1, "all" All 1, "any" Any 1, "asin" Asin 1,
+    "asfloat" AsFloat 1, "asint" AsInt 1, "asuint" AsUint 1, "ddx_coarse" DdxCoarse 1, "ddy_coarse" DdyCoarse 1,
+    "atan" Atan 1, "atan2" Atan2 2,
     "ceil" Ceil 1, "clamp" Clamp 3, "clip" Clip 1, "cos" Cos 1, "cosh" Cosh 1, "cross" Cross 2,
     "D3DCOLORtoUBYTE4" ColorToBytes 1, "ddx" Ddx 1, "ddy" Ddy 1, "degrees" Degrees 1,
     "determinant" Determinant 1, "distance" Distance 2, "dot" Dot 2, "dst" Dst 2, "exp" Exp 1, "exp2" Exp2 1,
@@ -32,22 +34,10 @@ intrinsics! {
     "transpose" Transpose 1, "trunc" Trunc 1,
 }
 
-const NEWER: [&str; 14] = [
-    "asfloat",
-    "asint",
-    "asuint",
-    "countbits",
-    "ddx_coarse",
-    "ddx_fine",
-    "ddy_coarse",
-    "ddy_fine",
-    "f16tof32",
-    "f32tof16",
-    "firstbithigh",
-    "firstbitlow",
-    "fma",
-    "reversebits",
-];
+/// Shader model 5's.
+#[rustfmt::skip]
+const NEWER: [&str; 9] =
+    ["countbits", "ddx_fine", "ddy_fine", "f16tof32", "f32tof16", "firstbithigh", "firstbitlow", "fma", "reversebits"];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     TABLE.iter().map(|(name, ..)| *name).chain(textures::FUNCTIONS).chain(NEWER).chain(["noise"])
@@ -69,10 +59,11 @@ impl Checker<'_> {
             return Ok(Expr::unsupported(problem.hint("read a noise texture"), arguments, Type::FLOAT, name.span));
         }
         if NEWER.contains(&&*name.text) {
-            let gives_floats = ["asfloat", "dd", "f16tof32", "fma"].iter().any(|start| name.text.starts_with(start));
+            let gives_floats = ["dd", "f16tof32", "fma"].iter().any(|start| name.text.starts_with(start));
             let scalar = if gives_floats { Scalar::Float } else { Scalar::Int };
             let ty = Type::Numeric(scalar, common_type(&arguments, name.span)?.1);
-            return Ok(Expr::unsupported(name.span.needs_model_4(format!("`{name}`")), arguments, ty, name.span));
+            let problem = name.span.unsupported(format!("`{name}`, of shader model 5, is not supported"));
+            return Ok(Expr::unsupported(problem, arguments, ty, name.span));
         }
         let Some(&(_, intrinsic, arity)) = TABLE.iter().find(|(known, ..)| *known == &*name.text) else {
             return self.texture_function(name, arguments);
@@ -90,7 +81,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Spells an intrinsic with `out` parameters as assignments. `Modf` and `Frexp` then give only their result,
+    /// Rewrites an intrinsic with `out` parameters as assignments. `Modf` and `Frexp` then give only their result,
     /// `Frexp` from the value and its exponent.
     fn with_outputs(&mut self, intrinsic: Intrinsic, mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
         let input = arguments.remove(0);
@@ -133,7 +124,9 @@ fn signature(intrinsic: Intrinsic, arguments: &[Expr], name: &Name) -> Result<(V
     let (floats, numbers) = (of(Scalar::Float), of(scalar.max(Scalar::Int)));
     let (parameter, result) = match (intrinsic, shape) {
         (Abs | Clamp | Mad | Max | Min, _) => (numbers.clone(), numbers),
-        (Sign, _) => (numbers, of(Scalar::Int)),
+        (Sign | AsInt, _) => (numbers, of(Scalar::Int)),
+        (AsUint, _) => (numbers, of(Scalar::Uint)),
+        (AsFloat, _) => (numbers, floats),
         (All | Any, _) => (of(Scalar::Bool), Type::BOOL),
         (IsFinite | IsInf | IsNan, _) => (floats, of(Scalar::Bool)),
         (Clip, _) => (floats, Type::Void),

@@ -1,5 +1,6 @@
 //! The type checker. It knows HLSL's rules and nothing of any target.
 
+mod annotations;
 mod calls;
 mod constants;
 mod conversions;
@@ -18,14 +19,16 @@ mod usage;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use contentkiln_support::MemoryBudget;
+
 use self::names::{Overload, Scope};
 use self::tree::{Expr, Program};
 use self::usage::Usage;
 use crate::diagnostic::{Report, Span};
-use crate::syntax::ast::Item;
+use crate::syntax::ast::{Item, StateValue};
 use crate::types::Type;
 
-pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
+pub(crate) fn check<'a>(items: &'a [Item], budget: MemoryBudget, report: &'a mut Report) -> Program {
     let usage = Usage::start(report);
     let mut checker = Checker {
         report,
@@ -36,7 +39,9 @@ pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
         constants: HashMap::new(),
         frame: Frame::default(),
         usage,
+        budget,
         components: 0,
+        shaders: HashMap::new(),
     };
     let mut techniques = Vec::new();
     for item in items {
@@ -46,13 +51,14 @@ pub(crate) fn check(items: &[Item], report: &mut Report) -> Program {
                 checker.declaration(declaration, &mut Vec::new());
             }),
             Item::Function(function) => checker.free_function(function),
+            Item::Shaders(shaders) => _ = checker.shaders.insert(&shaders.name.text, &shaders.values),
             Item::Technique(technique) => techniques.push(technique),
         }
     }
     // A technique may come before the functions that it compiles.
     checker.techniques(&techniques);
     checker.report_what_is_used();
-    if checker.program.techniques.is_empty() && !checker.report.has_errors() {
+    if checker.program.entries.is_empty() && !checker.report.has_errors() {
         let problem = Span::default().problem("the effect has no technique with a pass that compiles a shader");
         checker.report.error(problem.hint("a file that is only included should not be built by itself"));
     }
@@ -71,6 +77,8 @@ struct Checker<'a> {
     constants: HashMap<usize, Vec<f64>>,
     frame: Frame,
     usage: Usage,
+    shaders: HashMap<&'a str, &'a [StateValue]>,
+    budget: MemoryBudget,
     /// Of all variables and values so far.
     components: usize,
 }

@@ -16,10 +16,10 @@ const COMMON_TYPES: [&str; 12] = [
     "float", "float2", "float3", "float4", "float3x3", "float4x4", "half4", "int", "bool", "void", "sampler2D",
     "Texture2D",
 ];
-/// How the names of shader model 4's types start.
+/// How the names start of the types that no game of XNA's family can give to an effect.
 #[rustfmt::skip]
-const NEWER_TYPES: [&str; 19] = [
-    "Texture1DArray", "Texture2DArray", "TextureCubeArray", "Texture2DMS", "SamplerComparisonState", "RW", "Buffer",
+const NEWER_TYPES: [&str; 17] = [
+    "Texture1DArray", "TextureCubeArray", "Texture2DMS", "RW", "Buffer",
     "StructuredBuffer", "ByteAddressBuffer", "AppendStructuredBuffer", "ConsumeStructuredBuffer", "ConstantBuffer",
     "TextureBuffer", "RasterizerOrdered", "PointStream", "LineStream", "TriangleStream", "InputPatch", "OutputPatch",
 ];
@@ -150,7 +150,7 @@ impl Checker<'_> {
         }
         Type::built_in(&name.text).ok_or_else(|| {
             if NEWER_TYPES.iter().any(|start| name.text.starts_with(start)) {
-                return name.span.needs_model_4(format!("`{name}`"));
+                return name.span.unsupported(format!("an effect cannot be given a `{name}`"));
             }
             let declared = self.scopes.iter().flat_map(|scope| scope.types.keys()).map(|name| &**name);
             let problem = name.span.problem(format!("there is no type `{name}`"));

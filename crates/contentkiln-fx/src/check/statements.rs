@@ -4,7 +4,7 @@ use super::Checker;
 use super::tree::{Case, Expr, ExprKind, Loop, Statement};
 use crate::diagnostic::{Result, Span};
 use crate::syntax::ast;
-use crate::types::Type;
+use crate::types::{Scalar, Type};
 
 impl Checker<'_> {
     pub(super) fn block(&mut self, written: &[ast::Statement]) -> Vec<Statement> {
@@ -99,7 +99,10 @@ impl Checker<'_> {
         let cases: Result<_> = self.scoped(|checker| {
             let check = |case: &ast::Case| {
                 let label = case.label.as_ref().map(|label| checker.constant(label)).transpose()?;
-                Ok(Case { label: label.map(|label| label as f32), body: checker.statements(&case.body) })
+                Ok(Case {
+                    label: label.map(|label| Scalar::Int.wrap(label as i64)),
+                    body: checker.statements(&case.body),
+                })
             };
             cases.iter().map(check).collect()
         });

@@ -1,20 +1,11 @@
 //! Techniques, the shaders that their passes compile, and the states of passes and samplers.
 
 use super::Checker;
-use super::tree::{Entry, Expr, ExprKind, Global, Pass, Technique};
+use super::tree::{Entry, Expr, ExprKind, Global, Model, Pass, PassShader, Setting, Technique};
 use crate::diagnostic::{Problem, Result};
 use crate::ir::Stage;
-use crate::states::{PassStates, SamplerState, Setting};
 use crate::syntax::ast::{self, Name, State, StateValue, Variable};
 use crate::types::Type;
-
-#[rustfmt::skip]
-const PROFILES: [&str; 13] = [
-    "1_1", "1_2", "1_3", "1_4", "2_0", "2_a", "2_b", "2_x", "3_0",
-    "4_0_level_9_0", "4_0_level_9_1", "4_0_level_9_2", "4_0_level_9_3",
-];
-const MAX_SHADERS: usize = 4096;
-const NEWER_PROFILES: [&str; 4] = ["4_0", "4_1", "5_0", "6_0"];
 
 impl Checker<'_> {
     pub(super) fn techniques(&mut self, techniques: &[&ast::Technique]) {
@@ -31,85 +22,77 @@ impl Checker<'_> {
 
     fn technique(&mut self, technique: &ast::Technique) {
         let mut passes = Vec::new();
-        for ast::Pass { name, states } in &technique.passes {
-            let mut pass =
-                Pass { name: name.clone(), vertex_shader: None, pixel_shader: None, states: PassStates::default() };
+        for ast::Pass { name, annotations, states } in &technique.passes {
+            let (name, annotations) = (name.clone(), self.annotations(annotations));
+            let mut pass = Pass { name, annotations, vertex_shader: None, pixel_shader: None, states: Vec::new() };
             // The last shader of each kind counts, and `mgfxc` numbers the pixel shader first.
             const SHADERS: [&str; 2] = ["PixelShader", "VertexShader"];
             let sets = |state: &State, kind: &str| state.name.text.eq_ignore_ascii_case(kind);
             let shaders = SHADERS.into_iter().filter_map(|kind| states.iter().rfind(|state| sets(state, kind)));
             let others = states.iter().filter(|state| !SHADERS.iter().any(|kind| sets(state, kind)));
-            let mut has_errors = false;
             for state in shaders.chain(others) {
                 let result = self.pass_state(state, &mut pass);
-                has_errors |= self.report.recover(result).is_none();
+                self.report.recover(result);
             }
-            if pass.vertex_shader.or(pass.pixel_shader).is_some() {
-                passes.push(pass);
-            } else if !has_errors {
-                let problem = name.span.problem("this pass compiles no shader, so it is left out, as MGCB does");
-                self.report.warn("effect-left-out", problem);
-            }
+            passes.push(pass);
         }
-        if !passes.is_empty() {
-            self.program.techniques.push(Technique { name: technique.name.clone(), passes });
-        }
+        let annotations = self.annotations(&technique.annotations);
+        self.program.techniques.push(Technique { name: technique.name.clone(), annotations, passes });
     }
 
     fn pass_state(&mut self, state: &State, pass: &mut Pass) -> Result<()> {
         match &*state.name.text.to_ascii_lowercase() {
-            "vertexshader" => pass.vertex_shader = self.shader(Stage::Vertex, &state.value)?,
-            "pixelshader" => pass.pixel_shader = self.shader(Stage::Pixel, &state.value)?,
-            _ => {
-                let setting = self.setting(state)?;
-                pass.states.set(&setting, self.report)?;
-            }
+            "vertexshader" => pass.vertex_shader = self.pass_shader(Stage::Vertex, &state.value)?,
+            "pixelshader" => pass.pixel_shader = self.pass_shader(Stage::Pixel, &state.value)?,
+            _ => pass.states.push(self.setting(state)?),
         }
         Ok(())
     }
 
-    fn shader(&mut self, stage: Stage, value: &StateValue) -> Result<Option<usize>> {
+    fn pass_shader(&mut self, stage: Stage, value: &StateValue) -> Result<Option<PassShader>> {
+        let (variable, index) = match value {
+            StateValue::Expr(expr) if is_null(expr) => return Ok(None),
+            StateValue::Expr(ast::Expr { kind: ast::ExprKind::Index(parts), .. }) => (&parts[0], Some(&parts[1])),
+            StateValue::Expr(expr) => (expr, None),
+            _ => return Ok(Some(PassShader::Fixed(self.entry(stage, value)?))),
+        };
+        let ast::ExprKind::Name(array) = &variable.kind else {
+            return Err(variable.span.problem("expected `compile`, or the name of a shader"));
+        };
+        let values = self.shaders.get(&*array.text).copied().filter(|values| !values.is_empty());
+        let values = values.ok_or_else(|| array.span.problem(format!("there is no shader variable `{array}`")))?;
+        let Some(index) = index else { return Ok(Some(PassShader::Fixed(self.entry(stage, &values[0])?))) };
+        let index = self.expression_as(index, &Type::INT)?;
+        if let Some(at) = self.known_value(&index) {
+            let value = values.get(at as usize).filter(|_| at >= 0.0);
+            let value = value.ok_or_else(|| index.span.problem(format!("`{array}` has no element {at}")))?;
+            return Ok(Some(PassShader::Fixed(self.entry(stage, value)?)));
+        }
+        let entries = values.iter().map(|value| self.entry(stage, value)).collect::<Result<_>>()?;
+        Ok(Some(PassShader::Chosen { array: array.clone(), entries, index: Box::new(index) }))
+    }
+
+    fn entry(&mut self, stage: Stage, value: &StateValue) -> Result<usize> {
         let (profile, name, given) = match value {
             StateValue::Compile { profile, function, arguments } => (profile, function, arguments),
-            StateValue::Expr(expr) if is_null(expr) => return Ok(None),
             StateValue::Expr(expr) => {
-                let problem = expr.span.unsupported("MonoGame's passes cannot take a shader from a variable");
-                return Err(problem.hint("write `compile`, a profile and a function, in one technique for each choice"));
+                return Err(expr.span.unsupported("a shader variable must be set with `compile`"));
             }
             StateValue::Unsupported(problem) => return Err(problem.clone()),
         };
-        self.profile(stage, profile)?;
-        let function = self.entry_function(name)?;
+        let (model, function) = (model(stage, profile)?, self.entry_function(name)?);
         let is_same = |entry: &Entry| {
-            let has_arguments = entry.arguments.iter().any(Option::is_some);
-            entry.function == function && entry.profile.text == profile.text && !has_arguments
+            entry.function == function
+                && entry.profile.text == profile.text
+                && entry.arguments.iter().all(Option::is_none)
         };
+        self.count_search(self.program.entries.len(), name.span)?;
         if let Some(index) = self.program.entries.iter().position(is_same).filter(|_| given.is_empty()) {
-            return Ok(Some(index));
-        }
-        if self.program.entries.len() == MAX_SHADERS {
-            let problem = name.span.problem(format!("an effect can compile at most {MAX_SHADERS} different shaders"));
-            return Err(problem.hint("split the effect in two"));
+            return Ok(index);
         }
         let arguments = self.uniform_arguments(function, name, given)?;
-        self.program.entries.push(Entry { stage, profile: profile.clone(), function, arguments });
-        Ok(Some(self.program.entries.len() - 1))
-    }
-
-    fn profile(&mut self, stage: Stage, profile: &Name) -> Result<()> {
-        let text = profile.text.to_ascii_lowercase();
-        match text.strip_prefix(stage.prefix()).and_then(|rest| rest.strip_prefix('_')) {
-            Some(model) if PROFILES.contains(&model) => {}
-            Some(model) if NEWER_PROFILES.contains(&model) => {
-                let message = format!("`{profile}` is compiled as shader model 3, in which integers are floats");
-                self.report.warn("effect-shader-model", profile.span.problem(message));
-            }
-            _ => {
-                let problem = profile.span.problem(format!("`{profile}` is not a profile for this kind of shader"));
-                return Err(problem.hint(format!("use `{}_3_0`", stage.prefix())));
-            }
-        }
-        Ok(())
+        self.program.entries.push(Entry { stage, profile: profile.clone(), model, function, arguments });
+        Ok(self.program.entries.len() - 1)
     }
 
     fn entry_function(&mut self, name: &Name) -> Result<usize> {
@@ -156,9 +139,9 @@ impl Checker<'_> {
         }
     }
 
-    /// The texture that a sampler names, and its state if it sets anything else.
-    pub(super) fn sampler_states(&mut self, variable: &Variable, ty: &Type) -> (Option<Name>, Option<SamplerState>) {
-        let (mut texture, mut sampler) = (None, None);
+    /// The texture that a sampler names, and its other states.
+    pub(super) fn sampler_states(&mut self, variable: &Variable, ty: &Type) -> (Option<Name>, Vec<Setting>) {
+        let (mut texture, mut settings) = (None, Vec::new());
         for state in &variable.sampler_states {
             let result = match &state.value {
                 _ if !matches!(ty, Type::Sampler(_)) => Err(state.name.span.problem("only a sampler can have states")),
@@ -171,16 +154,14 @@ impl Checker<'_> {
                     }
                     _ => Err(value.span.problem("expected the name of a texture")),
                 },
-                _ => {
-                    self.setting(state).and_then(|setting| sampler.get_or_insert_with(SamplerState::new).set(&setting))
-                }
+                _ => self.setting(state).map(|setting| settings.push(setting)),
             };
             self.report.recover(result);
         }
-        (texture, sampler)
+        (texture, settings)
     }
 
-    fn setting<'a>(&mut self, state: &'a State) -> Result<Setting<'a>> {
+    fn setting(&mut self, state: &State) -> Result<Setting> {
         let value = match &state.value {
             StateValue::Expr(value) => value,
             StateValue::Unsupported(problem) => return Err(problem.clone()),
@@ -189,13 +170,39 @@ impl Checker<'_> {
                 return Err(problem.suggesting(&state.name.text, ["VertexShader", "PixelShader"]));
             }
         };
-        let number = match &value.kind {
-            ast::ExprKind::Name(name) => self.named_constant(name),
-            ast::ExprKind::Binary(ast::BinaryOp::BitOr, _) => None,
-            _ => Some(self.constant(value)?),
-        };
-        Ok(Setting { name: &state.name, value, number })
+        self.setting_value(&state.name, value)
     }
+
+    fn setting_value(&mut self, name: &Name, value: &ast::Expr) -> Result<Setting> {
+        let (mut word, mut number, mut terms) = (None, None, Vec::new());
+        match &value.kind {
+            ast::ExprKind::Name(written) => (word, number) = (Some(written.clone()), self.named_constant(written)),
+            ast::ExprKind::Binary(ast::BinaryOp::BitOr, sides) => {
+                terms = sides.iter().map(|side| self.setting_value(name, side)).collect::<Result<_>>()?;
+            }
+            _ => number = Some(self.constant(value)?),
+        }
+        let has_six_digits = matches!(value.kind, ast::ExprKind::Int(_, 6));
+        Ok(Setting { name: name.clone(), span: value.span, word, number, has_six_digits, terms })
+    }
+}
+
+fn model(stage: Stage, profile: &Name) -> Result<Model> {
+    let text = profile.text.to_ascii_lowercase();
+    Ok(match text.strip_prefix(stage.prefix()).unwrap_or_default() {
+        "_1_1" | "_1_2" | "_1_3" | "_1_4" => Model::One,
+        "_2_0" => Model::Two,
+        "_2_a" | "_2_b" | "_2_x" => Model::TwoExtended,
+        "_3_0" => Model::Three,
+        "_4_0_level_9_0" | "_4_0_level_9_1" | "_4_0_level_9_2" => Model::Level91,
+        "_4_0_level_9_3" => Model::Level93,
+        "_4_0" => Model::Four,
+        "_4_1" | "_5_0" | "_6_0" => Model::AboveFour,
+        _ => {
+            let problem = profile.span.problem(format!("`{profile}` is not a profile for this kind of shader"));
+            return Err(problem.hint(format!("use `{}_3_0`", stage.prefix())));
+        }
+    })
 }
 
 fn is_null(expr: &ast::Expr) -> bool {

@@ -1,12 +1,12 @@
 //! Reading textures, as `tex2D(sampler, …)` or as `texture.Sample(sampler, …)`.
 
 use super::Checker;
-use super::expressions::require_writable;
 use super::intrinsics::require_arity;
 use super::tree::{Expr, ExprKind, Sample, SampleMode};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
+use crate::ir::Offset;
 use crate::syntax::ast::{self, Name};
-use crate::types::{Dimension, Type};
+use crate::types::{Dimension, Scalar, Shape, Type};
 
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: [&str; 20] = [
@@ -17,11 +17,13 @@ pub(super) const FUNCTIONS: [&str; 20] = [
 ];
 
 /// Each with its number of arguments.
-const METHODS: [(&str, SampleMode, usize); 4] = [
+const METHODS: [(&str, SampleMode, usize); 6] = [
     ("Sample", SampleMode::Plain, 2),
     ("SampleBias", SampleMode::Biased, 3),
     ("SampleLevel", SampleMode::Level, 3),
     ("SampleGrad", SampleMode::Gradients, 4),
+    ("SampleCmp", SampleMode::Compare, 3),
+    ("SampleCmpLevelZero", SampleMode::CompareAtLevelZero, 3),
 ];
 
 impl Checker<'_> {
@@ -40,7 +42,7 @@ impl Checker<'_> {
             Some("") if arguments.len() != 4 => SampleMode::Plain,
             _ => SampleMode::Gradients,
         };
-        self.sample(name, None, dimension, mode, arguments)
+        self.sample(name, None, dimension, mode, Offset::default(), arguments)
     }
 
     pub(super) fn texture_method(
@@ -52,42 +54,82 @@ impl Checker<'_> {
         arguments: &[ast::Expr],
     ) -> Result<Expr> {
         let mut arguments = self.expressions(arguments)?;
-        let Some(&(_, mode, arity)) = METHODS.iter().find(|(known, ..)| *known == &*name.text) else {
-            return self.newer_method(channels, name, arguments);
-        };
-        let texel = Type::floats(channels);
-        let is_zero = |offset: &Expr| self.known_values(offset).is_some_and(|all| all.iter().all(|one| *one == 0.0));
-        if arguments.len() == arity + 1 && arguments.pop_if(|offset| is_zero(offset)).is_none() {
-            let problem = arguments[arity].span.needs_model_4("an offset in texels").hint("add it to the coordinates");
-            return Ok(Expr::unsupported(problem, arguments, texel, name.span));
+        if let Some(&(_, mode, arity)) = METHODS.iter().find(|(known, ..)| *known == &*name.text) {
+            let offset = self.offset(&mut arguments, arity, dimension)?;
+            let compares = matches!(mode, SampleMode::Compare | SampleMode::CompareAtLevelZero);
+            let read = self.sample(name, Some(texture), dimension, mode, offset, arguments)?;
+            return Ok(first_channels(read, if compares { 1 } else { channels }));
         }
-        let read = self.sample(name, Some(texture), dimension, mode, arguments)?;
-        Ok(if channels < 4 { read.pick((0..channels).collect(), texel) } else { read })
-    }
-
-    fn newer_method(&mut self, channels: usize, name: &Name, mut arguments: Vec<Expr>) -> Result<Expr> {
-        let problem = name.span.unsupported(format!("textures have no method `{name}` before shader model 4"));
-        let problem = problem.hint("there are `Sample`, `SampleLevel`, `SampleBias` and `SampleGrad`");
         let ty = match &*name.text {
-            "Load" => Type::floats(channels),
-            "GetDimensions" => {
-                // With more than three arguments, or a constant first one, the first is a mipmap level.
-                if arguments.first().is_some_and(|first| arguments.len() > 3 || require_writable(first).is_err()) {
-                    arguments.remove(0);
-                }
-                let size = Expr::unsupported(problem.clone(), Vec::new(), Type::FLOAT, name.span);
-                let stores = arguments.into_iter().map(|target| self.assignment(target, None, size.clone(), false));
-                arguments = stores.collect::<Result<_>>()?;
-                Type::Void
+            "Load" => {
+                let offset = self.offset(&mut arguments, 1, dimension)?;
+                require_arity(name, &arguments, 1)?;
+                let at = self.convert(arguments.remove(0), &integers(dimension.coordinates() + 1))?;
+                return load(texture, dimension, at, offset, name.span).map(|read| first_channels(read, channels));
             }
+            "GetDimensions" => return self.dimensions(texture, dimension, name, arguments),
             method if method.starts_with("Gather") => Type::floats(4),
-            method if method.starts_with("SampleCmp") || method.starts_with("CalculateLevelOfDetail") => Type::FLOAT,
+            method if method.starts_with("CalculateLevelOfDetail") => Type::FLOAT,
             _ => {
                 let problem = name.span.problem(format!("textures have no method `{name}`"));
                 return Err(problem.suggesting(&name.text, METHODS.map(|(known, ..)| known)));
             }
         };
+        let problem = name.span.unsupported(format!("`{name}`, of shader model 4.1, is not supported"));
         Ok(Expr::unsupported(problem, arguments, ty, name.span))
+    }
+
+    /// `texture[at]`.
+    pub(super) fn texel(
+        &mut self,
+        texture: Expr,
+        dimension: Dimension,
+        channels: usize,
+        at: Expr,
+        span: Span,
+    ) -> Result<Expr> {
+        let count = dimension.coordinates();
+        let parts = vec![self.convert(at, &integers(count))?, Expr::new(ExprKind::Constant(0.0), Type::INT, span)];
+        let at = Expr::new(ExprKind::Join(parts), integers(count + 1), span);
+        load(texture, dimension, at, Offset::default(), span).map(|read| first_channels(read, channels))
+    }
+
+    /// Takes the offset in texels, if one follows the `arity` other arguments.
+    fn offset(&mut self, arguments: &mut Vec<Expr>, arity: usize, dimension: Dimension) -> Result<Offset> {
+        let mut offset = Offset::default();
+        if arguments.len() == arity + 1 {
+            let given = self.convert(arguments.remove(arity), &integers(dimension.axes()))?;
+            let known = self.known_values(&given).filter(|all| all.iter().all(|one| (-8.0..=7.0).contains(one)));
+            let problem = || given.span.unsupported("an offset in texels must be a constant from -8 to 7");
+            let known = known.ok_or_else(|| problem().hint("add it to the coordinates"))?;
+            offset.iter_mut().zip(known).for_each(|(texels, known)| *texels = known as i8);
+        }
+        Ok(offset)
+    }
+
+    /// `GetDimensions(sizes…)` or `GetDimensions(level, sizes…, levels)`, as assignments.
+    fn dimensions(
+        &mut self,
+        texture: Expr,
+        dimension: Dimension,
+        name: &Name,
+        mut arguments: Vec<Expr>,
+    ) -> Result<Expr> {
+        let (span, sizes) = (name.span, if dimension == Dimension::Cube { 2 } else { dimension.coordinates() });
+        let level = if arguments.len() == sizes + 2 {
+            self.convert(arguments.remove(0), &Type::INT)?
+        } else {
+            require_arity(name, &arguments, sizes)?;
+            Expr::new(ExprKind::Constant(0.0), Type::INT, span)
+        };
+        let all = self.new_local(Type::floats(4), false, span);
+        let size = Expr::new(ExprKind::Size(Box::new([texture, level])), Type::floats(4), span);
+        let mut steps = vec![all.clone().assigned(size)];
+        for (target, component) in arguments.into_iter().zip((0..sizes).chain([3])) {
+            steps.push(self.assignment(target, None, all.clone().pick(vec![component], Type::FLOAT), false)?);
+        }
+        steps.push(Expr::new(ExprKind::Constant(0.0), Type::Void, span));
+        Ok(Expr::new(ExprKind::Sequence(steps), Type::Void, span))
     }
 
     fn sample(
@@ -96,19 +138,35 @@ impl Checker<'_> {
         texture: Option<Expr>,
         dimension: Dimension,
         mode: SampleMode,
+        offset: Offset,
         mut arguments: Vec<Expr>,
     ) -> Result<Expr> {
         let coordinates = dimension.coordinates();
         let lengths: &[usize] = match mode {
             SampleMode::Plain => &[coordinates],
-            SampleMode::Gradients => &[coordinates; 3],
+            SampleMode::Gradients => &[coordinates, dimension.axes(), dimension.axes()],
             _ if texture.is_some() => &[coordinates, 1],
             _ => &[4],
         };
         require_arity(name, &arguments, 1 + lengths.len())?;
         let sampler = self.convert(arguments.remove(0), &Type::Sampler(None))?;
         let converted = arguments.into_iter().zip(lengths).map(|(value, n)| self.convert(value, &Type::floats(*n)));
-        let sample = Sample { sampler, texture, dimension, mode, arguments: converted.collect::<Result<_>>()? };
+        let sample = Sample { sampler, texture, dimension, mode, offset, arguments: converted.collect::<Result<_>>()? };
         Ok(Expr::new(ExprKind::Sample(Box::new(sample)), Type::floats(4), name.span))
     }
+}
+
+fn integers(length: usize) -> Type {
+    Type::Numeric(Scalar::Int, Shape::of_length(length))
+}
+
+fn first_channels(read: Expr, channels: usize) -> Expr {
+    if channels < 4 { read.pick((0..channels).collect(), Type::floats(channels)) } else { read }
+}
+
+fn load(texture: Expr, dimension: Dimension, at: Expr, offset: Offset, span: Span) -> Result<Expr> {
+    if dimension == Dimension::Cube {
+        return Err(span.problem("a cube map can only be sampled"));
+    }
+    Ok(Expr::new(ExprKind::Load(Box::new([texture, at]), offset), Type::floats(4), span))
 }

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use super::intrinsics::Intrinsic;
 use crate::diagnostic::{Problem, Span};
-use crate::ir::Stage;
-use crate::states::{PassStates, SamplerState};
-use crate::syntax::ast::{BinaryOp, Modifiers, Name, Register, UnaryOp};
-use crate::types::{Dimension, Type};
+use crate::ir::{Offset, Stage};
+use crate::syntax::ast::{BinaryOp, Bindings, Modifiers, Name, UnaryOp};
+use crate::types::{Component, Dimension, Type};
 
 #[derive(Default)]
 pub(crate) struct Program {
@@ -26,18 +25,59 @@ pub(crate) struct Global {
     /// Whether the game sets it. Its initializer is then only a default.
     pub is_uniform: bool,
     pub initializer: Option<Expr>,
-    pub registers: Vec<Register>,
-    /// For a sampler, the texture and the state that it names.
+    pub bindings: Bindings,
+    pub annotations: Vec<Annotation>,
+    /// Whether it was declared as `texture`, which may be of any dimension.
+    pub is_any_texture: bool,
+    /// For a string.
+    pub text: String,
+    /// For a sampler, the texture that it names and its other states.
     pub texture: Option<Name>,
-    pub state: Option<SamplerState>,
+    pub states: Vec<Setting>,
 }
 
 impl Global {
     /// A `static` variable that starts at zero.
     pub(super) fn plain(name: &Name, ty: Type) -> Self {
-        let (name, registers) = (name.clone(), Vec::new());
-        Self { name, ty, is_uniform: false, initializer: None, registers, texture: None, state: None }
+        let (is_uniform, initializer, bindings, annotations, is_any_texture, text, texture, states) =
+            Default::default();
+        Self {
+            name: name.clone(),
+            ty,
+            is_uniform,
+            initializer,
+            bindings,
+            annotations,
+            is_any_texture,
+            text,
+            texture,
+            states,
+        }
     }
+}
+
+pub(crate) struct Annotation {
+    pub name: Name,
+    pub value: AnnotationValue,
+}
+
+pub(crate) enum AnnotationValue {
+    Text(String),
+    Numbers(Type, Vec<f64>),
+    NotConstant,
+}
+
+/// One `Name = value;` of a pass or a sampler. Which there are is up to the target.
+pub(crate) struct Setting {
+    pub name: Name,
+    /// Of the value.
+    pub span: Span,
+    pub word: Option<Name>,
+    pub number: Option<f64>,
+    /// Whether the number was written as `0xRRGGBB`.
+    pub has_six_digits: bool,
+    /// The sides of a `|`.
+    pub terms: Vec<Setting>,
 }
 
 pub(crate) struct Function {
@@ -90,22 +130,74 @@ impl Parameter {
 pub(crate) struct Entry {
     pub stage: Stage,
     pub profile: Name,
+    pub model: Model,
     pub function: usize,
     /// For each parameter, its value if it is uniform.
     pub arguments: Vec<Option<Expr>>,
 }
 
+/// The shader model that a profile names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Model {
+    One,
+    Two,
+    /// `2_a`, `2_b` and `2_x`.
+    TwoExtended,
+    Three,
+    /// `4_0_level_9_0` to `4_0_level_9_2`.
+    Level91,
+    Level93,
+    Four,
+    /// `4_1` and later.
+    AboveFour,
+}
+
 pub(crate) struct Technique {
     pub name: Name,
+    pub annotations: Vec<Annotation>,
     pub passes: Vec<Pass>,
 }
 
 pub(crate) struct Pass {
     pub name: Name,
-    /// Indices of entries.
-    pub vertex_shader: Option<usize>,
-    pub pixel_shader: Option<usize>,
-    pub states: PassStates,
+    pub annotations: Vec<Annotation>,
+    pub vertex_shader: Option<PassShader>,
+    pub pixel_shader: Option<PassShader>,
+    pub states: Vec<Setting>,
+}
+
+/// Shaders are indices of entries.
+pub(crate) enum PassShader {
+    Fixed(usize),
+    /// `Array[index]`, with an index that the game sets.
+    Chosen {
+        array: Name,
+        entries: Vec<usize>,
+        index: Box<Expr>,
+    },
+}
+
+impl PassShader {
+    pub(crate) fn entries(&self) -> &[usize] {
+        match self {
+            Self::Fixed(entry) => std::slice::from_ref(entry),
+            Self::Chosen { entries, .. } => entries,
+        }
+    }
+}
+
+impl Pass {
+    /// The entries that it may draw with in one stage.
+    pub(crate) fn entries(&self, stage: Stage) -> &[usize] {
+        let shader = if stage == Stage::Vertex { &self.vertex_shader } else { &self.pixel_shader };
+        shader.as_ref().map_or(&[], PassShader::entries)
+    }
+}
+
+impl Program {
+    pub(crate) fn passes(&self) -> impl Iterator<Item = &Pass> {
+        self.techniques.iter().flat_map(|technique| &technique.passes)
+    }
 }
 
 pub(crate) enum Statement {
@@ -130,7 +222,7 @@ pub(crate) struct Loop {
 }
 
 pub(crate) struct Case {
-    pub label: Option<f32>,
+    pub label: Option<f64>,
     pub body: Vec<Statement>,
 }
 
@@ -176,6 +268,10 @@ pub(crate) enum ExprKind {
     Call(usize, Vec<Argument>),
     Intrinsic(Intrinsic, Vec<Expr>),
     Sample(Box<Sample>),
+    /// Of a texture, and integer coordinates that end with the mipmap level.
+    Load(Box<[Expr; 2]>, Offset),
+    /// Of a texture and a mipmap level: the width, the height, the depth or length, and the number of levels.
+    Size(Box<[Expr; 2]>),
     /// A value that cannot be computed, and the error if a shader turns out to need it.
     Unsupported(Rc<Problem>),
 }
@@ -198,7 +294,8 @@ pub(crate) struct Sample {
     pub texture: Option<Expr>,
     pub dimension: Dimension,
     pub mode: SampleMode,
-    /// Their components start with the coordinates and end with the divisor, bias, level or gradients.
+    pub offset: Offset,
+    /// Their components start with the coordinates and end with the divisor, bias, level, gradients or reference.
     pub arguments: Vec<Expr>,
 }
 
@@ -209,11 +306,25 @@ pub(crate) enum SampleMode {
     Biased,
     Level,
     Gradients,
+    Compare,
+    CompareAtLevelZero,
 }
 
 impl Expr {
     pub(crate) fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
         Self { kind, ty, span }
+    }
+
+    /// The kind of each component. The type of a list, or of a cast between structs, does not tell them.
+    pub(crate) fn components(&self) -> Vec<Component> {
+        match (&self.kind, &self.ty) {
+            (ExprKind::Join(parts), _) => parts.iter().flat_map(Self::components).collect(),
+            (ExprKind::Pick(base, picked), Type::Array(..)) => {
+                let all = base.components();
+                picked.iter().map(|&at| all[at]).collect()
+            }
+            _ => self.ty.components(),
+        }
     }
 
     /// The operands are still evaluated, for what they may change.

@@ -3,7 +3,11 @@
 //! An item is a global, a type or a function. Its problems are held back, and each item that it names is recorded.
 //! The techniques are one more item, from which the used ones are reached.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::Checker;
+use super::names::Overload;
 use crate::diagnostic::{Held, Report};
 
 pub(super) type ItemId = usize;
@@ -41,6 +45,16 @@ impl Usage {
         self.items[prototype].uses.push(self.current);
     }
 
+    /// Which items have no errors and call no function. An unused parameter among them keeps its default value.
+    fn plain_data(&self, functions: &HashMap<Arc<str>, Vec<Overload>>) -> Vec<bool> {
+        let mut is_plain: Vec<_> = self.items.iter().map(|item| item.problems.errors.is_empty()).collect();
+        functions.values().flatten().for_each(|function| is_plain[function.item] = false);
+        for (index, item) in self.items.iter().enumerate() {
+            is_plain[index] &= item.uses.iter().all(|&used| used < index && is_plain[used]);
+        }
+        is_plain
+    }
+
     fn reached(&self) -> Vec<bool> {
         let (mut is_reached, mut pending) = (vec![false; self.items.len()], vec![TECHNIQUES]);
         while let Some(item) = pending.pop() {
@@ -68,11 +82,12 @@ impl Checker<'_> {
         let gave_up = self.report.is_full();
         self.usage.items[TECHNIQUES].problems = self.report.hold_in(None).unwrap_or_default();
         let is_used = self.usage.reached();
-        // Without sound techniques there is no telling what was meant to be used.
+        // With errors in the techniques there is no telling what was meant to be used.
         let knows_what_is_used =
-            !gave_up && !self.program.techniques.is_empty() && self.usage.items[TECHNIQUES].problems.errors.is_empty();
+            !gave_up && !self.program.entries.is_empty() && self.usage.items[TECHNIQUES].problems.errors.is_empty();
+        let is_plain_data = self.usage.plain_data(&self.overloads);
         for (global, &item) in self.program.globals.iter_mut().zip(&self.usage.item_of_global) {
-            if !is_used[item] {
+            if !is_used[item] && !is_plain_data[item] {
                 global.initializer = None;
             }
         }

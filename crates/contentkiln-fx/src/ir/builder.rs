@@ -1,12 +1,17 @@
 //! Adds operations to a shader, and computes at once whatever is constant.
 
 use super::{Op, Operand, Step, Value, ValueId};
+use crate::diagnostic::Span;
+use crate::syntax::ast::BinaryOp;
+use crate::types::Scalar;
 
 #[derive(Default)]
 pub(crate) struct Builder {
     pub values: Vec<Value>,
     /// The block being written.
     pub steps: Vec<Step>,
+    /// Given to each new value.
+    pub span: Span,
 }
 
 impl Builder {
@@ -14,7 +19,7 @@ impl Builder {
     pub(crate) fn add_value(&mut self, op: Op, width: usize, operands: Vec<Vec<Operand>>) -> ValueId {
         let may_be_uniform = !matches!(op, Op::Input(_) | Op::LoopPhi);
         let is_uniform = may_be_uniform && operands.iter().flatten().all(|scalar| self.is_uniform(*scalar));
-        self.values.push(Value { op, width, operands, is_uniform });
+        self.values.push(Value { op, width, operands, is_uniform, span: self.span });
         self.values.len() as ValueId - 1
     }
 
@@ -28,7 +33,7 @@ impl Builder {
         self.source(scalar).is_none_or(|value| value.is_uniform)
     }
 
-    fn source(&self, scalar: Operand) -> Option<&Value> {
+    pub(crate) fn source(&self, scalar: Operand) -> Option<&Value> {
         if let Operand::Value { id, .. } = scalar { Some(&self.values[id as usize]) } else { None }
     }
 
@@ -86,6 +91,8 @@ impl Builder {
     pub(crate) fn simplify(&self, op: Op, operands: &[Operand]) -> Option<Operand> {
         use Operand::Constant;
         let is_test = |scalar| self.source(scalar).is_some_and(|value| value.op.is_test());
+        let is_rounded =
+            |scalar| self.source(scalar).is_some_and(|value| matches!(value.op, Op::Floor | Op::Ceil | Op::Truncate));
         Some(match (op, operands) {
             (Op::Select, &[Constant(condition), a, b]) => [b, a][usize::from(condition != 0.0)],
             (Op::Select, &[_, a, b]) if a == b => a,
@@ -97,7 +104,22 @@ impl Builder {
             | (Op::Add | Op::Or, &[Operand::ZERO, other] | &[other, Operand::ZERO])
             | (Op::Subtract, &[other, Operand::ZERO])
             | (Op::Divide, &[other, Operand::ONE]) => other,
-            (Op::NotEqual, &[test, Operand::ZERO]) if is_test(test) => test,
+            (Op::NotEqual | Op::Integer(BinaryOp::NotEqual, _), &[test, Operand::ZERO]) if is_test(test) => test,
+            (Op::Floor | Op::Ceil | Op::Truncate, &[whole]) if is_rounded(whole) => whole,
+            (Op::Integer(op, scalar), &[a, b]) => match (a.integer(), b.integer()) {
+                (Some(a), Some(b)) => Constant(scalar.wrap(op.on_integers(a, if op.is_shift() { b & 31 } else { b })?)),
+                _ if matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide) => {
+                    self.simplify(Op::on_floats(op)?, operands)?
+                }
+                _ => return None,
+            },
+            (Op::IntegerMin(_), &[Constant(a), Constant(b)]) => Constant(a.min(b)),
+            (Op::IntegerMax(_), &[Constant(a), Constant(b)]) => Constant(a.max(b)),
+            (Op::Convert { to: Scalar::Float, .. }, &[Constant(a)]) => Operand::float(a as f32),
+            (Op::Convert { from: Scalar::Float, to: Scalar::Uint }, &[Constant(a)]) => Constant((a as u32).into()),
+            (Op::Convert { from: Scalar::Float, .. }, &[Constant(a)]) => Constant((a as i32).into()),
+            (Op::Convert { to, .. }, &[Constant(a)]) => Constant(to.wrap(a as i64)),
+            (Op::Convert { .. }, &[test]) if is_test(test) => test,
             _ => {
                 let mut numbers = [0.0; 3];
                 for (number, scalar) in numbers.iter_mut().zip(operands) {
@@ -124,6 +146,15 @@ fn evaluate(op: Op, [a, b, c]: [f64; 3]) -> Option<f64> {
         Op::Sign => f64::from(a > 0.0) - f64::from(a < 0.0),
         Op::Floor => a.floor(),
         Op::Ceil => a.ceil(),
+        Op::Truncate => a.trunc(),
+        Op::Round => a.round_ties_even(),
+        Op::WithSign => {
+            if b < 0.0 {
+                -a
+            } else {
+                a
+            }
+        }
         Op::Fract => a - a.floor(),
         Op::Sqrt => a.sqrt(),
         Op::InverseSqrt => a.sqrt().recip(),

@@ -1,22 +1,32 @@
-//! The intermediate form: one shader, with every call inlined, as operations on up to four floats.
+//! The intermediate form: one shader, with every call inlined, as operations on up to four scalars.
 //!
-//! Like Direct3D 9 it has no integers, structs or matrices. Each value is defined once and nothing has a side
-//! effect, so whatever no output depends on can be left out. That decides which parameters an effect has.
+//! It has no structs or matrices. Each value is defined once and nothing has a side effect, so whatever no output
+//! depends on can be left out. That decides which parameters an effect has.
+//!
+//! An operation says which kind of scalar it takes and gives. Constants and truth values are numbers that serve as
+//! any kind, and [`Types`] works out the kind of what a `Select` or a phi passes on.
 
 mod builder;
+mod flatten;
+mod integers;
 #[cfg(test)]
 mod listing;
 mod liveness;
+mod types;
 
 pub(crate) use builder::Builder;
+pub(crate) use flatten::{Contents, flatten};
+pub(crate) use integers::integers_as_floats;
 #[cfg(test)]
 pub(crate) use listing::listing;
 pub(crate) use liveness::Liveness;
+pub(crate) use types::Types;
 
 use std::rc::Rc;
 
 use crate::diagnostic::{Problem, Span};
-use crate::types::Dimension;
+use crate::syntax::ast::{BinaryOp, Interpolation};
+use crate::types::{Dimension, Scalar};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -30,6 +40,7 @@ impl Stage {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Shader {
     pub stage: Stage,
     pub values: Vec<Value>,
@@ -43,7 +54,7 @@ pub(crate) struct Shader {
     pub discards: Operand,
 }
 
-/// One number.
+/// One scalar.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Operand {
     /// A float, or an integer with all of its digits, which a colour such as `0xFF336699` needs.
@@ -82,12 +93,15 @@ impl Operand {
 
 pub(crate) type ValueId = u32;
 
+#[derive(Clone)]
 pub(crate) struct Value {
     pub op: Op,
     pub width: usize,
     pub operands: Vec<Vec<Operand>>,
     /// Whether it is known to be the same for all vertices or pixels.
     pub is_uniform: bool,
+    /// The operator or call that it came from.
+    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +118,11 @@ pub(crate) enum Op {
     Sign,
     Floor,
     Ceil,
+    Truncate,
+    /// To the nearest even integer.
+    Round,
+    /// The first operand, negated where the second is negative. Where that is 0, so may the result be.
+    WithSign,
     Fract,
     Sqrt,
     InverseSqrt,
@@ -125,6 +144,20 @@ pub(crate) enum Op {
     And,
     Or,
     Not,
+    /// Arithmetic, `<`, `<=`, `==`, `!=` or an operation on bits, on this kind of integer.
+    Integer(BinaryOp, Scalar),
+    IntegerMin(Scalar),
+    IntegerMax(Scalar),
+    /// The same number as another kind.
+    Convert {
+        from: Scalar,
+        to: Scalar,
+    },
+    /// The same bits as another kind.
+    Reinterpret {
+        from: Scalar,
+        to: Scalar,
+    },
     /// Of a condition that is the same in all components, and two values.
     Select,
     /// The value that the first or the second arm of a [`Step::Branch`] left. Operands as for `Select`.
@@ -140,7 +173,11 @@ pub(crate) enum Op {
         column: usize,
     },
     /// With an index into [`Shader::textures`].
-    Sample(usize, Lod),
+    Sample(usize, Lod, Offset),
+    /// A texel of this global, at integer coordinates and a mipmap level.
+    Load(usize, Offset),
+    /// The width, height, depth and number of levels of this global at a mipmap level.
+    Size(usize),
     /// With an index into [`Shader::unsupported`]. It is an error only if an output depends on it.
     Unsupported(usize),
 }
@@ -152,25 +189,54 @@ pub(crate) enum Lod {
     Biased,
     Explicit,
     Gradients,
+    /// These two compare each texel with a reference.
+    Compare,
+    CompareAtLevelZero,
 }
 
+/// In texels.
+pub(crate) type Offset = [i8; 3];
+
 impl Op {
+    /// What an operator comes to on floats, if that is one operation.
+    pub(crate) fn on_floats(op: BinaryOp) -> Option<Self> {
+        Some(match op {
+            BinaryOp::Add => Self::Add,
+            BinaryOp::Subtract => Self::Subtract,
+            BinaryOp::Multiply => Self::Multiply,
+            BinaryOp::Divide => Self::Divide,
+            BinaryOp::Less => Self::Less,
+            BinaryOp::LessEqual => Self::LessEqual,
+            BinaryOp::Equal => Self::Equal,
+            BinaryOp::NotEqual => Self::NotEqual,
+            _ => return None,
+        })
+    }
+
     /// Whether the result is one truth value. As a number it is 0 or 1.
     pub(crate) fn is_test(self) -> bool {
-        matches!(self, Self::Less | Self::LessEqual | Self::Equal | Self::NotEqual | Self::And | Self::Or | Self::Not)
+        match self {
+            Self::Integer(op, _) => op.is_comparison(),
+            Self::Less | Self::LessEqual | Self::Equal | Self::NotEqual | Self::And | Self::Or | Self::Not => true,
+            _ => false,
+        }
     }
 
     /// Whether each component depends only on the same component of each operand.
     pub(crate) fn is_componentwise(self) -> bool {
-        !matches!(self, Self::Dot | Self::Input(_) | Self::Element { .. } | Self::Sample(..))
+        !matches!(
+            self,
+            Self::Dot | Self::Input(_) | Self::Element { .. } | Self::Sample(..) | Self::Load(..) | Self::Size(_)
+        )
     }
 
     /// Whether it looks at neighbouring pixels, which must then have taken the same branch.
     pub(crate) fn needs_derivatives(self) -> bool {
-        matches!(self, Self::Ddx | Self::Ddy | Self::Sample(_, Lod::Automatic | Lod::Biased))
+        matches!(self, Self::Ddx | Self::Ddy | Self::Sample(_, Lod::Automatic | Lod::Biased | Lod::Compare, _))
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Step {
     Define(ValueId),
     Branch {
@@ -178,7 +244,7 @@ pub(crate) enum Step {
         arms: [Vec<Step>; 2],
         phis: Vec<ValueId>,
     },
-    /// Runs the body, gives the phis values their next values, and repeats unless `exit` holds.
+    /// Runs the body, gives the phis their next values, and repeats unless `exit` holds.
     Loop {
         phis: Vec<ValueId>,
         body: Vec<Step>,
@@ -192,10 +258,24 @@ pub(crate) struct Varying {
     /// In capitals, and empty if the source gives none.
     pub usage: String,
     pub index: u32,
+    pub scalar: Scalar,
+    /// The number of components that it was declared with.
+    pub width: usize,
+    pub interpolation: Interpolation,
+    pub is_centroid: bool,
     pub span: Span,
 }
 
 impl Varying {
+    /// Whether the rasterizer, and no vertex shader, provides it to a pixel shader.
+    pub(crate) fn is_generated(&self) -> bool {
+        matches!(&*self.usage, "VPOS" | "VFACE") || self.usage.starts_with("SV_")
+    }
+
+    pub(crate) fn is(&self, usage: &str, index: u32) -> bool {
+        self.usage == usage && self.index == index
+    }
+
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         self.usage == other.usage && self.index == other.index
     }

@@ -1,10 +1,11 @@
 //! Values, places and calls.
 
 use super::{Lowering, RETURNED};
-use crate::check::tree::{Argument, Expr, ExprKind, Sample, SampleMode};
+use crate::check::tree::{Argument, Expr, ExprKind};
 use crate::diagnostic::{Result, Span};
-use crate::ir::{Lod, Op, Operand, Stage, TextureUse};
-use crate::types::{Dimension, Shape, Type};
+use crate::ir::{Op, Operand, Stage};
+use crate::syntax::ast::BinaryOp;
+use crate::types::{Scalar, Shape, Type};
 
 /// Slots of the memory, each choice with the condition under which it is meant. An index that is not
 /// constant gives several.
@@ -20,14 +21,20 @@ impl Lowering<'_> {
         Ok(self.value(condition)?[0])
     }
 
-    fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Vec<Operand>>> {
+    pub(super) fn is_equal(&mut self, integer: Operand, constant: f64) -> Operand {
+        self.builder.scalar(Op::Integer(BinaryOp::Equal, Scalar::Int), [integer, Operand::Constant(constant)])
+    }
+
+    pub(super) fn values(&mut self, exprs: &[Expr]) -> Result<Vec<Vec<Operand>>> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
     fn compute(&mut self, expr: &Expr) -> Result<Vec<Operand>> {
         let size = expr.ty.size();
         Ok(match &expr.kind {
-            ExprKind::Constant(value) if expr.ty == Type::INT => vec![Operand::Constant(*value)],
+            ExprKind::Constant(value) if expr.ty == Type::INT || expr.ty == Type::UINT => {
+                vec![Operand::Constant(*value)]
+            }
             ExprKind::Constant(value) => vec![Operand::float(*value as f32); size],
             ExprKind::Local { offset, .. } => self.memory[self.frame + offset..][..size].to_vec(),
             ExprKind::Global { index, .. } => self.memory[self.globals[*index]..][..size].to_vec(),
@@ -39,18 +46,20 @@ impl Lowering<'_> {
             ExprKind::Index(parts) => self.element(&parts[0], &parts[1], &expr.ty)?,
             ExprKind::Convert(operand) => {
                 let scalars = self.value(operand)?;
-                self.convert(scalars, &operand.ty, &expr.ty)
+                self.convert(&scalars, &operand.components(), &expr.ty)
             }
             ExprKind::Join(parts) => self.values(parts)?.concat(),
             ExprKind::Sequence(parts) => self.values(parts)?.pop().unwrap_or_default(),
             ExprKind::Unary(op, operand) => {
                 let scalars = self.value(operand)?;
-                self.unary_operator(*op, &scalars, expr.span)
+                self.builder.span = expr.span;
+                self.unary_operator(*op, &scalars, scalar_of(&expr.ty))
             }
-            // These shader models evaluate both sides of `&&`, `||` and `?:`.
+            // HLSL evaluates both sides of `&&`, `||` and `?:`.
             ExprKind::Binary(op, operands) => {
                 let (a, b) = (self.value(&operands[0])?, self.value(&operands[1])?);
-                self.binary_operator(*op, &a, &b, &operands[0].ty, expr.span)
+                self.builder.span = expr.span;
+                self.binary_operator(*op, &a, &b, scalar_of(&operands[0].ty))
             }
             ExprKind::Conditional(parts) => match &self.values(&parts[..])?[..] {
                 [condition, a, b] if size > 0 => self.builder.map(Op::Select, [condition, a, b]),
@@ -66,9 +75,12 @@ impl Lowering<'_> {
             ExprKind::Call(function, arguments) => self.call(*function, arguments, expr.span)?,
             ExprKind::Intrinsic(intrinsic, arguments) => {
                 let scalars = self.values(arguments)?;
+                self.builder.span = expr.span;
                 self.intrinsic(*intrinsic, arguments, &scalars, expr.span)?
             }
             ExprKind::Sample(sample) => self.sample(sample, expr.span)?,
+            ExprKind::Load(parts, offset) => self.query(parts, |texture| Op::Load(texture, *offset), expr.span)?,
+            ExprKind::Size(parts) => self.query(parts, Op::Size, expr.span)?,
             ExprKind::Unsupported(problem) => self.unsupported(problem.clone(), size),
         })
     }
@@ -93,15 +105,16 @@ impl Lowering<'_> {
         }
         let mut chosen = scalars[..size].to_vec();
         for (at, candidate) in scalars.chunks(size).enumerate().skip(1) {
-            let is_meant = self.builder.scalar(Op::Equal, [index, Operand::Constant(at as f64)]);
+            let is_meant = self.is_equal(index, at as f64);
             chosen = self.builder.map(Op::Select, [&[is_meant], candidate, &chosen]);
         }
         Ok(chosen)
     }
 
-    /// Only a vertex shader is sure to have computed addresses, and only into its uniforms.
+    /// Only uniforms have computed addresses, and before shader model 4 only in a vertex shader.
     fn addressable_array(&self, scalars: &[Operand], ty: &Type) -> Option<u32> {
-        let (Stage::Vertex, Operand::Uniform { global, .. }, Type::Array(..)) = (self.stage, scalars[0], ty) else {
+        let has_addresses = self.stage == Stage::Vertex || self.capabilities.has_model_4;
+        let (true, Operand::Uniform { global, .. }, Type::Array(..)) = (has_addresses, scalars[0], ty) else {
             return None;
         };
         let is_whole = (0..).zip(scalars).all(|(component, scalar)| *scalar == Operand::Uniform { global, component });
@@ -126,7 +139,7 @@ impl Lowering<'_> {
                         continue;
                     }
                     for (at, element) in slots.chunks(size).enumerate() {
-                        let is_meant = self.builder.scalar(Op::Equal, [index, Operand::Constant(at as f64)]);
+                        let is_meant = self.is_equal(index, at as f64);
                         place.push((self.builder.scalar(Op::And, [condition, is_meant]), element.to_vec()));
                     }
                 }
@@ -212,51 +225,10 @@ impl Lowering<'_> {
         self.memory.truncate(frame);
         Ok((result, parameters))
     }
+}
 
-    fn sample(&mut self, sample: &Sample, span: Span) -> Result<Vec<Operand>> {
-        let (mut objects, mut unknown) = (Vec::new(), None);
-        for expr in std::iter::once(&sample.sampler).chain(&sample.texture) {
-            match self.test(expr)? {
-                Operand::Object(global) => objects.push(global as usize),
-                _ => {
-                    unknown = Some(expr.span.problem(format!("which {} this is must be known when compiling", expr.ty)))
-                }
-            }
-        }
-        let scalars = self.values(&sample.arguments)?.concat();
-        if let Some(problem) = unknown {
-            return Ok(self.unsupported(problem, 4));
-        }
-        let (sampler, texture) = (objects[0], objects.get(1).copied());
-        // A line is a flat texture one pixel high.
-        let dimension = if sample.dimension == Dimension::D1 { Dimension::D2 } else { sample.dimension };
-        let count = sample.dimension.coordinates();
-        let vector =
-            |nth: usize| (0..dimension.coordinates()).map(|at| scalars[nth * count + at % count]).collect::<Vec<_>>();
-        let last = scalars[scalars.len() - 1..].to_vec();
-        let (mut level, mut operands) = match sample.mode {
-            SampleMode::Plain => (Lod::Automatic, vec![vector(0)]),
-            SampleMode::Projected => (Lod::Automatic, vec![self.builder.map(Op::Divide, [&vector(0), &last])]),
-            SampleMode::Biased => (Lod::Biased, vec![vector(0), last]),
-            SampleMode::Level => (Lod::Explicit, vec![vector(0), last]),
-            SampleMode::Gradients => {
-                if let Err(problem) = self.require_pixel_shader("read a texture with gradients", span) {
-                    return Ok(self.unsupported(problem, 4));
-                }
-                (Lod::Gradients, vec![vector(0), vector(1), vector(2)])
-            }
-        };
-        if self.stage == Stage::Vertex {
-            level = Lod::Explicit;
-            operands.resize(2, vec![Operand::ZERO]);
-        }
-        let is_same = |used: &TextureUse| (used.sampler, used.texture, used.dimension) == (sampler, texture, dimension);
-        let index = self.textures.iter().position(is_same).unwrap_or_else(|| {
-            self.textures.push(TextureUse { sampler, texture, dimension, span });
-            self.textures.len() - 1
-        });
-        Ok(self.builder.define(Op::Sample(index, level), 4, operands))
-    }
+pub(super) fn scalar_of(ty: &Type) -> Scalar {
+    if let Type::Numeric(scalar, _) = ty { *scalar } else { Scalar::Float }
 }
 
 /// An index out of range is clamped: unrolling meets such indices in branches that are never taken.

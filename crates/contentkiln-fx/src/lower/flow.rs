@@ -63,8 +63,7 @@ impl Lowering<'_> {
     }
 
     fn switch(&mut self, selector: Operand, cases: &[Case]) -> Result<()> {
-        let matches =
-            |case: &Case| case.label.map(|label| self.builder.scalar(Op::Equal, [selector, Operand::float(label)]));
+        let matches = |case: &Case| case.label.map(|label| self.is_equal(selector, label));
         let matches: Vec<_> = cases.iter().map(matches).collect();
         let any = self.fold(Op::Or, &matches.iter().flatten().copied().collect::<Vec<_>>());
         let (none, mut is_entered) = (self.builder.scalar(Op::Not, [any]), Operand::ZERO);

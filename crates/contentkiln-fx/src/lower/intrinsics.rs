@@ -1,25 +1,19 @@
 //! HLSL's intrinsic functions in terms of the few operations of the intermediate form.
 
-use std::f32::consts::{LN_2, LOG2_E, LOG10_2, PI, TAU};
+use std::f32::consts::{LN_2, LOG2_E, LOG10_2, PI};
 
+use super::expressions::scalar_of;
+use super::matrices::column;
 use super::{DISCARDED, Lowering};
 use crate::check::intrinsics::Intrinsic;
 use crate::check::tree::Expr;
 use crate::diagnostic::{Result, Span};
 use crate::ir::{Op, Operand};
-use crate::types::{Shape, Type};
+use crate::syntax::ast::{BinaryOp, UnaryOp};
+use crate::types::{Scalar, Shape, Type};
 
 fn shape(expr: &Expr) -> Shape {
     if let Type::Numeric(_, shape) = expr.ty { shape } else { Shape::Scalar }
-}
-
-fn column(matrix: &[Operand], columns: usize, index: usize) -> Vec<Operand> {
-    matrix[index..].iter().step_by(columns).copied().collect()
-}
-
-/// A small number stays as it is, since it would lose more than its last digit.
-fn six_decimals(value: f32) -> f32 {
-    if value.abs() < 0.1 { value } else { ((f64::from(value) * 1e6).round() / 1e6) as f32 }
 }
 
 impl Lowering<'_> {
@@ -32,31 +26,42 @@ impl Lowering<'_> {
     ) -> Result<Vec<Operand>> {
         use Intrinsic::*;
         let [a, b, c] = [0, 1, 2].map(|position| scalars.get(position).map_or(&[][..], Vec::as_slice));
-        if matches!(which, Ddx | Ddy | Fwidth)
+        if matches!(which, Ddx | DdxCoarse | Ddy | DdyCoarse | Fwidth)
             && let Err(problem) = self.require_pixel_shader("take derivatives", span)
         {
             return Ok(self.unsupported(problem, a.len()));
         }
+        let scalar = scalar_of(&written[0].ty);
+        let (min, max) =
+            if scalar.is_integer() { (Op::IntegerMin(scalar), Op::IntegerMax(scalar)) } else { (Op::Min, Op::Max) };
         Ok(match which {
+            Abs if scalar == Scalar::Uint => a.to_vec(),
+            Abs if scalar == Scalar::Int => {
+                let negated = self.unary_operator(UnaryOp::Negate, a, scalar);
+                self.binary(max, a, &negated)
+            }
             Abs => self.unary(Op::Abs, a),
-            Acos => self.unary(Op::Acos, a),
-            Asin => self.unary(Op::Asin, a),
-            Atan => self.unary(Op::Atan, a),
-            Atan2 => self.binary(Op::Atan2, a, b),
+            AsFloat => self.reinterpret(a, scalar, Scalar::Float),
+            AsInt => self.reinterpret(a, scalar, Scalar::Int),
+            AsUint => self.reinterpret(a, scalar, Scalar::Uint),
+            Acos => self.inverse(Op::Acos, a),
+            Asin => self.inverse(Op::Asin, a),
+            Atan => self.inverse(Op::Atan, a),
+            Atan2 => self.angle_of(a, b),
             Ceil => self.unary(Op::Ceil, a),
             Clamp => {
                 // GLSL's `clamp` is undefined where the bounds cross.
-                let raised = self.binary(Op::Max, a, b);
-                self.binary(Op::Min, &raised, c)
+                let raised = self.binary(max, a, b);
+                self.binary(min, &raised, c)
             }
-            Ddx => self.unary(Op::Ddx, a),
-            Ddy => self.unary(Op::Ddy, a),
+            Ddx | DdxCoarse => self.unary(Op::Ddx, a),
+            Ddy | DdyCoarse => self.unary(Op::Ddy, a),
             Exp2 => self.unary(Op::Exp2, a),
             Floor => self.unary(Op::Floor, a),
             Frac => self.unary(Op::Fract, a),
             Log2 => self.unary(Op::Log2, a),
-            Max => self.binary(Op::Max, a, b),
-            Min => self.binary(Op::Min, a, b),
+            Max => self.binary(max, a, b),
+            Min => self.binary(min, a, b),
             Rsqrt => self.unary(Op::InverseSqrt, a),
             Sign => self.unary(Op::Sign, a),
             Sqrt => self.unary(Op::Sqrt, a),
@@ -65,18 +70,21 @@ impl Lowering<'_> {
             Degrees => self.with_constant(Op::Multiply, a, 180.0 / PI),
             Radians => self.with_constant(Op::Multiply, a, PI / 180.0),
             Saturate => self.saturate(a),
-            Trunc => self.truncate(a),
+            Trunc => self.unary(Op::Truncate, a),
             Fmod => self.remainder(a, b),
             Pow => self.power(a, b),
-            Mad => self.multiply_add(a, b, c),
+            Mad => {
+                let product = self.binary_operator(BinaryOp::Multiply, a, b, scalar);
+                self.binary_operator(BinaryOp::Add, &product, c, scalar)
+            }
             Exp => self.exp(a, 1.0),
             Sin | SinCos => self.periodic(Op::Sin, a),
             Cos => self.periodic(Op::Cos, a),
             All => vec![self.fold(Op::And, a)],
             Any => vec![self.fold(Op::Or, a)],
-            Dot => vec![self.builder.dot(a, b)],
+            Dot => vec![self.dot(a, b, scalar)],
             Length => self.length(a),
-            Mul => self.product(a, shape(&written[0]), b, shape(&written[1])),
+            Mul => self.product(a, shape(&written[0]), b, shape(&written[1]), scalar),
             Determinant => vec![self.determinant(a)],
             Transpose => {
                 let (_, columns) = shape(&written[0]).rows_and_columns();
@@ -112,6 +120,7 @@ impl Lowering<'_> {
                 let (square, slope) = (self.binary(Op::Multiply, &t, &t), self.scale_and_shift(&t, -2.0, 3.0));
                 self.binary(Op::Multiply, &square, &slope)
             }
+            Round if self.capabilities.computes_as_model_4 => self.unary(Op::Round, a),
             Round => {
                 let raised = self.with_constant(Op::Add, a, 0.5);
                 self.unary(Op::Floor, &raised)
@@ -145,8 +154,8 @@ impl Lowering<'_> {
                 self.binary(Op::Multiply, a, &factor)
             }
             Modf => {
-                let whole = self.truncate(a);
-                self.binary(Op::Subtract, a, &whole)
+                let integer = self.unary(Op::Truncate, a);
+                self.binary(Op::Subtract, a, &integer)
             }
             Frexp if b.is_empty() => {
                 let (magnitude, is_zero) = (self.unary(Op::Abs, a), self.with_constant(Op::Equal, a, 0.0));
@@ -236,12 +245,20 @@ impl Lowering<'_> {
         scalars.iter().copied().reduce(|a, b| self.builder.scalar(op, [a, b])).unwrap_or(Operand::ZERO)
     }
 
-    fn multiply_add(&mut self, a: &[Operand], b: &[Operand], c: &[Operand]) -> Vec<Operand> {
+    fn reinterpret(&mut self, a: &[Operand], from: Scalar, to: Scalar) -> Vec<Operand> {
+        match from.is_integer() && to.is_integer() {
+            _ if from == to => a.to_vec(),
+            true => self.unary(Op::Convert { from, to }, a),
+            false => self.unary(Op::Reinterpret { from, to }, a),
+        }
+    }
+
+    pub(super) fn multiply_add(&mut self, a: &[Operand], b: &[Operand], c: &[Operand]) -> Vec<Operand> {
         let product = self.binary(Op::Multiply, a, b);
         self.binary(Op::Add, &product, c)
     }
 
-    fn scale_and_shift(&mut self, a: &[Operand], scale: f32, shift: f32) -> Vec<Operand> {
+    pub(super) fn scale_and_shift(&mut self, a: &[Operand], scale: f32, shift: f32) -> Vec<Operand> {
         self.multiply_add(a, &[Operand::float(scale)], &[Operand::float(shift)])
     }
 
@@ -259,56 +276,23 @@ impl Lowering<'_> {
         self.unary(Op::Exp2, &scaled)
     }
 
-    /// Direct3D takes the magnitude of the base, but its compiler multiplies small whole powers out.
+    /// Direct3D 9 takes the magnitude of the base, but its compiler multiplies small integer powers out.
     fn power(&mut self, base: &[Operand], exponent: &[Operand]) -> Vec<Operand> {
         let shared = exponent[0].constant().filter(|_| exponent.iter().all(|scalar| *scalar == exponent[0]));
         if let Some(count) = shared.filter(|count| count.fract() == 0.0 && (0.0..=8.0).contains(count)) {
-            return (0..count as u8)
-                .fold(vec![Operand::ONE; base.len()], |power, _| self.binary(Op::Multiply, &power, base));
+            let mut power = vec![Operand::ONE; base.len()];
+            for bit in [8, 4, 2, 1] {
+                power = self.binary(Op::Multiply, &power, &power);
+                if count as u8 & bit != 0 {
+                    power = self.binary(Op::Multiply, &power, base);
+                }
+            }
+            return power;
+        }
+        if self.capabilities.computes_as_model_4 {
+            return self.binary(Op::Pow, base, exponent);
         }
         let magnitude = self.unary(Op::Abs, base);
         self.binary(Op::Pow, &magnitude, exponent)
-    }
-
-    /// Brings the angle into one period in the steps of Microsoft's compiler, and with the six decimals that
-    /// `mgfxc` prints. The common noise `frac(sin(x) * 43758.5453)` is made of exactly these rounding errors.
-    fn periodic(&mut self, op: Op, angle: &[Operand]) -> Vec<Operand> {
-        if angle.iter().all(|scalar| scalar.constant().is_some()) {
-            return self.unary(op, angle);
-        }
-        let per_turn = |scalar: &Operand| {
-            let (variable, factor) = self.builder.constant_factor(*scalar);
-            (variable, Operand::float(six_decimals((f64::from(factor) / std::f64::consts::TAU) as f32)))
-        };
-        let (variables, factors): (Vec<_>, Vec<_>) = angle.iter().map(per_turn).unzip();
-        let turns = self.multiply_add(&variables, &factors, &[Operand::Constant(0.5)]);
-        let fraction = self.unary(Op::Fract, &turns);
-        let reduced = self.scale_and_shift(&fraction, six_decimals(TAU), six_decimals(-PI));
-        self.unary(op, &reduced)
-    }
-
-    fn product(&mut self, a: &[Operand], left: Shape, b: &[Operand], right: Shape) -> Vec<Operand> {
-        if left == Shape::Scalar || right == Shape::Scalar {
-            return self.binary(Op::Multiply, a, b);
-        }
-        let (_, inner) = left.rows_and_columns();
-        let columns: Vec<_> = (0..b.len() / inner).map(|index| column(b, b.len() / inner, index)).collect();
-        let pairs = a.chunks(inner).flat_map(|row| columns.iter().map(move |column| (row, column)));
-        pairs.map(|(row, column)| self.builder.dot(row, column)).collect()
-    }
-
-    /// By cofactors along the first row.
-    fn determinant(&mut self, matrix: &[Operand]) -> Operand {
-        let size = matrix.len().isqrt();
-        if size == 1 {
-            return matrix[0];
-        }
-        let cofactor = |skipped: usize| {
-            let minor: Vec<_> = (size..matrix.len()).filter(|at| at % size != skipped).map(|at| matrix[at]).collect();
-            let minor = self.determinant(&minor);
-            if skipped.is_multiple_of(2) { minor } else { self.builder.scalar(Op::Negate, [minor]) }
-        };
-        let cofactors: Vec<_> = (0..size).map(cofactor).collect();
-        self.builder.dot(&matrix[..size], &cofactors)
     }
 }

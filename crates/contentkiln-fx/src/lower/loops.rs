@@ -2,12 +2,10 @@
 
 use super::flow::vectors;
 use super::{BROKE, CONTINUED, Lowering};
+use crate::capabilities::Unrolling;
 use crate::check::tree::Loop;
 use crate::diagnostic::Result;
 use crate::ir::{Op, Operand, Step};
-
-/// The most iterations and values to unroll: by default, and where `[unroll]` asks for it.
-const UNROLL_LIMITS: [(usize, usize); 2] = [(256, 4000), (1024, 50_000)];
 
 /// A state to go back to after a trial.
 struct Checkpoint {
@@ -30,7 +28,11 @@ impl Lowering<'_> {
     }
 
     fn unroll(&mut self, repeated: &Loop) -> Result<bool> {
-        let (max_iterations, max_values) = UNROLL_LIMITS[usize::from(repeated.asks_to_unroll)];
+        let (max_iterations, max_values) = match (self.capabilities.unrolling, repeated.asks_to_unroll) {
+            (Unrolling::Sparing, _) => (8, 200),
+            (Unrolling::Usual, false) => (256, 4000),
+            (Unrolling::Usual, true) => (1024, 50_000),
+        };
         let first_value = self.builder.values.len();
         // After a `break` that only some pixels take, the counter is no constant in the memory. But any pixel
         // that starts another iteration has finished the last one, so what was constant there still holds.
@@ -70,13 +72,15 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Which slots change is found by trial: each one that turns into a variable may uncover more.
+    /// The body is lowered again and again, each time with a phi for every slot that it was seen to change, until it
+    /// changes no other. A slot that is no longer constant can make further code reachable.
     fn keep_rolled(&mut self, repeated: &Loop, start: &Checkpoint) -> Result<()> {
         let mut changing: Vec<usize> = Vec::new();
         loop {
             self.memory.copy_from_slice(&start.memory);
             self.builder.values.truncate(start.values);
             let mut phis = Vec::new();
+            self.builder.span = repeated.condition.span;
             for slots in vectors(&changing) {
                 phis.push(self.builder.add_value(Op::LoopPhi, slots.len(), Vec::new()));
                 self.bind(slots, phis[phis.len() - 1]);

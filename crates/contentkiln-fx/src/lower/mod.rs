@@ -9,9 +9,15 @@ mod flow;
 mod interface;
 mod intrinsics;
 mod loops;
+mod matrices;
+mod textures;
+mod trigonometry;
 
 use std::rc::Rc;
 
+use contentkiln_support::{MAX_NESTING, MemoryBudget};
+
+use crate::capabilities::Capabilities;
 use crate::check::tree::{Expr, Program};
 use crate::diagnostic::{Problem, Result, Span};
 use crate::ir::{Builder, Op, Operand, Stage, TextureUse};
@@ -25,17 +31,18 @@ const CONTINUED: usize = 2;
 const DISCARDED: usize = 3;
 const FLAGS: usize = 4;
 
-const MAX_VALUES: usize = 200_000;
-const MAX_DEPTH: usize = 2000;
-/// In scalars handled, by all shaders of an effect together.
-pub(crate) const MAX_WORK: usize = 50_000_000;
-/// What a statement or an expression costs, in the same unit.
+/// In statements and expressions within each other, with every call inlined.
+const MAX_DEPTH: usize = 8 * MAX_NESTING;
+/// Each scalar that is handled is charged this much, kept or not. So the budget also bounds the time.
+const SCALAR_BYTES: usize = 8;
+/// What a statement or an expression costs, in scalars.
 const STEP_WORK: usize = 16;
-/// What a value costs. All are kept until the effect is written, so this limits memory.
-const VALUE_WORK: usize = 48;
+/// What a value costs here and in a back end, in scalars.
+const VALUE_WORK: usize = 128;
 
 struct Lowering<'a> {
     program: &'a Program,
+    capabilities: Capabilities,
     stage: Stage,
     builder: Builder,
     memory: Vec<Operand>,
@@ -52,15 +59,22 @@ struct Lowering<'a> {
     entry: Span,
     depth: usize,
     values_paid: usize,
-    work_left: &'a mut usize,
+    budget: &'a mut MemoryBudget,
 }
 
 impl<'a> Lowering<'a> {
     /// Lays out the globals and runs the initializers of those that the game does not set.
-    fn new(program: &'a Program, stage: Stage, entry: Span, work_left: &'a mut usize) -> Result<Self> {
+    fn new(
+        program: &'a Program,
+        capabilities: Capabilities,
+        stage: Stage,
+        entry: Span,
+        budget: &'a mut MemoryBudget,
+    ) -> Result<Self> {
         let size = FLAGS + program.frame_size + program.globals.iter().map(|global| global.ty.size()).sum::<usize>();
         let mut lowering = Self {
             program,
+            capabilities,
             stage,
             builder: Builder::default(),
             memory: Vec::new(),
@@ -73,7 +87,7 @@ impl<'a> Lowering<'a> {
             entry,
             depth: 0,
             values_paid: 0,
-            work_left,
+            budget,
         };
         lowering.spend(size)?;
         lowering.memory.resize(FLAGS + program.frame_size, Operand::ZERO);
@@ -97,14 +111,8 @@ impl<'a> Lowering<'a> {
     fn spend(&mut self, work: usize) -> Result<()> {
         let values = self.builder.values.len();
         let unpaid = values.saturating_sub(std::mem::replace(&mut self.values_paid, values));
-        *self.work_left = self.work_left.saturating_sub(work + unpaid * VALUE_WORK);
-        if *self.work_left == 0 || values > MAX_VALUES {
-            let problem = self.entry.problem("this shader is too large once its calls and loops are inlined");
-            return Err(
-                problem.hint("a loop whose length is a parameter is not unrolled; all of an effect's shaders count")
-            );
-        }
-        Ok(())
+        let bytes = (work + unpaid * VALUE_WORK).saturating_mul(SCALAR_BYTES);
+        self.entry.charge(self.budget, bytes, "the shaders, with their calls inlined and loops unrolled,")
     }
 
     fn nested<T>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -134,7 +142,12 @@ impl<'a> Lowering<'a> {
 }
 
 /// The numbers that a parameter's initializer comes to, or `None` if they depend on other parameters.
-pub(crate) fn default_value(program: &Program, initializer: &Expr, work_left: &mut usize) -> Result<Option<Vec<f32>>> {
-    let scalars = Lowering::new(program, Stage::Pixel, initializer.span, work_left)?.value(initializer)?;
-    Ok(scalars.into_iter().map(Operand::constant).collect())
+pub(crate) fn default_value(
+    program: &Program,
+    initializer: &Expr,
+    budget: &mut MemoryBudget,
+) -> Result<Option<Vec<f64>>> {
+    let mut lowering = Lowering::new(program, Capabilities::GLSL, Stage::Pixel, initializer.span, budget)?;
+    let number = |scalar| if let Operand::Constant(number) = scalar { Some(number) } else { None };
+    Ok(lowering.value(initializer)?.into_iter().map(number).collect())
 }

@@ -38,7 +38,7 @@ pub(super) fn evaluate(span: Span, mut tokens: &[Token], macros: &mut Macros, re
 
 fn value(expr: &Expr, report: &mut Report) -> Result<i64> {
     Ok(match &expr.kind {
-        ExprKind::Int(value, _) => *value,
+        ExprKind::Int(value, _) | ExprKind::Uint(value) => *value,
         ExprKind::Bool(true) => {
             report.warn("effect-directive", expr.span.problem("as in MGCB, `true` counts as 0 here").hint("write 1"));
             0

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use contentkiln_support::{MAX_NESTING, MemoryBudget};
+
 use super::spell;
 use crate::diagnostic::{Report, Result, Span};
-use crate::syntax::token::{Kind, Token, tokenize};
+use crate::syntax::token::{Kind, TOKEN_BYTES, Token, tokenize};
 
-const MAX_DEPTH: usize = 100;
-/// Bytes that all expansions together may copy. A few macros that double each other would fill the memory.
-const MAX_EXPANDED: usize = 4 << 20;
-const MAX_PARAMETERS: usize = 127;
 const REST: &str = "__VA_ARGS__";
 
 struct Macro {
@@ -26,7 +24,8 @@ pub(super) struct Macros {
     /// Macros being expanded, which do not expand again.
     active: Vec<u32>,
     depth: usize,
-    expanded: usize,
+    /// For all of preprocessing. A few macros that double each other would fill the memory.
+    pub budget: MemoryBudget,
 }
 
 /// What is left to read, last first.
@@ -36,6 +35,10 @@ enum Pending {
 }
 
 impl Macros {
+    pub(super) fn within(budget: MemoryBudget) -> Self {
+        Self { budget, ..Self::default() }
+    }
+
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.defined.contains_key(name)
     }
@@ -54,11 +57,7 @@ impl Macros {
                 _ if token.is("...") => Ok(REST.into()),
                 _ => Err(token.span.problem("expected the name of a parameter")),
             });
-            let names: Vec<_> = names.collect::<Result<_>>()?;
-            if names.len() > MAX_PARAMETERS {
-                return Err(name.span.problem(format!("a macro can have at most {MAX_PARAMETERS} parameters")));
-            }
-            parameters = Some(names);
+            parameters = Some(names.collect::<Result<_>>()?);
             body = &body[close + 1..];
         }
         let index = report.add_macro(name.text.clone(), name.span);
@@ -79,8 +78,8 @@ impl Macros {
                 output.push(token);
                 continue;
             }
-            if self.depth.max(self.active.len()) >= MAX_DEPTH {
-                return Err(token.span.problem(format!("macros are nested more than {MAX_DEPTH} deep")));
+            if self.depth.max(self.active.len()) >= MAX_NESTING {
+                return Err(token.span.problem(format!("macros are nested more than {MAX_NESTING} deep")));
             }
             let arguments = match &definition.parameters {
                 Some(parameters) => self.arguments(&token, parameters, &mut pending)?,
@@ -143,6 +142,8 @@ impl Macros {
 
     fn substitute(&mut self, definition: &Macro, arguments: &[Vec<Token>], used_at: Span) -> Result<Vec<Token>> {
         let span = Span { from_macro: Some(definition.index), ..used_at };
+        // Each token of the body is looked for among the parameters.
+        used_at.charge(&mut self.budget, definition.body.len() * arguments.len(), "the expanded macros")?;
         let argument = |token: &Token| {
             let position = definition.parameters.iter().flatten().position(|name| *name == token.text);
             position.map(|position| &arguments[position])
@@ -176,7 +177,8 @@ impl Macros {
                 left = start;
             } else if left < start && start < output.len() {
                 let joined = format!("{}{}", output[start - 1].text, output[start].text);
-                let tokens = tokenize(&joined, span.file).map_err(|_| span.problem("`##` makes a comment here"))?;
+                let tokens = tokenize(&joined, span.file, &mut MemoryBudget::default().for_input(joined.len()));
+                let tokens = tokens.map_err(|_| span.problem("`##` makes a comment here"))?;
                 output.splice(start - 1..=start, tokens.into_iter().map(|new| Token::new(new.kind, &new.text, span)));
                 self.charge(&output[(start - 1).min(output.len())..], used_at)?;
             }
@@ -185,12 +187,8 @@ impl Macros {
     }
 
     fn charge(&mut self, tokens: &[Token], span: Span) -> Result<()> {
-        self.expanded += 1 + tokens.iter().map(|token| token.text.len()).sum::<usize>();
-        if self.expanded > MAX_EXPANDED {
-            let problem = span.problem(format!("macros expand to more than {} MiB", MAX_EXPANDED >> 20));
-            return Err(problem.hint("use a function in place of a macro that repeats its argument or other macros"));
-        }
-        Ok(())
+        let bytes: usize = tokens.iter().map(|token| TOKEN_BYTES + token.text.len()).sum();
+        span.charge(&mut self.budget, TOKEN_BYTES + bytes, "the expanded macros")
     }
 }
 

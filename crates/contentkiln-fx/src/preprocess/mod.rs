@@ -6,18 +6,16 @@ mod macros;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use contentkiln_support::MAX_NESTING;
 use contentkiln_support::text::clip;
 
 use self::macros::Macros;
 use crate::diagnostic::{Report, Result, Span};
-use crate::syntax::token::{Kind, MAX_TOKENS, Token, tokenize, too_many_tokens};
-use crate::{Options, Source};
+use crate::syntax::token::{Kind, Token, tokenize};
+use crate::{Options, Source, backend};
 
-const MAX_INCLUDE_DEPTH: usize = 32;
-// These count each file as often as it is included.
-const MAX_FILES: usize = 4096;
-const MAX_BYTES: usize = 16 << 20;
-const MAX_TOKENS_READ: usize = 2_000_000;
+/// What a file costs each time that it is included, apart from its text.
+const FILE_BYTES: usize = 4096;
 const DIRECTIVES: [&str; 13] = [
     "define", "undef", "include", "if", "ifdef", "ifndef", "elif", "else", "endif", "error", "warning", "pragma",
     "line",
@@ -31,31 +29,24 @@ pub(crate) fn preprocess<'a>(
     includes: Includes<'a>,
     report: &'a mut Report,
 ) -> Vec<Token> {
-    let size = source.text.len();
     let main = report.add_file(source, None);
     let predefined = report.add_file(Source::new("Defines", predefined_macros(options)), None);
     let mut preprocessor = Preprocessor {
         includes,
         report,
-        macros: Macros::default(),
+        macros: Macros::within(options.memory_budget),
         read_once: HashSet::new(),
-        files_read: 0,
-        bytes_read: 0,
-        tokens_read: 0,
         packs_rows: false,
         output: Vec::new(),
     };
-    let result = preprocessor
-        .count_file(size, Span::default())
-        .and_then(|()| preprocessor.file(predefined, 0))
-        .and_then(|()| preprocessor.file(main, 0));
+    let result = preprocessor.file(predefined, 0).and_then(|()| preprocessor.file(main, 0));
     preprocessor.report.recover(result);
     preprocessor.output
 }
 
 fn predefined_macros(options: &Options) -> String {
-    let of_mgcb = if options.debug { "MGFX;GLSL;OPENGL;DEBUG" } else { "MGFX;GLSL;OPENGL" };
-    let definitions = options.builder_macros.as_deref().unwrap_or(of_mgcb).split(';').chain(options.defines.split(';'));
+    let usual = format!("{};{}", backend::of(options.target).macros(), if options.debug { "DEBUG" } else { "" });
+    let definitions = options.builder_macros.as_deref().unwrap_or(&usual).split(';').chain(options.defines.split(';'));
     definitions
         .filter(|definition| !definition.trim().is_empty())
         .map(|definition| definition.split_once('=').unwrap_or((definition, "1")))
@@ -69,9 +60,6 @@ struct Preprocessor<'a> {
     macros: Macros,
     /// Files that said `#pragma once`.
     read_once: HashSet<PathBuf>,
-    files_read: usize,
-    bytes_read: usize,
-    tokens_read: usize,
     /// What the last `#pragma pack_matrix` said.
     packs_rows: bool,
     output: Vec<Token>,
@@ -87,21 +75,9 @@ struct Conditional {
 }
 
 impl Preprocessor<'_> {
-    fn count_file(&mut self, size: usize, span: Span) -> Result<()> {
-        self.files_read += 1;
-        self.bytes_read += size;
-        if self.files_read > MAX_FILES || self.bytes_read > MAX_BYTES || self.tokens_read > MAX_TOKENS_READ {
-            let limits = format!("{} MiB, {MAX_TOKENS_READ} tokens or {MAX_FILES} files", MAX_BYTES >> 20);
-            let problem = span.problem(format!("the effect and its includes exceed {limits}"));
-            return Err(problem.hint("a file counts each time that it is included"));
-        }
-        Ok(())
-    }
-
     /// Fails only where going on would be pointless. Other errors go to the report.
     fn file(&mut self, file: u32, depth: usize) -> Result<()> {
-        let tokens = tokenize(&self.report.file(file).text, file)?;
-        self.tokens_read += tokens.len();
+        let tokens = tokenize(&self.report.file(file).text, file, &mut self.macros.budget)?;
         let mut open: Vec<Conditional> = Vec::new();
         let mut rest = &tokens[..];
         while let Some(first) = rest.first() {
@@ -128,9 +104,6 @@ impl Preprocessor<'_> {
                     _ => {}
                 },
                 _ => {}
-            }
-            if let Some(extra) = self.output.get(MAX_TOKENS) {
-                return Err(too_many_tokens(extra.span));
             }
             if self.report.is_full() {
                 return Ok(());
@@ -212,13 +185,13 @@ impl Preprocessor<'_> {
             [open, name @ .., close] if open.is("<") && close.is(">") => (spell(name), open.span),
             _ => return Err(span.problem("expected the name of a file in quotes")),
         };
-        if depth == MAX_INCLUDE_DEPTH {
-            let problem = span.problem(format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep"));
+        if depth == MAX_NESTING {
+            let problem = span.problem(format!("includes are nested more than {MAX_NESTING} deep"));
             return Err(problem.hint("a file that includes itself needs `#pragma once` or an `#ifndef` guard"));
         }
         let source = (self.includes)(&name.replace('\\', "/"), &self.report.file(span.file).path);
         let source = source.map_err(|cause| span.problem(format!("cannot include `{}`: {cause}", clip(&name))))?;
-        self.count_file(source.text.len(), span)?;
+        span.charge(&mut self.macros.budget, FILE_BYTES + source.text.len(), "the included files")?;
         if self.read_once.contains(&source.path) {
             return Ok(());
         }

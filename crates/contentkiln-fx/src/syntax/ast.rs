@@ -33,6 +33,7 @@ impl std::fmt::Display for Name {
 pub(crate) enum Item {
     Declaration(Declaration),
     Function(Function),
+    Shaders(Shaders),
     Technique(Technique),
 }
 
@@ -76,8 +77,16 @@ pub(crate) struct Modifiers {
     pub is_in: bool,
     pub is_out: bool,
     pub is_row_major: bool,
-    /// `nointerpolation` or `noperspective`.
-    pub interpolation: Option<&'static str>,
+    pub interpolation: Interpolation,
+    pub is_centroid: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Interpolation {
+    #[default]
+    Perspective,
+    NoPerspective,
+    Constant,
 }
 
 /// A global, a local, a parameter or a member.
@@ -88,17 +97,35 @@ pub(crate) struct Variable {
     pub name: Name,
     /// Array lengths, outermost first. `[]` is `None`.
     pub lengths: Vec<Option<Expr>>,
-    pub semantic: Option<Name>,
-    pub registers: Vec<Register>,
+    pub bindings: Bindings,
+    pub annotations: Vec<Variable>,
     pub initializer: Option<Expr>,
     pub sampler_states: Vec<State>,
 }
 
 impl Variable {
     pub(super) fn plain(name: Name, type_name: Name) -> Self {
-        let (modifiers, lengths, semantic, registers, initializer, sampler_states) = Default::default();
-        Self { modifiers, type_name, name, lengths, semantic, registers, initializer, sampler_states }
+        let (modifiers, lengths, bindings, annotations, initializer, sampler_states) = Default::default();
+        Self { modifiers, type_name, name, lengths, bindings, annotations, initializer, sampler_states }
     }
+}
+
+/// What ties a variable to the world outside the shader.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bindings {
+    pub semantic: Option<Name>,
+    pub registers: Vec<Register>,
+    /// The `cbuffer` that it stands in.
+    pub buffer: Option<Name>,
+    /// What `packoffset` says, in components.
+    pub offset: Option<usize>,
+}
+
+/// A variable of type `VertexShader` or `PixelShader`, or an array of them.
+#[derive(Debug)]
+pub(crate) struct Shaders {
+    pub name: Name,
+    pub values: Vec<StateValue>,
 }
 
 /// `register(s1)` or `register(ps, s1)`.
@@ -126,12 +153,14 @@ pub(crate) struct Technique {
     pub namespace: Arc<str>,
     /// Whether it is a `technique10` or a `technique11`.
     pub is_numbered: bool,
+    pub annotations: Vec<Variable>,
     pub passes: Vec<Pass>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Pass {
     pub name: Name,
+    pub annotations: Vec<Variable>,
     pub states: Vec<State>,
 }
 
@@ -150,7 +179,7 @@ pub(crate) enum StateValue {
         function: Name,
         arguments: Vec<Expr>,
     },
-    /// A form that MonoGame's effects do not have, and why.
+    /// A form that no target has, and why.
     Unsupported(Problem),
 }
 
@@ -198,8 +227,10 @@ pub(crate) enum ExprKind {
     Float(f64),
     /// With the number of hexadecimal digits, which tells `0xRRGGBB` from `0xRRGGBBAA`.
     Int(i64, usize),
+    /// With the suffix `u`.
+    Uint(i64),
     Bool(bool),
-    String,
+    String(String),
     Name(Name),
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<[Expr; 2]>),
@@ -259,6 +290,10 @@ impl BinaryOp {
     pub(crate) fn is_bitwise(self) -> bool {
         use BinaryOp::*;
         matches!(self, BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight)
+    }
+
+    pub(crate) fn is_shift(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 
     /// `None` for a division by zero.

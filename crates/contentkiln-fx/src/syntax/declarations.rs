@@ -1,15 +1,17 @@
 //! Variables, structs and functions.
 
-use super::ast::{Declaration, Expr, ExprKind, Function, Modifiers, Name, Register, Struct, Variable};
-use super::parser::{MAX_NAMESPACE_LENGTH, Parser};
+use super::ast::{
+    Bindings, Declaration, Expr, ExprKind, Function, Interpolation, Modifiers, Name, Register, Struct, Variable,
+};
+use super::parser::Parser;
 use super::token::Kind;
 use crate::diagnostic::Result;
 use crate::types::Type;
 
 /// Modifiers that change nothing in what these shader models compute.
 #[rustfmt::skip]
-const NEUTRAL_MODIFIERS: [&str; 12] = [
-    "extern", "export", "shared", "volatile", "inline", "precise", "globallycoherent", "linear", "centroid",
+const NEUTRAL_MODIFIERS: [&str; 11] = [
+    "extern", "export", "shared", "volatile", "inline", "precise", "globallycoherent", "linear",
     "unsigned", "snorm", "unorm",
 ];
 /// The same, but these are also free to be names.
@@ -79,8 +81,9 @@ impl Parser<'_> {
                 "in" => modifiers.is_in = true,
                 "out" => modifiers.is_out = true,
                 "inout" => (modifiers.is_in, modifiers.is_out) = (true, true),
-                "nointerpolation" => modifiers.interpolation = Some("nointerpolation"),
-                "noperspective" => modifiers.interpolation = Some("noperspective"),
+                "nointerpolation" => modifiers.interpolation = Interpolation::Constant,
+                "noperspective" => modifiers.interpolation = Interpolation::NoPerspective,
+                "centroid" => modifiers.is_centroid = true,
                 word if NEUTRAL_MODIFIERS.contains(&word) => {}
                 word if type_and_name_follow && CONTEXTUAL_MODIFIERS.contains(&word) => {}
                 _ => return modifiers,
@@ -98,9 +101,6 @@ impl Parser<'_> {
             Kind::Word => self.advance(),
             _ => Name { text: format!("struct {}", self.declared_types.len()).into(), span },
         };
-        if name.text.len() > MAX_NAMESPACE_LENGTH {
-            return Err(name.span.problem(format!("`{name}` is longer than {MAX_NAMESPACE_LENGTH} characters")));
-        }
         self.declared_types.insert(name.text.clone());
         if matches!(&*self.peek().text, "{" | ":") {
             self.struct_definition(name.clone(), declarations)?;
@@ -121,6 +121,7 @@ impl Parser<'_> {
             })
         })?;
         for mut declaration in inner {
+            self.charge_name(&name)?;
             match declaration {
                 Declaration::Variable(member) if !member.modifiers.is_static => members.push(member),
                 _ if !declaration.name().namespace().is_empty() => declarations.push(declaration),
@@ -140,7 +141,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Spells `vector<float, 3>` as `float3`, and `Texture2DMS<unorm float4, 8>` as `Texture2DMS<float4>`.
+    /// Rewrites `vector<float, 3>` as `float3`, and `Texture2DMS<unorm float4, 8>` as `Texture2DMS<float4>`.
     pub(super) fn type_name(&mut self) -> Result<Name> {
         self.eat("struct");
         let mut name = self.name("a type")?;
@@ -166,15 +167,14 @@ impl Parser<'_> {
             self.namesakes_of_types.insert(name.text.clone());
         }
         let lengths = self.array_lengths()?;
-        let (semantic, registers) = self.bindings()?;
-        self.annotations()?;
+        let (bindings, annotations) = (self.bindings()?, self.annotations()?);
         let (mut initializer, mut sampler_states) = (None, Vec::new());
         if self.eat("=") && !self.eat_any_case("sampler_state") {
             initializer = Some(self.initializer()?);
         } else if self.peek().is("{") {
             sampler_states = self.states()?;
         }
-        Ok(Variable { modifiers, type_name, name, lengths, semantic, registers, initializer, sampler_states })
+        Ok(Variable { modifiers, type_name, name, lengths, bindings, annotations, initializer, sampler_states })
     }
 
     pub(super) fn array_lengths(&mut self) -> Result<Vec<Option<Expr>>> {
@@ -198,20 +198,32 @@ impl Parser<'_> {
         Ok(Expr { kind: ExprKind::List(items), span })
     }
 
-    /// Whatever follows colons: a semantic, registers, and offsets in a buffer, which OpenGL does not have.
-    pub(super) fn bindings(&mut self) -> Result<(Option<Name>, Vec<Register>)> {
-        let (mut semantic, mut registers) = (None, Vec::new());
+    /// Whatever follows colons: a semantic, registers, and an offset in a buffer.
+    pub(super) fn bindings(&mut self) -> Result<Bindings> {
+        let mut bindings = Bindings::default();
         while self.eat(":") {
             if self.eat_any_case("register") {
-                registers.extend(self.register()?);
+                bindings.registers.extend(self.register()?);
             } else if self.eat("packoffset") {
-                self.expect("(")?;
-                self.list(")", Self::assignment)?;
+                bindings.offset = Some(self.pack_offset()?);
             } else {
-                semantic = Some(self.name("a semantic")?);
+                bindings.semantic = Some(self.name("a semantic")?);
             }
         }
-        Ok((semantic, registers))
+        Ok(bindings)
+    }
+
+    /// `(c2)` or `(c2.y)`, in components.
+    fn pack_offset(&mut self) -> Result<usize> {
+        self.expect("(")?;
+        let register = self.name("a register such as `c0`")?;
+        let index = register.text.strip_prefix(['c', 'C']).and_then(|digits| digits.parse::<u16>().ok());
+        let component = if self.eat(".") { self.name("a component")?.text } else { "x".into() };
+        let component = component.chars().next().and_then(|first| "xyzw".find(first).or("rgba".find(first)));
+        let (Some(index), Some(component)) = (index, component) else {
+            return Err(register.span.problem("expected an offset such as `c0` or `c1.y`"));
+        };
+        self.expect(")").map(|()| 4 * usize::from(index) + component)
     }
 
     /// `(s1)`, `(ps, s1)`, `(ps_3_0, s[1])` or `(s1, space0)`.
@@ -233,17 +245,29 @@ impl Parser<'_> {
         Ok(Some(Register { profile, kind, index: usize::from(first) + usize::from(offset) }))
     }
 
-    /// Skips `< string UIName = "…"; >`. Annotations are for editors, and MonoGame cannot load them.
-    pub(super) fn annotations(&mut self) -> Result<()> {
+    /// `< string UIName = "…"; >`. Those that do not parse are passed over, as MGCB passes over all.
+    pub(super) fn annotations(&mut self) -> Result<Vec<Variable>> {
+        let mut annotations = Vec::new();
         if self.eat("<") {
             while !self.eat(">") {
                 if self.is_at_end() {
                     return Err(self.expected("`>` after the annotations"));
                 }
-                self.advance();
+                match self.attempt(Self::annotation) {
+                    Some(annotation) => annotations.push(annotation),
+                    None => while !self.is_at_end() && !self.peek().is(">") && &*self.advance().text != ";" {},
+                }
             }
         }
-        Ok(())
+        Ok(annotations)
+    }
+
+    fn annotation(&mut self) -> Result<Variable> {
+        self.modifiers();
+        let (type_name, name, lengths) = (self.type_name()?, self.name("a name")?, self.array_lengths()?);
+        self.expect("=")?;
+        let initializer = Some(self.initializer()?);
+        self.expect(";").map(|()| Variable { lengths, initializer, ..Variable::plain(name, type_name) })
     }
 
     fn function(&mut self, modifiers: Modifiers, return_type: Name) -> Result<Function> {
@@ -258,7 +282,7 @@ impl Parser<'_> {
             parser.variable(modifiers, type_name)
         })?;
         self.eat("const");
-        let (semantic, _) = self.bindings()?;
+        let semantic = self.bindings()?.semantic;
         self.annotations()?;
         let body = if self.eat(";") { None } else { Some(self.block()?) };
         Ok(Function { is_static: modifiers.is_static, return_type, name, parameters, semantic, body })

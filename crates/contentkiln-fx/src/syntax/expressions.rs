@@ -1,7 +1,7 @@
 //! Expressions, by precedence climbing.
 
 use super::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
-use super::literals::number;
+use super::literals::{number, string};
 use super::parser::Parser;
 use super::token::Kind;
 use crate::diagnostic::Result;
@@ -138,10 +138,11 @@ impl Parser<'_> {
         let kind = match start {
             Kind::Number => number(&self.advance())?,
             Kind::String => {
+                let mut text = String::new();
                 while self.peek().kind == Kind::String {
-                    self.advance();
+                    text += &string(&self.advance().text);
                 }
-                ExprKind::String
+                ExprKind::String(text)
             }
             Kind::Word if self.eat_any_case("true") => ExprKind::Bool(true),
             Kind::Word if self.eat_any_case("false") => ExprKind::Bool(false),

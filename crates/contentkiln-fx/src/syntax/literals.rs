@@ -1,4 +1,4 @@
-//! Numbers and characters, in each form that HLSL has.
+//! Numbers, characters and strings, in each form that HLSL has.
 
 use super::ast::{ExprKind, Name};
 use crate::diagnostic::Result;
@@ -8,7 +8,10 @@ pub(super) fn number(literal: &Name) -> Result<ExprKind> {
         Some(quoted) => character(quoted).map(|code| ExprKind::Int(code.into(), 0)),
         None => {
             let text = literal.text.to_ascii_lowercase();
-            integer(&text).or_else(|| float(&text).map(ExprKind::Float))
+            match integer(&text) {
+                Some(ExprKind::Int(value, _)) if text.contains('u') => Some(ExprKind::Uint(value)),
+                other => other.or_else(|| float(&text).map(ExprKind::Float)),
+            }
         }
     };
     parsed.ok_or_else(|| literal.span.problem(format!("`{literal}` is not a number")))
@@ -40,4 +43,17 @@ fn character(quoted: &str) -> Option<u8> {
         [b'\\', letter] => 7 + b"abtnvfr".iter().position(|known| known == letter)? as u8,
         _ => return None,
     })
+}
+
+/// What stands between the quotes of a string.
+pub(super) fn string(literal: &str) -> String {
+    let (mut text, mut letters) = (String::new(), literal.strip_prefix('"').unwrap_or(literal).chars());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '"' => break,
+            '\\' => text.extend(letters.next().map(|next| character(&format!("\\{next}")).map_or(next, char::from))),
+            _ => text.push(letter),
+        }
+    }
+    text
 }

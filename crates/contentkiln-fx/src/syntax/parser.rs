@@ -1,47 +1,48 @@
-//! The parser's cursor, and how it finds its feet after an error.
+//! The parser's cursor, and its recovery from errors.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use contentkiln_support::text::clip;
+use contentkiln_support::{MAX_NESTING, MemoryBudget};
 
 use super::ast::{Expr, Item, Name};
 use super::token::{Kind, Token};
 use crate::diagnostic::{Problem, Report, Result, Span};
 
-const MAX_DEPTH: usize = 500;
+/// In rules of the grammar, of which a pair of parentheses takes three and an operator in a chain one.
+const MAX_DEPTH: usize = 4 * MAX_NESTING;
 /// Conditions are parsed on the caller's stack, which may be small.
-const MAX_CONDITION_DEPTH: usize = 100;
-/// In bytes. Every name in a namespace holds a copy of it.
-pub(super) const MAX_NAMESPACE_LENGTH: usize = 256;
+const MAX_CONDITION_DEPTH: usize = MAX_NESTING / 2;
 
-pub(crate) fn parse(tokens: Vec<Token>, report: &mut Report) -> Vec<Item> {
-    let mut parser = Parser::new(tokens, Span::default(), MAX_DEPTH, report);
-    let mut items = Vec::new();
+pub(crate) fn parse(tokens: Vec<Token>, budget: MemoryBudget, report: &mut Report) -> Vec<Item> {
+    let mut parser = Parser { budget, ..Parser::new(tokens, Span::default(), MAX_DEPTH, report) };
+    let (outermost, mut items) = (Name { text: "".into(), span: Span::default() }, Vec::new());
     while !parser.is_at_end() {
-        parser.recovering(|parser| parser.item("", &mut items));
+        parser.recovering(|parser| parser.item(&outermost, &mut items));
     }
     items
 }
 
 /// Makes one word of `A::B::name`, and of `::name`.
 fn join_qualified_names(tokens: Vec<Token>) -> Vec<Token> {
-    let is_namespace = |token: &Token| {
-        token.kind == Kind::Word
-            && token.text.len() <= MAX_NAMESPACE_LENGTH
-            && !matches!(&*token.text, "return" | "else" | "do" | "case" | "const" | "static")
-    };
+    let is_word = |token: &Token| token.kind == Kind::Word;
+    let is_keyword = |token: &Token| matches!(&*token.text, "return" | "else" | "do" | "case" | "const" | "static");
     let mut joined: Vec<Token> = Vec::with_capacity(tokens.len() + 1);
-    for mut token in tokens {
-        if token.kind == Kind::Word
-            && let Some(colons) = joined.pop_if(|last| last.is("::"))
-        {
-            token = match joined.pop_if(|last| is_namespace(last)) {
-                Some(namespace) => Token { text: format!("{}::{}", namespace.text, token.text).into(), ..namespace },
-                None => Token { kind: Kind::Word, text: format!("::{}", token.text).into(), ..colons },
-            };
+    let mut rest = &tokens[..];
+    while let Some(first) = rest.first() {
+        let mut length = usize::from(is_word(first) && !is_keyword(first));
+        while matches!(&rest[length..], [colons, word, ..] if colons.is("::") && is_word(word)) {
+            length += 2;
         }
-        joined.push(token);
+        let (parts, after) = rest.split_at(length.max(1));
+        rest = after;
+        if parts.len() == 1 {
+            joined.push(first.clone());
+        } else {
+            let text: String = parts.iter().map(|part| &*part.text).collect();
+            joined.push(Token { kind: Kind::Word, text: text.into(), ..first.clone() });
+        }
     }
     joined
 }
@@ -62,6 +63,7 @@ pub(super) struct Parser<'a> {
     tokens: Vec<Token>,
     at: usize,
     depth_left: usize,
+    budget: MemoryBudget,
     /// Structs and typedefs, without which a cast cannot be told from a sum in parentheses.
     pub declared_types: HashSet<Arc<str>>,
     /// Variables with the name of a type, as in `Light Light;` or `float4x4 Matrix;`.
@@ -73,7 +75,8 @@ impl<'a> Parser<'a> {
     fn new(tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
         let mut tokens = join_qualified_names(tokens);
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.span)));
-        Self { tokens, at: 0, depth_left, declared_types: HashSet::new(), namesakes_of_types: HashSet::new(), report }
+        let (budget, declared_types, namesakes_of_types) = Default::default();
+        Self { tokens, at: 0, depth_left, budget, declared_types, namesakes_of_types, report }
     }
 
     pub(super) fn ahead(&self, distance: usize) -> &Token {
@@ -171,6 +174,17 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
+    }
+
+    /// Pays for a copy of the name of a namespace or a struct. Every name in one holds such a copy.
+    pub(super) fn charge_name(&mut self, name: &Name) -> Result<()> {
+        name.span.charge(&mut self.budget, name.text.len(), "the effect's names")
+    }
+
+    /// If `parse` fails, goes back to where it started.
+    pub(super) fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let start = self.at;
+        parse(self).inspect_err(|_| self.at = start).ok()
     }
 
     /// Counts one more level of the tree, until the enclosing [`Self::nested`] returns.

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Problem, Result, Span};
+use contentkiln_support::MemoryBudget;
+
+use crate::diagnostic::{Result, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -49,16 +51,12 @@ const LONG_SYMBOLS: [&str; 23] = [
     "||", "<<", ">>", "##", "::",
 ];
 
-/// Of one file, and of the effect once it is preprocessed. The later stages take time and memory for each.
-pub(crate) const MAX_TOKENS: usize = 500_000;
+/// What a token and its node in the syntax tree take, apart from its text.
+pub(crate) const TOKEN_BYTES: usize = 128;
 
-pub(crate) fn too_many_tokens(span: Span) -> Problem {
-    span.problem(format!("the effect has more than {MAX_TOKENS} tokens"))
-        .hint("split it, or move tables into a texture")
-}
-
-pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
-    let mut tokens = Vec::with_capacity(MAX_TOKENS.min(text.len() / 6));
+pub(crate) fn tokenize(text: &str, file: u32, budget: &mut MemoryBudget) -> Result<Vec<Token>> {
+    Span { file, ..Span::default() }.charge(budget, 2 * text.len(), "the effect's text")?;
+    let mut tokens = Vec::new();
     let (mut rest, mut starts_line, mut follows_space) = (text, true, false);
     while let Some(first) = rest.chars().next() {
         let span = Span { file, offset: (text.len() - rest.len()) as u32, from_macro: None };
@@ -80,9 +78,7 @@ pub(crate) fn tokenize(text: &str, file: u32) -> Result<Vec<Token>> {
             (rest, follows_space) = (&rest[blank..], true);
             continue;
         }
-        if tokens.len() == MAX_TOKENS {
-            return Err(too_many_tokens(span));
-        }
+        span.charge(budget, TOKEN_BYTES, "the effect's text")?;
         let (kind, length) = measure(rest, first);
         tokens.push(Token { starts_line, follows_space, ..Token::new(kind, &rest[..length], span) });
         (rest, starts_line, follows_space) = (&rest[length..], false, false);

@@ -1,8 +1,8 @@
 //! Faulty effects: each gets its cause and its place, and none a panic or a hang.
 
-use contentkiln_fx::{Options, Output};
+use contentkiln_fx::{MemoryBudget, Options, Output};
 
-use crate::{compile_files, compile_text, with_technique};
+use crate::{assert_draws, compile_files, compile_text, with_technique};
 
 fn errors(output: &Output) -> Vec<(usize, usize, &str)> {
     assert_eq!(output.effect.is_none(), output.diagnostics.iter().any(|it| it.is_error));
@@ -35,14 +35,14 @@ fn faults_in_a_function() {
         ("if (§at) discard; return 0;", "single value"),
         ("§break; return 0;", "not inside a loop"),
         ("return §lerp(1, 2);", "takes 3 arguments, not 2"),
-        ("return (int)at.x §& 1;", "operations on bits"),
+        ("return (int)at.x §& 1;", "on the bits of a variable needs shader model 4"),
         ("return §asuint(at.x);", "needs shader model 4"),
-        ("return T.§Load(0);", "no method `Load`"),
+        ("return T.§Load(0);", "a texel by its index needs shader model 4"),
         ("return tex2D(at.x > 0 §? S : S2, at);", "must be known when compiling"),
         ("return tex2D(S, at) + §texCUBE(S, 1);", "two kinds of texture"),
         ("return §noise(at);", "texture shaders"),
-        ("return T.Sample(S, at, §int2(1, 0));", "an offset in texels"),
-        ("float w, h; T.§GetDimensions(w, h); return h;", "no method `GetDimensions`"),
+        ("return T.§Sample(S, at, int2(1, 0));", "an offset in texels needs shader model 4"),
+        ("float w, h; T.§GetDimensions(w, h); return h;", "`GetDimensions` needs shader model 4"),
         ("return float4(at, §S, 1);", "expected numbers, found `sampler`"),
         ("struct P { sampler s; Texture2D t; } p = { §T, S }; return 0;", "expected a sampler"),
         ("return §12abc;", "is not a number"),
@@ -56,6 +56,8 @@ fn faults_in_a_function() {
 #[test]
 fn faults_in_an_effect() {
     let main = "float4 Main() : COLOR { return 0; }";
+    let chosen = "technique { pass { PixelShader = P[§N]; } }";
+    let pass = "pass { PixelShader = compile ps_2_0 Main();";
     let both = "technique { pass { VertexShader = compile vs_3_0 V(); PixelShader = compile ps_3_0 Main(); } }";
     for (text, cause) in [
         ("float4 §Main(float x : TEXCOORD) : COLOR { if (x) return 0; }".into(), "can end without returning"),
@@ -63,20 +65,17 @@ fn faults_in_an_effect() {
         ("float4 §Main() { return 0; }".into(), "output needs a semantic"),
         ("float4 Main(float4 p : §POSITION) : COLOR { return p; }".into(), "cannot read `POSITION`"),
         ("float4 §Many[2048]; float4 Main() : COLOR { return Many[2047]; }".into(), "2047 vectors"),
-        ("§Texture2DArray A; sampler S; float4 Main() : COLOR { return A.Sample(S, 0); }".into(), "shader model 4"),
+        ("Texture2DArray A; sampler S; float4 Main() : COLOR { return A.§Sample(S, 0); }".into(), "shader model 4"),
         ("struct S { float f() { return 1; } }; float4 Main() : COLOR { return §S::f(); }".into(), "cannot be called"),
         ("namespace N { float k; } float4 Main() : COLOR { return §k; }".into(), "`k` is not declared"),
         (format!("{main} technique {{ pass {{ §SetPixelShader(CompileShader(ps_4_0, Main())); }} }}"), "in this form"),
         (format!("{main} technique {{ pass {{ PixelShader = §asm {{ ps_1_1 }}; }} }}"), "assembly language"),
-        (
-            format!("{main} PixelShader P = compile ps_2_0 Main(); technique {{ pass {{ PixelShader = §P; }} }}"),
-            "variable",
-        ),
+        (format!("{main} PixelShader P[1] = {{ compile ps_2_0 Main() }}; int N; {chosen}"), "cannot choose a shader"),
         (format!("§{main} // technique"), "no technique"),
         (format!("{main} technique {{ pass {{ PixelShader = compile §vs_2_0 Main(); }} }}"), "not a profile"),
         (format!("{main} technique {{ pass {{ PixelShader = compile ps_2_0 Main(§1); }} }}"), "no `uniform` parameter"),
-        (format!("{main} technique {{ pass {{ §FogEnable = true; }} }}"), "no state `FogEnable`"),
-        (format!("{main} technique {{ pass {{ CullMode = §Back; }} }}"), "None, CW, CCW"),
+        (format!("{main} technique {{ {pass} §FogEnable = true; }} }}"), "no state `FogEnable`"),
+        (format!("{main} technique {{ {pass} CullMode = §Back; }} }}"), "None, CW, CCW"),
         (
             format!("float4 V(float4 p : POSITION) : POSITION {{ return §ddx(p); }} {main} {both}"),
             "cannot take derivatives",
@@ -120,6 +119,9 @@ fn an_error_is_traced_through_includes_and_macros() {
 
 #[test]
 fn runaway_inputs_meet_a_limit() {
+    const MEMORY: &str = "would take more than 48 MiB";
+    let mut options = Options::default();
+    options.memory_budget = MemoryBudget::from_mebibytes(48);
     let returning = |value: String| format!("float x; float4 Main() : COLOR {{ return {value}; }}");
     let chain = |link: &dyn Fn(usize) -> String, count| (1..=count).map(link).collect::<String>();
     for (text, cause) in [
@@ -128,37 +130,41 @@ fn runaway_inputs_meet_a_limit() {
         (returning("x".to_owned() + &".x".repeat(50_000)), "nested too deeply"),
         (format!("void F() {}", "{".repeat(50_000)), "nested too deeply"),
         (format!("#if {}\n#endif", "(!".repeat(50_000)), "nested too deeply"),
-        ("#include \"test.fx\"".into(), "nested more than 32"),
-        (format!("#define F(x) x\n{}1{}", "F(".repeat(500), ")".repeat(500)), "nested more than 100"),
-        (chain(&|n| format!("#define M{n} M{0} M{0}\n", n - 1), 40) + "M40", "macros expand to more"),
-        ("#pragma once\n".to_owned() + &"#include \"test.fx\"\n".repeat(5000), "includes exceed 16 MiB"),
-        (";".repeat(500_001), "more than 500000 tokens"),
-        (format!("#define P {}\nP P", ";".repeat(300_000)), "more than 500000 tokens"),
-        (format!("#define P {}\n{}", "## ".repeat(3000), "P ".repeat(3000)), "macros expand to more"),
-        (format!("#define F({})", chain(&|n| format!("a{n},"), 128)), "at most 127 parameters"),
-        (format!("struct S {{ {} }};", chain(&|n| format!("float a{n};"), 1025)), "at most 1024 members"),
-        (chain(&|n| format!("void F(float a[{n}]) {{}}"), 257), "at most 256 functions"),
-        (format!("void F({}) {{}}", chain(&|n| format!("float a{n},"), 257)), "at most 256 parameters"),
+        ("#include \"test.fx\"".into(), "nested more than 256"),
+        (format!("#define F(x) x\n{}1{}", "F(".repeat(260), ")".repeat(260)), "nested more than 256"),
+        (chain(&|n| format!("#define M{n} M{0} M{0}\n", n - 1), 40) + "M40", MEMORY),
+        ("#pragma once\n".to_owned() + &"#include \"test.fx\"\n".repeat(5000), MEMORY),
+        (";".repeat(500_001), MEMORY),
+        (format!("#define P {}\nP P", ";".repeat(150_000)), MEMORY),
+        (format!("#define P {}\n{}", "## ".repeat(3000), "P ".repeat(3000)), MEMORY),
+        (
+            format!("struct S {{ {} }};", chain(&|n| format!("float a{n};"), 5000))
+                + " S s; "
+                + &returning("s.a1".into()),
+            MEMORY,
+        ),
+        (chain(&|n| format!("void F(float a[{n}]) {{}}"), 3000), MEMORY),
         (
             "float F0() { return 1; }".to_owned()
                 + &chain(&|n| format!("float F{n}(float a = F{0}() + F{0}()) {{ return a; }}", n - 1), 40),
-            "handles more than",
+            MEMORY,
         ),
         (
             "float4 Main(uniform float k = 0) : COLOR { return k; } technique Many {".to_owned()
-                + &chain(&|n| format!("pass {{ PixelShader = compile ps_3_0 Main({n}); }}"), 4097)
+                + &chain(&|n| format!("pass {{ PixelShader = compile ps_3_0 Main({n}); }}"), 5000)
                 + "}",
-            "at most 4096 different shaders",
+            MEMORY,
         ),
-        ("namespace N {".repeat(50_000), "longer than 256"),
+        ("namespace N {".repeat(50_000), "nested too deeply"),
+        (format!("namespace {} {{ {} }}", "N".repeat(100_000), "int a;".repeat(1000)), MEMORY),
         ("cbuffer B {".repeat(50_000), "nested too deeply"),
         ("struct S { void F() {".repeat(20_000), "nested too deeply"),
         ("A<".repeat(50_000), "nested too deeply"),
-        (format!("struct S {{ float {}; }}; S all[16384];", "a".repeat(5000)), "handles more than"),
-        ("float a[100000][100000];".into(), "must hold from 1 to"),
+        (format!("struct S {{ float {}; }}; S all[16384];", "a".repeat(5000)), MEMORY),
+        ("float a[100000][100000];".into(), MEMORY),
         (
-            "struct S0 { float a; };".to_owned() + &chain(&|n| format!("struct S{n} {{ S{} a; }};", n - 1), 50),
-            "nested more than 32",
+            "struct S0 { float a; };".to_owned() + &chain(&|n| format!("struct S{n} {{ S{} a; }};", n - 1), 300),
+            "nested more than 256",
         ),
         (
             format!(
@@ -166,7 +172,7 @@ fn runaway_inputs_meet_a_limit() {
                 chain(&|n| format!("float F{n}(float x) {{ return F{0}(F{0}(x)); }}", n - 1), 40),
                 returning("F40(x)".into())
             ),
-            "too large",
+            MEMORY,
         ),
         (
             format!(
@@ -177,9 +183,26 @@ fn runaway_inputs_meet_a_limit() {
             "nested too deeply",
         ),
     ] {
-        let output = compile_text(&with_technique(&text));
+        let output = compile_files(&[("test.fx", &with_technique(&text))], &options);
         assert!(errors(&output)[0].2.contains(cause), "{cause}: {:?}", errors(&output)[0]);
     }
+}
+
+#[test]
+fn large_but_honest_text_meets_none() {
+    let list = |item: &dyn Fn(usize) -> String, between| (1..=300).map(item).collect::<Vec<_>>().join(between);
+    let (parameters, numbers) = (list(&|n| format!("float p{n}"), ","), list(&|n| n.to_string(), ","));
+    let text = format!(
+        "#define LAST({}) m300\n struct Wide {{ {} }}; {} namespace {long} {{ float Last({parameters}) {{ return p300; }} }}
+        static float Table[20000];
+        float4 Main() : COLOR {{ Wide wide = (Wide)1; float one[300] = {{ {numbers} }};
+            return {long}::Last({numbers}) + LAST({numbers}) + Length(one) + wide.e300 + Table[19999]; }}",
+        list(&|n| format!("m{n}"), ","),
+        list(&|n| format!("float a{n}, b{n}, c{n}, d{n}, e{n};"), ""),
+        list(&|n| format!("float Length(float all[{n}]) {{ return {n}; }}"), ""),
+        long = "N".repeat(300),
+    );
+    assert_draws(&text, &[], |_, _| [901.0; 4]);
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl Writer<'_> {
         let Some(expression) = self.expression(id, op) else { return };
         let ty = if op.is_test() { "bool" } else { float_type(self.width(id)) };
         let statement = format!("{ty} t{id} = {expression};");
-        if matches!(op, Op::Sample(texture, _) if self.shader.textures[texture].dimension == Dimension::D3) {
+        if matches!(op, Op::Sample(texture, ..) if self.shader.textures[texture].dimension == Dimension::D3) {
             for line in [UNLESS_ES_1, &statement, "#else", &format!("vec4 t{id} = vec4(0.0);"), "#endif"] {
                 self.line(line);
             }
@@ -121,6 +121,8 @@ impl Writer<'_> {
             Op::Sign => call("sign"),
             Op::Floor => call("floor"),
             Op::Ceil => call("ceil"),
+            Op::Truncate => format!("sign({0}) * floor(abs({0}))", argument(0)),
+            Op::WithSign => format!("sign({}) * {}", argument(1), argument(0)),
             Op::Fract => call("fract"),
             Op::Sqrt => call("sqrt"),
             Op::InverseSqrt => call("inversesqrt"),
@@ -140,18 +142,19 @@ impl Writer<'_> {
                 let (first, stride) = (uniform.register + column, uniform.stride());
                 format!("{}[{first} + {stride} * int({})].{letters}", self.layout.buffer_name(), argument(0))
             }
-            Op::Sample(texture, level) => {
+            Op::Sample(texture, level, _) => {
                 let sampler = self.layout.samplers.iter().find(|sampler| sampler.texture == texture)?;
                 let kind = suffix(sampler.used.dimension);
                 let function = match (level, self.shader.stage) {
                     (Lod::Automatic | Lod::Biased, _) => format!("texture{kind}"),
                     (_, Stage::Vertex) => format!("texture{kind}Lod"),
-                    (Lod::Explicit, _) => format!("lod{kind}"),
                     (Lod::Gradients, _) => format!("grad{kind}"),
+                    _ => format!("lod{kind}"),
                 };
-                format!("{function}({}, {})", sampler.name, arguments())
+                format!("{function}({}, {})", self.layout.sampler_name(sampler), arguments())
             }
-            Op::Input(_) | Op::Phi | Op::LoopPhi | Op::Unsupported(_) => return None,
+            Op::Input(_) | Op::Phi | Op::LoopPhi => return None,
+            other => unreachable!("{other:?} is not among GLSL's capabilities"),
         })
     }
 }

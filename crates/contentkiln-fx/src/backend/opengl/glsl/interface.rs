@@ -2,23 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::backend::link::require_semantic;
+use crate::backend::mgfx::{Attribute, VERTEX_USAGES};
 use crate::diagnostic::Result;
 use crate::ir::{Liveness, Shader, Stage, Varying};
 
-/// A semantic's position is its number in MonoGame's `VertexElementUsage`.
-#[rustfmt::skip]
-const VERTEX_USAGES: [&str; 13] = [
-    "POSITION", "COLOR", "TEXCOORD", "NORMAL", "BINORMAL", "TANGENT", "BLENDINDICES", "BLENDWEIGHT", "DEPTH", "FOG",
-    "PSIZE", "SAMPLE", "TESSFACTOR",
-];
 const MAX_VECTORS: usize = 16;
 const MAX_RENDER_TARGETS: u32 = 4;
-
-pub(crate) struct Attribute {
-    pub name: String,
-    pub usage: u8,
-    pub index: u8,
-}
 
 #[derive(Default)]
 pub(super) struct Interface {
@@ -33,15 +23,10 @@ pub(super) struct Interface {
 impl Interface {
     pub(super) fn of(shader: &Shader, live: &Liveness) -> Result<Self> {
         let mut interface = Self::default();
-        for &index in &live.inputs {
+        for &index in live.inputs.keys() {
             let varying = &shader.inputs[index];
+            require_semantic(varying)?;
             let name = match shader.stage {
-                _ if varying.usage.is_empty() => {
-                    return Err(varying
-                        .span
-                        .problem("this input needs a semantic")
-                        .hint("add one such as `: TEXCOORD0`"));
-                }
                 Stage::Vertex => interface.attribute(varying)?,
                 Stage::Pixel => match (built_in_input(varying), &*varying.usage, varying.index) {
                     (Some(name), ..) => name.into(),
@@ -69,7 +54,7 @@ impl Interface {
     fn attribute(&mut self, varying: &Varying) -> Result<String> {
         let Some(usage) = VERTEX_USAGES.iter().position(|usage| *usage == varying.usage) else {
             if varying.usage.starts_with("SV_") {
-                return Err(varying.span.needs_model_4(format!("`{}`", varying.usage)));
+                return Err(varying.span.unsupported(format!("`{}` needs shader model 4", varying.usage)));
             }
             let problem = varying.span.problem(format!("MonoGame's vertices have no `{}` on OpenGL", varying.usage));
             return Err(problem.suggesting(&varying.usage, VERTEX_USAGES));
@@ -123,13 +108,4 @@ fn pixel_output(varying: &Varying) -> Result<(String, usize)> {
             .problem(format!("a pixel shader cannot write `{varying}`"))
             .hint("it has `COLOR0` to `COLOR3` and `DEPTH`")),
     }
-}
-
-/// What the pixel shader reads and the vertex shader does not write. OpenGL would refuse to link them.
-pub(crate) fn unwritten_inputs(vertex: &Shader, pixel: &Shader, live: &Liveness) -> Vec<Varying> {
-    let read = live.inputs.iter().map(|&index| &pixel.inputs[index]);
-    let varyings = read.filter(|varying| {
-        built_in_input(varying).is_none() && !varying.usage.is_empty() && !varying.usage.starts_with("SV_")
-    });
-    varyings.filter(|varying| !vertex.outputs.iter().any(|(written, _)| written.is_same(varying))).cloned().collect()
 }

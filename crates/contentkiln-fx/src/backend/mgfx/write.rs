@@ -1,14 +1,11 @@
 //! The bytes of MGFX 8 to 11, in the order in which MonoGame reads them.
 
-use super::CompiledShader;
-use super::parameters::{Bindings, Parameters};
+use super::states::{Blend, DepthStencil, Rasterizer, SamplerState};
+use super::{Effect, Numbers, Pass, Shader, Technique};
 use crate::Version;
-use crate::check::tree::{Pass, Program};
-use crate::diagnostic::Report;
+use crate::check::tree::Program;
 use crate::ir::Stage;
-use crate::layout::Uniform;
-use crate::states::{Blend, DepthStencil, Rasterizer, SamplerState};
-use crate::types::{Dimension, Shape};
+use crate::types::{Dimension, Scalar, Shape};
 
 const MAGIC: &[u8] = b"MGFX";
 const OPENGL_PROFILE: u8 = 0;
@@ -17,50 +14,50 @@ const OBJECT_CLASS: u8 = 3;
 const NO_ANNOTATIONS: usize = 0;
 
 pub(super) fn effect(
+    effect: &Effect,
+    techniques: &[Technique],
     program: &Program,
-    shaders: &[CompiledShader],
-    parameters: &Parameters,
     version: Version,
-    report: &Report,
+    file: &str,
 ) -> Vec<u8> {
-    let mut out = Output { bytes: Vec::new(), version };
-    out.count(parameters.buffers.len());
-    for layout in &parameters.buffers {
-        out.text(layout.buffer_name()).offset(layout.registers).count(layout.uniforms.len());
-        for uniform in &layout.uniforms {
-            out.index(parameters.position(uniform)).offset(uniform.register);
+    let mut out = Output { bytes: Vec::new(), version, has_integers: effect.profile != OPENGL_PROFILE };
+    out.count(effect.buffers.len());
+    for buffer in &effect.buffers {
+        out.text(buffer.name).offset(buffer.registers * REGISTER_BYTES).count(buffer.members.len());
+        for &(parameter, offset) in &buffer.members {
+            out.count(parameter).offset(offset);
         }
     }
 
-    out.count(shaders.len());
-    for ((entry, shader), bindings) in program.entries.iter().zip(shaders).zip(&parameters.shaders) {
-        out.flag(entry.stage == Stage::Vertex);
+    out.count(effect.shaders.len());
+    for shader in &effect.shaders {
+        out.flag(shader.entry.stage == Stage::Vertex);
         if version == Version::Eleven {
-            out.text(&report.file(0).file_name()).text(&program.functions[entry.function].name.text);
+            out.text(file).text(&program.functions[shader.entry.function].name.text);
         }
-        out.shader(shader, bindings);
+        out.shader(shader, effect.numbers.len());
     }
 
-    out.parameter_count(parameters.numbers.len() + parameters.textures.len());
-    for (uniform, value) in &parameters.numbers {
-        out.numbers(&program.globals[uniform.global].name.text, uniform, value);
+    out.parameter_count(effect.numbers.len() + effect.textures.len());
+    for numbers in &effect.numbers {
+        out.numbers(&numbers.name.text, numbers, numbers.length, &numbers.value);
     }
-    for (name, dimension) in &parameters.textures {
+    for (name, dimension) in &effect.textures {
         let kind = match dimension {
-            Dimension::D1 | Dimension::D2 => 7,
+            Dimension::D1 | Dimension::D2 | Dimension::D2Array => 7,
             Dimension::D3 => 8,
             Dimension::Cube => 9,
         };
         out.parameter(OBJECT_CLASS, kind, name, [0, 0]).parameter_count(0).parameter_count(0);
     }
 
-    out.count(program.techniques.len());
-    for technique in &program.techniques {
+    out.count(techniques.len());
+    for technique in techniques {
         out.text(&technique.name.text).count(NO_ANNOTATIONS).count(technique.passes.len());
         technique.passes.iter().for_each(|pass| out.pass(pass));
     }
     let tail = if out.has_narrow_counts() { &[] } else { MAGIC };
-    [MAGIC, &[version as u8, OPENGL_PROFILE], &key(&out.bytes).to_le_bytes(), &out.bytes, tail].concat()
+    [MAGIC, &[version as u8, effect.profile], &key(&out.bytes).to_le_bytes(), &out.bytes, tail].concat()
 }
 
 /// The runtime keeps one copy of each effect, and tells them apart by this alone. It is FNV-1a.
@@ -71,6 +68,8 @@ fn key(body: &[u8]) -> u32 {
 struct Output {
     bytes: Vec<u8>,
     version: Version,
+    /// If not, the runtime reads every parameter's value as floats.
+    has_integers: bool,
 }
 
 impl Output {
@@ -109,8 +108,8 @@ impl Output {
         if self.has_narrow_counts() { self.bytes(&[index as u8]) } else { self.int(index) }
     }
 
-    fn offset(&mut self, registers: usize) -> &mut Self {
-        self.bytes(&((registers * REGISTER_BYTES) as u16).to_le_bytes())
+    fn offset(&mut self, bytes: usize) -> &mut Self {
+        self.bytes(&(bytes as u16).to_le_bytes())
     }
 
     /// As .NET writes a length: seven bits at a time.
@@ -133,18 +132,20 @@ impl Output {
         }
     }
 
-    fn shader(&mut self, CompiledShader { layout, code, attributes }: &CompiledShader, bindings: &Bindings) {
-        self.int(code.len() as i32).bytes(code.as_bytes()).bytes(&[layout.samplers.len() as u8]);
-        for (sampler, (parameter, state)) in layout.samplers.iter().zip(&bindings.samplers) {
-            let kind = match sampler.used.dimension {
-                Dimension::D1 | Dimension::D2 => 0,
+    fn shader(&mut self, Shader { code, samplers, buffers, attributes, .. }: &Shader, first_texture: usize) {
+        self.int(code.len() as i32).bytes(code).bytes(&[samplers.len() as u8]);
+        for sampler in samplers {
+            let kind = match sampler.dimension {
+                Dimension::D1 | Dimension::D2 | Dimension::D2Array => 0,
                 Dimension::Cube => 1,
                 Dimension::D3 => 2,
             };
-            self.bytes(&[kind, sampler.slot as u8, sampler.slot as u8]).optional(*state, Self::sampler_state);
-            self.text(&sampler.name).bytes(&[*parameter as u8]);
+            self.bytes(&[kind, sampler.texture_slot as u8, sampler.sampler_slot as u8]);
+            self.optional(sampler.state.as_ref(), Self::sampler_state);
+            self.text(&sampler.name).bytes(&[(first_texture + sampler.texture) as u8]);
         }
-        self.optional(bindings.buffer.as_ref(), |out, buffer| _ = out.bytes(&[*buffer as u8]));
+        self.bytes(&[buffers.len() as u8]);
+        buffers.iter().for_each(|&buffer| _ = self.bytes(&[buffer as u8]));
         self.bytes(&[attributes.len() as u8]);
         for attribute in attributes {
             // The runtime asks OpenGL for the location, which follows as two bytes.
@@ -158,33 +159,43 @@ impl Output {
         self.int(state.max_anisotropy).int(max_level).float(bias);
     }
 
-    /// What comes before a parameter's elements and members. `mgfxc` keeps no semantics on OpenGL.
+    /// What comes before a parameter's elements and members. `mgfxc` keeps no semantics.
     fn parameter(&mut self, class: u8, kind: u8, name: &str, rows_and_columns: [u8; 2]) -> &mut Self {
         self.bytes(&[class, kind]).text(name).text("").count(NO_ANNOTATIONS).bytes(&rows_and_columns)
     }
 
-    fn numbers(&mut self, name: &str, uniform: &Uniform, value: &[f32]) {
-        let class = match uniform.shape {
+    fn numbers(&mut self, name: &str, numbers: &Numbers, length: Option<usize>, value: &[f64]) {
+        let class = match numbers.shape {
             Shape::Scalar => 0,
             Shape::Vector(_) => 1,
             Shape::Matrix(..) => 2,
         };
-        let (rows, declared_columns) = uniform.shape.rows_and_columns();
-        self.parameter(class, 1 + uniform.scalar as u8, name, [rows as u8, uniform.columns as u8]);
-        if value.len() > uniform.shape.size() {
-            self.parameter_count(uniform.length);
-            value.chunks(uniform.shape.size()).for_each(|element| self.numbers("", uniform, element));
+        let kind = match numbers.scalar {
+            Scalar::Bool => 1,
+            Scalar::Int | Scalar::Uint => 2,
+            Scalar::Float => 3,
+        };
+        let (rows, declared_columns) = numbers.shape.rows_and_columns();
+        self.parameter(class, kind, name, [rows as u8, numbers.columns as u8]).parameter_count(length.unwrap_or(0));
+        if length.is_some() {
+            value.chunks(numbers.shape.size()).for_each(|element| self.numbers("", numbers, None, element));
             self.parameter_count(0);
-        } else {
-            self.parameter_count(0).parameter_count(0);
-            for column in 0..uniform.columns {
-                (0..rows).for_each(|row| _ = self.float(value[row * declared_columns + column]));
+            return;
+        }
+        self.parameter_count(0);
+        for column in 0..numbers.columns {
+            for number in (0..rows).map(|row| value[row * declared_columns + column]) {
+                if self.has_integers && numbers.scalar != Scalar::Float {
+                    self.int(number as i64 as i32);
+                } else {
+                    self.float(number as f32);
+                }
             }
         }
     }
 
     fn pass(&mut self, pass: &Pass) {
-        self.text(&pass.name.text).count(NO_ANNOTATIONS).index(pass.vertex_shader).index(pass.pixel_shader);
+        self.text(&pass.name.text).count(NO_ANNOTATIONS).index(pass.shaders[0]).index(pass.shaders[1]);
         self.optional(pass.states.blend.as_ref(), Self::blend);
         self.optional(pass.states.depth_stencil.as_ref(), Self::depth_stencil);
         self.optional(pass.states.rasterizer.as_ref(), Self::rasterizer);

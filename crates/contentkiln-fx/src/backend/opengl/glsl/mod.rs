@@ -1,4 +1,4 @@
-//! The back end for OpenGL: text that is both GLSL 1.10 and GLSL ES 1.00, as MonoGame's runtime expects it.
+//! Text that is both GLSL 1.10 and GLSL ES 1.00, as MonoGame's runtime expects it.
 //!
 //! Two runtimes search that text, so its names and lines are `mgfxc`'s. DesktopGL4 finds inputs as `vs_v0`, `vs_v1`…,
 //! samplers as `ps_s0` and buffers as `ps_uniforms_vec4`, whatever the tables say. KNI turns it into GLSL ES 3.00 by
@@ -11,11 +11,11 @@ mod preamble;
 mod support;
 
 use self::interface::Interface;
-pub(crate) use self::interface::{Attribute, unwritten_inputs};
 pub(crate) use self::support::shortcomings;
+use super::layout::Layout;
+use crate::backend::mgfx::Attribute;
 use crate::diagnostic::Result;
 use crate::ir::{Liveness, Operand, Shader, Stage};
-use crate::layout::Layout;
 use crate::types::Dimension;
 
 /// Guards what GLSL ES 1.00 lacks, so that every shader compiles everywhere.
@@ -32,7 +32,7 @@ struct Writer<'a> {
 }
 
 /// The text of a shader, and the attributes that it reads.
-pub(crate) fn write(shader: &Shader, live: &Liveness, layout: &Layout) -> Result<(String, Vec<Attribute>)> {
+pub(super) fn write(shader: &Shader, live: &Liveness, layout: &Layout) -> Result<(String, Vec<Attribute>)> {
     let interface = Interface::of(shader, live)?;
     let mut writer = Writer { shader, live, layout, interface: &interface, text: String::new(), indent: 0, loops: 0 };
     writer.preamble();
@@ -42,7 +42,7 @@ pub(crate) fn write(shader: &Shader, live: &Liveness, layout: &Layout) -> Result
 
 fn suffix(dimension: Dimension) -> &'static str {
     match dimension {
-        Dimension::D1 | Dimension::D2 => "2D",
+        Dimension::D1 | Dimension::D2 | Dimension::D2Array => "2D",
         Dimension::D3 => "3D",
         Dimension::Cube => "Cube",
     }

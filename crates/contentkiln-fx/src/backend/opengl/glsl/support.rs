@@ -1,8 +1,8 @@
 //! What a shader needs that its target lacks. MGCB builds these too, and a game may never draw with them.
 
 use crate::Target;
+use crate::backend::opengl::layout::Layout;
 use crate::ir::{Shader, Stage};
-use crate::layout::Layout;
 use crate::types::Dimension;
 
 /// Each as the end of a sentence about a technique, with advice.

@@ -1,7 +1,7 @@
 //! The states that passes and samplers can set, with the numbers and defaults that MonoGame gives them.
 
+use crate::check::tree::Setting;
 use crate::diagnostic::{Report, Result};
-use crate::syntax::ast::{BinaryOp, Expr, ExprKind, Name};
 
 // A word's position is its number in MonoGame's enum.
 #[rustfmt::skip]
@@ -26,71 +26,11 @@ const SAMPLER_STATES: [&str; 12] = [
     "Texture", "Filter", "MinFilter", "MagFilter", "MipFilter", "AddressU", "AddressV", "AddressW", "BorderColor",
     "MaxAnisotropy", "MaxMipLevel", "MipLodBias",
 ];
-/// Features of Direct3D 9 that MonoGame lacks, so that turning them off is granted.
-const ALWAYS_OFF: [&str; 6] =
-    ["alphatestenable", "pointspriteenable", "fogenable", "lighting", "separatealphablendenable", "srgbtexture"];
-
-/// One `Name = value;`.
-pub(crate) struct Setting<'a> {
-    pub name: &'a Name,
-    pub value: &'a Expr,
-    /// The value, if it is a constant.
-    pub number: Option<f64>,
-}
-
-impl Setting<'_> {
-    fn number(&self) -> Result<f64> {
-        self.number.ok_or_else(|| self.value.span.problem(format!("`{}` takes a constant", self.name)))
-    }
-
-    fn flag(&self) -> Result<bool> {
-        Ok(self.number()? != 0.0)
-    }
-
-    /// `0xFFFFFFFF` is a mask like any other.
-    fn integer(&self) -> Result<i32> {
-        Ok(self.number()?.floor() as i64 as i32)
-    }
-
-    fn word(&self, words: &[&str]) -> Result<u8> {
-        let typed = if let ExprKind::Name(name) = &self.value.kind { &*name.text } else { "" };
-        let position = words.iter().position(|word| word.eq_ignore_ascii_case(typed));
-        let problem = || self.value.span.problem(format!("`{}` takes one of {}", self.name, words.join(", ")));
-        position.map(|position| position as u8).ok_or_else(|| problem().suggesting(typed, words))
-    }
-
-    fn channels(&self) -> Result<u8> {
-        Ok(match (&self.value.kind, self.number) {
-            (ExprKind::Binary(BinaryOp::BitOr, sides), _) => {
-                let side = |value: &Expr| {
-                    let number = match value.kind {
-                        ExprKind::Bool(is_on) => Some(f64::from(is_on)),
-                        ExprKind::Int(mask, _) => Some(mask as f64),
-                        _ => None,
-                    };
-                    Setting { value, number, name: self.name }.channels()
-                };
-                side(&sides[0])? | side(&sides[1])?
-            }
-            (_, Some(1.0)) => 15,
-            (_, Some(mask)) => mask as u8 & 15,
-            _ => [1, 2, 4, 8, 15, 0][usize::from(self.word(&["Red", "Green", "Blue", "Alpha", "All", "None"])?)],
-        })
-    }
-
+impl Setting {
     /// As in MGCB, `0xRRGGBB` or `0xRRGGBBAA`.
     fn color(&self) -> Result<[u8; 4]> {
         let bits = self.integer()? as u32;
-        Ok(if matches!(self.value.kind, ExprKind::Int(_, 6)) { bits << 8 | 0xFF } else { bits }.to_be_bytes())
-    }
-
-    fn unknown(&self, known: &[&str]) -> Result<()> {
-        let problem = self.name.span.unsupported(format!("MonoGame has no state `{}`", self.name));
-        match ALWAYS_OFF.contains(&&*self.name.text.to_ascii_lowercase()) {
-            true if self.number == Some(0.0) => Ok(()),
-            true => Err(problem.hint("this feature of Direct3D 9 can only be turned off")),
-            false => Err(problem.suggesting(&self.name.text, known)),
-        }
+        Ok(if self.has_six_digits { bits << 8 | 0xFF } else { bits }.to_be_bytes())
     }
 }
 
@@ -143,7 +83,16 @@ impl Blend {
 }
 
 impl PassStates {
-    pub(crate) fn set(&mut self, setting: &Setting, report: &mut Report) -> Result<()> {
+    pub(crate) fn of(settings: &[Setting], report: &mut Report) -> Self {
+        let mut states = Self::default();
+        for setting in settings {
+            let result = states.set(setting, report);
+            report.recover(result);
+        }
+        states
+    }
+
+    fn set(&mut self, setting: &Setting, report: &mut Report) -> Result<()> {
         match &*setting.name.text.to_ascii_lowercase() {
             "alphablendenable" if setting.flag()? => _ = self.blend(Blend::INVERSE_SOURCE_ALPHA),
             "alphablendenable" => {
@@ -181,7 +130,7 @@ impl PassStates {
             "slopescaledepthbias" => self.rasterizer().slope_bias = setting.number()? as f32,
             "multisampleantialias" => self.rasterizer().multisamples = setting.flag()?,
             "scissortestenable" => self.rasterizer().scissors = setting.flag()?,
-            _ => setting.unknown(&PASS_STATES)?,
+            _ => setting.unknown("MonoGame", &PASS_STATES)?,
         }
         Ok(())
     }
@@ -239,12 +188,21 @@ pub(crate) struct SamplerState {
 }
 
 impl SamplerState {
-    pub(crate) fn new() -> Self {
+    /// `None` for a sampler that sets nothing, and so leaves the game's state alone.
+    pub(crate) fn of(settings: &[Setting], report: &mut Report) -> Option<Self> {
+        let mut state = None;
+        for setting in settings {
+            report.recover(state.get_or_insert_with(Self::new).set(setting));
+        }
+        state
+    }
+
+    fn new() -> Self {
         let filters = [Filter::Linear; 3];
         Self { addresses: [0; 3], border: [255; 4], max_anisotropy: 4, max_mip_level: 0, mip_bias: 0.0, filters }
     }
 
-    pub(crate) fn set(&mut self, setting: &Setting) -> Result<()> {
+    fn set(&mut self, setting: &Setting) -> Result<()> {
         use Filter::{Anisotropic, Linear, Point};
         let filter = || {
             let word = setting.word(&["None", "Point", "Linear", "Anisotropic"]);
@@ -265,7 +223,7 @@ impl SamplerState {
             "maxanisotropy" => self.max_anisotropy = setting.integer()?,
             "maxmiplevel" | "maxlod" => self.max_mip_level = setting.integer()?,
             "miplodbias" | "mipmaplodbias" => self.mip_bias = setting.number()? as f32,
-            _ => setting.unknown(&SAMPLER_STATES)?,
+            _ => setting.unknown("MonoGame", &SAMPLER_STATES)?,
         }
         Ok(())
     }

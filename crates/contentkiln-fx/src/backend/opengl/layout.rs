@@ -6,14 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::backend::mgfx::MAX_REGISTERS;
+use crate::backend::registers::{Sampler, Taken, requested, samplers};
 use crate::check::tree::{Global, Program};
 use crate::diagnostic::Result;
-use crate::ir::{Liveness, Shader, Stage, TextureUse};
+use crate::ir::{Liveness, Shader, Stage};
 use crate::types::{Scalar, Shape, Type};
-
-const MAX_SAMPLERS: usize = 16;
-/// MGFX holds the size of a buffer as a signed 16-bit number of bytes.
-const MAX_REGISTERS: usize = i16::MAX as usize / 16;
 
 pub(crate) struct Layout {
     stage: Stage,
@@ -34,14 +32,6 @@ pub(crate) struct Uniform {
     /// The columns that the parameter keeps.
     pub columns: usize,
     pub register: usize,
-}
-
-pub(crate) struct Sampler {
-    /// An index into [`Shader::textures`], and what lies there.
-    pub texture: usize,
-    pub used: TextureUse,
-    pub slot: usize,
-    pub name: String,
 }
 
 impl Uniform {
@@ -136,61 +126,11 @@ impl Layout {
         if self.stage == Stage::Vertex { "vs_uniforms_vec4" } else { "ps_uniforms_vec4" }
     }
 
+    pub(crate) fn sampler_name(&self, sampler: &Sampler) -> String {
+        format!("{}_s{}", self.stage.prefix(), sampler.slot)
+    }
+
     pub(crate) fn uniform(&self, global: usize) -> &Uniform {
         self.uniforms.iter().find(|uniform| uniform.global == global).expect("every uniform in use is laid out")
-    }
-}
-
-fn samplers(program: &Program, shader: &Shader, live: &Liveness) -> Result<Vec<Sampler>> {
-    let mut taken = Taken::reserved(program, shader.stage, 's', |_| 1);
-    let mut order: Vec<_> = live.textures.iter().map(|&texture| (texture, shader.textures[texture])).collect();
-    order.sort_by_key(|(_, used)| (used.sampler, used.texture));
-    let mut samplers: Vec<Sampler> = Vec::new();
-    for (texture, used) in order {
-        let declared = &program.globals[used.sampler];
-        let earlier = samplers.last().filter(|earlier| earlier.used.sampler == used.sampler);
-        if earlier.is_some_and(|earlier| earlier.used.texture == used.texture) {
-            return Err(used.span.problem(format!("`{}` is read as two kinds of texture", declared.name)));
-        }
-        let slot =
-            requested(declared, shader.stage, 's').filter(|_| earlier.is_none()).unwrap_or_else(|| taken.first_fit(1));
-        if slot >= MAX_SAMPLERS {
-            return Err(declared
-                .name
-                .span
-                .problem(format!("a shader has only the samplers s0 to s{}", MAX_SAMPLERS - 1)));
-        }
-        if samplers.iter().any(|other| other.slot == slot) {
-            return Err(declared.name.span.problem(format!("one shader uses two samplers in register s{slot}")));
-        }
-        samplers.push(Sampler { texture, used, slot, name: format!("{}_s{slot}", shader.stage.prefix()) });
-    }
-    samplers.sort_by_key(|sampler| sampler.slot);
-    Ok(samplers)
-}
-
-/// The number in `register(s1)`, if the global has one of that kind for this stage.
-fn requested(declared: &Global, stage: Stage, kind: char) -> Option<usize> {
-    let mut for_stage = declared
-        .registers
-        .iter()
-        .filter(|register| register.profile.as_ref().is_none_or(|profile| profile.text.starts_with(stage.prefix())));
-    for_stage.rfind(|register| register.kind == kind).map(|register| register.index)
-}
-
-/// Ranges of registers as starts and ends, in order.
-struct Taken(BTreeSet<(usize, usize)>);
-
-impl Taken {
-    /// `register` reserves its place even in a shader that does not use the variable.
-    fn reserved(program: &Program, stage: Stage, kind: char, size: impl Fn(&Global) -> usize) -> Self {
-        let range = |declared| requested(declared, stage, kind).map(|start| (start, start + size(declared)));
-        Self(program.globals.iter().filter_map(range).collect())
-    }
-
-    fn first_fit(&mut self, size: usize) -> usize {
-        let start = self.0.iter().fold(0, |free, &(start, end)| if start < free + size { free.max(end) } else { free });
-        self.0.insert((start, start + size));
-        start
     }
 }

@@ -77,13 +77,13 @@ impl Writer<'_> {
     }
 
     fn extensions(&mut self) {
-        let shader = self.shader;
-        let ops = (0..).zip(&shader.values).filter(|(id, _)| self.live.mask(*id) != 0).map(|(_, value)| value.op);
+        let (shader, live) = (self.shader, self.live);
+        let ops = live.values(shader).map(|value| value.op);
         let is_pixel = shader.stage == Stage::Pixel;
         if ops.clone().any(|op| matches!(op, Op::Ddx | Op::Ddy)) {
             self.text += DERIVATIVES;
         }
-        if ops.clone().any(|op| matches!(op, Op::Sample(_, Lod::Explicit | Lod::Gradients))) {
+        if ops.clone().any(|op| matches!(op, Op::Sample(_, Lod::Explicit | Lod::Gradients, _))) {
             self.text += if is_pixel { LEVELS_AND_GRADIENTS } else { VERTEX_LEVELS };
         }
         if is_pixel && shader.outputs.iter().any(|(varying, _)| varying.usage == "DEPTH") {
@@ -101,7 +101,8 @@ impl Writer<'_> {
             self.line("uniform vec4 posFixup;");
         }
         for sampler in &layout.samplers {
-            let declaration = format!("uniform sampler{} {};", suffix(sampler.used.dimension), sampler.name);
+            let declaration =
+                format!("uniform sampler{} {};", suffix(sampler.used.dimension), layout.sampler_name(sampler));
             if sampler.used.dimension == Dimension::D3 {
                 self.line(&format!(
                     "{UNLESS_ES_1}\n#ifdef GL_ES\nprecision highp sampler3D;\n#endif\n{declaration}\n#endif"

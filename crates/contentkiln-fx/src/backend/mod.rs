@@ -1,0 +1,104 @@
+//! The targets. Each is a folder with a [`Backend`], and the other modules here hold what several of them share.
+
+mod link;
+mod mgfx;
+mod opengl;
+mod registers;
+mod settings;
+
+use contentkiln_support::MemoryBudget;
+
+use crate::capabilities::Capabilities;
+use crate::check::tree::{Entry, Global, Model, Program};
+use crate::diagnostic::{Report, Result};
+use crate::ir::{self, Liveness, Shader, Stage};
+use crate::syntax::ast::Interpolation;
+use crate::{Options, Target, lower};
+
+pub(crate) trait Backend {
+    /// What the target's usual compiler defines, between semicolons.
+    fn macros(&self) -> &'static str;
+
+    /// Lowers each entry with the target's [`Capabilities`], lays out the parameters, and writes the effect.
+    /// `None` if there are errors, which are then in the report.
+    fn build(&self, compilation: &mut Compilation) -> Option<Vec<u8>>;
+}
+
+pub(crate) fn of(target: Target) -> &'static dyn Backend {
+    match target {
+        Target::OpenGl | Target::OpenGlEs => &opengl::OpenGl,
+    }
+}
+
+/// What a back end works with.
+pub(crate) struct Compilation<'a> {
+    pub program: &'a Program,
+    pub options: &'a Options,
+    pub report: &'a mut Report,
+    pub budget: MemoryBudget,
+}
+
+impl Compilation<'_> {
+    /// The shader of an entry, which may still hold what the target cannot compute.
+    pub(crate) fn lower(&mut self, entry: &Entry, capabilities: Capabilities) -> Result<Shader> {
+        let mut shader = lower::lower(self.program, entry, capabilities, &mut self.budget)?;
+        if !capabilities.has_model_4 {
+            ir::integers_as_floats(&mut shader);
+        }
+        Ok(shader)
+    }
+
+    /// The shader of each entry, checked against the capabilities and linked to the others of its passes.
+    fn lower_all(&mut self, capabilities: impl Fn(&Entry) -> Capabilities) -> Option<Vec<Shader>> {
+        let (program, mut shaders) = (self.program, Vec::new());
+        for entry in &program.entries {
+            let lowered = self.lower(entry, capabilities(entry));
+            let Some(shader) = self.report.recover(lowered) else { continue };
+            let live = Liveness::of(&shader);
+            capabilities(entry).check(&shader, &live).into_iter().for_each(|problem| self.report.error(problem));
+            if self.report.is_full() {
+                return None;
+            }
+            if !capabilities(entry).has_model_4 {
+                self.warn_of_model_4(entry, &shader, &live);
+            }
+            shaders.push(shader);
+        }
+        if self.report.has_errors() {
+            return None;
+        }
+        link::link(program, &mut shaders, self.report);
+        Some(shaders)
+    }
+
+    fn warn_of_model_4(&mut self, entry: &Entry, shader: &Shader, live: &Liveness) {
+        if entry.model >= Model::Four {
+            let message = format!("`{}` is compiled as shader model 3, in which integers are floats", entry.profile);
+            self.report.warn("effect-shader-model", entry.profile.span.problem(message));
+        }
+        for input in live.inputs.keys().map(|&index| &shader.inputs[index]).filter(|_| shader.stage == Stage::Pixel) {
+            let word = match input.interpolation {
+                Interpolation::Perspective => continue,
+                Interpolation::NoPerspective => "noperspective",
+                Interpolation::Constant => "nointerpolation",
+            };
+            let problem = input.span.problem(format!("`{word}` has no effect before shader model 4"));
+            self.report.warn("effect-shader-model", problem);
+        }
+    }
+
+    /// The numbers that the source starts a parameter at, or `None` if they depend on other parameters.
+    fn default_value(&mut self, global: &Global) -> Result<Option<Vec<f64>>> {
+        match &global.initializer {
+            Some(initializer) => lower::default_value(self.program, initializer, &mut self.budget),
+            None => Ok(Some(vec![0.0; global.ty.size()])),
+        }
+    }
+
+    /// Like [`Self::default_value`], for a parameter that must have one.
+    fn constant_default(&mut self, global: &Global) -> Result<Vec<f64>> {
+        let name = &global.name;
+        self.default_value(global)?
+            .ok_or_else(|| name.span.problem(format!("the default value of `{name}` is not a constant")))
+    }
+}

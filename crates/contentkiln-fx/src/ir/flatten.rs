@@ -1,0 +1,62 @@
+//! The pass that turns branches into selections between the results of both arms.
+
+use super::{Liveness, Op, Shader, Step, Value, ValueId};
+
+/// What is in use of both arms of a branch.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Contents {
+    pub values: usize,
+    pub has_loop: bool,
+    pub needs_derivatives: bool,
+}
+
+/// Also drops the branches and loops that no output depends on.
+pub(crate) fn flatten(shader: &mut Shader, should_flatten: impl Fn(Contents) -> bool) {
+    let live = Liveness::of(shader);
+    let mut pass = Pass { values: &mut shader.values, live, should_flatten };
+    shader.body = pass.block(std::mem::take(&mut shader.body), &mut Contents::default());
+}
+
+struct Pass<'a, F> {
+    values: &'a mut [Value],
+    live: Liveness,
+    should_flatten: F,
+}
+
+impl<F: Fn(Contents) -> bool> Pass<'_, F> {
+    fn is_used(&self, ids: &[ValueId]) -> bool {
+        ids.iter().any(|&id| self.live.mask(id) != 0)
+    }
+
+    fn block(&mut self, steps: Vec<Step>, contents: &mut Contents) -> Vec<Step> {
+        let mut kept = Vec::with_capacity(steps.len());
+        for step in steps {
+            match step {
+                Step::Define(id) if self.is_used(&[id]) => {
+                    contents.values += 1;
+                    contents.needs_derivatives |= self.values[id as usize].op.needs_derivatives();
+                    kept.push(step);
+                }
+                Step::Loop { phis, body, exit } if self.is_used(&phis) => {
+                    contents.has_loop = true;
+                    kept.push(Step::Loop { phis, body: self.block(body, contents), exit });
+                }
+                Step::Branch { condition, arms, phis } if self.is_used(&phis) => {
+                    let mut own = Contents::default();
+                    let arms = arms.map(|arm| self.block(arm, &mut own));
+                    contents.values += own.values + phis.len();
+                    contents.has_loop |= own.has_loop;
+                    contents.needs_derivatives |= own.needs_derivatives;
+                    if (self.should_flatten)(own) {
+                        phis.iter().for_each(|&id| self.values[id as usize].op = Op::Select);
+                        kept.extend(arms.into_iter().flatten().chain(phis.into_iter().map(Step::Define)));
+                    } else {
+                        kept.push(Step::Branch { condition, arms, phis });
+                    }
+                }
+                _ => {}
+            }
+        }
+        kept
+    }
+}
