@@ -10,65 +10,54 @@ varying vec4 vTexCoord0;
 void main()
 {
 	float t1 = vTexCoord0.x * 8.0;
-	float t2 = abs(t1);
-	float t3 = sign(t1);
-	float t4 = floor(t2);
-	float t5 = t3 * t4;
-	float t6 = sign(t5);
-	float t7 = t6 * 0.5;
-	float t8 = t5 + t7;
-	float t9 = t8 / 2.0;
-	float t10 = abs(t9);
-	float t11 = sign(t9);
-	float t12 = floor(t10);
-	float t13 = t11 * t12;
-	vec3 t15 = vec3(0.0);
+	float t2 = sign(t1) * floor(abs(t1));
+	float t3 = sign(t2) * 0.5;
+	float t4 = t2 + t3;
+	float t5 = t4 / 2.0;
+	float t6 = sign(t5) * floor(abs(t5));
+	vec3 t8 = vec3(0.0);
 	for (int i1 = 0; i1 < 32767; i1++) {
-		bool t16 = t15.z < ps_uniforms_vec4[0].x;
-		float t27;
-		vec3 t28;
-		if (t16) {
-			float t17 = t15.x * t15.x;
-			float t18 = t15.y * t15.y;
-			float t19 = t17 - t18;
-			float t20 = 2.0 * t15.x;
-			float t21 = t20 * t15.y;
-			vec2 t22 = vec2(t19, t21) + vTexCoord0.xy;
-			float t23 = dot(t22, t22);
-			bool t24 = 4.0 < t23;
-			float t26;
-			if (t24) {
-				t26 = t15.z;
+		bool t9 = t8.z < ps_uniforms_vec4[0].x;
+		float t20;
+		vec3 t21;
+		if (t9) {
+			float t10 = t8.x * t8.x;
+			float t11 = t8.y * t8.y;
+			float t12 = t10 - t11;
+			float t13 = 2.0 * t8.x;
+			float t14 = t13 * t8.y;
+			vec2 t15 = vec2(t12, t14) + vTexCoord0.xy;
+			float t16 = dot(t15, t15);
+			bool t17 = 4.0 < t16;
+			float t19;
+			if (t17) {
+				t19 = t8.z;
 			}
 			else {
-				float t25 = t15.z + 1.0;
-				t26 = t25;
+				float t18 = t8.z + 1.0;
+				t19 = t18;
 			}
-			t27 = float(t24);
-			t28 = vec3(t22, t26);
+			t20 = float(t17);
+			t21 = vec3(t15, t19);
 		}
 		else {
-			t27 = 1.0;
-			t28 = t15;
+			t20 = 1.0;
+			t21 = t8;
 		}
-		bool done1 = bool(t27);
-		vec3 next15 = t28;
-		t15 = next15;
+		bool done1 = bool(t20);
+		vec3 next8 = t21;
+		t8 = next8;
 		if (done1) break;
 	}
-	float t29 = sign(t13);
-	float t30 = t29 * 0.5;
-	float t31 = t13 + t30;
-	float t32 = t31 / 3.0;
-	float t33 = abs(t32);
-	float t34 = sign(t32);
-	float t35 = floor(t33);
-	float t36 = t34 * t35;
-	float t37 = t36 * 3.0;
-	float t38 = t13 - t37;
-	float t39 = t15.z + t38;
-	float t40 = t39 / 16.0;
-	float t41 = 1.0 - t40;
-	float t42 = bool(ps_uniforms_vec4[1].x) ? t41 : t40;
-	ps_oC0 = vec4(t42);
+	float t22 = sign(t6) * 0.5;
+	float t23 = t6 + t22;
+	float t24 = t23 / 3.0;
+	float t25 = sign(t24) * floor(abs(t24));
+	float t26 = t25 * 3.0;
+	float t27 = t6 - t26;
+	float t28 = t8.z + t27;
+	float t29 = t28 / 16.0;
+	float t30 = 1.0 - t29;
+	float t31 = bool(ps_uniforms_vec4[1].x) ? t30 : t29;
+	ps_oC0 = vec4(t31);
 }
