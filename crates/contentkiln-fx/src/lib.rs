@@ -68,7 +68,7 @@ impl Source {
 pub struct Options {
     /// Where the effect will run.
     pub target: Target,
-    /// The version of the format.
+    /// The version of MGFX.
     pub version: Version,
     /// Macros, as in `FAST;LIGHTS=4`. One without a value is 1.
     pub defines: String,
@@ -84,11 +84,13 @@ pub struct Options {
     pub builder_macros: Option<String>,
     /// Keeps the last column of a matrix even if no shader reads it, as MGCB did up to 3.8.1.
     pub keep_matrix_columns: bool,
+    /// Whether the game uses the Reach profile, in which XNA has only shader model 2.
+    pub is_reach: bool,
     /// What each stage may take. It stops macros, calls and loops that multiply each other.
     pub memory_budget: MemoryBudget,
 }
 
-/// A graphics API. An effect has the same bytes for both, but a technique that its target cannot run gets a warning.
+/// What an effect is compiled for. Both kinds of OpenGL get the same bytes, but other warnings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
@@ -97,6 +99,10 @@ pub enum Target {
     OpenGl,
     /// Android, iOS and the web, which lack volume textures, depth output and further render targets.
     OpenGlEs,
+    /// FNA: Direct3D 9 bytecode in `fx_2_0`, as in an `.fxb` file.
+    Fna,
+    /// XNA 4.0: the same behind XNA's header, under Direct3D 9's stricter rules.
+    Xna,
 }
 
 /// A version of MGFX.
@@ -118,7 +124,7 @@ pub enum Version {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// The bytes that MonoGame's `Effect` takes, or `None` if there are errors.
+    /// The bytes that the runtime's `Effect` takes, or `None` if there are errors.
     pub effect: Option<Vec<u8>>,
     /// Errors and warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::check::tree::Program;
-use crate::diagnostic::{Report, Result};
+use crate::diagnostic::{Problem, Report, Result};
 use crate::ir::{Liveness, Operand, Shader, Stage, Varying};
 
 /// Each vertex shader with each pixel shader that a pass may draw with it, as indices of entries.
@@ -44,10 +44,28 @@ pub(super) fn link(program: &Program, shaders: &mut [Shader], report: &mut Repor
     }
 }
 
+/// Gives another lowering of the same entry what [`link`] gave the first.
+pub(super) fn copy_outputs(linked: &Shader, shader: &mut Shader) {
+    shader.outputs.extend_from_slice(&linked.outputs[shader.outputs.len()..]);
+    shader.outputs.iter_mut().zip(&linked.outputs).for_each(|((output, _), (linked, _))| output.width = linked.width);
+}
+
 /// For an input that is read.
 pub(super) fn require_semantic(input: &Varying) -> Result<()> {
     if input.usage.is_empty() {
         return Err(input.span.problem("this input needs a semantic").hint("add one such as `: TEXCOORD0`"));
     }
     Ok(())
+}
+
+pub(super) fn position_is_read(input: &Varying) -> Problem {
+    let problem = input.span.problem("a pixel shader cannot read `POSITION`");
+    problem.hint("use `VPOS`, or pass a copy of the position in a `TEXCOORD`")
+}
+
+pub(super) fn not_a_pixel_output(output: &Varying) -> Problem {
+    output
+        .span
+        .problem(format!("a pixel shader cannot write `{output}`"))
+        .hint("it has `COLOR0` to `COLOR3` and `DEPTH`")
 }

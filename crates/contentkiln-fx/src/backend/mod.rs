@@ -1,7 +1,10 @@
 //! The targets. Each is a folder with a [`Backend`], and the other modules here hold what several of them share.
 
+mod direct3d9;
 mod link;
+mod machine;
 mod mgfx;
+mod model3;
 mod opengl;
 mod registers;
 mod settings;
@@ -27,7 +30,12 @@ pub(crate) trait Backend {
 pub(crate) fn of(target: Target) -> &'static dyn Backend {
     match target {
         Target::OpenGl | Target::OpenGlEs => &opengl::OpenGl,
+        Target::Fna | Target::Xna => &direct3d9::Direct3D9,
     }
+}
+
+fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
 /// What a back end works with.
@@ -69,6 +77,14 @@ impl Compilation<'_> {
         }
         link::link(program, &mut shaders, self.report);
         Some(shaders)
+    }
+
+    /// The same entry with other capabilities, and with the outputs that linking gave `linked`. `None` if it needs
+    /// more than those capabilities.
+    fn lower_again(&mut self, entry: &Entry, linked: &Shader, capabilities: Capabilities) -> Option<Shader> {
+        let mut shader = self.lower(entry, capabilities).ok()?;
+        link::copy_outputs(linked, &mut shader);
+        capabilities.check(&shader, &Liveness::of(&shader)).is_empty().then_some(shader)
     }
 
     fn warn_of_model_4(&mut self, entry: &Entry, shader: &Shader, live: &Liveness) {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::check::tree::{Global, Program};
 use crate::diagnostic::Result;
 use crate::ir::{Liveness, Shader, Stage, TextureUse};
+use crate::types::{Shape, Type};
 
 pub(crate) const MAX_SAMPLERS: usize = 16;
 
@@ -68,5 +69,29 @@ impl Taken {
         let start = self.0.iter().fold(0, |free, &(start, end)| if start < free + size { free.max(end) } else { free });
         self.0.insert((start, start + size));
         start
+    }
+}
+
+/// The register of a component, counted from the variable's first, and its position there. Each vector, and each
+/// column of a matrix, starts a register.
+pub(crate) fn locate(ty: &Type, component: usize) -> (usize, usize) {
+    let size = ty.innermost().size();
+    let (start, within) = (component / size * stride(ty), component % size);
+    match ty.innermost() {
+        Type::Numeric(_, Shape::Matrix(_, columns)) => (start + within % columns, within / columns),
+        _ => (start, within),
+    }
+}
+
+/// The registers of one element.
+pub(crate) fn stride(ty: &Type) -> usize {
+    if let Type::Numeric(_, Shape::Matrix(_, columns)) = ty.innermost() { *columns } else { 1 }
+}
+
+/// The registers of a variable, counted from its first, that hold these components. `None` stands for all.
+pub(crate) fn in_use(ty: &Type, components: &Option<BTreeSet<usize>>) -> BTreeSet<usize> {
+    match components {
+        Some(components) => components.iter().map(|&component| locate(ty, component).0).collect(),
+        None => (0..=locate(ty, ty.size() - 1).0).collect(),
     }
 }

@@ -6,6 +6,8 @@ use super::{Liveness, Op, Shader, Step, Value, ValueId};
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Contents {
     pub values: usize,
+    /// How many branches that stay lie within each other.
+    pub depth: usize,
     pub has_loop: bool,
     pub needs_derivatives: bool,
 }
@@ -47,7 +49,9 @@ impl<F: Fn(Contents) -> bool> Pass<'_, F> {
                     contents.values += own.values + phis.len();
                     contents.has_loop |= own.has_loop;
                     contents.needs_derivatives |= own.needs_derivatives;
-                    if (self.should_flatten)(own) {
+                    let is_flattened = (self.should_flatten)(own);
+                    contents.depth = contents.depth.max(own.depth + usize::from(!is_flattened));
+                    if is_flattened {
                         phis.iter().for_each(|&id| self.values[id as usize].op = Op::Select);
                         kept.extend(arms.into_iter().flatten().chain(phis.into_iter().map(Step::Define)));
                     } else {

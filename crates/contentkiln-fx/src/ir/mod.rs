@@ -15,7 +15,7 @@ mod liveness;
 mod types;
 
 pub(crate) use builder::Builder;
-pub(crate) use flatten::{Contents, flatten};
+pub(crate) use flatten::flatten;
 pub(crate) use integers::integers_as_floats;
 #[cfg(test)]
 pub(crate) use listing::listing;
@@ -52,6 +52,36 @@ pub(crate) struct Shader {
     pub unsupported: Vec<Rc<Problem>>,
     /// Whether the pixel is dropped.
     pub discards: Operand,
+}
+
+impl Shader {
+    /// Offers every operand, condition and output for a change.
+    pub(crate) fn change_operands(&mut self, mut change: impl FnMut(User, &mut [Operand])) {
+        fn conditions(steps: &mut [Step], change: &mut impl FnMut(User, &mut [Operand])) {
+            for step in steps {
+                let (condition, blocks) = match step {
+                    Step::Define(_) => continue,
+                    Step::Branch { condition, arms, .. } => (condition, &mut arms[..]),
+                    Step::Loop { exit, body, .. } => (exit, std::slice::from_mut(body)),
+                };
+                change(User::Other, std::slice::from_mut(condition));
+                blocks.iter_mut().for_each(|block| conditions(block, change));
+            }
+        }
+        for (id, Value { op, operands, .. }) in (0..).zip(&mut self.values) {
+            operands.iter_mut().for_each(|operand| change(User::Value(id, *op), operand));
+        }
+        conditions(&mut self.body, &mut change);
+        self.outputs.iter_mut().for_each(|(_, scalars)| change(User::Other, scalars));
+        change(User::Other, std::slice::from_mut(&mut self.discards));
+    }
+}
+
+/// What an operand belongs to.
+#[derive(Clone, Copy)]
+pub(crate) enum User {
+    Value(ValueId, Op),
+    Other,
 }
 
 /// One scalar.

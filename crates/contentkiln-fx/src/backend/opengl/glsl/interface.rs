@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::backend::link::require_semantic;
+use crate::backend::link::{not_a_pixel_output, position_is_read, require_semantic};
 use crate::backend::mgfx::{Attribute, VERTEX_USAGES};
 use crate::diagnostic::Result;
 use crate::ir::{Liveness, Shader, Stage, Varying};
@@ -30,10 +30,7 @@ impl Interface {
                 Stage::Vertex => interface.attribute(varying)?,
                 Stage::Pixel => match (built_in_input(varying), &*varying.usage, varying.index) {
                     (Some(name), ..) => name.into(),
-                    (None, "POSITION", 0) => {
-                        let problem = varying.span.problem("a pixel shader cannot read `POSITION`");
-                        return Err(problem.hint("use `VPOS`, or pass a copy of the position in a `TEXCOORD`"));
-                    }
+                    (None, "POSITION", 0) => return Err(position_is_read(varying)),
                     _ => interface.varying(varying)?,
                 },
             };
@@ -103,9 +100,6 @@ fn pixel_output(varying: &Varying) -> Result<(String, usize)> {
     match (&*varying.usage, varying.index) {
         ("COLOR", index @ ..MAX_RENDER_TARGETS) => Ok((format!("ps_oC{index}"), 4)),
         ("DEPTH", 0) => Ok(("ps_oDepth".into(), 1)),
-        _ => Err(varying
-            .span
-            .problem(format!("a pixel shader cannot write `{varying}`"))
-            .hint("it has `COLOR0` to `COLOR3` and `DEPTH`")),
+        _ => Err(not_a_pixel_output(varying)),
     }
 }
