@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut options = Options::default();
     options.target = match &**target {
         "opengl" => Target::OpenGl,
+        "directx" => Target::DirectX11,
         "fna" => Target::Fna,
         "xna" => Target::Xna,
         other => return Err(format!("there is no target {other}").into()),

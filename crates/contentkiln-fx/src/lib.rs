@@ -99,6 +99,8 @@ pub enum Target {
     OpenGl,
     /// Android, iOS and the web, which lack volume textures, depth output and further render targets.
     OpenGlEs,
+    /// MonoGame's and KNI's Windows platforms: DXBC in MGFX.
+    DirectX11,
     /// FNA: Direct3D 9 bytecode in `fx_2_0`, as in an `.fxb` file.
     Fna,
     /// XNA 4.0: the same behind XNA's header, under Direct3D 9's stricter rules.

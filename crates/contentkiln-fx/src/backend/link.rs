@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::check::tree::Program;
 use crate::diagnostic::{Problem, Report, Result};
 use crate::ir::{Liveness, Operand, Shader, Stage, Varying};
+use crate::syntax::ast::Interpolation;
 
 /// Each vertex shader with each pixel shader that a pass may draw with it, as indices of entries.
 pub(super) fn pairs(program: &Program) -> BTreeSet<(usize, usize)> {
@@ -30,6 +31,10 @@ pub(super) fn link(program: &Program, shaders: &mut [Shader], report: &mut Repor
             let outputs = &mut shaders[vertex].outputs;
             if let Some((written, _)) = outputs.iter_mut().find(|(written, _)| written.is_same(&input)) {
                 written.width = written.width.max(input.width);
+                written.is_centroid |= input.is_centroid;
+                if input.interpolation != Interpolation::Perspective {
+                    written.interpolation = input.interpolation;
+                }
             } else if !input.is_generated() && !input.usage.is_empty() {
                 let problem = input
                     .span

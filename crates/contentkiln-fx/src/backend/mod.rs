@@ -1,5 +1,6 @@
 //! The targets. Each is a folder with a [`Backend`], and the other modules here hold what several of them share.
 
+mod direct3d11;
 mod direct3d9;
 mod link;
 mod machine;
@@ -30,12 +31,18 @@ pub(crate) trait Backend {
 pub(crate) fn of(target: Target) -> &'static dyn Backend {
     match target {
         Target::OpenGl | Target::OpenGlEs => &opengl::OpenGl,
+        Target::DirectX11 => &direct3d11::Direct3D11,
         Target::Fna | Target::Xna => &direct3d9::Direct3D9,
     }
 }
 
 fn bytes(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// Bytes as words, with zeros to fill the last.
+fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.chunks(4).map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
 }
 
 /// What a back end works with.
@@ -79,12 +86,11 @@ impl Compilation<'_> {
         Some(shaders)
     }
 
-    /// The same entry with other capabilities, and with the outputs that linking gave `linked`. `None` if it needs
-    /// more than those capabilities.
-    fn lower_again(&mut self, entry: &Entry, linked: &Shader, capabilities: Capabilities) -> Option<Shader> {
-        let mut shader = self.lower(entry, capabilities).ok()?;
+    /// The same entry with other capabilities, and with the outputs that linking gave `linked`.
+    fn lower_again(&mut self, entry: &Entry, linked: &Shader, capabilities: Capabilities) -> Result<Shader> {
+        let mut shader = self.lower(entry, capabilities)?;
         link::copy_outputs(linked, &mut shader);
-        capabilities.check(&shader, &Liveness::of(&shader)).is_empty().then_some(shader)
+        capabilities.check(&shader, &Liveness::of(&shader)).into_iter().next().map_or(Ok(shader), Err)
     }
 
     fn warn_of_model_4(&mut self, entry: &Entry, shader: &Shader, live: &Liveness) {

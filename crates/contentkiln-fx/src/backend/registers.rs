@@ -65,6 +65,11 @@ impl Taken {
         Self(program.globals.iter().filter_map(range).collect())
     }
 
+    /// Whether this single register was free.
+    pub(crate) fn take(&mut self, register: usize) -> bool {
+        self.0.insert((register, register + 1))
+    }
+
     pub(crate) fn first_fit(&mut self, size: usize) -> usize {
         let start = self.0.iter().fold(0, |free, &(start, end)| if start < free + size { free.max(end) } else { free });
         self.0.insert((start, start + size));

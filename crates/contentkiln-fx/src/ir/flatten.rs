@@ -1,6 +1,6 @@
 //! The pass that turns branches into selections between the results of both arms.
 
-use super::{Liveness, Op, Shader, Step, Value, ValueId};
+use super::{Liveness, Op, Operand, Shader, Step, Value, ValueId};
 
 /// What is in use of both arms of a branch.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +17,23 @@ pub(crate) fn flatten(shader: &mut Shader, should_flatten: impl Fn(Contents) -> 
     let live = Liveness::of(shader);
     let mut pass = Pass { values: &mut shader.values, live, should_flatten };
     shader.body = pass.block(std::mem::take(&mut shader.body), &mut Contents::default());
+    skip_repeated_selections(&mut shader.values);
+}
+
+/// `c ? (c ? a : b) : d` is `c ? a : d`. Each early `return` leaves one of these.
+fn skip_repeated_selections(values: &mut [Value]) {
+    for id in 0..values.len() {
+        if !matches!(values[id].op, Op::Select | Op::Phi) {
+            continue;
+        }
+        for (side, at) in [1, 2].into_iter().flat_map(|side| (0..4).map(move |at| (side, at))) {
+            let Some(&Operand::Value { id: inner, component }) = values[id].operands[side].get(at) else { continue };
+            let (inner, component) = (&values[inner as usize], usize::from(component));
+            if inner.op == Op::Select && inner.operands[0][component] == values[id].operands[0][at] {
+                values[id].operands[side][at] = inner.operands[side][component];
+            }
+        }
+    }
 }
 
 struct Pass<'a, F> {

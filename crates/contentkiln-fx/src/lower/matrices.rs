@@ -14,6 +14,16 @@ pub(super) fn column(matrix: &[Operand], columns: usize, index: usize) -> Vec<Op
 
 impl Lowering<'_> {
     pub(super) fn dot(&mut self, a: &[Operand], b: &[Operand], scalar: Scalar) -> Operand {
+        // Leaving out a term with a zero would take the other side out of its register.
+        let has_gap = |side: &[Operand]| {
+            side.iter().skip_while(|term| **term != Operand::ZERO).any(|term| *term != Operand::ZERO)
+        };
+        let is_parameter = |side: &[Operand]| side.iter().all(|term| matches!(term, Operand::Uniform { .. }));
+        let is_dense = |side: &[Operand]| side.iter().filter(|term| **term != Operand::ZERO).count() > 2;
+        let keeps_zero = |(one, other): (&[Operand], &[Operand])| has_gap(one) && is_dense(one) && is_parameter(other);
+        if self.capabilities.has_registers && !scalar.is_integer() && (keeps_zero((a, b)) || keeps_zero((b, a))) {
+            return self.builder.define(Op::Dot, 1, vec![a.to_vec(), b.to_vec()])[0];
+        }
         if !scalar.is_integer() {
             return self.builder.dot(a, b);
         }

@@ -2,6 +2,7 @@
 
 use super::parameters::{OBJECT_CLASS, sampler_name, sampler_type, scalar_type};
 use crate::backend::registers::Sampler;
+use crate::backend::words;
 use crate::check::tree::Global;
 use crate::types::{Shape, Type};
 
@@ -42,11 +43,6 @@ impl Constant {
             ty,
         }
     }
-}
-
-/// Bytes as words, with zeros to fill the last.
-pub(super) fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
-    bytes.chunks(4).map(|chunk| chunk.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
 }
 
 /// A comment token with its contents, or `None` if they are more than it can count.

@@ -2,14 +2,13 @@
 //!
 //! XNA 4 puts a header before it, which tells for each pass what the pass changes of the device.
 
-use super::constant_table::words;
 use super::parameters::{OBJECT_CLASS, shader_type};
 use super::preshader;
 use super::shader::Compiled;
 use super::states::{self, PIXEL_SHADER, VERTEX_SHADER};
 use crate::Target;
 use crate::backend::registers::MAX_SAMPLERS;
-use crate::backend::{Compilation, bytes};
+use crate::backend::{Compilation, bytes, words};
 use crate::check::tree::{Pass, PassShader};
 use crate::diagnostic::Result;
 use crate::ir::Stage;

@@ -82,7 +82,7 @@ fn in_model_3(compilation: &mut Compilation, entry: &Entry, shader: &Shader) -> 
     shader::compile(compilation, entry, shader, profile).or_else(|problem| {
         // Loops need fewer instructions and constants than their unrolled bodies.
         let capabilities = Capabilities { unrolling: Unrolling::Sparing, ..Capabilities::MODEL_3 };
-        let Some(rolled) = compilation.lower_again(entry, shader, capabilities) else { return Err(problem) };
+        let Ok(rolled) = compilation.lower_again(entry, shader, capabilities) else { return Err(problem) };
         shader::compile(compilation, entry, &rolled, profile).map_err(|_| problem)
     })
 }

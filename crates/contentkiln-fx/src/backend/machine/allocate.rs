@@ -1,6 +1,6 @@
 //! Register allocation: a linear scan, with a live range for each component.
 
-use super::{File, Form, Instruction, InstructionSet, Opcode, components};
+use super::{File, Form, Instruction, InstructionSet, Opcode, components, unused_temporary};
 
 /// From the first write to the last use. Instruction `n` reads at `2 * n` and writes at `2 * n + 1`.
 type Range = (usize, usize);
@@ -81,12 +81,7 @@ fn take(taken: &mut [Vec<Range>; 4], wanted: &Virtual) -> Option<Option<u8>> {
 }
 
 fn live_ranges(set: &InstructionSet, instructions: &[Instruction]) -> Vec<Virtual> {
-    let targets = instructions.iter().filter_map(|instruction| instruction.target);
-    let count = targets
-        .filter(|target| target.register.file == File::Temporary)
-        .map(|target| target.register.index as usize + 1)
-        .max();
-    let mut virtuals = vec![Virtual::default(); count.unwrap_or(0)];
+    let mut virtuals = vec![Virtual::default(); unused_temporary(instructions)];
     let (loop_ends, mut open_loops) = (loop_ends(instructions), Vec::new());
     for (index, Instruction { opcode, target, arguments, .. }) in instructions.iter().enumerate() {
         match opcode.form {

@@ -32,7 +32,16 @@ impl Source {
     }
 
     pub(crate) const fn float(value: f32) -> Self {
-        Self::new(Place::Literal(value.to_bits()))
+        Self::bits(value.to_bits())
+    }
+
+    pub(crate) const fn bits(bits: u32) -> Self {
+        Self::new(Place::Literal(bits))
+    }
+
+    /// All four components of a register.
+    pub(crate) fn whole(register: Register) -> Vec<Self> {
+        (0..4).map(|component| Self::fixed(register, component)).collect()
     }
 
     pub(crate) fn fixed(register: Register, component: usize) -> Self {

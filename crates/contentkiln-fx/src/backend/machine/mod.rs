@@ -13,7 +13,7 @@ mod select;
 mod vectorize;
 
 pub(super) use self::allocate::allocate;
-pub(super) use self::code::{Code, Place, Source};
+pub(super) use self::code::{Code, Source};
 pub(super) use self::place::Need;
 pub(super) use self::select::{Condition, Selector, select};
 
@@ -23,7 +23,6 @@ pub(super) struct InstructionSet {
     pub add: Opcode,
     pub multiply: Opcode,
     pub multiply_add: Opcode,
-    pub min: Opcode,
     pub max: Opcode,
     /// The swizzles that there are, or `None` for all.
     pub swizzles: Option<&'static [[u8; 4]]>,
@@ -166,6 +165,12 @@ fn matches(swizzle: Swizzle, whole: [u8; 4]) -> bool {
 /// The components in a mask.
 pub(super) fn components(mask: u8) -> impl Iterator<Item = usize> + Clone {
     (0..4).filter(move |at| mask & 1 << at != 0)
+}
+
+/// The number after that of the last temporary register.
+pub(super) fn unused_temporary(instructions: &[Instruction]) -> usize {
+    let written = instructions.iter().filter_map(|instruction| instruction.target).map(|target| target.register);
+    written.filter(|register| register.file == File::Temporary).map(|last| last.index as usize + 1).max().unwrap_or(0)
 }
 
 impl InstructionSet {

@@ -6,8 +6,8 @@
 
 use std::collections::HashMap;
 
-use super::code::{Code, Group, Key, Place, Source, TemporaryId};
-use super::{Argument, File, Form, Register};
+use super::code::{Code, Group, Key, Node, Place, Source, TemporaryId};
+use super::{Argument, File, Form, Opcode, Register};
 
 /// What an instruction accepts where it takes a vector.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,10 +158,14 @@ impl Code {
             groups.entry(self.temporaries[id].group).or_default().push(id);
             is_used[id] = true;
         }
+        let mut alike = HashMap::new();
         for index in (0..self.nodes.len()).rev() {
             let Some(&id) = self.nodes[index].results.first() else { continue };
             if self.registers.homes[id].is_none() {
-                self.place_group(&groups[&self.temporaries[id].group]);
+                let members = &groups[&self.temporaries[id].group];
+                let likeness = self.likeness(index).filter(|_| members.len() == 1);
+                self.place_group(members, likeness.as_ref().and_then(|likeness| alike.get(likeness).copied()));
+                alike.extend(likeness.map(|likeness| (likeness, self.registers.home(id).0)));
             }
             if self.nodes[index].opcode.form != Form::Componentwise {
                 continue;
@@ -172,6 +176,13 @@ impl Code {
                 self.place_operands(&operands.collect::<Vec<_>>(), &groups);
             }
         }
+    }
+
+    /// What is equal in nodes that differ only in their literals, such as the tests of an `else if` chain.
+    fn likeness(&self, index: usize) -> Option<(Opcode, Vec<Option<Source>>)> {
+        let Node { opcode, arguments, .. } = &self.nodes[index];
+        let variables = arguments.iter().map(|argument| Some(argument[0]).filter(|source| source.as_float().is_none()));
+        (opcode.form == Form::Componentwise).then(|| (*opcode, variables.collect()))
     }
 
     /// The nodes that could be one instruction with this one, each after the component that it writes.
@@ -224,10 +235,10 @@ impl Code {
         }
     }
 
-    /// Puts what is left of a vector beside the rest of it, or else in a new register.
-    fn place_group(&mut self, members: &[TemporaryId]) {
+    /// Puts what is left of a vector beside the rest of it, or else in the suggested register, or else in a new one.
+    fn place_group(&mut self, members: &[TemporaryId], suggested: Option<usize>) {
         let registers = &mut self.registers;
-        let mut chosen = members.iter().find_map(|&id| registers.homes[id]).map(|(register, _)| register);
+        let mut chosen = members.iter().find_map(|&id| registers.homes[id]).map(|(register, _)| register).or(suggested);
         for &id in members {
             if registers.homes[id].is_some() {
                 continue;

@@ -3,7 +3,7 @@
 
 use super::Profile;
 use super::instructions::*;
-use crate::backend::machine::{Argument, File, Form, Instruction, Register, Swizzle, Target};
+use crate::backend::machine::{Argument, File, Form, Instruction, Register, Swizzle, Target, unused_temporary};
 
 /// The registers that a shader defines, each with its number.
 pub(super) type Literals = Vec<(usize, [u32; 4])>;
@@ -13,8 +13,7 @@ const MAX_SEARCHED: usize = 256;
 
 /// `first` is the first constant register that no parameter takes.
 pub(super) fn legalize(instructions: Vec<Instruction>, profile: Profile, first: usize) -> (Vec<Instruction>, Literals) {
-    let targets = instructions.iter().filter_map(|instruction| instruction.target);
-    let next_temporary = targets.map(|target| target.register.index as usize + 1).max().unwrap_or(0);
+    let next_temporary = unused_temporary(&instructions);
     let mut pass = Pass { profile, first, literals: Vec::new(), next_temporary, address: None, output: Vec::new() };
     for mut instruction in instructions {
         pass.define_literals(&mut instruction);

@@ -19,8 +19,8 @@ use crate::ir::{Liveness, Shader, Stage, flatten};
 const SMALL_BRANCH: usize = 12;
 /// Of the 24 levels that there are, loops take the rest.
 const MAX_BRANCH_DEPTH: usize = 12;
-/// How many textures to read in a row, in the order in which that is tried. `None` keeps the source's order.
-const BATCHES: [Option<usize>; 5] = [None, Some(8), Some(10), Some(5), Some(1)];
+/// How many textures to read in a row, in the order in which that is tried.
+const BATCHES: [usize; 4] = [8, 10, 5, 1];
 
 /// Where a shader finds what the game gives it.
 pub(super) struct Bindings<'a> {
@@ -49,34 +49,24 @@ pub(super) fn compile(shader: &Shader, profile: Profile, bindings: &Bindings, en
     let live = Liveness::of(shader);
     let interface = Interface::of(shader, &live, profile)?;
     let selected = select::select(shader, &live, profile, bindings, &interface)?;
-    let mut first_failure = None;
-    for batch in BATCHES {
-        let scheduled = match batch {
-            Some(size) => schedule::in_batches(&selected, size),
-            None => Some(selected.clone()),
-        };
-        let Some(scheduled) = scheduled else { break };
-        let (mut instructions, literals) = constants::legalize(scheduled, profile, bindings.registers);
+    let finish = |instructions| -> std::result::Result<_, String> {
+        let (mut instructions, literals) = constants::legalize(instructions, profile, bindings.registers);
+        profile.check_constants(bindings.registers + literals.len())?;
         let temporaries = allocate(profile.instruction_set(), &mut instructions);
-        if let Err(excess) = profile.check_size(&instructions, bindings.registers + literals.len()) {
-            return Err(entry.unsupported(excess));
-        }
-        match profile.check_registers(&instructions, temporaries) {
-            Ok(()) => {
-                let samplers = live
-                    .textures
-                    .iter()
-                    .map(|&texture| ((bindings.sampler)(texture), shader.textures[texture].dimension));
-                return Ok(encode::tokens(
-                    profile,
-                    &interface,
-                    &samplers.collect::<Vec<_>>(),
-                    &literals,
-                    &instructions,
-                ));
-            }
-            Err(excess) => _ = first_failure.get_or_insert(excess),
-        }
-    }
-    Err(entry.unsupported(first_failure.expect("the source's order was tried")))
+        profile.check_length(&instructions)?;
+        profile.check_registers(&instructions, temporaries)?;
+        let samplers =
+            live.textures.iter().map(|&texture| ((bindings.sampler)(texture), shader.textures[texture].dimension));
+        Ok(encode::tokens(profile, &interface, &samplers.collect::<Vec<_>>(), &literals, &instructions))
+    };
+    // No order saves an instruction.
+    profile.check_length(&selected).map_err(|excess| entry.unsupported(excess))?;
+    finish(selected.clone()).or_else(|excess| {
+        let variants = [schedule::with_channels_copied(&selected), selected];
+        let mut orders = variants
+            .iter()
+            .rev()
+            .flat_map(|variant| BATCHES.iter().filter_map(|&size| schedule::in_batches(variant, size)));
+        orders.find_map(|order| finish(order).ok()).ok_or_else(|| entry.unsupported(excess))
+    })
 }

@@ -25,7 +25,6 @@ const USUAL: InstructionSet = InstructionSet {
     add: ADD,
     multiply: MUL,
     multiply_add: MAD,
-    min: MIN,
     max: MAX,
     swizzles: None,
     computes_into_outputs: true,
@@ -69,14 +68,21 @@ impl Profile {
         if count <= most { Ok(()) } else { Err(format!("this shader takes {count} {what}, and {self} has {most}")) }
     }
 
-    /// The limits that the order of the instructions has no bearing on.
-    pub(super) fn check_size(self, instructions: &[Instruction], constants: usize) -> Result<(), String> {
-        let (most_slots, most_constants) = match (self.stage, self.version) {
-            (Stage::Pixel, Version::Two) => (64, 32),
-            (Stage::Pixel, Version::TwoExtended) => (512, 32),
-            (Stage::Pixel, Version::Three) => (32_768, 224),
-            (Stage::Vertex, Version::Three) => (32_768, 256),
-            (Stage::Vertex, _) => (256, 256),
+    pub(super) fn check_constants(self, count: usize) -> Result<(), String> {
+        let most = match (self.stage, self.version) {
+            (Stage::Vertex, _) => 256,
+            (Stage::Pixel, Version::Three) => 224,
+            (Stage::Pixel, _) => 32,
+        };
+        self.require(count, most, "constant registers")
+    }
+
+    pub(super) fn check_length(self, instructions: &[Instruction]) -> Result<(), String> {
+        let most_slots = match (self.stage, self.version) {
+            (_, Version::Three) => 32_768,
+            (Stage::Vertex, _) => 256,
+            (Stage::Pixel, Version::TwoExtended) => 512,
+            (Stage::Pixel, Version::Two) => 64,
         };
         let opcodes = instructions.iter().map(|instruction| instruction.opcode);
         let mut slots: usize = opcodes.clone().map(slots).sum();
@@ -90,7 +96,7 @@ impl Profile {
             most_slots,
             if self.is_ps_2_0() { "arithmetic instruction slots" } else { "instruction slots" },
         )?;
-        self.require(constants, most_constants, "constant registers")?;
+
         let mut depth = 0;
         for instruction in instructions {
             depth = depth + usize::from(instruction.opcode.form == Form::Loop)

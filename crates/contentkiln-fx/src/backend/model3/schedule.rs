@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::instructions::reads_texture;
-use crate::backend::machine::{File, Form, Instruction, Register, components};
+use super::instructions::{MOV, reads_texture};
+use crate::backend::machine::{Argument, File, Form, Instruction, Register, Target, components, unused_temporary};
 
 /// Reads up to `size` textures in a row, and computes everything else only when it is needed or frees their
 /// registers. `None` for a shader with branches or loops.
@@ -50,6 +50,24 @@ pub(super) fn in_batches(instructions: &[Instruction], size: usize) -> Option<Ve
         |&index: &usize| instructions[index].target.is_none_or(|target| target.register.file != File::Temporary);
     (0..instructions.len()).filter(has_effect).for_each(|index| schedule.add(index));
     Some(schedule.order.into_iter().map(|index| instructions[index].clone()).collect())
+}
+
+/// Copies each single channel that is read from a texture, so that it no longer holds a whole register.
+pub(super) fn with_channels_copied(instructions: &[Instruction]) -> Vec<Instruction> {
+    let (mut next, mut changed) = (unused_temporary(instructions), Vec::new());
+    for instruction in instructions {
+        match instruction.target.filter(|target| reads_texture(instruction.opcode) && target.mask.count_ones() == 1) {
+            Some(target) => {
+                let register = Register::new(File::Temporary, next);
+                next += 1;
+                changed.push(Instruction { target: Some(Target { register, ..target }), ..instruction.clone() });
+                let arguments = vec![Argument::unswizzled(register, target.mask)];
+                changed.push(Instruction { opcode: MOV, saturates: false, target: Some(target), arguments });
+            }
+            None => changed.push(instruction.clone()),
+        }
+    }
+    changed
 }
 
 struct Schedule {

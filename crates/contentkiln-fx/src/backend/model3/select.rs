@@ -115,7 +115,7 @@ impl machine::Selector for Selector<'_> {
         let has_room = self.loops.iter().sum::<usize>() + 2 + loop_depth(body) <= MAX_LOOP_DEPTH;
         self.loops.push(1 + usize::from(has_room));
         for _ in 0..=usize::from(has_room) {
-            self.code.statement(REP, vec![whole(Register::new(INTEGER_CONSTANT, 0))]);
+            self.code.statement(REP, vec![Source::whole(Register::new(INTEGER_CONSTANT, 0))]);
         }
         Ok(())
     }
@@ -138,10 +138,6 @@ fn loop_depth(steps: &[Step]) -> usize {
         Step::Loop { body, .. } => 1 + loop_depth(body),
     };
     steps.iter().map(depth).max().unwrap_or(0)
-}
-
-fn whole(register: Register) -> Vec<Source> {
-    (0..4).map(|component| Source::fixed(register, component)).collect()
 }
 
 impl Selector<'_> {
@@ -207,7 +203,7 @@ impl Selector<'_> {
             }
         };
         self.tests.insert(id, test);
-        number.unwrap_or_else(|| self.to_number(test))
+        number.unwrap_or_else(|| self.number_of(test))
     }
 
     fn both(&mut self, a: Test, b: Test) -> Test {
@@ -215,7 +211,7 @@ impl Selector<'_> {
         Test { sign: self.compare(a, b.sign, fails), ..b }
     }
 
-    fn to_number(&mut self, test: Test) -> Source {
+    fn number_of(&mut self, test: Test) -> Source {
         match (self.is_pixel(), test.holds_if_negative) {
             (true, _) => self.compare(test, Source::ONE, Source::ZERO),
             (false, true) => self.code.emit(SLT, &[test.sign, Source::ZERO]),
@@ -367,7 +363,7 @@ impl Selector<'_> {
     }
 
     fn input(&mut self, input: usize) -> Vec<Source> {
-        let mut sources = whole(self.interface.inputs[&input]);
+        let mut sources = Source::whole(self.interface.inputs[&input]);
         match &*self.shader.inputs[input].usage {
             "VPOS" => sources[2..].copy_from_slice(&[Source::ZERO, Source::ONE]),
             // Only its sign is defined.
@@ -381,7 +377,7 @@ impl Selector<'_> {
         let first = Register::new(CONSTANT, (self.bindings.uniform)(global, column).0);
         let stride = Source::float(stride(&self.bindings.globals[global].ty) as f32);
         let offset = self.code.multiply(self.number(index), stride);
-        self.code.emit_vectors(MOV_INDEXED, vec![whole(first), vec![offset]])
+        self.code.emit_vectors(MOV_INDEXED, vec![Source::whole(first), vec![offset]])
     }
 
     fn sample(&mut self, texture: usize, lod: Lod, Value { operands, span, .. }: &Value) -> Result<Vec<Source>> {
@@ -400,7 +396,7 @@ impl Selector<'_> {
         }
         let need = if self.profile.is_model_3() { Need::Unmodified(INPUT) } else { Need::Plain(COORDINATES) };
         let sampler = Register::new(SAMPLER, (self.bindings.sampler)(texture));
-        let mut arguments = vec![self.code.gather(&coordinates, 0, need), whole(sampler)];
+        let mut arguments = vec![self.code.gather(&coordinates, 0, need), Source::whole(sampler)];
         if opcode == TEXLDD {
             for gradient in &operands[1..] {
                 arguments.push(self.code.gather(&self.numbers(gradient), 0, Need::Unmodified(File::Temporary)));
