@@ -89,8 +89,18 @@ impl Checker<'_> {
         (self.frame.can_break, self.frame.can_continue) = (true, true);
         let body = self.body(&written.body);
         (self.frame.can_break, self.frame.can_continue) = outer;
-        let ast::Loop { tests_first, asks_to_unroll, .. } = *written;
-        Ok(Statement::Loop(Box::new(Loop { condition: condition?, step: step?, body, tests_first, asks_to_unroll })))
+        let (tests_first, asks_to_unroll) = (written.tests_first, written.unroll.is_some());
+        let count = written.unroll.as_ref().and_then(|unroll| unroll.0.as_ref());
+        let most_iterations =
+            count.map(|count| self.constant(count)).transpose()?.map(|count| count as usize).filter(|count| *count > 0);
+        Ok(Statement::Loop(Box::new(Loop {
+            condition: condition?,
+            step: step?,
+            body,
+            tests_first,
+            asks_to_unroll,
+            most_iterations,
+        })))
     }
 
     fn switch(&mut self, selector: &ast::Expr, cases: &[ast::Case]) -> Result<Statement> {

@@ -219,6 +219,8 @@ pub(crate) struct Loop {
     pub body: Vec<Statement>,
     pub tests_first: bool,
     pub asks_to_unroll: bool,
+    /// What `[unroll(n)]` says.
+    pub most_iterations: Option<usize>,
 }
 
 pub(crate) struct Case {

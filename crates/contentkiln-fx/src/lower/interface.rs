@@ -43,7 +43,8 @@ pub(crate) fn lower(
         slots.write(&scalars, &mut outputs)?;
     }
     let required = if stage == Stage::Vertex { "POSITION" } else { "COLOR" };
-    if !outputs.iter().any(|(varying, _)| varying.usage == required && varying.index == 0) {
+    let needs_no_color = stage == Stage::Pixel && capabilities.has_model_4;
+    if !needs_no_color && !outputs.iter().any(|(varying, _)| varying.is(required, 0)) {
         return Err(function
             .name
             .span

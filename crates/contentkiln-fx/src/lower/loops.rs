@@ -29,6 +29,7 @@ impl Lowering<'_> {
 
     fn unroll(&mut self, repeated: &Loop) -> Result<bool> {
         let (max_iterations, max_values) = match (self.capabilities.unrolling, repeated.asks_to_unroll) {
+            _ if repeated.most_iterations.is_some() => (usize::MAX, usize::MAX),
             (Unrolling::Sparing, _) => (8, 200),
             (Unrolling::Usual, false) => (256, 4000),
             (Unrolling::Usual, true) => (1024, 50_000),
@@ -50,7 +51,18 @@ impl Lowering<'_> {
                 } else {
                     Operand::ONE
                 };
-                if goes_on == Operand::ONE {
+                // As in Microsoft's compiler, `[unroll(n)]` ends any loop after n iterations.
+                if repeated.most_iterations == Some(iteration) {
+                    goes_on = Operand::ZERO;
+                } else if repeated.most_iterations.is_some() && goes_on.constant().is_none() {
+                    let run = |lowering: &mut Self| {
+                        lowering
+                            .body(repeated)
+                            .and_then(|()| lowering.snapshot())
+                            .map(|memory| after_last_iteration = memory)
+                    };
+                    lowering.branch(std::mem::replace(&mut goes_on, Operand::ONE), run, Self::stop)?;
+                } else if goes_on == Operand::ONE {
                     lowering.body(repeated)?;
                     after_last_iteration = lowering.snapshot()?;
                     if lowering.is_skipped() == Operand::ONE {
@@ -64,6 +76,11 @@ impl Lowering<'_> {
             }
         }
         Ok(false)
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        self.memory[BROKE] = Operand::ONE;
+        Ok(())
     }
 
     fn body(&mut self, repeated: &Loop) -> Result<()> {
@@ -111,15 +128,11 @@ impl Lowering<'_> {
     }
 
     fn iteration(&mut self, repeated: &Loop) -> Result<()> {
-        let stop = |lowering: &mut Self| {
-            lowering.memory[BROKE] = Operand::ONE;
-            Ok(())
-        };
         if !repeated.tests_first {
             self.body(repeated)?;
             return self.unless_skipped(|lowering| {
                 let goes_on = lowering.test(&repeated.condition)?;
-                lowering.branch(goes_on, |_| Ok(()), stop)
+                lowering.branch(goes_on, |_| Ok(()), Self::stop)
             });
         }
         let goes_on = self.test(&repeated.condition)?;
@@ -127,6 +140,6 @@ impl Lowering<'_> {
             lowering.body(repeated)?;
             lowering.unless_skipped(|lowering| repeated.step.iter().try_for_each(|step| lowering.value(step).map(drop)))
         };
-        self.branch(goes_on, advance, stop)
+        self.branch(goes_on, advance, Self::stop)
     }
 }

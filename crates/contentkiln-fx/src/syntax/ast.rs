@@ -206,8 +206,12 @@ pub(crate) struct Loop {
     pub body: Statement,
     /// False for `do … while`.
     pub tests_first: bool,
-    pub asks_to_unroll: bool,
+    pub unroll: Option<Unroll>,
 }
+
+/// `[unroll]`, or `[unroll(8)]` with the most iterations.
+#[derive(Debug)]
+pub(crate) struct Unroll(pub Option<Expr>);
 
 #[derive(Debug)]
 pub(crate) struct Case {

@@ -1,6 +1,6 @@
 //! Statements.
 
-use super::ast::{Case, Expr, Loop, Statement};
+use super::ast::{Case, Expr, Loop, Statement, Unroll};
 use super::parser::Parser;
 use crate::diagnostic::{Result, Span};
 
@@ -11,27 +11,28 @@ impl Parser<'_> {
         Ok(statements)
     }
 
-    /// Reads hints such as `[branch]`, and tells whether `[unroll]` is among them.
-    pub(super) fn attributes(&mut self) -> Result<bool> {
-        let mut asks_to_unroll = false;
+    /// Reads hints such as `[branch]`, of which only `[unroll]` counts.
+    pub(super) fn attributes(&mut self) -> Result<Option<Unroll>> {
+        let mut unroll = None;
         while self.eat("[") {
-            asks_to_unroll |= self.name("an attribute")?.text.eq_ignore_ascii_case("unroll");
-            if self.eat("(") {
-                self.list(")", Self::assignment)?;
+            let name = self.name("an attribute")?;
+            let mut arguments = if self.eat("(") { self.list(")", Self::assignment)? } else { Vec::new() };
+            if name.text.eq_ignore_ascii_case("unroll") {
+                unroll = Some(Unroll(arguments.pop()));
             }
             self.expect("]")?;
         }
-        Ok(asks_to_unroll)
+        Ok(unroll)
     }
 
     fn statement(&mut self) -> Result<Statement> {
         self.nested(|parser| {
-            let asks_to_unroll = parser.attributes()?;
+            let unroll = parser.attributes()?;
             let span = parser.peek().span;
             match &*parser.peek().text {
                 "{" => parser.block().map(Statement::Block),
                 "if" => parser.if_statement(),
-                "for" | "while" | "do" => parser.loop_statement(span, asks_to_unroll),
+                "for" | "while" | "do" => parser.loop_statement(span, unroll),
                 "switch" => parser.switch_statement(),
                 "return" => {
                     parser.advance();
@@ -81,7 +82,7 @@ impl Parser<'_> {
         Ok(Statement::If(condition, then, otherwise))
     }
 
-    fn loop_statement(&mut self, span: Span, asks_to_unroll: bool) -> Result<Statement> {
+    fn loop_statement(&mut self, span: Span, unroll: Option<Unroll>) -> Result<Statement> {
         let keyword = self.advance();
         let (mut start, mut step) = (None, None);
         let (condition, body);
@@ -104,7 +105,7 @@ impl Parser<'_> {
             }
         }
         let tests_first = &*keyword.text != "do";
-        Ok(Statement::Loop(Box::new(Loop { span, start, condition, step, body, tests_first, asks_to_unroll })))
+        Ok(Statement::Loop(Box::new(Loop { span, start, condition, step, body, tests_first, unroll })))
     }
 
     fn switch_statement(&mut self) -> Result<Statement> {

@@ -1,7 +1,7 @@
 //! Branches and loops whose course differs from pixel to pixel, against the same code in Rust.
 
 use crate::opengl::BACKGROUND;
-use crate::{assert_draws, effect, with_technique};
+use crate::{assert_draws_everywhere, effect, with_technique};
 
 /// `body` sees the pixel's number `n`, from 0 to 15, and returns a number.
 #[track_caller]
@@ -14,7 +14,7 @@ fn assert_computes(body: &str, expected: impl Fn(i32) -> i32) {
             return float4(F(n), F(15 - n), 0, 1);
         }}"
     );
-    assert_draws(&text, &[("Weights", &[1.0, 10.0, 100.0, 1000.0])], |u, v| {
+    assert_draws_everywhere(&text, &[("Weights", &[1.0, 10.0, 100.0, 1000.0])], |u, v| {
         let n = (u * 4.0) as i32 + 4 * (v * 4.0) as i32;
         [expected(n) as f32, expected(15 - n) as f32, 0.0, 1.0]
     });
@@ -85,6 +85,13 @@ fn loops_of_unknown_length() {
 }
 
 #[test]
+fn unroll_with_a_count_ends_any_loop() {
+    let body = "float sum = 0; [unroll(3)] for (int i = 0; i < n; i++) { if (n == 9) continue; sum += Weights[i]; } return sum + i;";
+    assert_computes(body, |n| if n == 9 { 3 } else { [0, 2, 13, 114][n.min(3) as usize] });
+    assert_computes("[unroll(2)] for (int i = 0; i < 4; i++) n += Weights[i]; return n;", |n| n + 11);
+}
+
+#[test]
 fn nested_loops_with_jumps() {
     let body = "float sum = 0;
         for (int i = 0; i < n; i++) {
@@ -110,5 +117,9 @@ fn a_long_loop_stays_a_loop_and_runs_to_its_end() {
 fn clip_and_discard() {
     let text = "void Drop(float v) { if (v > 0.75) discard; }
         float4 Main(float2 at : TEXCOORD0) : COLOR { clip(at - 0.25); Drop(at.y); return 1; }";
-    assert_draws(text, &[], |u, v| if u < 0.25 || !(0.25..=0.75).contains(&v) { BACKGROUND } else { [1.0; 4] });
+    assert_draws_everywhere(
+        text,
+        &[],
+        |u, v| if u < 0.25 || !(0.25..=0.75).contains(&v) { BACKGROUND } else { [1.0; 4] },
+    );
 }

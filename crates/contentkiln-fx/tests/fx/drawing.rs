@@ -1,9 +1,13 @@
 //! Textures, vertices, and what passes between the stages.
 
-use contentkiln_fx::Options;
+use contentkiln_fx::{Options, Target};
 
+use crate::direct3d::{draw_9, draw_11};
 use crate::opengl::{BACKGROUND, VERTEX_COLOR, draw, draw_target, texel};
-use crate::{assert_draws, assert_picture, compile_files, effect, loaded, with_technique};
+use crate::{
+    assert_draws, assert_picture, bytes, compile_files, compile_for, draw_everywhere, effect, loaded, read,
+    with_technique,
+};
 
 fn cell(coordinate: f32) -> usize {
     (coordinate * 4.0) as usize
@@ -12,8 +16,8 @@ fn cell(coordinate: f32) -> usize {
 #[test]
 fn a_sprite_effect() {
     let scene: [(&str, &[f32]); 2] = [("SpriteTexture", &[0.5]), ("Saturation", &[0.25])];
-    for picture in draw(&effect(include_str!("sprite.fx")), &scene).iter().flatten() {
-        assert_picture(picture, "sprite.fx", |u, v| {
+    for (_, api, picture) in draw_everywhere(include_str!("sprite.fx"), &scene) {
+        assert_picture(&picture, api, |u, v| {
             let [r, g, b, a] = texel(0.5, cell(u), cell(v), 0);
             let [r, g, b] = [r, g, b].map(|channel| 0.25 * channel + 0.75 * (0.3 * r + 0.59 * g + 0.11 * b));
             std::array::from_fn(|at| [r, g, b, a][at] * VERTEX_COLOR[at])
@@ -22,7 +26,7 @@ fn a_sprite_effect() {
 }
 
 #[test]
-fn every_way_to_read_a_flat_texture() {
+fn every_way_to_read_a_2d_texture() {
     let declarations = "Texture2D<float4> T; SamplerState S; sampler2D Old = sampler_state { Texture = <T>; };
         float4 Through(sampler2D given, float2 at) { return tex2D(given, at); }";
     for (read, level) in [
@@ -39,7 +43,14 @@ fn every_way_to_read_a_flat_texture() {
     ] {
         let text = format!("{declarations} float4 Main(float2 at : TEXCOORD0) : COLOR {{ return {read}; }}");
         let scene: [(&str, &[f32]); 2] = [("T", &[7.0]), ("S+T", &[7.0])];
-        assert_draws(&text, &scene, |u, v| texel(7.0, cell(u) >> level, cell(v) >> level, level));
+        // The interpreter has no mipmaps.
+        for (_, api, picture) in
+            draw_everywhere(&with_technique(&text), &scene).iter().filter(|it| level == 0 || it.1 != "level 9.x")
+        {
+            assert_picture(picture, &format!("{read} on {api}"), |u, v| {
+                texel(7.0, cell(u) >> level, cell(v) >> level, level)
+            });
+        }
     }
 }
 
@@ -110,12 +121,39 @@ fn bones_instances_and_textures_in_a_vertex_shader() {
     }
 }
 
+/// Bones, lights, a cube map and `clip`, against OpenGL. The matrices leave the corners where they are.
+#[test]
+fn a_mesh_is_the_same_on_every_target() {
+    let identity: Vec<_> = (0..16).map(|at| f32::from(at % 5 == 0)).collect();
+    let bones: Vec<_> = (0..64).map(|at| identity[at % 16] * if at / 16 == 0 { 9.0 } else { 1.0 / 7.0 }).collect();
+    let scene: [(&str, &[f32]); 7] = [
+        ("ViewProjection", &identity),
+        ("Bones", &bones),
+        ("Eye", &[0.3, 0.2, 5.0]),
+        ("LightDirection", &[-0.6, 0.0, -0.8]),
+        ("Shininess", &[3.0]),
+        ("Skin", &[0.5]),
+        ("Sky", &[2.0]),
+    ];
+    // A vertex has the bones 6 and 0, with the weights 7 and 0.
+    let text = include_str!("../snapshots/mesh.fx")
+        .replace("Eye - world", "Eye - at.xyx").replace("bones.x]", "bones.x - 4]")
+        .replace("texture Skin, Sky", "texture Skin; textureCUBE Sky");
+    let pictures = draw_everywhere(&text, &scene);
+    assert!(pictures.iter().all(|(_, _, picture)| picture[5] != picture[10]));
+    for (_, api, picture) in &pictures {
+        picture.iter().zip(&pictures[0].2).for_each(|(pixel, expected)| crate::assert_close(*pixel, *expected, api));
+    }
+}
+
 #[test]
 fn two_render_targets_and_depth() {
     let text = "struct Out { float4 first : COLOR0; float4 second : COLOR1; float depth : DEPTH; };
         Out Main(float2 at : TEXCOORD0) { Out o; o.first = 1; o.second = at.yxyx; o.depth = 0.5; return o; }";
     let both = effect(&with_technique(text));
-    for picture in draw_target(&both, &[], 1).iter().flatten() {
+    let [fna, directx] = [Target::Fna, Target::DirectX11].map(|target| compile_for(target, &with_technique(text)));
+    let pictures = [draw_target(&both, &[], 1), draw_9(&bytes(fna), &[], 1), draw_11(&read(directx), &[], 1)];
+    for picture in pictures.iter().flatten().flatten() {
         assert_picture(picture, "the second target", |u, v| [v, u, v, u]);
     }
 }

@@ -1,9 +1,9 @@
-//! Operators, conversions and intrinsics. Each is computed twice: by the card from parameters, and by the
-//! compiler from constants.
+//! Operators, conversions and intrinsics. On each target, each is computed by the compiler from constants, and by
+//! the card in a pixel and in a vertex shader. For Direct3D 9, it is also computed by a preshader from parameters.
 
 use std::array::from_fn;
 
-use crate::{assert_close, effect, opengl};
+use crate::{assert_close, draw_everywhere};
 
 const A: [f32; 4] = [0.3, -1.7, 2.6, 0.8];
 const B: [f32; 4] = [1.5, 0.4, -0.6, 2.0];
@@ -21,20 +21,37 @@ const M: [f32; 16] = [
 #[track_caller]
 fn assert_values(declarations: &str, cases: &[(&str, [f32; 4])]) {
     let scene: [(&str, &[f32]); 5] = [("A", &A), ("B", &B), ("C", &C), ("I", &I), ("M", &M)];
-    for storage in ["uniform", "static const"] {
+    let types = ["float4", "float4", "float4", "int4", "float4x4"];
+    // `Vary` makes the parameters depend on an input, by adding a zero that the compiler cannot see.
+    let vary = "void Vary(float zero) { A += zero; B += zero; C += zero; I += (int)zero; M += zero; }";
+    let pixel = |model: &str| format!("PixelShader = compile ps_{model} Pixel#();");
+    for (storage, vary, pass) in [
+        ("static const", "void Vary(float zero) {}", pixel("3_0")),
+        ("uniform", "void Vary(float zero) {}", pixel("3_0")),
+        ("uniform", vary, pixel("2_0")),
+        ("uniform", vary, "VertexShader = compile vs_2_0 Vertex#(); PixelShader = compile ps_2_0 Show();".into()),
+    ] {
         let mut text = String::new();
-        for ((name, value), ty) in scene.iter().zip(["float4", "float4", "float4", "int4", "float4x4"]) {
+        for ((name, value), ty) in scene.iter().zip(types) {
             text += &format!("{storage} {ty} {name} = {{ {} }};\n", format!("{value:?}").trim_matches(['[', ']']));
         }
-        text += declarations;
+        text += &format!("{declarations} {vary} float4 Show(float4 value : TEXCOORD1) : COLOR {{ return value; }}");
         for (n, (case, _)) in cases.iter().enumerate() {
             let body = if case.contains("return") { (*case).to_owned() } else { format!("return {case};") };
-            text += &format!(
-                "float4 F{n}() : COLOR {{ {body} }} technique {{ pass {{ PixelShader = compile ps_3_0 F{n}(); }} }}\n"
+            let shaders = format!(
+                "float4 Case#() {{ {body} }}
+                float4 Pixel#(float2 at : TEXCOORD0) : COLOR {{ Vary(min(at.x, 0)); return Case#(); }}
+                float4 Vertex#(inout float4 at : POSITION) : TEXCOORD1 {{ Vary(min(at.z, 0)); return Case#(); }}
+                technique T# {{ pass {{ {pass} }} }}\n"
             );
+            text += &shaders.replace('#', &n.to_string());
         }
-        for (picture, (case, expected)) in opengl::draw(&effect(&text), &scene).iter().flatten().zip(cases) {
-            assert_close(picture[0], *expected, &format!("{case} of {storage} values"));
+        for (case, api, picture) in draw_everywhere(&text, &scene) {
+            assert_close(
+                picture[0],
+                cases[case].1,
+                &format!("{} of {storage} values on {api}, with {pass}", cases[case].0),
+            );
         }
     }
 }
@@ -175,7 +192,7 @@ fn operators_and_conversions() {
 }
 
 #[test]
-fn whole_constants_are_exact() {
+fn integer_constants_are_exact() {
     assert_values(
         "float4 Unpack(uint k) { return float4(k >> 24, k >> 16 & 255, k >> 8 & 255, k & 255); }",
         &[

@@ -1,14 +1,19 @@
 //! The compiler as its users meet it: text goes in, and the result is read as MonoGame reads it, checked by
 //! glslang and drawn by Mesa. On Debian those are `glslang-tools`, `libegl1` and `libgl1-mesa-dri`.
+//! For Direct3D it takes `wine`, `xvfb`, `gcc-mingw-w64-x86-64-win32` and `vkd3d-compiler`.
 
 mod control_flow;
+mod direct3d;
+mod directx;
 mod drawing;
 mod errors;
 mod expressions;
+mod fna;
 mod format;
 mod language;
 mod opengl;
 mod preprocessor;
+mod random;
 mod reader;
 mod runtimes;
 mod unused;
@@ -16,7 +21,7 @@ mod unused;
 use std::path::Path;
 use std::process::Command;
 
-use contentkiln_fx::{Diagnostic, Options, Output, Source, compile};
+use contentkiln_fx::{Diagnostic, Options, Output, Source, Target, compile};
 
 use crate::opengl::{Picture, Scene};
 use crate::reader::Effect;
@@ -32,6 +37,12 @@ fn compile_files(files: &[(&str, &str)], options: &Options) -> Output {
 
 fn compile_text(text: &str) -> Output {
     compile_files(&[("test.fx", text)], &Options::default())
+}
+
+fn compile_for(target: Target, text: &str) -> Output {
+    let mut options = Options::default();
+    options.target = target;
+    compile_files(&[("test.fx", text)], &options)
 }
 
 fn shared_case(name: &str) -> String {
@@ -51,9 +62,14 @@ fn loaded(output: Output) -> Effect {
 }
 
 #[track_caller]
-fn read(output: Output) -> Effect {
+fn bytes(output: Output) -> Vec<u8> {
     let messages: Vec<_> = output.diagnostics.iter().map(Diagnostic::to_string).collect();
-    Effect::read(&output.effect.unwrap_or_else(|| panic!("{}", messages.join("\n"))))
+    output.effect.unwrap_or_else(|| panic!("{}", messages.join("\n")))
+}
+
+#[track_caller]
+fn read(output: Output) -> Effect {
+    Effect::read(&bytes(output))
 }
 
 #[track_caller]
@@ -105,5 +121,33 @@ fn assert_picture(picture: &Picture, what: &str, expected: impl Fn(f32, f32) -> 
 fn assert_draws(text: &str, scene: &Scene, expected: impl Fn(f32, f32) -> [f32; 4]) {
     if let Some(pictures) = opengl::draw(&effect(&with_technique(text)), scene) {
         assert_picture(&pictures[0], text, expected);
+    }
+}
+
+/// The pictures of each pass, with its position and what drew it.
+#[track_caller]
+fn draw_everywhere(text: &str, scene: &Scene) -> Vec<(usize, &'static str, Picture)> {
+    let directx = read(compile_for(Target::DirectX11, text));
+    let some = |pictures: Option<Vec<Picture>>| Vec::from_iter(pictures.into_iter().flatten().map(Some));
+    let all = [
+        ("OpenGL", some(opengl::draw(&effect(text), scene))),
+        ("Direct3D 9", some(direct3d::draw_9(&bytes(compile_for(Target::Fna, text)), scene, 0))),
+        ("Direct3D 11", some(direct3d::draw_11(&directx, scene, 0))),
+        ("level 9.x", direct3d::draw_level_9(&directx, scene)),
+    ];
+    let passes: usize = directx.techniques.iter().map(|(_, passes)| passes.len()).sum();
+    assert!(all.iter().all(|(_, pictures)| pictures.is_empty() || pictures.len() == passes));
+    let numbered = |(api, pictures): (_, Vec<_>)| {
+        (0..).zip(pictures).filter_map(move |(pass, picture)| Some((pass, api, picture?)))
+    };
+    all.into_iter().flat_map(numbered).collect()
+}
+
+/// Like [`assert_draws`], on every target. The pixel shader is compiled both as model 2, where it fits, and as model 3.
+#[track_caller]
+fn assert_draws_everywhere(text: &str, scene: &Scene, expected: impl Fn(f32, f32) -> [f32; 4]) {
+    let both = with_technique(text) + "technique Two { pass { PixelShader = compile ps_2_0 Main(); } }";
+    for (pass, api, picture) in draw_everywhere(&both, scene) {
+        assert_picture(&picture, &format!("{text} as model {} on {api}", 3 - pass), &expected);
     }
 }

@@ -15,6 +15,8 @@ pub(crate) const SIZE: usize = 4;
 /// Row by row, with texture coordinates that grow along both.
 pub(crate) type Picture = Vec<[f32; 4]>;
 pub(crate) const VERTEX_COLOR: [f32; 4] = [1.0, 0.5, 0.25, 0.75];
+/// The texture coordinates of the four vertices.
+pub(crate) const CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
 /// What a pixel keeps if nothing is drawn there.
 pub(crate) const BACKGROUND: [f32; 4] = [0.0; 4];
 
@@ -118,9 +120,9 @@ fn draw_pass(effect: &Effect, [vertex, pixel]: [Option<&Shader>; 2], scene: &Sce
 
     let sprite = [("position".to_owned(), 0, 0), ("color".to_owned(), 1, 0), ("coordinates".to_owned(), 2, 0)];
     let attributes = vertex.map_or(&sprite[..], |shader| &shader.attributes);
-    let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+
     let data: Vec<_> =
-        attributes.iter().map(|(_, usage, index)| corners.map(|[u, v]| element(*usage, *index, u, v))).collect();
+        attributes.iter().map(|(_, usage, index)| CORNERS.map(|[u, v]| element(*usage, *index, u, v))).collect();
     (0..16).for_each(|location| call!(glDisableVertexAttribArray(location => u32)));
     for ((name, ..), data) in attributes.iter().zip(&data) {
         let name = CString::new(&**name).unwrap();
@@ -140,7 +142,7 @@ fn draw_pass(effect: &Effect, [vertex, pixel]: [Option<&Shader>; 2], scene: &Sce
 }
 
 /// An element of a corner. Any but the three of a sprite holds its usage and its index.
-fn element(usage: u8, index: u8, u: f32, v: f32) -> [f32; 4] {
+pub(crate) fn element(usage: u8, index: u8, u: f32, v: f32) -> [f32; 4] {
     match (usage, index) {
         (0, 0) => [2.0 * u - 1.0, 2.0 * v - 1.0, 0.25, 1.0],
         (1, 0) => VERTEX_COLOR,

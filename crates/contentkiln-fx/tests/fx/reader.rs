@@ -21,7 +21,9 @@ pub(crate) struct Buffer {
 pub(crate) struct Shader {
     pub is_vertex: bool,
     pub origin: Option<(String, String)>,
+    /// The bytes as text, for GLSL.
     pub code: String,
+    pub bytes: Vec<u8>,
     pub samplers: Vec<Sampler>,
     pub buffers: Vec<usize>,
     /// Name, usage and index.
@@ -32,6 +34,7 @@ pub(crate) struct Shader {
 pub(crate) struct Sampler {
     pub kind: u8,
     pub slot: u8,
+    pub state_slot: u8,
     pub state: Option<Vec<u8>>,
     pub name: String,
     pub parameter: usize,
@@ -62,13 +65,14 @@ impl Effect {
         let mut input = Input { rest: bytes, version: bytes[4] };
         assert_eq!(input.take(4), b"MGFX");
         let (version, profile, _key) = (input.byte(), input.byte(), input.int());
-        assert_eq!(profile, 0);
         let buffers = input.list(|input| Buffer {
             name: input.text(),
             size: input.short(),
             contents: input.list(|input| (input.count(), input.short())),
         });
         let shaders = input.list(Input::shader);
+        let mut samplers = shaders.iter().flat_map(|shader| &shader.samplers);
+        assert!(profile == 1 || profile == 0 && samplers.all(|sampler| sampler.slot == sampler.state_slot));
         let parameters = input.parameters();
         let techniques = input.list(|input| (input.annotated_text(), input.list(Input::pass)));
         assert_eq!(input.rest, if version < 10 { &b""[..] } else { b"MGFX" });
@@ -142,14 +146,24 @@ impl<'a> Input<'a> {
     }
 
     fn shader(&mut self) -> Shader {
+        let (is_vertex, origin) = (self.byte() == 1, (self.version > 10).then(|| (self.text(), self.text())));
+        let bytes: Vec<_> = (0..self.int()).map(|_| self.byte()).collect();
         Shader {
-            is_vertex: self.byte() == 1,
-            origin: (self.version > 10).then(|| (self.text(), self.text())),
-            code: String::from_utf8((0..self.int()).map(|_| self.byte()).collect()).unwrap(),
+            is_vertex,
+            origin,
+            code: String::from_utf8_lossy(&bytes).into(),
+            bytes,
             samplers: self.short_list(|input| {
                 let (kind, slot, state_slot) = (input.byte(), input.byte(), input.byte());
-                assert_eq!(slot, state_slot);
-                Sampler { kind, slot, state: input.state(20), name: input.text(), parameter: input.byte().into() }
+
+                Sampler {
+                    kind,
+                    slot,
+                    state_slot,
+                    state: input.state(20),
+                    name: input.text(),
+                    parameter: input.byte().into(),
+                }
             }),
             buffers: self.short_list(|input| input.byte().into()),
             attributes: self.short_list(|input| {

@@ -56,7 +56,10 @@ impl Buffers {
             let offset = match global.bindings.offset {
                 Some(offset) if offset >= buffer.size && fits(offset) => offset,
                 Some(_) => {
-                    return Err(global.name.span.problem(format!("`{}` does not fit at its `packoffset`", global.name)));
+                    return Err(global
+                        .name
+                        .span
+                        .problem(format!("`{}` does not fit at its `packoffset`", global.name)));
                 }
                 None if fits(buffer.size) => buffer.size,
                 None => buffer.size.next_multiple_of(4),
