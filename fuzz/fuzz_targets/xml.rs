@@ -2,9 +2,9 @@
 #![no_main]
 
 use contentkiln::{Asset, xml};
-use contentkiln_support::text;
 use contentkiln_fuzz::game::{self, GAME_LIB, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
+use contentkiln_support::text;
 
 libfuzzer_sys::fuzz_target!(init: seeds::plant("xml", seeds::files(".xml")), |file: &[u8]| run(file));
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use contentkiln::{Asset, xnb};
-use contentkiln_support::text;
 use contentkiln_pipeline::{Options, Pipeline, Project};
+use contentkiln_support::text;
 
 static FOLDER: LazyLock<PathBuf> =
     LazyLock::new(|| std::env::temp_dir().join("contentkiln-fuzz").join(std::process::id().to_string()));

@@ -1,4 +1,4 @@
-//! Compiles HLSL effects (`.fx`) to MonoGame's MGFX format for OpenGL, without Wine or any other compiler.
+//! Compiles HLSL effects (`.fx`) for OpenGL, DirectX 11, FNA and XNA, without Wine or any other compiler.
 //!
 //! ```
 //! use contentkiln_fx::{Options, Source, compile};

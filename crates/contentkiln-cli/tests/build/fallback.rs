@@ -81,9 +81,9 @@ fn a_failure_names_a_missing_reference() {
 #[test]
 fn an_effect_that_fna_could_not_load_is_not_handed_over() {
     let scratch = mixed_project();
-    let effect = "float4 PS():COLOR0{return 1;} technique T{pass P{PixelShader=compile ps_3_0 PS();}}";
+    let effect = "float4 PS(int n:COLOR0):COLOR0{return n&1;} technique T{pass P{PixelShader=compile ps_3_0 PS();}}";
     let run = scratch.write("a.fx", effect).project("/build:a.fx").run(&[BUILD, &["--runtime", "fna"]].concat());
-    run.expect(1, &["MGCB does not make either"]);
+    run.expect(1, &["needs shader model 4"]);
     assert!(!scratch.path("calls.log").exists());
 }
 

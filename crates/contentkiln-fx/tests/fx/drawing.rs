@@ -137,7 +137,8 @@ fn a_mesh_is_the_same_on_every_target() {
     ];
     // A vertex has the bones 6 and 0, with the weights 7 and 0.
     let text = include_str!("../snapshots/mesh.fx")
-        .replace("Eye - world", "Eye - at.xyx").replace("bones.x]", "bones.x - 4]")
+        .replace("Eye - world", "Eye - at.xyx")
+        .replace("bones.x]", "bones.x - 4]")
         .replace("texture Skin, Sky", "texture Skin; textureCUBE Sky");
     let pictures = draw_everywhere(&text, &scene);
     assert!(pictures.iter().all(|(_, _, picture)| picture[5] != picture[10]));

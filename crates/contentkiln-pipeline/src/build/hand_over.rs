@@ -69,7 +69,7 @@ impl Session<'_> {
 fn loads_effect(runtime: EffectFormat, effect: assets::EffectFormat) -> bool {
     match (runtime, effect) {
         (EffectFormat::Mgfx { loads, .. }, assets::EffectFormat::Mgfx { version, .. }) => loads.contains(&version),
-        (EffectFormat::Direct3D9, assets::EffectFormat::Mgfx { .. }) => false,
+        (EffectFormat::Direct3D9 | EffectFormat::Xna4, assets::EffectFormat::Mgfx { .. }) => false,
         _ => true,
     }
 }

@@ -39,6 +39,7 @@ struct Settings {
     mgfx_version: Option<u8>,
     keep_default_values: bool,
     plain_texture_names: bool,
+    write_code_file: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Content)]
@@ -56,7 +57,8 @@ impl Processor for EffectProcessor {
     type Output = Effect;
 
     fn process(&self, source: fx::Source, settings: &Settings, context: &mut Context) -> Result<Effect> {
-        let options = target::options(settings, context.target())?;
+        let mut options = target::options(settings, context.target())?;
+        options.memory_budget = context.registry().memory_budget();
         let mut unreadable = None;
         let output = fx::compile(source, &options, &mut |name, from| {
             let path = find_include(name, from, context)?;
@@ -70,6 +72,12 @@ impl Processor for EffectProcessor {
         let last_error = diagnostics.iter().rposition(Diagnostic::is_error).map(|at| diagnostics.remove(at));
         diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));
         let code = output.effect.ok_or_else(|| last_error.expect("only an error stops the compiler"))?;
+        if settings.write_code_file {
+            context.write_companion(
+                if matches!(options.target, fx::Target::Fna | fx::Target::Xna) { "fxb" } else { "mgfxo" },
+                code.clone(),
+            );
+        }
         Ok(Effect { code: code.into() })
     }
 }

@@ -10,21 +10,30 @@ const VERSIONS: [fx::Version; 4] = [fx::Version::Eight, fx::Version::Nine, fx::V
 
 pub(super) fn options(settings: &Settings, target: &Target) -> Result<fx::Options> {
     let runtime = target.runtime_description();
-    let EffectFormat::Mgfx { usual, loads } = runtime.effects else {
-        return Err(no_back_end(&format!("{}, which needs Direct3D 9 bytecode", runtime.name)).with_hint(
-            "compile them with `fxc /T fx_2_0` and use `/copy:`; --fallback-mgcb is no help with bytecode that \
-             MGCB does not make either",
-        ));
+    let api = match (runtime.effects, target.platform) {
+        (EffectFormat::Mgfx { .. }, platform) => graphics_api(platform)?,
+        (EffectFormat::Direct3D9, _) => fx::Target::Fna,
+        (EffectFormat::Xna4, platform @ (Platform::Xbox360 | Platform::WindowsPhone)) => {
+            return Err(no_back_end(&format!("XNA's platform {platform}")).with_hint("build for Windows"));
+        }
+        (EffectFormat::Xna4, _) => fx::Target::Xna,
     };
-    let api = graphics_api(target.platform)?;
     let macros = runtime.effect_macros;
-    let of_api = if api == fx::Target::OpenGlEs { macros.opengl_es } else { macros.opengl };
+    let of_api = match api {
+        fx::Target::OpenGl => macros.opengl,
+        fx::Target::OpenGlEs => macros.opengl_es,
+        _ => macros.directx,
+    };
     let of_mode = if settings.debug_mode == DebugMode::Debug { macros.debug } else { "" };
 
     let mut options = fx::Options::default();
+    options.is_reach = target.profile == Profile::Reach;
     // OpenGL ES 3 has all that effects use of the desktop's.
-    options.target = if runtime.hidef_is_gles_3 && target.profile == Profile::HiDef { fx::Target::OpenGl } else { api };
-    options.version = version(settings.mgfx_version.unwrap_or(usual), loads, runtime.name)?;
+    let is_gles_3 = api == fx::Target::OpenGlEs && runtime.hidef_is_gles_3 && !options.is_reach;
+    options.target = if is_gles_3 { fx::Target::OpenGl } else { api };
+    if let EffectFormat::Mgfx { usual, loads } = runtime.effects {
+        options.version = version(settings.mgfx_version.unwrap_or(usual), loads, runtime.name)?;
+    }
     options.builder_macros = Some(format!("{of_api};{of_mode}"));
     options.keep_matrix_columns =
         !runtime.trims_matrix_columns || matches!(options.version, fx::Version::Eight | fx::Version::Nine);
@@ -50,13 +59,12 @@ fn graphics_api(platform: Platform) -> Result<fx::Target> {
     let refused = match platform {
         DesktopGL | MacOs | RaspberryPi => return Ok(fx::Target::OpenGl),
         Android | Ios | Web | Ouya => return Ok(fx::Target::OpenGlEs),
+        Windows | WindowsStoreApp => return Ok(fx::Target::DirectX11),
         DesktopVK => "Vulkan (platform DesktopVK)".to_owned(),
-        Windows | WindowsGdk | WindowsStoreApp | WindowsPhone8 | XboxOne | XboxSeries => {
-            format!("DirectX (platform {platform})")
-        }
+        WindowsGdk | XboxOne | XboxSeries => format!("DirectX 12 (platform {platform})"),
         _ => format!("the platform {platform}"),
     };
-    let hint = "build for a platform with OpenGL, or pass --fallback-mgcb to have MGCB compile them";
+    let hint = "build for a platform with OpenGL or DirectX 11, or pass --fallback-mgcb to have MGCB compile them";
     Err(no_back_end(&refused).with_hint(hint).needing_mgcb())
 }
 

@@ -113,14 +113,36 @@ fn each_runtime_gets_the_version_that_it_loads() {
 }
 
 #[test]
+fn direct3d_runtimes_get_their_formats_also_as_a_bare_file() {
+    for (runtime, release, format, file) in [
+        (Runtime::MonoGame, "3.8.0", "MGFX 9 for DirectX", "a.mgfxo"),
+        (Runtime::Kni, "4.2.9001", "MGFX 10 for DirectX", "a.mgfxo"),
+        (Runtime::Fna, "26.08", "Direct3D 9 (XNA 3, FNA)", "a.fxb"),
+        (Runtime::Xna, "4.0", "Direct3D 9 (XNA 4.0)", "a.fxb"),
+    ] {
+        let scratch = Scratch::for_runtime(WHITE, runtime, release);
+        let effect = scratch.effect("/platform:Windows\n/profile:HiDef\n/processorParam:WriteCodeFile=True");
+        assert_eq!(effect.format().to_string(), format);
+        assert_eq!(test_support::read(scratch.folder.path().join("bin").join(file)), *effect.code);
+    }
+    let error = Scratch::for_runtime(WHITE, Runtime::Xna, "4.0").error("/platform:Windows\n/profile:Reach");
+    assert_eq!(error.message(), "XNA's Reach profile does not have `ps_3_0`");
+}
+
+#[test]
 fn each_runtime_has_the_macros_of_its_own_builder() {
-    let all = "MGFX GLSL OPENGL DEBUG __KNIFX__ __MOJOSHADER__ __GL__ __OPENGL__ __GLES__ __DEBUG__";
+    let all =
+        "MGFX GLSL OPENGL DEBUG __KNIFX__ __MOJOSHADER__ __GL__ __OPENGL__ __GLES__ __DEBUG__ HLSL SM4 __DIRECTX__";
     let probes: String = all.split(' ').map(|name| format!("#if {name}\n#warning {name}\n#endif\n")).collect();
     let debug = "/platform:Web\n/processorParam:DebugMode=Debug";
     for (runtime, release, lines, expected) in [
         (Runtime::MonoGame, "3.7.1", "", "MGFX GLSL OPENGL"),
         (Runtime::MonoGame, "3.8.4", debug, "MGFX GLSL OPENGL DEBUG"),
         (Runtime::Kni, "4.1.9001", debug, "MGFX GLSL OPENGL DEBUG __KNIFX__ __MOJOSHADER__ __OPENGL__ __DEBUG__"),
+        (Runtime::MonoGame, "3.8.4", "/platform:Windows", "MGFX HLSL SM4"),
+        (Runtime::Kni, "4.1.9001", "/platform:Windows", "MGFX __KNIFX__ HLSL SM4 __DIRECTX__"),
+        (Runtime::Kni, "4.2.9001", "/platform:Windows", "__KNIFX__ __DIRECTX__"),
+        (Runtime::Fna, "26.08", debug, "DEBUG"),
         (Runtime::Kni, "4.2.9001", "", "__KNIFX__ __MOJOSHADER__ __GL__ __OPENGL__"),
         (Runtime::Kni, "4.2.9001", debug, "__KNIFX__ __MOJOSHADER__ __GL__ __GLES__ __DEBUG__"),
     ] {
@@ -157,17 +179,16 @@ fn older_runtimes_get_whole_matrices() {
 fn other_targets_are_refused_by_name_and_left_to_mgcb_if_it_can_build_them() {
     let mut scratch = Scratch::new(WHITE);
     for (runtime, platform, name) in [
-        (Runtime::MonoGame, "Windows", "DirectX"),
+        (Runtime::MonoGame, "WindowsDX12", "DirectX 12"),
         (Runtime::MonoGame, "DesktopVK", "Vulkan"),
         (Runtime::MonoGame, "Switch", "Switch"),
-        (Runtime::Fna, "DesktopGL", "FNA"),
-        (Runtime::Xna, "Windows", "XNA"),
+        (Runtime::Xna, "Xbox360", "Xbox360"),
     ] {
         scratch.options.runtime = Some(runtime);
         let error = scratch.error(&format!("/platform:{platform}"));
         assert!(error.message().contains(name), "{error}");
         assert_eq!(error.needs_mgcb(), runtime == Runtime::MonoGame, "{error}");
-        assert!(error.hint().unwrap().contains("--fallback-mgcb"));
+        assert_eq!(error.hint().unwrap().contains("--fallback-mgcb"), error.needs_mgcb());
     }
 }
 

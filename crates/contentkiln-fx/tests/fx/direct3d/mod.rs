@@ -118,7 +118,13 @@ pub(crate) fn draw_11(effect: &Effect, scene: &Scene, target: usize) -> Option<V
             buffers(effect, shader, scene).iter().for_each(|buffer| _ = request.floats(buffer));
             request.words(&[shader.samplers.len()]);
             for sampler in &shader.samplers {
-                let kind = if code.is_array(sampler.slot) { ARRAY } else if code.compares(sampler.state_slot) { DEPTHS } else { sampler.kind.into() };
+                let kind = if code.is_array(sampler.slot) {
+                    ARRAY
+                } else if code.compares(sampler.state_slot) {
+                    DEPTHS
+                } else {
+                    sampler.kind.into()
+                };
                 add_image(
                     request.words(&[sampler.slot.into()]),
                     kind,

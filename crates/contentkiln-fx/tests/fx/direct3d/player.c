@@ -281,6 +281,7 @@ static void set_parameter(ID3DXEffect *effect) {
     D3DXPARAMETER_DESC description;
     if (!parameter) return;
     TRY(effect->lpVtbl->GetParameterDesc(effect, parameter, &description));
+    if (description.Type >= D3DXPT_SAMPLER) return;
     if (description.Class == D3DXPC_OBJECT) {
         UINT kind = description.Type == D3DXPT_TEXTURECUBE ? CUBE : description.Type == D3DXPT_TEXTURE3D ? VOLUME : FLAT;
         TRY(effect->lpVtbl->SetTexture(effect, parameter, texture_9(images[kind])));

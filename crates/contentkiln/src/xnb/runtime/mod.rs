@@ -144,6 +144,8 @@ pub enum EffectFormat {
     Mgfx { usual: u8, loads: &'static [u8] },
     /// The `fx_2_0` of Direct3D 9.
     Direct3D9,
+    /// The same behind a header, and run by Direct3D 9 itself.
+    Xna4,
 }
 
 /// The macros that a runtime's own builder defines in effects, between semicolons.
@@ -153,6 +155,7 @@ pub enum EffectFormat {
 pub struct EffectMacros {
     pub opengl: &'static str,
     pub opengl_es: &'static str,
+    pub directx: &'static str,
     /// Added by `DebugMode=Debug`.
     pub debug: &'static str,
 }

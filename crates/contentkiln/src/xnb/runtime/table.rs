@@ -74,7 +74,12 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     builds_models_as_xna: false,
 
     effects: EffectFormat::Mgfx { usual: 8, loads: &[8] },
-    effect_macros: EffectMacros { opengl: "MGFX;GLSL;OPENGL", opengl_es: "MGFX;GLSL;OPENGL", debug: "DEBUG" },
+    effect_macros: EffectMacros {
+        opengl: "MGFX;GLSL;OPENGL",
+        opengl_es: "MGFX;GLSL;OPENGL",
+        directx: "MGFX;HLSL;SM4",
+        debug: "DEBUG",
+    },
     trims_matrix_columns: false,
     hidef_is_gles_3: false,
 };
@@ -179,6 +184,7 @@ const FNA: RuntimeDescription = RuntimeDescription {
     tags_song_duration: false,
     videos: VideoFormat::Theora,
     effects: EffectFormat::Direct3D9,
+    effect_macros: EffectMacros { opengl: "", opengl_es: "", directx: "", debug: "DEBUG" },
     ..MONOGAME_3_8_5
 };
 
@@ -210,6 +216,7 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     reverses_node_transforms: false,
     drops_tiny_triangles: false,
     builds_models_as_xna: true,
+    effects: EffectFormat::Xna4,
     ..FNA
 };
 
@@ -234,6 +241,7 @@ const KNI: RuntimeDescription = RuntimeDescription {
     effect_macros: EffectMacros {
         opengl: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
         opengl_es: "MGFX;GLSL;OPENGL;__KNIFX__;__MOJOSHADER__;__OPENGL__",
+        directx: "MGFX;HLSL;SM4;__KNIFX__;__DIRECTX__",
         debug: "DEBUG;__DEBUG__",
     },
     hidef_is_gles_3: true,
@@ -246,6 +254,7 @@ const KNI_4_2: RuntimeDescription = RuntimeDescription {
     effect_macros: EffectMacros {
         opengl: "__KNIFX__;__MOJOSHADER__;__GL__;__OPENGL__",
         opengl_es: "__KNIFX__;__MOJOSHADER__;__GL__;__GLES__",
+        directx: "__KNIFX__;__DIRECTX__",
         debug: "__DEBUG__",
     },
     ..KNI
