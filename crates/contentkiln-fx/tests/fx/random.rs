@@ -120,7 +120,7 @@ impl Generator {
 }
 
 fn effect(seed: u64) -> String {
-    let mut generator = Generator { state: seed, is_pixel: seed % 3 != 0, loops: 0 };
+    let mut generator = Generator { state: seed, is_pixel: !seed.is_multiple_of(3), loops: 0 };
     let (body, result) = (generator.statements(6, 2), generator.value(4, 1));
     let passes = ["2_0", "3_0"].map(|model| match generator.is_pixel {
         true => format!("pass {{ PixelShader = compile ps_{model} Pixel(); }}"),

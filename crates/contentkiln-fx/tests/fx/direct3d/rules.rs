@@ -50,7 +50,8 @@ pub(crate) fn shaders_in(effect: &[u8]) -> impl Iterator<Item = Vec<u32>> {
     let is_start = |pair: &[u32]| {
         matches!(pair[0] | 0x1_0000, 0xFFFF_0200 | 0xFFFF_0201 | 0xFFFF_0300) && pair[1] & 0xFFFF == 0xFFFE
     };
-    (0..all.len() - 1).filter_map(move |at| is_start(&all[at..]).then(|| all[at..].to_vec()))
+    let starts: Vec<_> = (0..all.len() - 1).filter(|&at| is_start(&all[at..])).collect();
+    starts.into_iter().map(move |at| all[at..].to_vec())
 }
 
 struct Checker {
@@ -172,7 +173,7 @@ impl Checker {
         self.in_range(written)?;
         require(self.is_pixel || self.version == 0x300 || target >> 20 & 1 == 0, "no saturation")?;
         require(
-            written.0 == TEMPORARY || !matches!(opcode, SINCOS | 36) && !(is_ps_2 && opcode != MOV),
+            written.0 == TEMPORARY || !(matches!(opcode, SINCOS | 36) || is_ps_2 && opcode != MOV),
             "needs a temporary",
         )?;
         require(
