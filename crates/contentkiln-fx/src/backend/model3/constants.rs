@@ -1,6 +1,8 @@
 //! The rules on what one instruction can read. There are no literals, only constant registers that the shader
 //! defines, and an instruction reads just one constant register and one input of each kind.
 
+use std::collections::HashMap;
+
 use super::Profile;
 use super::instructions::*;
 use crate::backend::machine::{Argument, File, Form, Instruction, Register, Swizzle, Target, unused_temporary};
@@ -11,10 +13,21 @@ pub(super) type Literals = Vec<(usize, [u32; 4])>;
 /// With more literals than this the shader fits no profile, so a better place is not looked for.
 const MAX_SEARCHED: usize = 256;
 
+/// For how many instructions the copy of a constant is kept for further use. It holds a register meanwhile.
+const COPY_LIFETIME: usize = 24;
+
 /// `first` is the first constant register that no parameter takes.
 pub(super) fn legalize(instructions: Vec<Instruction>, profile: Profile, first: usize) -> (Vec<Instruction>, Literals) {
     let next_temporary = unused_temporary(&instructions);
-    let mut pass = Pass { profile, first, literals: Vec::new(), next_temporary, address: None, output: Vec::new() };
+    let mut pass = Pass {
+        profile,
+        first,
+        literals: Vec::new(),
+        next_temporary,
+        address: None,
+        copies: HashMap::new(),
+        output: Vec::new(),
+    };
     for mut instruction in instructions {
         pass.define_literals(&mut instruction);
         pass.load_address(&mut instruction);
@@ -34,6 +47,8 @@ struct Pass {
     next_temporary: usize,
     /// What the address register holds.
     address: Option<Argument>,
+    /// For each register, where in the output it was last copied, unless a branch or a loop has come since.
+    copies: HashMap<Register, usize>,
     output: Vec<Instruction>,
 }
 
@@ -114,6 +129,7 @@ impl Pass {
             }
         } else if !matches!(instruction.opcode.form, Form::Componentwise | Form::Replicated | Form::Fetch) {
             self.address = None;
+            self.copies.clear();
         }
     }
 
@@ -125,7 +141,7 @@ impl Pass {
         for file in [CONSTANT, INPUT, COORDINATES] {
             let reads = |register: Register| arguments.iter().filter(|argument| argument.register == register).count();
             let of_file = arguments.iter().map(|argument| argument.register).filter(|register| register.file == file);
-            let kept = of_file.max_by_key(|&register| reads(register));
+            let kept = of_file.max_by_key(|&register| (reads(register), self.recent_copy(register).is_none()));
             // Model 2 cannot even read one constant register three times.
             let mut reads_left = if file == CONSTANT && !self.profile.is_model_3() { 2 } else { 4 };
             for argument in arguments.iter_mut().rev().filter(|argument| argument.register.file == file) {
@@ -138,8 +154,20 @@ impl Pass {
         }
     }
 
-    /// Copies what an argument reads to the same components of a new temporary.
+    fn recent_copy(&self, register: Register) -> Option<usize> {
+        self.copies.get(&register).copied().filter(|at| at + COPY_LIFETIME > self.output.len())
+    }
+
+    /// Copies what an argument reads to the same components of a temporary.
     fn copy(&mut self, argument: &Argument) -> Register {
+        if let Some(at) = self.recent_copy(argument.register)
+            && let Instruction { target: Some(target), arguments, .. } = &mut self.output[at]
+        {
+            target.mask |= argument.mask();
+            arguments[0] = Argument::unswizzled(argument.register, target.mask);
+            return target.register;
+        }
+        self.copies.insert(argument.register, self.output.len());
         let (register, mask) = (Register::new(File::Temporary, self.next_temporary), argument.mask());
         self.next_temporary += 1;
         let arguments = vec![Argument::unswizzled(argument.register, mask)];

@@ -296,8 +296,9 @@ impl Selector<'_> {
     }
 
     fn abs(&mut self, a: Source) -> Source {
+        let is_never_negative = [FRC, EXP, RSQ].into_iter().any(|opcode| self.code.operands_of(a, opcode).is_some());
         match self.profile.is_model_3() || a.as_float().is_some() {
-            _ if self.code.is_magnitude(a) => a,
+            _ if is_never_negative || self.code.is_magnitude(a) => a,
             true => a.absolute(),
             false => self.code.emit(ABS, &[Source::new(a.place)]),
         }
@@ -334,6 +335,9 @@ impl Selector<'_> {
     fn power(&mut self, base: Source, exponent: Source) -> Source {
         // `pow` cannot write the register that holds its exponent, which this rules out.
         if base.is_computed() && !exponent.is_computed() {
+            // It takes the magnitude by itself.
+            let base = self.code.operands_of(base, ABS).map_or(Source::new(base.place), |inner| inner[0]);
+            let base = if base.is_computed() { base } else { self.code.emit(MOV, &[base]) };
             return self.code.emit(POW, &[base, exponent]);
         }
         let logarithm = self.code.emit(LOG, &[base]);
