@@ -7,6 +7,7 @@
 //! }
 //! ```
 
+mod arguments;
 mod build;
 mod console;
 mod facts;
@@ -19,6 +20,7 @@ mod rig;
 mod view;
 mod watch;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -87,7 +89,18 @@ fn print_completions(shell: clap_complete::Shell) -> Status {
 
 /// Runs the command that the process's arguments name.
 pub fn run(mut pipeline: Pipeline) -> ExitCode {
-    let status = mgcb::run_if_asked(&mut pipeline).unwrap_or_else(|| match Arguments::parse().command {
+    let status = match arguments::of_process() {
+        Ok(arguments) => mgcb::run_if_asked(&mut pipeline, &arguments).unwrap_or_else(|| run_own(pipeline, arguments)),
+        Err(error) => {
+            console::Console::default().show([&error]);
+            Status::WrongUsage
+        }
+    };
+    ExitCode::from(console::finish(status) as u8)
+}
+
+fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
+    match Arguments::parse_from(arguments).command {
         Command::Build(arguments) => build::build(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
         Command::Watch(arguments) => watch::watch(arguments.memory.apply(&mut pipeline), &arguments),
@@ -97,6 +110,5 @@ pub fn run(mut pipeline: Pipeline) -> ExitCode {
         Command::Unpack(arguments) => modding::unpack(arguments.batch.memory.apply(&mut pipeline), arguments),
         Command::Pack(arguments) => modding::pack(arguments.batch.memory.apply(&mut pipeline), arguments),
         Command::Rig(command) => rig::run(&command),
-    });
-    ExitCode::from(console::finish(status) as u8)
+    }
 }

@@ -1,5 +1,7 @@
 //! MGCB's own command line, so that `kiln` can stand wherever `mgcb` does.
 
+use std::ffi::OsString;
+
 use clap::Parser;
 use contentkiln_pipeline::{Pipeline, Project};
 
@@ -49,8 +51,8 @@ struct OwnArguments {
 }
 
 /// Builds if the command line is MGCB's.
-pub(crate) fn run_if_asked(pipeline: &mut Pipeline) -> Option<Status> {
-    let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+pub(crate) fn run_if_asked(pipeline: &mut Pipeline, arguments: &[OsString]) -> Option<Status> {
+    let arguments = arguments.iter().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let (mut theirs, ours) = split(arguments);
     // With `DotnetCommand` set to us, MonoGame's targets first get their MGCB, and then name it before its options.
     if let [tool, verb, ..] = &theirs[..]

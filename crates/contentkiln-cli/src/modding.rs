@@ -87,17 +87,21 @@ pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force
         Format::Json => DataFormat::Json,
         Format::Xml => DataFormat::Xml,
     };
-    batch.run("unpacked", |listener| pipeline.unpack(&batch.inputs, &options, listener))
+    batch.run("unpacked", |listener| pipeline.unpack(&batch.inputs(), &options, listener))
 }
 
 pub(crate) fn pack(pipeline: &Pipeline, PackArguments { batch, compress }: PackArguments) -> Status {
     let mut options = PackOptions::new(&batch.out);
     options.references.clone_from(&batch.reference);
     options.compression = compress;
-    batch.run("packed", |listener| pipeline.pack(&batch.inputs, &options, listener))
+    batch.run("packed", |listener| pipeline.pack(&batch.inputs(), &options, listener))
 }
 
 impl Batch {
+    fn inputs(&self) -> Vec<PathBuf> {
+        files::with_wildcards_expanded(&self.inputs)
+    }
+
     fn run(&self, done: &str, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Status {
         let report = self.console.with_progress(work);
         let status = self.console.report(&report);
@@ -118,7 +122,7 @@ pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
         return Status::InputFailed;
     };
     let mut status = Status::Done;
-    for path in &arguments.files {
+    for path in &files::with_wildcards_expanded(&arguments.files) {
         let describe = |file: Vec<u8>| match inspector.summary(&file) {
             Ok(summary) => Ok(facts::to_json(&summary, file.len())),
             Err(error) => Err(error.in_file(path)),

@@ -98,12 +98,7 @@ impl Draft {
     /// where a writer keeps most readers out.
     pub fn commit_with(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> io::Result<Option<File>> {
         let file = self.file.take().filter(|_| !cfg!(windows));
-        // On Windows, a virus scanner or a running game holds a file for a moment after it changes.
-        let mut pauses = [5, 20, 100, 400].into_iter().filter(|_| cfg!(windows));
-        while let Err(error) = with_folder(&self.target, || rename(&self.path, &self.target)) {
-            let pause = pauses.next().filter(|_| error.kind() == io::ErrorKind::PermissionDenied).ok_or(error)?;
-            thread::sleep(Duration::from_millis(pause));
-        }
+        with_retries(|| with_folder(&self.target, || rename(&self.path, &self.target)))?;
         self.path.clear();
         if self.is_durable {
             // This makes the rename last. Windows and some file systems cannot sync a folder.
@@ -147,6 +142,21 @@ fn remove_unless_in_use(path: &Path) -> io::Result<()> {
 fn is_draft_name(name: &str) -> bool {
     let numbers = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(SUFFIX)?.split_once('-'));
     numbers.is_some_and(|(id, serial)| id.parse::<u32>().is_ok() && serial.parse::<u64>().is_ok())
+}
+
+/// Opens, renames or deletes a file with `act`, for up to a second while another program holds it. On Windows, a virus
+/// scanner, an editor or a running game does so for a moment after the file changes. Elsewhere there is one attempt.
+pub fn with_retries<T>(mut act: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    /// Access denied, sharing violation, lock violation, and a file that is mapped into memory.
+    const IN_USE: [i32; 4] = [5, 32, 33, 1224];
+    let is_in_use = |error: &io::Error| cfg!(windows) && error.raw_os_error().is_some_and(|it| IN_USE.contains(&it));
+    for pause in [5, 20, 75, 200, 300, 400] {
+        match act() {
+            Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(pause)),
+            result => return result,
+        }
+    }
+    act()
 }
 
 /// Makes the folder of `path` only when `act` fails for want of it, which saves a call for each file.

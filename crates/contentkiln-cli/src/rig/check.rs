@@ -27,7 +27,7 @@ pub(crate) struct CheckArguments {
 }
 
 pub(super) fn run(arguments: &CheckArguments) -> Status {
-    super::on_each(&arguments.files, &arguments.console, |file| check(file, arguments))
+    super::on_each(&files::with_wildcards_expanded(&arguments.files), &arguments.console, |file| check(file, arguments))
 }
 
 fn check(file: &Path, &CheckArguments { fix, fix_all, ref console, .. }: &CheckArguments) -> Result<bool> {

@@ -84,12 +84,14 @@ pub(crate) fn run(command: &RigCommand) -> Status {
             print(if *json { format!("{:#}", export::stats(&vehicle)) } else { export::stats_table(&vehicle) });
             Ok(())
         }),
-        RigCommand::Fmt { files, destination, .. } if files.len() > 1 && destination.out.is_some() => {
+        RigCommand::Fmt { files, destination, .. }
+            if files::with_wildcards_expanded(files).len() > 1 && destination.out.is_some() =>
+        {
             console.show([&Diagnostic::error("`--out` takes one input file")]);
             Status::WrongUsage
         }
         RigCommand::Fmt { files, destination, check } => {
-            on_each(files, console, |file| format(file, destination, *check))
+            on_each(&files::with_wildcards_expanded(files), console, |file| format(file, destination, *check))
         }
         RigCommand::Set { file, assignments, destination } => on_one(file, &|vehicle| {
             let before = vehicle.check();

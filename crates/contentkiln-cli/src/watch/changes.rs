@@ -22,7 +22,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(50);
 const QUIET_AFTER_DELETING: Duration = Duration::from_millis(100);
 const LONGEST_DELETING: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(250);
-/// How often a build that cannot say what it lacks is tried again.
+/// How often a build is tried again if no change may announce that it can succeed.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// How each folder is watched, and which folder its name leads to.
@@ -53,9 +53,8 @@ impl Changes {
     fn renew(&mut self) -> Result<bool> {
         let trees = self.scope.trees.iter().map(|tree| (tree, RecursiveMode::Recursive));
         let folders = self.scope.folders.iter().map(|folder| (folder, RecursiveMode::NonRecursive));
-        let identity =
-            |folder: &Path| folder.metadata().ok().filter(|about| about.is_dir()).map(|it| files::identity(&it));
-        let wanted: Watched = folders.chain(trees).map(|(path, mode)| (path.clone(), (mode, identity(path)))).collect();
+        let described = |(path, mode): (&PathBuf, _)| (path.clone(), (mode, files::folder_identity(path)));
+        let wanted: Watched = folders.chain(trees).map(described).collect();
         if wanted == self.watched {
             return Ok(false);
         }
@@ -89,7 +88,7 @@ impl Changes {
                 return self.renew().map(drop);
             }
             if polled.elapsed() >= POLL {
-                if self.renew()? || self.scope.is_incomplete && start.elapsed() >= RETRY {
+                if self.renew()? || self.scope.needs_retry && start.elapsed() >= RETRY {
                     return Ok(());
                 }
                 polled = Instant::now();

@@ -22,8 +22,9 @@ pub(super) struct Scope {
     /// Whether it holds no source, so that only what goes from it counts.
     is_output_dir_apart: bool,
     intermediate_dir: Option<PathBuf>,
-    /// Whether the build did not get far enough to say what it needs.
-    pub(super) is_incomplete: bool,
+    /// Whether the build did not get far enough to say what it needs, or could not use a file. No event says
+    /// that another program has let go of one.
+    pub(super) needs_retry: bool,
 }
 
 impl Scope {
@@ -34,7 +35,8 @@ impl Scope {
     pub(super) fn of(folder: &Path, project: Option<&Project>, options: &Options, report: &Report) -> Self {
         let folder = project.map_or(folder, Project::folder);
         let mut scope = Self::tree(folder);
-        scope.is_incomplete = report.items.is_empty() && !report.is_success();
+        let has_io_error = report.diagnostics().any(|problem| problem.is_error() && problem.code() == "io");
+        scope.needs_retry = has_io_error || report.items.is_empty() && !report.is_success();
         report.folders_listed.iter().for_each(|listed| scope.add_tree(listed));
 
         let read = report.items.iter().flat_map(|item| &item.inputs).map(|input| files::absolute(folder, input));

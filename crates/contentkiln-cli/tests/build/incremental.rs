@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::{Duration, UNIX_EPOCH};
 
-use crate::common::{Scratch, dot, finish, png, xml};
+use crate::common::{Scratch, dot, png, xml};
 
 fn built_pair() -> Scratch {
     let scratch = Scratch::new();
@@ -238,13 +238,15 @@ fn what_another_program_made_is_made_again_when_that_program_changes() {
         let facts = format!("width={width} height=2 r_frame_rate=30/1 duration=1");
         scratch.write("tools/ffprobe", format!("#!/bin/sh\nfor fact in {facts}; do echo $fact; done\n"));
         fs::set_permissions(scratch.path("tools/ffprobe"), fs::Permissions::from_mode(0o755)).unwrap();
-        finish(scratch.command(&["build", "--explain", "--cache", ".cache"]).env("PATH", scratch.path("tools")))
+        crate::common::finish(
+            scratch.command(&["build", "--explain", "--cache", ".cache"]).env("PATH", scratch.path("tools")),
+        )
     };
     build(2).expect(0, &["1 built"]);
     build(2).expect(0, &["1 up to date"]);
     build(4).expect(0, &["ffprobe changed", "1 built"]);
     build(2).expect(0, &["1 from the cache"]);
-    finish(scratch.command(&["build"]).env("PATH", "")).expect(0, &["1 up to date"]);
+    crate::common::finish(scratch.command(&["build"]).env("PATH", "")).expect(0, &["1 up to date"]);
 }
 
 #[test]

@@ -14,3 +14,4 @@ mod ownership;
 mod real_projects;
 mod sources;
 mod watch;
+mod windows;

@@ -8,15 +8,15 @@ use std::time::Duration;
 
 use crate::common::{Scratch, dot, xml};
 
-struct Watching {
+pub(crate) struct Watching {
     process: Child,
     lines: Receiver<String>,
 }
 
 impl Watching {
-    fn start(scratch: &Scratch, project: &str) -> Self {
+    pub(crate) fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
         let mut process =
-            scratch.command(&["watch", project]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+            scratch.command(&["watch"]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         let watching = Self { process, lines };
@@ -25,7 +25,7 @@ impl Watching {
     }
 
     #[track_caller]
-    fn until(&self, text: &str) {
+    pub(crate) fn until(&self, text: &str) {
         while !self.lines.recv_timeout(Duration::from_secs(60)).expect(text).contains(text) {}
     }
 }
@@ -45,7 +45,7 @@ fn save(scratch: &Scratch, name: &str, contents: impl AsRef<[u8]>) {
 fn a_save_replaces_only_its_own_output_and_does_so_at_once() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(1)).write("b.png", dot(2)).project("/build:*.png");
-    let watching = Watching::start(&scratch, ".");
+    let watching = Watching::start(&scratch, &["."]);
     let changed = |name| scratch.path(name).metadata().unwrap().modified().unwrap();
     let (other, old_bytes, held_open) =
         (changed("bin/b.xnb"), scratch.read("bin/a.xnb"), fs::File::open(scratch.path("bin/a.xnb")));
@@ -62,7 +62,7 @@ fn follows_new_files_project_edits_and_outside_files_and_outlives_errors() {
     let scratch = Scratch::new();
     scratch.write("game/a.png", dot(1)).write("art/far.png", dot(1));
     scratch.write("game/Content.mgcb", "/outputDir:bin\n/build:**/*.png");
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
 
     scratch.write("game/new/b.png", dot(2));
     watching.until("1 built, 1 up to date");
@@ -79,7 +79,7 @@ fn follows_new_files_project_edits_and_outside_files_and_outlives_errors() {
 fn follows_an_outside_folder_that_is_deleted_and_made_again() {
     let scratch = Scratch::new();
     scratch.write("art/far.png", dot(1)).write("game/Content.mgcb", "/outputDir:bin\n/build:../art/far.png;far");
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
     fs::remove_dir_all(scratch.path("art")).unwrap();
     watching.until("1 failed");
     fs::create_dir(scratch.path("art")).unwrap();
@@ -94,7 +94,7 @@ fn follows_an_outside_folder_that_is_deleted_and_made_again() {
 fn waits_for_a_project_that_is_broken_from_the_start() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(1)).write("C.contentproj", "<Project>");
-    let watching = Watching::start(&scratch, ".");
+    let watching = Watching::start(&scratch, &["."]);
     save(&scratch, "C.contentproj", "<Project><ItemGroup><Compile Include='a.png'/></ItemGroup></Project>");
     watching.until("1 built");
 }
@@ -104,7 +104,7 @@ fn makes_deleted_outputs_again() {
     for (project, bin) in [("/outputDir:bin", "game/bin"), ("/outputDir:../out", "out")] {
         let scratch = Scratch::new();
         scratch.write("game/x/a.png", dot(1)).write("game/C.mgcb", format!("{project}\n/build:x/a.png"));
-        let watching = Watching::start(&scratch, "game");
+        let watching = Watching::start(&scratch, &["game"]);
         fs::remove_file(scratch.path(&format!("{bin}/x/a.xnb"))).unwrap();
         watching.until("1 built");
         fs::rename(scratch.path(bin), scratch.path("away")).unwrap();
@@ -118,7 +118,7 @@ fn follows_a_project_folder_that_is_replaced() {
     let scratch = Scratch::new();
     let project = "/outputDir:../out\n/intermediateDir:../obj\n/build:*.png";
     scratch.write("game/a.png", dot(1)).write("game/C.mgcb", project);
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
     scratch.write("new/a.png", dot(2)).write("new/C.mgcb", project);
     fs::rename(scratch.path("game"), scratch.path("old")).unwrap();
     fs::rename(scratch.path("new"), scratch.path("game")).unwrap();
@@ -135,7 +135,7 @@ fn awaits_missing_inputs_outside_the_project() {
     scratch.write("game/a.lvl", level).write("game/n.xml", xml("GameLib.Defaults", ""));
     let lines = "/reference:../lib/net/GameLib.dll\n/build:n.xml\n/build:a.lvl\n/copy:../maps/**/*.txt;maps";
     scratch.write("game/C.mgcb", format!("/outputDir:bin\n{lines}"));
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
     scratch.copy(test_support::golden("xml/GameLib.dll"), "lib/net/GameLib.dll");
     watching.until("1 built, 1 up to date");
     scratch.write("art/t.png", dot(1));
@@ -157,7 +157,7 @@ fn follows_links_to_files_and_to_folders() {
     fs::create_dir(scratch.path("near")).unwrap();
     symlink("../far/a.png", scratch.path("near/a.png")).unwrap();
     symlink("../near/a.png", scratch.path("game/a.png")).unwrap();
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
     save(&scratch, "far/a.png", dot(2));
     watching.until("1 built in");
     symlink("../pack", scratch.path("game/pack")).unwrap();
@@ -176,7 +176,7 @@ fn follows_a_link_to_a_folder_that_is_missing_or_is_pointed_elsewhere() {
     scratch.write("far/one/a.png", dot(1)).write("far/two/a.png", dot(2));
     scratch.write("game/C.mgcb", "/outputDir:bin\n/build:art/a.png");
     symlink("../far/current", scratch.path("game/art")).unwrap();
-    let watching = Watching::start(&scratch, "game");
+    let watching = Watching::start(&scratch, &["game"]);
     for (folder, red) in [("one", 1), ("two", 2)] {
         symlink(folder, scratch.path("far/next")).unwrap();
         fs::rename(scratch.path("far/next"), scratch.path("far/current")).unwrap();

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use contentkiln::assets::Song;
 
 use crate::common::Scratch;
-use crate::running::{Server, each, texture};
+use crate::running::{Server, texture};
 
 const SECRET: &str = "for nobody's eyes";
 
@@ -91,7 +91,7 @@ fn links_are_followed_only_within_the_folder() {
         }
     });
     let catalog = viewer.catalog();
-    assert_eq!(each(&catalog, "name"), ["red.xnb", "same.xnb", "sub/notes.txt"]);
+    assert_eq!(crate::running::each(&catalog, "name"), ["red.xnb", "same.xnb", "sub/notes.txt"]);
     assert_eq!(catalog["problems"][1]["message"], "out.txt is not shown, since it leads outside the folder");
     for name in ["out.txt", "away/secret.txt"] {
         assert_eq!(viewer.get(&format!("/api/preview?name={name}")).status, 404);

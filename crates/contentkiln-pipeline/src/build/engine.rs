@@ -20,7 +20,7 @@ use super::stale::Needed;
 use super::store::{State, Store};
 use super::writer::Writer;
 use super::{Options, Progress, Report};
-use crate::{Diagnostic, Pipeline, Project, Result};
+use crate::{Diagnostic, Pipeline, Project, Result, files};
 
 /// Parsers recurse to their stated limits, which must fit in an unoptimised build too.
 const STACK_SIZE: usize = 32 << 20;
@@ -105,7 +105,7 @@ impl Session<'_> {
             }
             return store.save(file, &records);
         }
-        match std::fs::remove_file(file) {
+        match files::remove(file) {
             Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Diagnostic::io("delete", file, &cause)),
             _ => Ok(()),
         }

@@ -250,8 +250,7 @@ impl Session<'_> {
         let (program, arguments) =
             words.split_first().ok_or_else(|| Diagnostic::error("the command for MGCB is empty"))?;
         // It runs in the project's folder, but was named from the current one.
-        let has_folder = Path::new(program).components().count() > 1;
-        let program = if has_folder { std::path::absolute(program)? } else { program.into() };
+        let program = files::program(program).unwrap_or_else(|| program.into());
         let mut mgcb = Command::new(&program);
         mgcb.args(arguments).arg("/quiet").arg(format!("/@:{}", response_file.display()));
         let output = mgcb.current_dir(&self.resolved.folder).stdin(Stdio::null()).output();

@@ -30,7 +30,7 @@ pub(super) struct Generated {
 impl Generated {
     fn new(session: &Session) -> Self {
         let (resolved, project) = (&session.resolved, session.project);
-        let [bin, obj] = ["bin", "obj"].map(|name| resolved.folder.join(name));
+        let [bin, obj] = ["bin", "obj"].map(|name| files::on_disk(resolved.folder.join(name)));
         let mut places = BTreeSet::from([resolved.intermediate_dir.clone(), obj.clone()]);
         let in_obj = obj.read_dir().into_iter().flatten().flatten();
         let in_obj = in_obj.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
@@ -40,7 +40,7 @@ impl Generated {
         Self {
             folders,
             templates: [&project.output_dir, &project.intermediate_dir]
-                .map(|path| files::absolute(&path.base, &path.text)),
+                .map(|path| files::on_disk(files::absolute(&path.base, &path.text))),
             state_files: places.iter().flat_map(|place| store::state_files(place)).filter_map(with_header).collect(),
             outputs: Memo::default(),
         }

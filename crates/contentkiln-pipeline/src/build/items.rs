@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use globset::GlobBuilder;
-
 use super::context::not_found;
 use super::session::Session;
+use crate::files::Wildcard;
 use crate::project::{Item, Origin, Written};
 use crate::{Diagnostic, Result, files};
 
@@ -37,7 +36,7 @@ impl<'a> Session<'a> {
         let (mut budget, mut missing) = (self.pipeline.registry().memory_budget(), 0);
         for item in &project.items {
             let (written, earlier) = (self.resolved.expand(&item.source.text), sources.len());
-            if written.contains(['*', '?']) {
+            if Wildcard::is_in(&written) {
                 match self.matching(item, &written) {
                     Ok(matches) => sources.extend(matches),
                     Err(problem) => problems.push(item.source.origin.blame(problem)),
@@ -79,16 +78,11 @@ impl<'a> Session<'a> {
 
     /// A link after a wildcard names the folder that stands for the part before the wildcard.
     fn matching<'p>(&self, item: &'p Item, pattern: &str) -> Result<Vec<Source<'p>>> {
-        let pattern = pattern.replace('\\', "/");
-        let fixed = pattern[..pattern.find(['*', '?']).unwrap_or(0)].rfind('/').map_or(0, |slash| slash + 1);
-        // Brackets and braces are common in file names, so only `*` and `?` are special.
-        let escaped = |mark: char| if "[]{}".contains(mark) { format!("[{mark}]") } else { mark.to_string() };
-        let glob = files::folded(&pattern[fixed..]).chars().map(escaped).collect::<String>();
-        let glob = GlobBuilder::new(&glob).literal_separator(true).build()?.compile_matcher();
-        let wanted = files::absolute(&item.source.base, &pattern[..fixed]);
+        let wildcard = Wildcard::new(pattern)?;
+        let wanted = files::absolute(&item.source.base, &wildcard.folder);
         let folder = self.finder.find(&item.source.base, &wanted).unwrap_or_else(|| wanted.clone());
         let source = |path: &PathBuf| {
-            let rest = Some(files::relative(&folder, path)).filter(|rest| glob.is_match(files::folded(rest)))?;
+            let rest = Some(files::relative(&folder, path)).filter(|rest| wildcard.matches(rest))?;
             let link = item.link.as_ref().map(|link| format!("{link}/{rest}"));
             let output = self.output_name(item, &wanted.join(rest), link.as_deref());
             Some(Source {
@@ -191,7 +185,8 @@ fn without_repeats(sources: Vec<Source<'_>>) -> Vec<Source<'_>> {
     for source in sources.into_iter().filter(|source| !(source.is_from_wildcard && named.contains(&key(source)))) {
         let earlier = by_file.entry(key(&source)).or_default();
         let is_replaced = |other: &Source| {
-            other.output.eq_ignore_ascii_case(&source.output) || (source.item.link.is_none() && !source.item.is_copy)
+            files::folded(&other.output) == files::folded(&source.output)
+                || (source.item.link.is_none() && !source.item.is_copy)
         };
         if let Some(&position) = earlier.iter().find(|&&position| kept[position].as_ref().is_some_and(is_replaced)) {
             kept[position] = None;

@@ -70,9 +70,10 @@ impl Resolved {
         let (current, platform, mut warnings) = (current_dir()?, target.platform, Vec::new());
         let runtime = Choice::new(project, options, &current, &mut warnings);
         runtime.apply(&mut target, options, &mut warnings);
-        let given = |path: &PathBuf| files::absolute(&current, path);
-        let written =
-            |path: &Written| files::absolute(&path.base, expand(&path.text, platform, target.profile, &project.config));
+        let given = |path: &PathBuf| files::on_disk(files::absolute(&current, path));
+        let written = |path: &Written| {
+            files::on_disk(files::absolute(&path.base, expand(&path.text, platform, target.profile, &project.config)))
+        };
         let references = project.references.iter().map(written).chain(options.references.iter().map(given));
         let finder = files::Finder::default();
         Ok(Self {

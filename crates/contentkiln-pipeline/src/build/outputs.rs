@@ -1,6 +1,5 @@
 //! Outputs, and whether they are still as they were written.
 
-use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
@@ -10,6 +9,7 @@ use twox_hash::XxHash3_128;
 
 use super::session::Session;
 use super::stamp::Stamp;
+use crate::files;
 
 /// An output as it was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ impl Contents {
 
 pub(super) fn checksum_of_file(path: &Path) -> io::Result<u128> {
     let mut checksum = Checksum(XxHash3_128::new());
-    io::copy(&mut BufReader::with_capacity(1 << 17, File::open(path)?), &mut checksum)?;
+    io::copy(&mut BufReader::with_capacity(1 << 17, files::open_any(path)?), &mut checksum)?;
     Ok(checksum.0.finish_128())
 }
 

@@ -18,6 +18,7 @@ use super::record::{Record, Records, add_leftover, is_leftover};
 use super::session::Session;
 use super::stamp::Stamp;
 use super::store::Store;
+use crate::files::Details;
 use crate::{Diagnostic, files};
 
 /// The files that some project still makes or reads.
@@ -113,8 +114,8 @@ impl Session<'_> {
             if needed.has(&path) || claims.iter().any(|(record, _)| is_input(record)) {
                 continue;
             }
-            let own = match path.metadata() {
-                Ok(about) if about.is_file() => {
+            let own = match Details::of(&path) {
+                Ok(about) if about.metadata.is_file() => {
                     claims.iter().find(|(record, output)| self.is_own(&path, Stamp::from(&about), record, output))
                 }
                 Ok(_) => continue,
@@ -127,7 +128,7 @@ impl Session<'_> {
                 report.problems.push(Diagnostic::warning(message).with_code("output-changed").in_file(path));
                 continue;
             };
-            match fs::remove_file(&path) {
+            match files::remove(&path) {
                 Ok(()) => {
                     self.remove_empty_folders_above(&path);
                     report.removed.push(path);

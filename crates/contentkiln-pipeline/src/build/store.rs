@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use contentkiln_support::draft::folder_of;
+use contentkiln_support::draft::{folder_of, with_retries};
 use serde::{Deserialize, Serialize};
 
 use super::dependency::digest;
@@ -41,7 +41,7 @@ pub(super) struct Header {
 impl Header {
     pub(super) fn read(file: &Path) -> Option<Self> {
         let mut start = Vec::with_capacity(MAX_HEADER as usize);
-        File::open(file).ok()?.take(MAX_HEADER).read_to_end(&mut start).ok()?;
+        files::open_any(file).ok()?.take(MAX_HEADER).read_to_end(&mut start).ok()?;
         postcard::from_bytes(start.strip_prefix(MAGIC)?).ok()
     }
 }
@@ -70,7 +70,7 @@ impl State {
                 add_leftover(&mut records, earlier);
             }
         }
-        if header.output_dir_identity != identity_of(&files::absolute(folder_of(file), &header.output_dir)) {
+        if header.output_dir_identity != files::folder_identity(&files::absolute(folder_of(file), &header.output_dir)) {
             // The folder was copied or restored, so only their contents show which files are ours.
             let outputs = records.values_mut().flat_map(|record| &mut record.outputs);
             outputs.filter_map(|output| output.stamp.as_mut()).for_each(|stamp| stamp.identity = None);
@@ -78,10 +78,6 @@ impl State {
         }
         Self { records, is_saved }
     }
-}
-
-fn identity_of(folder: &Path) -> Option<u64> {
-    folder.metadata().ok().as_ref().map(files::identity)
 }
 
 pub(super) fn is_state_file(path: &Path) -> bool {
@@ -117,7 +113,8 @@ impl Store {
         let folder = session.resolved.intermediate_dir.clone();
         let lock = || {
             fs::create_dir_all(&folder)?;
-            let file = File::options().create(true).write(true).truncate(false).open(folder.join(LOCK))?;
+            let file =
+                with_retries(|| File::options().create(true).write(true).truncate(false).open(folder.join(LOCK)))?;
             file.lock().map(|()| file)
         };
         let lock =
@@ -173,7 +170,7 @@ impl Store {
             if !old.is_saved {
                 self.save(&self.own_file, &old.records).ok()?;
             }
-            File::options().append(true).open(&self.own_file).ok()
+            with_retries(|| File::options().append(true).open(&self.own_file)).ok()
         };
         if let Some(mut journal) = self.journal.get_or_init(open).as_ref()
             && let Ok(entry) = postcard::to_allocvec(&(name, record))
@@ -193,7 +190,7 @@ impl Store {
         let header = Header {
             project: theirs.map_or_else(|| files::relative(&self.folder, &self.project), |header| header.project),
             output_dir: files::relative(&self.folder, &self.output_dir),
-            output_dir_identity: identity_of(&self.output_dir),
+            output_dir_identity: files::folder_identity(&self.output_dir),
             has_outputs_outside: outputs.any(|output| output.name.starts_with("..")),
         };
         let bytes = postcard::to_extend(&(header, records), MAGIC.to_vec())?;

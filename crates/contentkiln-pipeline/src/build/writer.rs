@@ -17,6 +17,7 @@ use super::record::{Record, StoredWarning};
 use super::session::Session;
 use super::stamp::Stamp;
 use super::store::{State, Store};
+use crate::files::Details;
 use crate::{Diagnostic, Result, files};
 
 pub(super) struct Writer<'a> {
@@ -144,19 +145,23 @@ impl<'a> Writer<'a> {
         let path = self.session.output_path(name);
         let mut output = OutputFile { name: name.to_owned(), stamp: None, checksum: contents.checksum() };
         // A folder in the way fails the rename.
-        let Some(about) = path.metadata().ok().filter(|about| !about.is_dir()) else {
+        let Some(about) = Details::of(&path).ok().filter(|about| !about.metadata.is_dir()) else {
             return Ok(Step { output, contents, action: Action::Replace });
         };
-        if !about.is_file() {
+        if !about.metadata.is_file() {
             return Err(blocked(&path, "which is a pipe or a device"));
         }
         // Through a link, an output's name can lead to an input.
         let is_input = || record.inputs().any(|input| files::are_same(&self.session.real_path(input), &path));
-        let is_right = about.len() == contents.size() as u64 && checksum_of_file(&path).ok() == Some(output.checksum);
+        let is_right =
+            about.metadata.len() == contents.size() as u64 && checksum_of_file(&path).ok() == Some(output.checksum);
         let action = if is_right {
             output.stamp = Some(Stamp::from(&about));
             if self.owns(name, output.checksum) || is_input() { Action::Keep } else { Action::Adopt }
-        } else if about.len() == 0 || is_xnb(&path) || checksum_of_file(&path).is_ok_and(|own| self.owns(name, own)) {
+        } else if about.metadata.len() == 0
+            || is_xnb(&path)
+            || checksum_of_file(&path).is_ok_and(|own| self.owns(name, own))
+        {
             Action::Replace
         } else {
             self.choose_action(key, name, &path)?
@@ -230,7 +235,7 @@ impl<'a> Writer<'a> {
             let folder = self.store.set_aside().join(format!("{:016x}", checksum_of_file(path)? as u64));
             let kept = folder.join(path.file_name().unwrap_or_default());
             fs::create_dir_all(&folder)?;
-            std::io::copy(&mut File::open(path)?, &mut File::create(&kept)?).map(|_| kept)
+            std::io::copy(&mut files::open_any(path)?, &mut File::create(&kept)?).map(|_| kept)
         };
         copy().map_err(|cause| Diagnostic::io("keep a copy of", path, &cause))
     }
@@ -240,7 +245,7 @@ fn is_xnb(path: &Path) -> bool {
     let mut start = [0; 3];
     files::extension(path) == "xnb"
         && path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && files::open_any(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"XNB"
 }
 

@@ -1,12 +1,13 @@
 //! Writing so that a reader sees the old file or the new one, and never a part.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
 
 use contentkiln_support::draft::{Draft, Drafter, folder_of};
 
+use super::Details;
 use crate::{Diagnostic, Result};
 
 /// Writes the files of one run.
@@ -33,18 +34,19 @@ impl Replacer {
         path: &Path,
         modified: SystemTime,
         write: impl Fn(&mut File) -> io::Result<()>,
-    ) -> Result<Option<Metadata>> {
+    ) -> Result<Option<Details>> {
         // Setting the time after the rename also tells whoever watches the name that its file has changed.
         let dated = |file: &File| {
             _ = file.set_modified(modified);
-            file.metadata().ok()
+            Details::of_open(file).ok()
         };
         let finish = |mut draft: Draft| {
             write(draft.file())?;
-            let own_time = if cfg!(windows) { dated(draft.file()).and_then(|own| own.modified().ok()) } else { None };
+            let time_of = |about: &Details| about.metadata.modified().ok();
+            let own_time = if cfg!(windows) { dated(draft.file()).as_ref().and_then(time_of) } else { None };
             Ok(match draft.commit_with(rename_without_flushing)? {
                 Some(file) => dated(&file),
-                None => path.metadata().ok().filter(|about| about.modified().ok() == own_time),
+                None => Details::of(path).ok().filter(|about| time_of(about) == own_time),
             })
         };
         let written = match self.0.create_unlocked(scratch, path).and_then(finish) {

@@ -1,15 +1,17 @@
 //! Finding files the same way on every system, whatever their letter case and Unicode form.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::env;
 use std::ffi::{OsStr, OsString};
-use std::fs::Metadata;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::UNIX_EPOCH;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::names::{folded, text_of};
+
+/// What Windows leaves in folders, and hides. They go by name, so that a copy on another system builds the same.
+const EXPLORER_FILES: &[&str] = &["Thumbs.db", "ehthumbs.db", "desktop.ini"];
 
 /// Looks names up in folder listings, each of which it reads once.
 #[derive(Default)]
@@ -47,7 +49,7 @@ impl Finder {
         let mut found: PathBuf = path.components().take(shared).collect();
         for component in path.components().skip(shared) {
             match component {
-                std::path::Component::Normal(name) => found.push(self.spelling(&found, name)?),
+                Component::Normal(name) => found.push(self.spelling(&found, name)?),
                 root => found.push(root),
             }
         }
@@ -95,26 +97,52 @@ pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
     one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
-/// A number that tells a file or a folder from another that had its name before. It is never 0.
-pub fn identity(about: &Metadata) -> u64 {
-    #[cfg(unix)]
-    let inode = std::os::unix::fs::MetadataExt::ino(about);
-    #[cfg(not(unix))]
-    let inode = 0_u64;
-    // A file system gives out the number of a deleted file again.
-    let created = about.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
-    (inode.rotate_left(32) ^ created.as_nanos() as u64).max(1)
+/// The one spelling of a tidy, absolute path. Where the system takes others too, as `e:\OUT` for `E:\out`, this has the
+/// disk's for all that exists of it. A path from a user passes through here, and can then be compared as text.
+pub(crate) fn on_disk(path: PathBuf) -> PathBuf {
+    if !cfg!(any(windows, target_os = "macos")) {
+        return path;
+    }
+    let (finder, mut spelt) = (Finder::default(), PathBuf::new());
+    for component in path.components() {
+        match component {
+            Component::Prefix(drive) if matches!(drive.kind(), Prefix::Disk(_)) => {
+                spelt.push(drive.as_os_str().to_ascii_uppercase());
+            }
+            Component::Normal(name) if spelt.join(name).exists() => {
+                spelt.push(finder.spelling(&spelt, name).as_deref().unwrap_or(name));
+            }
+            other => spelt.push(other),
+        }
+    }
+    spelt
+}
+
+/// The file that the system's shell would run for `name`, such as `name.cmd` in a folder of the PATH.
+pub(crate) fn program(name: &str) -> Option<PathBuf> {
+    let suffixes: &[_] = if cfg!(windows) { &[".exe", ".com", ".cmd", ".bat", ""] } else { &[""] };
+    let has_folder = Path::new(name).components().count() > 1;
+    let mut folders = Vec::from_iter((has_folder || cfg!(windows)).then(PathBuf::new));
+    if !has_folder {
+        folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    }
+    let mut paths = folders.iter().flat_map(|folder| suffixes.iter().map(|it| folder.join(format!("{name}{it}"))));
+    std::path::absolute(paths.find(|path| path.is_file())?).ok()
 }
 
 /// Every file under `folder` in order of name, except hidden ones and those in the `skipped` folders.
 pub fn files_under(folder: &Path, skipped: &[PathBuf]) -> Vec<PathBuf> {
-    files_outside(folder, |inner| skipped.iter().any(|folder| folder == inner.path()))
+    let skipped: Vec<_> = skipped.iter().cloned().map(on_disk).collect();
+    let root = on_disk(folder.to_owned());
+    files_outside(folder, |inner| inner.path().strip_prefix(folder).is_ok_and(|it| skipped.contains(&root.join(it))))
 }
 
 /// Like [`files_under`], with a test for the folders to skip.
 pub(crate) fn files_outside(folder: &Path, is_skipped: impl Fn(&DirEntry) -> bool) -> Vec<PathBuf> {
     let is_wanted = |entry: &DirEntry| {
-        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let name = entry.file_name();
+        let is_hidden =
+            name.as_encoded_bytes().starts_with(b".") || EXPLORER_FILES.iter().any(|it| name.eq_ignore_ascii_case(it));
         entry.depth() == 0 || !(is_hidden || entry.file_type().is_dir() && is_skipped(entry))
     };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);

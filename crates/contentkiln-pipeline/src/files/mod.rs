@@ -1,21 +1,29 @@
 //! Paths and files as the pipeline treats them, for tools that must agree with it.
 
 mod atomic;
+mod details;
 mod finder;
 mod names;
 mod paths;
+mod wildcard;
 
 pub(crate) use atomic::Replacer;
-pub(crate) use finder::{Finder, are_same, files_outside};
-pub use finder::{files_under, identity};
+pub(crate) use details::Details;
+pub use details::folder_identity;
+pub use finder::files_under;
+pub(crate) use finder::{Finder, are_same, files_outside, on_disk, program};
 pub use names::folded;
 pub(crate) use names::{composed, is_stand_in, text_of};
 pub(crate) use paths::inside;
 pub use paths::{absolute, extension, relative, shown};
+pub(crate) use wildcard::Wildcard;
+pub use wildcard::with_wildcards_expanded;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+use contentkiln_support::draft::with_retries;
 
 use crate::{Diagnostic, Result};
 
@@ -30,8 +38,18 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     match path.metadata()? {
         metadata if !metadata.is_file() => Err(io::Error::other("it is not a file")),
         metadata if metadata.len() > MAX_FILE_SIZE => Err(io::Error::other("it is larger than 2 GiB")),
-        metadata => Ok((File::open(path)?, metadata.len())),
+        metadata => Ok((open_any(path)?, metadata.len())),
     }
+}
+
+/// [`File::open`], waiting out another program's hold.
+pub(crate) fn open_any(path: &Path) -> io::Result<File> {
+    with_retries(|| File::open(path))
+}
+
+/// [`std::fs::remove_file`], waiting out another program's hold.
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    with_retries(|| std::fs::remove_file(path))
 }
 
 /// Reads an ordinary file of up to 2 GiB. A pipe or a device, which may never end, is refused,

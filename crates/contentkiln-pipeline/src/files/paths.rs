@@ -63,7 +63,7 @@ pub fn relative(base: &Path, path: &Path) -> String {
 
 /// A path for a message: from the current folder if it is inside it.
 pub fn shown(path: &Path) -> String {
-    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    static CURRENT: LazyLock<PathBuf> = LazyLock::new(|| super::on_disk(std::env::current_dir().unwrap_or_default()));
     match path.strip_prefix(&*CURRENT) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
         Ok(inside) => inside.display().to_string(),

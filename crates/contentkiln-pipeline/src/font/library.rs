@@ -121,6 +121,13 @@ impl Library {
         }
     }
 
+    /// A face of the first family, by alphabet, whose name starts with these words.
+    pub(super) fn by_first_words(&self, words: &str, style: FontStyle) -> Option<&Face> {
+        let start = format!("{} ", words.trim().to_lowercase());
+        let families = self.0.iter().map(|face| face.family.to_lowercase());
+        self.in_family(&key(&families.filter(|family| family.starts_with(&start)).min()?), style)
+    }
+
     fn in_family(&self, family: &str, style: FontStyle) -> Option<&Face> {
         let members = self.0.iter().filter(|face| face.families.iter().any(|own| own == family));
         members.min_by_key(|face| face.distance_from(style))

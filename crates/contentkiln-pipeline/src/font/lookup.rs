@@ -54,6 +54,14 @@ pub(super) fn find(name: &str, style: FontStyle, context: &mut Context) -> Resul
     if let Some(path) = beside(name, &WEB_EXTENSIONS, context).or(namesake.cloned()) {
         return Ok(Found::unlisted(path, style));
     }
+    // MGCB does this on Windows. A well-known family is not taken for its relatives, as Arial for Arial Black.
+    if StandIns::of(name, style).is_none()
+        && let Some(face) = installed.by_first_words(name, style)
+    {
+        let warning = Diagnostic::warning(format!("no font is called `{}`, so {} is used", clip(name), face.family));
+        context.report(warning.with_code("font-name-partial").with_hint("write the whole name"));
+        return Ok(take((face, style), context));
+    }
     substitute(name, style, [&project.library, installed], context)
         .ok_or_else(|| not_found(name, &project, installed, context))
 }

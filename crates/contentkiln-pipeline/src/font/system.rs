@@ -93,7 +93,7 @@ pub(super) fn liberation_command() -> Option<&'static str> {
     if cfg!(target_os = "macos") {
         return Some("brew install --cask font-liberation");
     }
-    command_for(&std::fs::read_to_string("/etc/os-release").ok()?)
+    command_for(&std::fs::read_to_string("/etc/os-release").ok().filter(|_| cfg!(unix))?)
 }
 
 fn command_for(os_release: &str) -> Option<&'static str> {

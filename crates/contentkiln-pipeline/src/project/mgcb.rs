@@ -39,6 +39,7 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("incremental", "I", |parser, flag| set(switch(flag)?, &mut parser.project.switches.keep_removed)),
     ("quiet", "q", |parser, flag| set(switch(flag)?, &mut parser.project.switches.quiet)),
     ("help", "h", |parser, _| set(true, &mut parser.project.switches.help)),
+    ("?", "", |parser, _| set(true, &mut parser.project.switches.help)),
     ("launchdebugger", "d", |_, _| Err(ignored("there is no .NET code to debug, so this is ignored"))),
     ("waitfordebugger", "a", |_, _| Err(ignored("there is no .NET code to debug, so this is ignored"))),
     // KNI's additions.
@@ -243,7 +244,7 @@ impl Parser {
     fn include(&mut self, written: &str) -> Result<()> {
         let written = unquoted(written);
         self.includes += 1;
-        let path = Finder::default().find(&self.folder, &files::absolute(&self.folder, written));
+        let path = self.find(written);
         let path = path.ok_or_else(|| Diagnostic::error(format!("{} not found", clip(written))))?;
         if self.open_files.contains(&path) {
             return Err(Diagnostic::error(format!("{written} includes itself")));
@@ -294,9 +295,13 @@ impl Parser {
     }
 
     fn change_folder(&mut self, written: &str) -> Result<()> {
-        let folder = Finder::default().find(&self.folder, &files::absolute(&self.folder, unquoted(written)));
+        let folder = self.find(unquoted(written));
         let missing = || Diagnostic::error(format!("the folder {} does not exist", clip(written)));
         set(folder.filter(|folder| folder.is_dir()).ok_or_else(missing)?.into(), &mut self.folder)
+    }
+
+    fn find(&self, written: &str) -> Option<PathBuf> {
+        Finder::default().find(&self.folder, &files::on_disk(files::absolute(&self.folder, written)))
     }
 
     fn written(&self, path: &str) -> Written {

@@ -107,7 +107,7 @@ impl Project {
     /// Reads a project file. A folder stands for its one project file, or, if it has none, for all
     /// that is in it. Mistakes inside the file are reported by the build, all at once.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = files::absolute(&current_dir()?, path);
+        let path = files::on_disk(files::absolute(&current_dir()?, path));
         if path.is_dir() {
             return Self::in_folder(path);
         }
@@ -238,5 +238,6 @@ impl Project {
 }
 
 pub(crate) fn current_dir() -> Result<PathBuf> {
-    std::env::current_dir().map_err(|cause| Diagnostic::error(format!("cannot find the current folder: {cause}")))
+    let folder = std::env::current_dir().map(files::on_disk);
+    folder.map_err(|cause| Diagnostic::error(format!("cannot find the current folder: {cause}")))
 }

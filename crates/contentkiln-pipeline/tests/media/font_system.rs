@@ -56,6 +56,16 @@ fn outcome(report: &Report) -> (&str, &str) {
 }
 
 #[test]
+fn the_first_words_of_an_installed_family_name_it() {
+    let Some(system) = System::of_this_test() else { return };
+    system.install("LiberationSerif", "serif.ttf");
+    let scratch = Scratch::new();
+    scratch.write("a.spritefont", description("Liberation", ""));
+    let warning = "no font is called `Liberation`, so Liberation Serif is used";
+    assert_eq!(outcome(&scratch.build(BUILD)), (warning, "serif.ttf"));
+}
+
+#[test]
 fn usual_fonts_have_stand_ins_with_an_honest_warning() {
     let Some(system) = System::of_this_test() else { return };
     FONTS.iter().for_each(|font| system.install(font, &format!("{font}.ttf")));
