@@ -53,8 +53,8 @@ pub(crate) struct BuildArguments {
     /// Used, with a warning, for a font that is not found
     #[arg(long, value_name = "FILE")]
     fallback_font: Option<PathBuf>,
-    /// Runs the real MGCB, such as "dotnet mgcb", for items that need C# code or an unsupported target
-    #[arg(long, value_name = "COMMAND")]
+    /// Runs the real MGCB for items that need C# code or an unsupported target. `auto` finds the game's own
+    #[arg(long, value_name = "auto|COMMAND")]
     fallback_mgcb: Option<String>,
     /// A folder of results that checkouts and machines may share
     #[arg(long, value_name = "DIR")]

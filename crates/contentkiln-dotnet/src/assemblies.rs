@@ -78,6 +78,12 @@ impl Assemblies {
         full_name.split(", ").find_map(|part| part.strip_prefix("Version=")).map(str::to_owned)
     }
 
+    /// The files that were read.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.loaded.iter().map(|assembly| assembly.path.as_path())
+    }
+
     fn add(&mut self, file: &Path) -> Result<()> {
         let assembly = Assembly::open(file)?;
         if self.is_wanted(&assembly.name) {

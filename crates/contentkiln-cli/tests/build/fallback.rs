@@ -1,11 +1,15 @@
 //! `--fallback-mgcb`, with a shell script in MGCB's place.
 #![cfg(unix)]
 
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
 use contentkiln::assets::{SurfaceFormat, Texture2D};
 use contentkiln::xnb;
 use test_support::case;
 
-use crate::common::{Scratch, dot};
+use crate::common::{Run, Scratch, dot, finish};
+use crate::watch::Watching;
 
 /// Logs its call, and "builds" each item by copying it, with a second file beside it. An empty source fails,
 /// and so does one that says `bad`. It prints progress and both kinds of error as MGCB does.
@@ -143,4 +147,152 @@ fn mgcb_gets_the_platform_as_the_project_spells_it() {
     let scratch = mixed_project();
     scratch.run(&[BUILD, &["--platform", "WindowsDX12"]].concat()).expect(0, &[]);
     assert!(scratch.text("calls.log").contains("/platform:WindowsDX12\n"));
+}
+
+/// Keeps records and prints as MGCB 3.8.4 does. Each item reads `shared.txt`, asks for `child.png` and warns.
+const RECORDING: &str = r#"
+echo "$@" >> "$LOG"
+[ "$1" = tool ] && exit 0
+[ "$1" = mgcb ] && shift
+items="${2#/@:}"; cd "${3#/workingDir:}"
+out=$(sed -n 's|^/outputDir:||p' "$items"); obj=$(sed -n 's|^/intermediateDir:||p' "$items")
+mkdir -p "$out" "$obj"
+record() { printf '<PipelineBuildEvent><SourceFile>%s</SourceFile>%s</PipelineBuildEvent>' "$2" "$3" > "$obj/$1.mgcontent"; }
+sed -n 's|^/build:||p' "$items" | while IFS=';' read -r source name || [ -n "$source" ]; do
+    [ -f "$out/$name" ] && continue
+    printf '%s\n\ta plain message\n%s(3,4): the layer is empty\n' "$source" "$source"
+    grep -qx bad shared.txt && echo "$PWD/shared.txt(1,2): no such tile" && exit 1
+    cp "$source" "$out/$name"; cp child.png "$out/child_0.xnb"; cp shared.txt "$out/$name.txt"
+    record child_0 "$PWD/child.png"
+    record "${name%.xnb}" "$source" "<Dependencies><string>shared.txt</string></Dependencies>
+        <BuildAsset><string>$out/child_0.xnb</string></BuildAsset><BuildOutput><string>$out/$name.txt</string></BuildOutput>"
+done
+"#;
+
+/// A game whose `dotnet` is that script.
+struct Game(Scratch);
+
+impl Game {
+    fn new() -> Self {
+        let scratch = mixed_project();
+        scratch.write("tools/dotnet", format!("#!/bin/sh{RECORDING}")).write("shared.txt", "1").write("log", "");
+        std::fs::set_permissions(scratch.path("tools/dotnet"), PermissionsExt::from_mode(0o755)).unwrap();
+        scratch.copy(case("custom.xnb"), "child.png").write("Tiled.dll", "1");
+        let game = Self(scratch);
+        game.use_package("MonoGame.Framework.DesktopGL", "3.8.2.1105");
+        game
+    }
+
+    fn use_package(&self, name: &str, version: &str) {
+        let item = format!(r#"<PackageReference Include="{name}" Version="{version}"/>"#);
+        self.0.write("Game.csproj", format!("<Project><ItemGroup>{item}</ItemGroup></Project>"));
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let path = format!("{}:{}", self.0.path("tools").display(), std::env::var("PATH").unwrap());
+        let mut command = self.0.command(arguments);
+        command.args(["--fallback-mgcb", "auto"]).env("PATH", path).env("LOG", self.0.path("log"));
+        command
+    }
+
+    fn build(&self, options: &[&str]) -> Run {
+        finish(self.command(&["build", "--message-format", "msbuild"]).args(options))
+    }
+
+    fn runs_of_mgcb(&self) -> usize {
+        self.0.text("log").matches("mgcb /quiet").count()
+    }
+
+    fn restored_manifest(&self) -> String {
+        let name = self.0.list("obj").into_iter().find(|name| name.ends_with("dotnet-tools.json")).unwrap();
+        self.0.text(&format!("obj/{name}"))
+    }
+}
+
+#[test]
+fn mgcb_starts_only_if_something_that_its_items_use_has_changed() {
+    let game = Game::new();
+    let warning = "one.tmx(3,4): warning: the layer is empty";
+    let run = game.build(&[]).expect(0, &["3 built", warning, "[mgcb-warning]"]);
+    assert!(!run.err.contains("plain message"), "{}", run.err);
+    assert_eq!(game.0.list("bin"), ["a.xnb", "child_0.xnb", "one.xnb", "one.xnb.txt", "two.xnb", "two.xnb.txt"]);
+    game.0.write("a.png", dot(2));
+    game.build(&[]).expect(0, &["1 built, 2 up to date", warning]);
+    assert_eq!(game.runs_of_mgcb(), 1);
+
+    let changes: [(&dyn Fn(), &str); 7] = [
+        (&|| _ = game.0.write("shared.txt", "2"), "2 built"),
+        (&|| _ = game.0.copy(case("mips.xnb"), "child.png"), "2 built"),
+        (&|| _ = game.0.write("Tiled.dll", "2"), "2 built"),
+        (&|| _ = game.0.edit("Content.mgcb", "Layers=2", "Layers=3"), "2 built"),
+        (&|| game.use_package("MonoGame.Framework.DesktopGL", "3.8.2.1106"), "2 built"),
+        (&|| _ = game.0.copy(case("mips.xnb"), "two.tmx"), "1 built"),
+        (&|| std::fs::remove_file(game.0.path("bin/two.xnb.txt")).unwrap(), "1 built"),
+    ];
+    for ((change, built), runs) in changes.into_iter().zip(2..) {
+        change();
+        game.build(&[]).expect(0, &[built, warning]);
+        game.build(&[]).expect(0, &["0 built", warning]);
+        assert_eq!(game.runs_of_mgcb(), runs);
+    }
+    assert_eq!(
+        (game.0.text("bin/two.xnb.txt"), game.0.read("bin/child_0.xnb")),
+        ("2".into(), game.0.read("child.png"))
+    );
+    assert_eq!(game.0.text("log").matches("tool restore").count(), 2);
+
+    game.0.edit("Content.mgcb", "\n/build:two.tmx", "");
+    game.build(&[]).expect(0, &["2 up to date, 2 removed"]);
+    game.0.kiln("build").expect(1, &["--fallback-mgcb auto"]);
+    assert_eq!(game.runs_of_mgcb(), 8);
+}
+
+#[test]
+fn another_checkout_takes_mgcbs_results_from_the_cache() {
+    let (first, second, cache) = (Game::new(), Game::new(), Scratch::new());
+    let folder = cache.path("");
+    let options = ["--cache", folder.to_str().unwrap()];
+    first.build(&options).expect(0, &["3 built"]);
+    second.build(&options).expect(0, &["3 from the cache", "the layer is empty"]);
+    assert_eq!((second.0.contents("bin"), second.0.text("log")), (first.0.contents("bin"), String::new()));
+    second.0.write("shared.txt", "2");
+    second.build(&options).expect(0, &["2 built"]);
+}
+
+#[test]
+fn watching_follows_what_a_processor_read_also_after_it_has_failed() {
+    let game = Game::new();
+    game.0.write("game/C.mgcb", "/workingDir:..\n/outputDir:bin\n/build:one.tmx");
+    let watching = Watching::of(game.command(&["watch", "game"]));
+    for (text, news) in [("2", "1 built"), ("bad", "1 failed"), ("3", "1 built")] {
+        crate::watch::save(&game.0, "shared.txt", text);
+        watching.until(news);
+    }
+    assert_eq!(game.0.text("bin/one.xnb.txt"), "3");
+}
+
+#[test]
+fn an_error_of_mgcbs_keeps_its_file_and_line() {
+    let game = Game::new();
+    game.0.write("shared.txt", "bad");
+    game.build(&[]).expect(1, &["shared.txt(1,2): error: MGCB did not build it: no such tile", "2 failed"]);
+}
+
+#[test]
+fn auto_takes_the_manifests_version_or_else_the_games() {
+    let game = Game::new();
+    game.build(&[]).expect(0, &[]);
+    assert!(game.restored_manifest().contains(r#""dotnet-mgcb":{"version":"3.8.2.1105""#));
+    for (package, version, refusal) in [
+        ("MonoGame.Framework.DesktopGL", "3.8.*", "run `dotnet restore`"),
+        ("MonoGame.Framework.DesktopGL", "3.7.1.189", "has no MGCB that .NET can restore"),
+        ("nkast.Xna.Framework", "4.2.9001", "has no MGCB that .NET can restore"),
+        ("Other", "1.0", "no game project or tool manifest names a version"),
+    ] {
+        game.use_package(package, version);
+        game.build(&[]).expect(1, &[refusal]);
+    }
+    game.0.write(".config/dotnet-tools.json", r#"{"tools": {"dotnet-mgcb": {"version": "3.8.5-preview.1"}}}"#);
+    game.build(&[]).expect(0, &[]);
+    assert!(game.restored_manifest().contains("3.8.5-preview.1"));
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -15,8 +15,11 @@ pub(crate) struct Watching {
 
 impl Watching {
     pub(crate) fn start(scratch: &Scratch, arguments: &[&str]) -> Self {
-        let mut process =
-            scratch.command(&["watch"]).args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(scratch.command(&[&["watch"], arguments].concat()))
+    }
+
+    pub(crate) fn of(mut command: Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (output, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         let watching = Self { process, lines };
@@ -37,7 +40,7 @@ impl Drop for Watching {
 }
 
 /// Saves as editors do: into another file, which then takes the first one's place.
-fn save(scratch: &Scratch, name: &str, contents: impl AsRef<[u8]>) {
+pub(crate) fn save(scratch: &Scratch, name: &str, contents: impl AsRef<[u8]>) {
     fs::rename(scratch.write("saving.tmp", contents).path("saving.tmp"), scratch.path(name)).unwrap();
 }
 

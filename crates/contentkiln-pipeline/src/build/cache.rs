@@ -13,12 +13,12 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::children::Child;
+use super::children::{Child, stays_inside};
 use super::dependency::Dependency;
 use super::execute::Made;
 use super::outputs::Contents;
 use super::plan::Job;
-use super::record::StoredWarning;
+use super::record::{Recipe, StoredWarning};
 use super::session::Session;
 use crate::files::Replacer;
 use crate::{Diagnostic, Result, files};
@@ -43,7 +43,7 @@ struct Entry {
     dependencies: Vec<Dependency>,
     children: Vec<Child>,
     warnings: Vec<StoredWarning>,
-    /// Each output's extension and size, in the order in which they are written.
+    /// Each output's name and size, in the order in which they are written.
     outputs: Vec<(String, usize)>,
 }
 
@@ -52,11 +52,10 @@ impl Cache {
         Self { folder: folder.join(FOLDER), limit, stored: OnceLock::new() }
     }
 
-    /// Where the results of a job are. Copies have no place, since the cache could not make them faster.
-    pub(super) fn slot(&self, session: &Session, job: &Job) -> Option<CacheSlot<'_>> {
-        job.tools.as_ref()?;
+    /// Where the results of a job are.
+    pub(super) fn slot(&self, session: &Session, job: &Job, recipe: &Recipe) -> Option<CacheSlot<'_>> {
         let (_, source) = session.hash_file(&job.source).ok()?;
-        let parts = postcard::to_allocvec(&(session.recipe(job), &job.name, source)).ok()?;
+        let parts = postcard::to_allocvec(&(recipe, &job.name, source)).ok()?;
         let key = blake3::hash(&parts).to_hex().to_string();
         Some(CacheSlot { cache: self, folder: self.folder.join(&key[..2]).join(&key[2..]), key })
     }
@@ -111,11 +110,10 @@ impl CacheSlot<'_> {
     }
 
     fn write(&self, made: &Made) -> Result<()> {
-        let extension = |name: &str| name.rsplit('.').next().unwrap_or_default().to_owned();
         let dependencies: Vec<_> = made.dependencies.iter().cloned().map(Dependency::without_stamp).collect();
         let variant = blake3::hash(&postcard::to_allocvec(&(&dependencies, &made.children))?).to_hex();
         let path = self.folder.join(format!("{}.{EXTENSION}", &variant[..32]));
-        let outputs = made.files.iter().map(|(name, contents)| (extension(name), contents.size())).collect();
+        let outputs = made.files.iter().map(|(name, contents)| (name.clone(), contents.size())).collect();
         let (key, children, warnings) = (self.key.clone(), made.children.clone(), made.warnings.clone());
         let entry = Entry { key, dependencies, children, warnings, outputs };
         let mut bytes = postcard::to_allocvec(&entry)?;
@@ -137,12 +135,13 @@ fn unpack(bytes: &[u8], key: &str, session: &Session, job: &Job) -> Option<Made>
         return None;
     }
     let mut files = Vec::new();
-    for (extension, size) in outputs {
-        // Whoever can write to the cache must not be able to choose where outputs go.
-        if !extension.chars().all(char::is_alphanumeric) {
+    for (name, size) in outputs {
+        // Whoever can write to the cache must not be able to write outside the output folder.
+        let extension = name.strip_prefix(job.asset_name()).and_then(|rest| rest.strip_prefix('.'));
+        if !stays_inside(&name) && !extension.is_some_and(|own| own.chars().all(char::is_alphanumeric)) {
             return None;
         }
-        files.push((format!("{}.{extension}", job.asset_name()), Contents::Bytes(rest.split_off(..size)?.to_vec())));
+        files.push((name, Contents::Bytes(rest.split_off(..size)?.to_vec())));
     }
     Some(Made { files, dependencies, children, warnings })
 }

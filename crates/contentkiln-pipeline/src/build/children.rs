@@ -110,9 +110,13 @@ pub(super) struct Child {
 impl Child {
     /// Whether what it names lies in the output folder.
     pub(super) fn stays_inside(&self) -> bool {
-        let is_inside = |name: &String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        self.key.name.iter().chain([&self.name]).all(|name| is_inside(name) && !name.contains('\\'))
+        self.key.name.iter().chain([&self.name]).all(|name| stays_inside(name))
     }
+}
+
+/// Whether an output of this name lies in the output folder.
+pub(super) fn stays_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) && !name.contains('\\')
 }
 
 /// The asset names that have been given out.

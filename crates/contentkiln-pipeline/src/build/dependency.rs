@@ -101,6 +101,7 @@ pub(super) enum OptionName {
     References,
     Machine,
     FontSettings,
+    Mgcb,
 }
 
 impl Session<'_> {
@@ -130,6 +131,7 @@ impl Session<'_> {
                     OptionName::References => "list of references",
                     OptionName::Machine => "kind of machine",
                     OptionName::FontSettings => "choice of font folders",
+                    OptionName::Mgcb => "choice of MGCB",
                 };
                 format!("the {what} changed")
             }),
@@ -177,6 +179,7 @@ impl Session<'_> {
             OptionName::References => stored(&self.resolved.references),
             OptionName::Machine => host::machine(),
             OptionName::FontSettings => host::font_settings(),
+            OptionName::Mgcb => self.mgcb_identity(),
         }
     }
 }

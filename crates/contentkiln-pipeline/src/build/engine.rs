@@ -55,7 +55,7 @@ impl Pipeline {
             }
             let pool = thread_pool(options.jobs)?;
             let run = Run { session, store, pool, listener: &listener, done: 0.into(), total: 0.into() };
-            run.build(options, report)
+            run.build(report)
         })
     }
 
@@ -122,7 +122,7 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    fn build(&self, options: &Options, report: &mut Report) -> Result<()> {
+    fn build(&self, report: &mut Report) -> Result<()> {
         let (session, store) = (self.session, &self.store);
         let plan = || session.sources(&mut report.problems).map(|sources| session.plan(sources));
         let recall = || {
@@ -135,10 +135,10 @@ impl<'a> Run<'a> {
         let mut jobs = jobs?;
         let writer = Writer::new(session, store, &old);
         let mut statuses = self.run_all(&mut jobs, &writer, checked, report);
-        report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
         let keeps_removed = session.project.switches.keep_removed;
         let mut new = if keeps_removed { old.records.clone() } else { Records::with_capacity(jobs.len()) };
-        let by_mgcb = session.hand_over(options.fallback_mgcb.as_deref(), &mut jobs, &mut statuses, &writer, report);
+        let by_mgcb = session.hand_over(&mut jobs, &mut statuses, &writer, report);
+        report.problems.extend(session.resolved.cache.as_ref().and_then(|cache| cache.finish()));
         new.extend(by_mgcb.map(|record| (OTHER_OUTPUTS.to_owned(), record)));
         report.items.reserve(jobs.len());
         for (job, status) in jobs.iter().zip(statuses) {
@@ -150,7 +150,7 @@ impl<'a> Run<'a> {
             }
         }
         report.folders_listed = session.listings.keys();
-        if new != old.records || !old.is_saved || store.has_journal() {
+        if store.close_journal() || new != old.records || !old.is_saved {
             session.remove_outputs_of_removed(&old.records, &mut new, &jobs, store, report);
             store.save(store.own_file(), &new)?;
         }
@@ -186,8 +186,9 @@ impl<'a> Run<'a> {
                     checked[position].take().unwrap_or_else(|| self.session.check_files(&old[position]))
                 };
                 let mut status = self.session.check_recipe(job, old.get_index_of(&job.name).map(status));
-                if let Some(name) =
-                    status.record.displaced.iter().find(|name| jobs.iter().all(|job| job.name != **name))
+                if !status.is_current_from_mgcb
+                    && let Some(name) =
+                        status.record.displaced.iter().find(|name| jobs.iter().all(|job| job.name != **name))
                 {
                     status.reason.get_or_insert_with(|| format!("no other item makes {name} any more"));
                 }
@@ -197,6 +198,11 @@ impl<'a> Run<'a> {
                 statuses.push(status);
             }
             self.session.clear_way(&new_names, old, jobs, &self.store, report);
+            for (job, status) in jobs.iter_mut().zip(&statuses).skip(first) {
+                if status.is_current_from_mgcb {
+                    job.tool_problems.clear();
+                }
+            }
             self.run_each(jobs, &mut statuses, first, (&names, writer), |status| status.reason.is_some());
 
             for (asking, status) in statuses.iter().enumerate().skip(first) {

@@ -8,7 +8,7 @@ use super::children::{Child, Names};
 use super::dependency::Dependency;
 use super::outputs::Contents;
 use super::plan::Job;
-use super::record::{Record, StoredWarning};
+use super::record::{Recipe, Record, StoredWarning};
 use super::session::Session;
 use super::{Context, ItemReport, Outcome, host};
 use crate::{Diagnostic, Result, files};
@@ -24,11 +24,20 @@ pub(super) struct Status {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Whether its importer or processor failed it.
     pub(super) is_refused: bool,
+    /// Whether MGCB built it, and nothing has changed since.
+    pub(super) is_current_from_mgcb: bool,
 }
 
 impl Status {
     pub(super) fn new(record: Record, reason: Option<String>) -> Self {
-        Self { record, reason, outcome: Outcome::Current, diagnostics: Vec::new(), is_refused: false }
+        Self {
+            record,
+            reason,
+            outcome: Outcome::Current,
+            diagnostics: Vec::new(),
+            is_refused: false,
+            is_current_from_mgcb: false,
+        }
     }
 
     pub(super) fn has_failed(&self, job: &Job) -> bool {
@@ -64,14 +73,20 @@ impl Session<'_> {
             return Status::new(Record::default(), Some("it has not been built before".to_owned()));
         };
         let old = status.record.recipe.as_ref().filter(|_| !self.resolved.rebuild);
-        status.reason = old.and_then(|old| self.recipe(job).change_from(old)).or(status.reason);
+        let is_from_mgcb = old.is_some_and(Recipe::is_for_mgcb);
+        let recipe = || if is_from_mgcb { self.mgcb_recipe(job) } else { self.recipe(job) };
+        status.reason = old.and_then(|old| recipe().change_from(old)).or(status.reason);
+        status.is_current_from_mgcb =
+            is_from_mgcb && status.reason.is_none() && !job.problems.iter().any(Diagnostic::is_error);
         status
     }
 
     /// Gets a job's result from the cache or by running it. Until that is written, and after a failure,
     /// the record only says what the job read and which outputs are its own.
     pub(super) fn run(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
-        let slot = self.resolved.cache.as_ref().and_then(|cache| cache.slot(self, job));
+        // The cache could not make a copy faster.
+        let cache = self.resolved.cache.as_ref().filter(|_| job.tools.is_some());
+        let slot = cache.and_then(|cache| cache.slot(self, job, &self.recipe(job)));
         let fits = |made: &Made| made.children.iter().all(|child| child.name == names.of(&child.key));
         let cached =
             slot.as_ref().filter(|_| !self.resolved.rebuild).and_then(|slot| slot.fetch(self, job)).filter(fits);

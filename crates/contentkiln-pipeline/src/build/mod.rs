@@ -9,7 +9,6 @@ mod engine;
 mod execute;
 mod fallback;
 mod generated;
-mod hand_over;
 pub(crate) mod host;
 mod items;
 mod legacy;

@@ -31,7 +31,7 @@ pub struct Options {
     pub references: Vec<PathBuf>,
     /// Used, with a warning, for a font that is not found.
     pub fallback_font: Option<PathBuf>,
-    /// Runs the real MGCB, such as `dotnet mgcb`, for the items that only it can build.
+    /// Runs the real MGCB for the items that only it can build: a command, or `auto` for the game's own.
     pub fallback_mgcb: Option<String>,
     /// A folder of results that checkouts and machines may share.
     pub cache: Option<PathBuf>,
@@ -56,6 +56,7 @@ pub(super) struct Resolved {
     pub(super) intermediate_dir: PathBuf,
     pub(super) references: Vec<PathBuf>,
     pub(super) fallback_font: Option<PathBuf>,
+    pub(super) fallback_mgcb: Option<String>,
     pub(super) cache: Option<Cache>,
     pub(super) rebuild: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -90,6 +91,7 @@ impl Resolved {
                 .map_or_else(|| written(&project.intermediate_dir), given),
             references: references.map(|path| finder.find(&project.folder, &path).unwrap_or(path)).collect(),
             fallback_font: options.fallback_font.as_ref().map(given),
+            fallback_mgcb: options.fallback_mgcb.clone(),
             cache: options
                 .cache
                 .as_ref()

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use contentkiln::xnb::{Compression, Platform, Runtime, RuntimeDescription, RuntimeVersion, Target};
 
 use super::Options;
-use crate::game_project::Search;
-use crate::{Diagnostic, Place, Project};
+use crate::game_project::{Framework, Search};
+use crate::{Diagnostic, Project};
 
 /// The runtime that the options or the game's project name.
 pub(super) struct Choice {
@@ -16,7 +16,8 @@ pub(super) struct Choice {
     pub(super) explanation: String,
     /// The files that it rests on.
     pub(super) files: Vec<PathBuf>,
-    place: Option<Place>,
+    /// As the game's project names it.
+    pub(super) framework: Option<Framework>,
 }
 
 impl Choice {
@@ -27,7 +28,7 @@ impl Choice {
         warnings: &mut Vec<Diagnostic>,
     ) -> Self {
         let (runtime, version) = (options.runtime.unwrap_or(Runtime::MonoGame), options.runtime_version);
-        let mut choice = Self { runtime, version, explanation: String::new(), files: Vec::new(), place: None };
+        let mut choice = Self { runtime, version, explanation: String::new(), files: Vec::new(), framework: None };
         if let Some(version) = version {
             choice.explanation = format!("{} {version}, as the options say", runtime.name());
             return choice;
@@ -42,7 +43,7 @@ impl Choice {
         match search.found.filter(|found| options.runtime.is_none_or(|asked| asked == found.runtime)) {
             Some(found) => {
                 choice.explanation = found.to_string();
-                (choice.runtime, choice.version, choice.place) = (found.runtime, found.version, Some(found.place));
+                (choice.runtime, choice.version, choice.framework) = (found.runtime, found.version, Some(found));
             }
             None if options.runtime.is_some() => choice.explanation = format!("{}, as the options say", runtime.name()),
             None => {
@@ -64,9 +65,8 @@ impl Choice {
             let hint = format!(
                 "what {own} {version} stores differently, such as effects, will not load until the game is upgraded"
             );
-            problems.push(
-                Diagnostic::warning(message).with_code("runtime-too-old").with_hint(hint).listed(self.place.clone()),
-            );
+            let place = self.framework.as_ref().map(|framework| framework.place.clone());
+            problems.push(Diagnostic::warning(message).with_code("runtime-too-old").with_hint(hint).listed(place));
         }
         if target.compression == Compression::Lz4 && !description.reads_lz4 {
             target.compression = Compression::Lzx;

@@ -30,6 +30,7 @@ pub(super) struct Session<'a> {
     pub(super) programs: Memo<String, Option<PathBuf>>,
     pub(super) generated: OnceLock<Generated>,
     pub(super) game_code: OnceLock<GameCode>,
+    pub(super) mgcb_version: OnceLock<Result<String>>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
@@ -49,6 +50,7 @@ impl<'a> Session<'a> {
             programs: Memo::default(),
             generated: OnceLock::new(),
             game_code: OnceLock::new(),
+            mgcb_version: OnceLock::new(),
             shared_values: Memo::default(),
         }
     }

@@ -6,7 +6,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use contentkiln_support::draft::{folder_of, with_retries};
@@ -104,7 +104,7 @@ pub(super) struct Store {
     prefix: String,
     own_file: PathBuf,
     /// The own file, once a job has added to it.
-    journal: OnceLock<Option<File>>,
+    journal: OnceLock<Mutex<Option<File>>>,
 }
 
 impl Store {
@@ -172,15 +172,17 @@ impl Store {
             }
             with_retries(|| File::options().append(true).open(&self.own_file)).ok()
         };
-        if let Some(mut journal) = self.journal.get_or_init(open).as_ref()
-            && let Ok(entry) = postcard::to_allocvec(&(name, record))
+        let journal = self.journal.get_or_init(|| Mutex::new(open()));
+        if let Ok(entry) = postcard::to_allocvec(&(name, record))
+            && let Some(file) = &mut *journal.lock().unwrap_or_else(PoisonError::into_inner)
         {
-            _ = journal.write_all(&entry);
+            _ = file.write_all(&entry);
         }
     }
 
-    pub(super) fn has_journal(&self) -> bool {
-        self.journal.get().is_some()
+    /// Says whether there was one. On some of Windows' file systems, a file that is open cannot be replaced.
+    pub(super) fn close_journal(&self) -> bool {
+        self.journal.get().map(|journal| journal.lock().unwrap_or_else(PoisonError::into_inner).take()).is_some()
     }
 
     /// `file` is one of [`Store::all_files`].

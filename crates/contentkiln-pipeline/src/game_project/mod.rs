@@ -193,6 +193,25 @@ impl Search {
     }
 }
 
+/// The version of `dotnet-mgcb` that the game's tool manifest pins, or else that of its MonoGame package.
+pub(crate) fn mgcb_version(content_dir: &Path, current_dir: &Path, game: Option<&Framework>) -> crate::Result<String> {
+    let being_built = Some(current_dir).filter(|folder| !candidates::in_folder(folder).is_empty());
+    let mut folders = being_built.into_iter().chain(game.and_then(|it| it.place.file.parent())).chain([content_dir]);
+    let pinned = folders.find_map(|folder| restore::builder_in_tool_manifest(folder, &mut Vec::new()));
+    let own_command = "name an MGCB with `--fallback-mgcb COMMAND`, or pin one with `dotnet tool install dotnet-mgcb`";
+    let refusal = |cause: String, hint: &str| Err(Diagnostic::error(cause).with_hint(hint));
+    // MGCB has been a .NET tool since 3.8.
+    let is_tool = |it: &Framework| it.runtime == Runtime::MonoGame && it.version >= "3.8".parse().ok();
+    match pinned.as_ref().or(game) {
+        Some(found) if found.is_floating => {
+            refusal(format!("the version of {found} is not certain"), "run `dotnet restore`")
+        }
+        Some(found) if is_tool(found) => Ok(found.written_version.clone()),
+        Some(found) => refusal(format!("{found} has no MGCB that .NET can restore"), own_command),
+        None => refusal("no game project or tool manifest names a version of MGCB".to_owned(), own_command),
+    }
+}
+
 /// A library's content is loaded by the framework of the program that references it.
 fn add_users_of_libraries(users: &mut Vec<Candidate>, others: &mut Vec<Candidate>) {
     let mut next = 0;

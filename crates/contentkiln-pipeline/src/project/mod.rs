@@ -86,6 +86,11 @@ impl Item {
         Self { source, link: None, is_copy: false, importer: None, processor: None, parameters: Arc::default() }
     }
 
+    /// Its importer and processor as they are written. One that is left to the default is empty.
+    pub(crate) fn tool_names(&self) -> [&str; 2] {
+        [&self.importer, &self.processor].map(|tool| tool.as_deref().map_or("", |(name, _)| name))
+    }
+
     /// The bytes of memory that it takes.
     pub(crate) fn size(&self) -> usize {
         let size = |parameter: &Parameter| size_of::<Parameter>() + parameter.name.len() + parameter.value.len();

@@ -3,9 +3,9 @@
 use contentkiln::assets::{self, Effect, SoundEffect, Texture2D, WaveFormat};
 use contentkiln::xnb::{self, Container, EffectFormat};
 
-use super::execute::Status;
-use super::plan::Job;
-use super::session::Session;
+use crate::build::execute::Status;
+use crate::build::plan::Job;
+use crate::build::session::Session;
 use crate::extend::mgcb_has;
 use crate::{Diagnostic, Result};
 
