@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-RELEASE = REPOSITORY / "target" / "release"
+DIST = REPOSITORY / "target" / "dist"
 DOGS = "/platform:DesktopGL\n/profile:Reach\n/reference:GameLib.dll\n/build:dogs.xml\n"
 SPRITE = "sprites/set00/sprite0001.png"
 
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--work", nargs="+", default=["clean", "noop", "sprite", "dogs"],
                         choices=["clean", "noop", "sprite", "dxt", "dogs", "large"])
     arguments = parser.parse_args()
-    build = ["cargo", "build", "--release", "-p", "contentkiln-cli", "--bin", "kiln", "--example", "floor"]
+    build = ["cargo", "build", "--profile", "dist", "-p", "contentkiln-cli", "--bin", "kiln", "--example", "floor"]
     subprocess.run(build, cwd=REPOSITORY, check=True)
     arguments.scratch.mkdir(parents=True, exist_ok=True)
 
@@ -130,9 +130,9 @@ def main() -> None:
     print("|---|---|--:|--:|--:|--:|")
     for name in arguments.work:
         work = choose(name, arguments.scratch.resolve())
-        tools = {"kiln": [str(RELEASE / "kiln")]}
+        tools = {"kiln": [str(DIST / "kiln")]}
         if name in ("clean", "large"):
-            tools["floor"] = [str(RELEASE / "examples" / "floor")]
+            tools["floor"] = [str(DIST / "examples" / "floor")]
         if arguments.mgcb and name != "large":
             tools["mgcb"] = shlex.split(arguments.mgcb)
         medians = race(work, tools, arguments.runs)

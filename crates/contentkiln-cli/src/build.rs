@@ -37,7 +37,8 @@ pub(crate) struct ProjectArguments {
 Examples:
   kiln build                                   the project in the current folder
   kiln build Content.mgcb --platform Android
-  kiln build art --out game/Content --explain  every file in a folder, saying why each is built")]
+  kiln build art --out game/Content --explain  every file in a folder, saying why each is built
+  kiln build -p DesktopGL -s Assets -o bin     the form of MonoGame's Content Builder; see `kiln build -s . --help`")]
 pub(crate) struct BuildArguments {
     #[command(flatten)]
     pub(crate) place: ProjectArguments,
@@ -85,7 +86,7 @@ pub(crate) struct CleanArguments {
     console: Console,
 }
 
-fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
+pub(crate) fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
     match text.split_once('@') {
         Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
         None => Ok((text.parse()?, None)),

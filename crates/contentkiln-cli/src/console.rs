@@ -23,6 +23,8 @@ pub(crate) enum MessageFormat {
     Json,
     /// One line each, which IDEs link to the source
     Msbuild,
+    /// The same after `[E]` or `[W]`, as MonoGame's Content Builder marks them
+    ContentBuilder,
 }
 
 #[derive(Args, Clone, Default)]
@@ -39,6 +41,8 @@ pub(crate) struct Console {
     /// Fail if there is a warning that is not allowed
     #[arg(long)]
     deny_warnings: bool,
+    #[arg(skip)]
+    pub(crate) hides_warnings: bool,
 }
 
 /// The first failure to write a result. There is one standard output, whatever command runs.
@@ -80,7 +84,8 @@ impl Console {
     /// Prints errors and warnings. People see each cause once, and programs see all.
     pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
         // MSBuild passes `/quiet` by default, and it is there that warnings get seen.
-        let shows_warnings = !self.quiet || self.deny_warnings || self.message_format != MessageFormat::Human;
+        let is_quiet = self.hides_warnings || self.quiet && self.message_format == MessageFormat::Human;
+        let shows_warnings = !is_quiet || self.deny_warnings;
         let is_shown =
             |diagnostic: &&Diagnostic| diagnostic.is_error() || shows_warnings && !self.allows(diagnostic.code());
         let shown = diagnostics.into_iter().filter(is_shown);
@@ -94,6 +99,12 @@ impl Console {
             MessageFormat::Msbuild => {
                 for folded in fold(shown) {
                     _ = writeln!(io::stderr().lock(), "{}", render::one_line(&folded));
+                }
+            }
+            MessageFormat::ContentBuilder => {
+                for folded in fold(shown) {
+                    let level = if folded.first.is_error() { 'E' } else { 'W' };
+                    _ = writeln!(io::stderr().lock(), "[{level}] {}", render::one_line(&folded));
                 }
             }
             MessageFormat::Json => shown.for_each(|diagnostic| print(render::json(diagnostic))),

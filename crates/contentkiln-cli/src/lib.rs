@@ -10,6 +10,7 @@
 mod arguments;
 mod build;
 mod console;
+mod content_builder;
 mod facts;
 mod fold;
 mod memory;
@@ -90,7 +91,9 @@ fn print_completions(shell: clap_complete::Shell) -> Status {
 /// Runs the command that the process's arguments name.
 pub fn run(mut pipeline: Pipeline) -> ExitCode {
     let status = match arguments::of_process() {
-        Ok(arguments) => mgcb::run_if_asked(&mut pipeline, &arguments).unwrap_or_else(|| run_own(pipeline, arguments)),
+        Ok(arguments) => mgcb::run_if_asked(&mut pipeline, &arguments)
+            .or_else(|| content_builder::run_if_asked(&pipeline, &arguments))
+            .unwrap_or_else(|| run_own(pipeline, arguments)),
         Err(error) => {
             console::Console::default().show([&error]);
             Status::WrongUsage

@@ -3,6 +3,7 @@
 mod cache;
 #[path = "../common/mod.rs"]
 mod common;
+mod content_builder;
 mod contentproj;
 mod errors;
 mod fallback;

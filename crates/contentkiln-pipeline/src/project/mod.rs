@@ -126,6 +126,23 @@ impl Project {
         }
     }
 
+    /// All that is in a folder, whatever project files it has. `keeps_removed` is MGCB's `/incremental`.
+    #[doc(hidden)]
+    pub fn of_assets(folder: &Path, keeps_removed: bool) -> Result<Self> {
+        let folder = files::on_disk(files::absolute(&current_dir()?, folder));
+        folder.read_dir().map_err(|cause| Diagnostic::io("read", &folder, &cause))?;
+        let mut project = Self::bare(&folder);
+        project.switches.keep_removed = keeps_removed;
+        let rules = folder.with_file_name("Builder").join("Builder.cs");
+        if rules.is_file() {
+            let warning =
+                Diagnostic::warning("the rules in this file are not run, so files are built by extension alone");
+            let hint = "to use them, add the package ContentKiln.Build and derive from ContentKiln.KilnContentBuilder";
+            project.problems.push(warning.with_code("project-unused").with_hint(hint).in_file(rules));
+        }
+        Ok(project)
+    }
+
     /// Reads MGCB's own command line, such as `/@:Content.mgcb /platform:DesktopGL`.
     pub fn from_arguments<S: AsRef<str>>(arguments: impl IntoIterator<Item = S>) -> Result<Self> {
         Ok(mgcb::read_arguments(Self::empty(&current_dir()?), arguments))
@@ -235,10 +252,14 @@ impl Project {
                 }
             }
         }
-        let mut project = Self { is_bare_folder: true, ..Self::empty(&folder) };
+        Ok(Self::bare(&folder))
+    }
+
+    fn bare(folder: &Path) -> Self {
+        let mut project = Self { is_bare_folder: true, ..Self::empty(folder) };
         project.target.platform = Platform::DesktopGL;
         project.output_dir.text = "bin".to_owned();
-        Ok(project)
+        project
     }
 }
 

@@ -1,0 +1,3 @@
+<XnaContent>
+  <Asset Type="string">Hello</Asset>
+</XnaContent>
