@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 /// A path in the repository.
 pub fn repository(path: &str) -> PathBuf {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("the crate is in crates/");
-    root.join(path)
+    // Compiled on Linux and run under Wine, it lacks its drive.
+    std::path::absolute(root).expect("there is a current folder").join(path)
 }
 
 /// A path in `tests/golden`: our own sources, with what real MonoGame built from them.
