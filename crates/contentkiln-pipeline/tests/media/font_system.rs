@@ -60,7 +60,7 @@ fn the_first_words_of_an_installed_family_name_it() {
     let Some(system) = System::of_this_test() else { return };
     system.install("LiberationSerif", "serif.ttf");
     let scratch = Scratch::new();
-    scratch.write("a.spritefont", description("Liberation", ""));
+    scratch.write("a.spritefont", description("Liberation", &[("~", "!")]));
     let warning = "no font is called `Liberation`, so Liberation Serif is used";
     assert_eq!(outcome(&scratch.build(BUILD)), (warning, "serif.ttf"));
 }
