@@ -64,6 +64,7 @@ pub(crate) struct UnpackArguments {
 enum Format {
     Json,
     Xml,
+    Ron,
 }
 
 #[derive(Args)]
@@ -86,6 +87,7 @@ pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force
     options.format = match format {
         Format::Json => DataFormat::Json,
         Format::Xml => DataFormat::Xml,
+        Format::Ron => DataFormat::Ron,
     };
     batch.run("unpacked", |listener| pipeline.unpack(&batch.inputs(), &options, listener))
 }

@@ -72,7 +72,6 @@ impl Assemblies {
     }
 
     /// The version of the assembly in `file`, such as `3.8.0.1641`.
-    #[doc(hidden)]
     pub fn version_of(file: &Path) -> Option<String> {
         let full_name = Assembly::open(file).ok()?.full_name;
         full_name.split(", ").find_map(|part| part.strip_prefix("Version=")).map(str::to_owned)

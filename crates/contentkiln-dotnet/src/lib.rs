@@ -2,7 +2,7 @@
 //!
 //! [`Assemblies`] describes them into a [`Schema`](contentkiln::schema::Schema), after which every
 //! format of `contentkiln` can read and write them. A C# type's defaults and accessors are compiled
-//! code, so [`Assemblies::complete`] interprets that between reading XML and writing XNB.
+//! code, which [`Assemblies::code`] interprets on the way from a source to XNB.
 
 mod assemblies;
 mod complete;

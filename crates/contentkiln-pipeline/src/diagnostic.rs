@@ -102,6 +102,16 @@ impl Diagnostic {
         self.map(|error| error.suggesting(typed, known))
     }
 
+    /// It, and then the other mistakes that its reader found in the same file.
+    pub(crate) fn and_later(self) -> Vec<Self> {
+        let in_same_file = |later: &Error| match self.file() {
+            Some(file) => Self::from(later.clone()).in_file(file),
+            None => Self::from(later.clone()),
+        };
+        let later: Vec<_> = self.0.error.later_errors().iter().map(in_same_file).collect();
+        [vec![self], later].concat()
+    }
+
     /// Names the file that it is about, unless it already names one.
     #[must_use]
     pub fn in_file(self, file: impl Into<PathBuf>) -> Self {

@@ -21,7 +21,8 @@ use crate::{Defaults, Entry, Grammar, Row, Section};
 /// assert!(beam.options.has('i'));
 /// assert_eq!(beam.entry().defaults().beam.spring(), 5000.0);
 /// ```
-#[derive(Clone)]
+#[derive(Clone, contentkiln::Content)]
+#[content(proxy = crate::stored::Stored)]
 pub struct Vehicle(pub(crate) Arc<Parsed>);
 
 pub(crate) struct Parsed {

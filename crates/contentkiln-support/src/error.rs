@@ -64,7 +64,8 @@ impl fmt::Display for Severity {
 }
 
 /// One step of the way from a document's root to a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Step {
     /// A member, by name.
     Member(String),

@@ -6,10 +6,11 @@ mod kennel;
 use std::fmt::Write;
 use std::sync::LazyLock;
 
+use contentkiln::convert::{Conversion, Source};
 use contentkiln::math::Color;
 use contentkiln::save::{Encoding, Format};
 use contentkiln::schema::Schema;
-use contentkiln::{xml, xnb};
+use contentkiln::{json, ron, xml, xnb};
 use divan::Bencher;
 use kennel::{Dog, Dogs, Flee, Puppy};
 use serde::{Deserialize, Serialize};
@@ -71,13 +72,24 @@ fn load_xml_derived(bencher: Bencher) {
     bencher.bench(|| xml::from_str::<Dogs>(&XML).unwrap());
 }
 
+#[divan::bench(sample_count = 5)]
+fn load_json(bencher: Bencher) {
+    let text = json::to_string(&*DOGS).unwrap();
+    bencher.bench(|| json::from_str::<Dogs>(&text).unwrap());
+}
+
+#[divan::bench(sample_count = 5)]
+fn load_ron(bencher: Bencher) {
+    let text = ron::to_string(&*DOGS).unwrap();
+    bencher.bench(|| ron::from_str::<Dogs>(&text).unwrap());
+}
+
 #[divan::bench]
 fn build_xml_to_xnb_dynamic(bencher: Bencher) {
     bencher.bench(|| {
         let (schema, mut options) = (Schema::default(), xml::ReadOptions::default());
         options.root = Some(schema.of::<Dogs>());
-        let parsed = xml::decode_dynamic(&XML, &schema, &options).unwrap();
-        xnb::encode_dynamic(&parsed.document, &schema, &Default::default(), None).unwrap()
+        Conversion::new(Source::Xml(&XML), &schema).with_options(options).to_xnb(&Default::default(), None).unwrap()
     });
 }
 

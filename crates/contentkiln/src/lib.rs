@@ -1,4 +1,4 @@
-//! Describe a type once and get XNB, XnaContent XML and save games.
+//! Describe a type once and get XNB, XnaContent XML, JSON, RON and save games.
 //!
 //! ```
 //! use contentkiln::{Content, math::Color, xml, xnb};
@@ -25,11 +25,15 @@ extern crate self as contentkiln;
 
 pub mod assets;
 mod content;
+pub mod convert;
+pub mod json;
 pub mod manager;
 pub mod math;
-mod nesting;
+mod notation;
+pub mod ron;
 pub mod save;
 pub mod schema;
+mod walk;
 pub mod xml;
 pub mod xnb;
 
@@ -48,11 +52,12 @@ pub mod __private {
     pub use crate::Result;
     pub use crate::content::open::{self, BaseOf, Polymorphic};
     pub use crate::content::{
-        AssetName, Composite, Content, Form, FromValue, Members, Naming, NoDefault, Probe, Proxy, Reference, ToValue,
-        VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
+        AssetName, Composite, Content, Form, Naming, NoDefault, Probe, Proxy, Reference, VariantOf, base, class,
+        member, named_numbers, not_a_variant, subclass,
     };
-    pub use crate::schema::{Schema, Tagging, TypeRef, Value};
-    pub use crate::xml::direct::{Direct, Listed};
-    pub use crate::xnb::{DynamicLayout, Layout, Reader, Writer};
-    pub use contentkiln_support::Step;
+    pub use crate::schema::place::Place;
+    pub use crate::schema::{Schema, Tagging, TypeRef};
+    pub use crate::walk::read::{self, Members};
+    pub use crate::walk::{Decoder, Encoder, write};
+    pub use crate::xnb::{DynamicLayout, Layout};
 }

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{ItemTrait, parse_quote};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, at, default_if_any, implement, scoped};
+use super::{Methods, Naming, at, default_or, implement, scoped};
 use crate::attributes::Options;
 use crate::model::{Member, Model, Variant};
 
@@ -13,64 +13,40 @@ use crate::model::{Member, Model, Variant};
 struct Arm {
     pattern: TokenStream,
     describe: TokenStream,
-    write: TokenStream,
-    read: TokenStream,
-    value: TokenStream,
-    convert: TokenStream,
+    decode: TokenStream,
+    encode: TokenStream,
+    blank: TokenStream,
 }
 
 pub(super) fn data_enum(model: &Model, variants: &[Variant]) -> TokenStream {
     let arms: Vec<_> = variants.iter().enumerate().map(|(position, variant)| arm(model, position, variant)).collect();
     let column = |pick: fn(&Arm) -> &TokenStream| arms.iter().map(pick).collect::<Vec<_>>();
-    let (patterns, describes, writes) =
-        (column(|arm| &arm.pattern), column(|arm| &arm.describe), column(|arm| &arm.write));
-    let (reads, values, converts) = (column(|arm| &arm.read), column(|arm| &arm.value), column(|arm| &arm.convert));
+    let (patterns, describes) = (column(|arm| &arm.pattern), column(|arm| &arm.describe));
+    let (decodes, encodes) = (column(|arm| &arm.decode), column(|arm| &arm.encode));
     let positions: Vec<_> = (0..arms.len()).collect();
     // A variant with no data cannot contain the enum again, so it is the safest blank.
     let blank = variants.iter().position(|variant| variant.members.stored.is_empty()).unwrap_or(0);
-    let (declared, default) = (declared(&Naming::of(model)), default_if_any());
+    let declared = declared(&Naming::of(model));
     let methods = Methods {
         form: quote!(__kiln::Form::Reference),
         describe: quote!(__schema.choice::<Self>(|| #declared, || [#(#describes),*].into())),
-        write_raw: quote!(match self { #(#patterns => { #writes })* }),
-        read_raw: quote!(__kiln::Err(__kiln::needs_tag::<Self>())),
-        to_value: quote! {
-            let (__position, __data) = match self { #(#patterns => (#positions, #values?),)* };
-            __kiln::Ok(__context.variant::<Self>(__position, __data))
-        },
-        from_value: quote! {
-            let (__position, __value) = match __value {
-                __kiln::Value::Absent => match #default {
-                    __kiln::Some(__default) => return __kiln::Ok(__default),
-                    __kiln::None => (#blank, __value),
-                },
-                _ => __context.variant::<Self>(__value)?,
-            };
-            match __position {
-                #(#positions => { #converts })*
+        decode: quote! {
+            match __kiln::read::variant(__input, __place)? {
+                #(#positions => #decodes,)*
                 _ => ::core::unreachable!(),
             }
         },
+        encode: quote! {
+            match self {
+                #(#patterns => {
+                    let __place = __kiln::write::variant(__out, __place, #positions);
+                    #encodes
+                })*
+            }
+        },
+        blank: default_or(&arms[blank].blank),
     };
-    let items = quote! {
-        #methods
-
-        const IS_CHOICE: bool = true;
-        const LISTED: __kiln::Listed = __kiln::Listed::InElement;
-
-        fn write_tagged(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
-            __out.write_variant_tag::<Self>(match self { #(#patterns => #positions,)* })?;
-            <Self as __kiln::Content>::write_raw(self, __out)
-        }
-
-        fn read_tagged(__input: &mut __kiln::Reader) -> __kiln::Result<Self> {
-            __kiln::Ok(match __input.read_tag::<Self>()? {
-                #(#positions => #reads,)*
-                _ => ::core::unreachable!(),
-            })
-        }
-    };
-    implement(model, &quote!(Content), &items)
+    implement(model, &quote!(Content), &quote!(#methods const IS_CHOICE: bool = true;))
 }
 
 /// The type that C# declares for the place.
@@ -89,17 +65,17 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
         return Arm {
             pattern: record.pattern(),
             describe: quote_spanned!(at(ty)=> __kiln::subclass::<#ty>(__schema)),
-            write: quote!(__out.write_raw::<#ty>(#binding)),
-            read: quote!(Self::#ident(__input.read_raw::<#ty>()?)),
-            value: quote!(<#ty as __kiln::Content>::to_value(#binding, __context)),
-            convert: quote!(<#ty as __kiln::Content>::from_value(__value, __context).map(Self::#ident)),
+            decode: quote!(<#ty as __kiln::Content>::decode(__input, __place).map(Self::#ident)),
+            encode: quote!(<#ty as __kiln::Content>::encode(#binding, __out, __place)),
+            blank: quote!(<#ty as __kiln::Content>::blank().map(Self::#ident)),
         };
     }
-    let (naming, class, convert) = (variant_naming(model, variant), record.describe(), record.convert());
+    let (naming, class) = (variant_naming(model, variant), record.describe());
+    let (read, write) = (record.read(None), record.write());
     let layout = variant
         .members
         .any_has(APPLIED_IN_RUST)
-        .then(|| quote!(__definition.layout = __kiln::Some(__kiln::DynamicLayout::of_variant::<Self, #position>());));
+        .then(|| quote!(__definition.layout = __kiln::Some(__kiln::DynamicLayout::of::<Self>());));
     Arm {
         pattern: record.pattern(),
         describe: quote! {
@@ -109,13 +85,9 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
                 __definition
             })
         },
-        write: record.write(),
-        read: record.read(),
-        value: record.value(),
-        convert: quote! {
-            let mut __members = __kiln::Members::of::<Self>(__value, __context)?;
-            #convert
-        },
+        decode: quote!(__kiln::read::object(__input, __place, |__input, __members| { #read })),
+        encode: quote!(__kiln::write::object(__out, __place, |__out, __members| { #write })),
+        blank: record.blank(None),
     }
 }
 
@@ -142,10 +114,9 @@ pub(crate) fn base_trait(mut item: ItemTrait, options: &Options) -> TokenStream 
     let methods = Methods {
         form: quote!(__kiln::Form::Reference),
         describe: quote!(__kiln::open::describe::<dyn #ident>(__schema, || #declared)),
-        write_raw: quote!(__kiln::Err(__kiln::needs_tag::<Self>())),
-        read_raw: quote!(__kiln::Err(__kiln::needs_tag::<Self>())),
-        to_value: quote!(__kiln::open::to_value::<dyn #ident>(&**self, __context)),
-        from_value: quote!(__kiln::open::from_value::<dyn #ident>(__value, __context)),
+        decode: quote!(__kiln::open::decode::<dyn #ident>(__input.as_dyn(), __place)),
+        encode: quote!(__kiln::open::encode::<dyn #ident>(&**self, __out.as_dyn(), __place)),
+        blank: quote!(__kiln::read::no_blank_value()),
     };
     let implementations = quote! {
         impl __kiln::Polymorphic for dyn #ident {
@@ -164,15 +135,6 @@ pub(crate) fn base_trait(mut item: ItemTrait, options: &Options) -> TokenStream 
             #methods
 
             const IS_CHOICE: bool = true;
-            const LISTED: __kiln::Listed = __kiln::Listed::InElement;
-
-            fn write_tagged(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
-                __kiln::open::write::<dyn #ident>(&**self, __out)
-            }
-
-            fn read_tagged(__input: &mut __kiln::Reader) -> __kiln::Result<Self> {
-                __kiln::open::read::<dyn #ident>(__input)
-            }
         }
     };
     let implementations = scoped(options, &implementations);

@@ -1,40 +1,32 @@
 //! A struct, stored as a C# class or struct.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, at, default_if_any, implement};
-use crate::model::{Member, Members, Model};
+use super::{Methods, Naming, at, decoder, default_if_any, encoder, implement};
+use crate::model::{Members, Model};
 
 pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
     let record = Record { path: quote!(Self), members, owner: &model.options };
-    let (pattern, write, value) = (record.pattern(), record.write(), record.value());
-    let mut methods = Methods {
-        form: if model.options.has("value_type") {
-            quote!(__kiln::Form::Value)
-        } else {
-            quote!(__kiln::Form::Reference)
-        },
+    let default = match model.needs_default() {
+        true => quote_spanned!(at(model.ident)=> __kiln::Some(<Self as ::core::default::Default>::default())),
+        false => default_if_any(),
+    };
+    let form = if model.options.has("value_type") { quote!(Value) } else { quote!(Reference) };
+    let methods = Methods {
+        form: quote!(__kiln::Form::#form),
         describe: describe(model, &record),
-        write_raw: quote!(let #pattern = self; #write),
-        read_raw: read(&record),
-        to_value: quote!(let #pattern = self; #value),
-        from_value: from_value(model, &record),
+        decode: quote!(__kiln::read::object(__input, __place, <Self as __kiln::Composite>::decode_members)),
+        encode: quote! {
+            __kiln::write::object(__out, __place, |__out, __members| {
+                <Self as __kiln::Composite>::encode_members(self, __out, __members)
+            })
+        },
+        blank: record.blank(Some(default.clone())),
     };
-    if model.options.has("layout") {
-        // A layout can read its own type again with no box or list in between, so it is a level of nesting.
-        methods.write_raw = quote!(__out.nested(|__out| <Self as __kiln::Layout>::write(self, __out)));
-        methods.read_raw = quote!(__input.nested(|__input| <Self as __kiln::Layout>::read(__input)));
-    }
-    let read_xml = read_xml(&record);
-    let items = quote! {
-        #methods
-        const LISTED: __kiln::Listed = __kiln::Listed::InElement;
-        #read_xml
-    };
-    let content = implement(model, &quote!(Content), &items);
-    let composite = implement(model, &quote!(Composite), &composite(&record));
+    let content = implement(model, &quote!(Content), &methods.into_token_stream());
+    let composite = implement(model, &quote!(Composite), &composite(model, &record, default));
     quote!(#content #composite)
 }
 
@@ -57,100 +49,52 @@ fn describe(model: &Model, record: &Record) -> TokenStream {
     }
 }
 
-/// XNB holds the whole of a `fill` member, so only its skipped parts come from the `Default`.
-fn read(record: &Record) -> TokenStream {
-    let made = record.read();
-    if !record.members.any_has(&["fill"]) {
-        return quote!(__kiln::Ok(#made));
-    }
-    let filled = record.members.stored.iter().filter(|member| member.options.has("fill"));
-    let adoptions = filled.map(|Member { access, ty, .. }| {
-        quote!(<#ty as __kiln::Composite>::adopt_skipped(&mut __made.#access, &mut __existing.#access);)
-    });
-    quote! {
-        let (mut __made, mut __existing) = (#made, <Self as ::core::default::Default>::default());
-        #(#adoptions)*
-        __kiln::Ok(__made)
-    }
-}
-
-/// The short cut for XML, for a struct whose members are each one element that stands alone.
-fn read_xml(record: &Record) -> Option<TokenStream> {
-    if record.owner.has("default")
-        || record.members.any_has(&["base", "flatten", "fill", "optional", "external", "proxy", "not_null"])
-    {
-        return None;
-    }
-    let made = record.construct(|member| {
-        let Member { name, ty, options, .. } = member;
-        let items = options.item.as_ref().map_or(quote!("Item"), |item| quote!(#item));
-        let if_absent = record.fallback(member).unwrap_or(quote!(return __kiln::None));
-        quote! {
-            match __input.element::<#ty>(#name, #items)? {
-                __kiln::Some(__member) => __member,
-                __kiln::None => #if_absent,
-            }
-        }
-    });
-    Some(quote! {
-        #[inline]
-        fn read_xml(__input: &mut __kiln::Direct, _: &::core::primitive::str) -> __kiln::Option<Self> {
-            __input.nested(|__input| __kiln::Some(#made))
-        }
-    })
-}
-
-fn from_value(model: &Model, record: &Record) -> TokenStream {
-    let all = record.members.stored.iter().chain(&record.members.skipped);
-    let resets = all.filter_map(|member| {
-        let (access, value) = (&member.access, record.fallback(member)?);
-        Some(quote!(__made.#access = #value;))
-    });
-    let fill = quote! {
-        #(#resets)*
-        <Self as __kiln::Composite>::fill(&mut __made, __value, __context).map(|()| __made)
+fn composite(model: &Model, record: &Record, default: TokenStream) -> TokenStream {
+    let (pattern, mut write, mut fill) = (record.pattern(), record.write(), record.fill());
+    let mut read = match (record.members.any_has(&["fill"]), record.resets()) {
+        (false, _) => record.read(Some(default)),
+        (true, resets) => quote! {
+            let mut __whole = <Self as ::core::default::Default>::default();
+            let __made = &mut __whole;
+            #resets
+            #fill
+            __kiln::Ok(__whole)
+        },
     };
-    if model.needs_default() {
-        let default = quote_spanned!(at(model.ident)=> <Self as ::core::default::Default>::default());
-        return quote!(let mut __made = #default; #fill);
-    }
-    let (default, convert) = (default_if_any(), record.convert());
-    quote! {
-        if __context.lacks_members(&__value) {
-            if let __kiln::Some(mut __made) = #default {
-                return { #fill };
+    if model.options.has("layout") {
+        let (layout, skipped) =
+            (quote!(<Self as __kiln::Layout>), record.members.skipped.iter().map(|member| &member.access));
+        write =
+            quote!(if let __kiln::Some(__writer) = __out.as_xnb() { return #layout::write(self, __writer); } #write);
+        read = quote!(if let __kiln::Some(__reader) = __input.as_xnb() { return #layout::read(__reader); } #read);
+        fill = quote! {
+            if let __kiln::Some(__reader) = __input.as_xnb() {
+                let mut __existing = ::core::mem::replace(__made, #layout::read(__reader)?);
+                #(::core::mem::swap(&mut __made.#skipped, &mut __existing.#skipped);)*
+                return __kiln::Ok(());
             }
-        }
-        let mut __members = __kiln::Members::of::<Self>(__value, __context)?;
-        #convert
+            #fill
+        };
     }
-}
-
-fn composite(record: &Record) -> TokenStream {
-    let assignments = record.members.stored.iter().map(|member| {
-        let (Member { access, name, ty, .. }, value) = (member, record.convert_member(member));
-        if member.is_base() {
-            quote!(self.#access = #value;)
-        } else if member.options.has("fill") {
-            quote!(__members.fill::<#ty>(#name, &mut self.#access, __context)?;)
-        } else {
-            quote!(if __members.has_next() { self.#access = #value; })
-        }
-    });
-    let name_externals = record.name_externals(&quote!(self));
-    let skipped = record.members.skipped.iter().map(|member| &member.access);
+    let (decoder, encoder) = (decoder(), encoder());
     quote! {
-        const IS_CLASS: bool = true;
-
-        fn fill(&mut self, __value: __kiln::Value, __context: &mut __kiln::FromValue) -> __kiln::Result<()> {
-            let mut __members = __kiln::Members::of::<Self>(__value, __context)?;
-            #(#assignments)*
-            #name_externals
-            __kiln::Ok(())
+        #[inline]
+        fn decode_members<#decoder>(__input: &mut __D, __members: __kiln::Members<'__a>) -> __kiln::Result<Self> {
+            #read
         }
 
-        fn adopt_skipped(&mut self, __existing: &mut Self) {
-            #(::core::mem::swap(&mut self.#skipped, &mut __existing.#skipped);)*
+        #[inline]
+        fn encode_members<#encoder>(&self, __out: &mut __E, __members: __kiln::Members<'__a>) -> __kiln::Result<()> {
+            let #pattern = self;
+            #write
+        }
+
+        fn fill<#decoder>(&mut self, __input: &mut __D, __place: __kiln::Place) -> __kiln::Result<()> {
+            let __made = self;
+            __kiln::read::object(__input, __place, |__input, __members| {
+                #fill
+                __kiln::Ok(())
+            })
         }
     }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::{at, level_if, optional};
+use super::{at, optional};
 use crate::attributes::{AssetName, Options};
 use crate::model::{Member, Members};
 
@@ -20,7 +20,7 @@ pub(super) struct Record<'a> {
 }
 
 impl Record<'_> {
-    /// Binds every stored member, for `write` and `to_value`.
+    /// Binds every stored member, for `write`.
     pub(super) fn pattern(&self) -> TokenStream {
         let path = &self.path;
         let bindings = self.members.stored.iter().map(|Member { access, binding, .. }| quote!(#access: #binding));
@@ -29,8 +29,8 @@ impl Record<'_> {
 
     /// A `TypeDef`.
     pub(super) fn describe(&self) -> TokenStream {
-        let base = self.members.stored.iter().find(|member| member.is_base());
-        let base = optional(base.map(|Member { ty, .. }| quote_spanned!(at(ty)=> __kiln::base::<#ty>(__schema))));
+        let base =
+            optional(self.base().map(|Member { ty, .. }| quote_spanned!(at(ty)=> __kiln::base::<#ty>(__schema))));
         let own = self.own().map(|member| self.describe_member(member));
         quote!(__kiln::class(#base, [#(#own),*]))
     }
@@ -41,15 +41,14 @@ impl Record<'_> {
 
     fn describe_member(&self, member: &Member) -> TokenStream {
         let (Member { name, options, .. }, ty) = (member, member.stored_type());
-        let aliases = &options.aliases;
+        let (aliases, tagging) = (&options.aliases, tagging(member));
         let is_optional = options.has("default") || options.has("optional") || self.owner.has("default");
         let settings = [
             is_optional.then(|| quote!(optional = true)),
             options.has("flatten").then(|| quote!(flatten = true)),
             options.has("not_null").then(|| quote!(allow_null = false)),
             options.has("external").then(|| quote!(in_xml = false)),
-            options.has("raw").then(|| quote!(tagging = __kiln::Tagging::Raw)),
-            options.has("tagged").then(|| quote!(tagging = __kiln::Tagging::Tagged)),
+            Some(quote!(tagging = #tagging)),
             options.item.as_ref().map(|item| quote!(item_name = __kiln::Some(#item.into()))),
         ];
         let settings = settings.iter().flatten();
@@ -65,22 +64,33 @@ impl Record<'_> {
         })
     }
 
+    /// Binds `__base` and `__own`, the two parts of `__members`.
+    fn split(&self) -> TokenStream {
+        let own_count = self.own().count();
+        quote!(let (__base, __own) = __members.split(#own_count);)
+    }
+
+    fn base(&self) -> Option<&Member<'_>> {
+        self.members.stored.iter().find(|member| member.is_base())
+    }
+
+    /// Writes the bound members as `__members`.
     pub(super) fn write(&self) -> TokenStream {
-        let members = self.members.stored.iter().map(|member| {
-            let (Member { name, binding, .. }, ty) = (member, member.stored_type());
-            if member.is_base() {
-                return quote!(__out.write_base::<#ty>(#binding)?;);
-            }
-            let method = by_tagging(member, [quote!(write_raw), quote!(write_tagged), quote!(write)]);
-            let value = self.stored_value(member);
-            let write =
-                level_if(member.options.proxy.is_some(), &quote!(__out), quote!(__out.#method::<#ty>(__stored)));
-            quote! {
-                let __stored = #value;
-                #write.map_err(|__error| __error.in_member(#name))?;
+        let base = self.base().map(
+            |Member { binding, ty, .. }| quote!(<#ty as __kiln::Composite>::encode_members(#binding, __out, __base)?;),
+        );
+        let own = self.own().enumerate().map(|(index, member)| {
+            let Member { binding, access, .. } = member;
+            let (ty, tagging, value) = (member.stored_type(), tagging(member), self.stored_value(member));
+            match member.options.has("fill") {
+                true => quote! {
+                    __own.write_filled::<Self, #ty, _>(__out, #index, #binding, |__owner| &__owner.#access)?;
+                },
+                false => quote!(__own.write::<#ty, _>(__out, #index, #tagging, #value)?;),
             }
         });
-        quote!(#(#members)* __kiln::Ok(()))
+        let split = self.split();
+        quote!(#split #base #(#own)* __kiln::Ok(()))
     }
 
     /// A reference to what is stored for a bound member.
@@ -108,18 +118,90 @@ impl Record<'_> {
         Some(quote!(<#ty as __kiln::Reference>::to_asset(#name)))
     }
 
-    /// An expression of the type itself.
-    pub(super) fn read(&self) -> TokenStream {
-        self.construct(|member| {
-            let (name, ty) = (&member.name, member.stored_type());
-            if member.is_base() {
-                return quote!(__input.read_raw::<#ty>()?);
+    /// Reads a member of `__own` as an `Option`, which is `None` if the file leaves it out.
+    fn read_member(member: &Member, index: usize) -> TokenStream {
+        let (ty, tagging, load) = (member.stored_type(), tagging(member), load(member));
+        quote!(__own.read::<#ty, _, _>(__input, #index, #tagging, #load)?)
+    }
+
+    /// Reads `__members`. `default` is an `Option` of the value that those that the file leaves out come from.
+    pub(super) fn read(&self, default: Option<TokenStream>) -> TokenStream {
+        let base = self.base().map(|Member { binding, ty, .. }| {
+            quote!(let #binding = __kiln::Some(<#ty as __kiln::Composite>::decode_members(__input, __base)?);)
+        });
+        let own = self.own().enumerate().map(|(index, member)| {
+            let (binding, read) = (&member.binding, Self::read_member(member, index));
+            quote!(let #binding = #read;)
+        });
+        let (split, assemble, name_externals) =
+            (self.split(), self.assemble(default), self.name_externals(&quote!(&mut __made)));
+        quote! {
+            #split #base #(#own)*
+            let mut __made = #assemble;
+            if __input.as_xnb().is_none() { #name_externals }
+            __kiln::Ok(__made)
+        }
+    }
+
+    /// A `Result` of the value that has no member from a file.
+    pub(super) fn blank(&self, default: Option<TokenStream>) -> TokenStream {
+        let absent =
+            self.members.stored.iter().map(|Member { binding, ty, .. }| quote!(let #binding = __kiln::None::<#ty>;));
+        let (assemble, name_externals) = (self.assemble(default), self.name_externals(&quote!(&mut __made)));
+        quote!({ #(#absent)* let mut __made = #assemble; #name_externals __kiln::Ok(__made) })
+    }
+
+    /// The value, from an `Option` of each member. One that is missing has its `default` attribute's value, else
+    /// that of the owner's `default`, else a blank one.
+    fn assemble(&self, default: Option<TokenStream>) -> TokenStream {
+        let made = self.construct(|member| {
+            let (Member { name, binding, .. }, ty, load) = (member, member.stored_type(), load(member));
+            match self.fallback(member) {
+                Some(value) => quote!(match #binding { __kiln::Some(__value) => __value, __kiln::None => #value }),
+                None => quote!(__kiln::read::or_blank::<#ty, _>(#binding, #name, #load)?),
             }
-            let method = by_tagging(member, [quote!(read_raw), quote!(read_tagged), quote!(read)]);
-            let load = load(member);
-            let read = level_if(load.is_some(), &quote!(__input), quote!(__input.#method::<#ty>()));
-            quote!(#read #load.map_err(|__error| __error.in_member(#name))?)
-        })
+        });
+        let Some(default) = default else { return made };
+        let (accesses, bindings): (Vec<_>, Vec<_>) =
+            self.members.stored.iter().map(|it| (&it.access, &it.binding)).unzip();
+        let (undecided, resets) =
+            (self.members.stored.iter().filter(|member| self.fallback(member).is_none()), self.resets());
+        let undecided = undecided.map(|member| &member.binding);
+        quote! {
+            match if false #(|| #undecided.is_none())* { #default } else { __kiln::None } {
+                __kiln::Some(mut __made) => {
+                    #resets
+                    #(if let __kiln::Some(__value) = #bindings { __made.#accesses = __value; })*
+                    __made
+                }
+                __kiln::None => #made,
+            }
+        }
+    }
+
+    /// Gives the members of `__made` that have a default of their own that default.
+    pub(super) fn resets(&self) -> TokenStream {
+        let reset = |member: &Member| {
+            let (access, value) = (&member.access, self.fallback(member)?);
+            Some(quote!(__made.#access = #value;))
+        };
+        self.members.stored.iter().chain(&self.members.skipped).filter_map(reset).collect()
+    }
+
+    /// Reads `__members` into `__made`, which is a reference, and keeps those that the file leaves out.
+    pub(super) fn fill(&self) -> TokenStream {
+        let base = self.base().map(|Member { access, ty, .. }| {
+            quote!(__made.#access = <#ty as __kiln::Composite>::decode_members(__input, __base)?;)
+        });
+        let own = self.own().enumerate().map(|(index, member)| {
+            let (access, read) = (&member.access, Self::read_member(member, index));
+            match member.options.has("fill") {
+                true => quote!(__own.fill(__input, #index, &mut __made.#access)?;),
+                false => quote!(if let __kiln::Some(__value) = #read { __made.#access = __value; }),
+            }
+        });
+        let (split, name_externals) = (self.split(), self.name_externals(&quote!(&mut *__made)));
+        quote!(#split #base #(#own)* if __input.as_xnb().is_none() { #name_externals })
     }
 
     pub(super) fn construct(&self, stored: impl Fn(&Member) -> TokenStream) -> TokenStream {
@@ -132,7 +214,7 @@ impl Record<'_> {
     }
 
     /// The value of a member that is not in the file, unless that is for the owner's `Default` to say.
-    pub(super) fn fallback(&self, member: &Member) -> Option<TokenStream> {
+    fn fallback(&self, member: &Member) -> Option<TokenStream> {
         let is_skipped = self.members.skipped.iter().any(|skipped| skipped.access == member.access);
         let ty = member.ty;
         match &member.options.default {
@@ -144,54 +226,8 @@ impl Record<'_> {
         }
     }
 
-    pub(super) fn value(&self) -> TokenStream {
-        let values = self.own().map(|member| {
-            let Member { name, binding, access, ty, .. } = member;
-            if member.options.has("fill") {
-                return quote! {
-                    __context.additions::<#ty>(#name, #binding, &<Self as ::core::default::Default>::default().#access)?
-                };
-            }
-            let (ty, value) = (member.stored_type(), self.stored_value(member));
-            quote!(__context.member::<#ty>(#name, #value)?)
-        });
-        match self.members.stored.iter().find(|member| member.is_base()) {
-            Some(Member { binding, ty, .. }) => quote! {
-                __context.nested(|__context| {
-                    let __base = <#ty as __kiln::Content>::to_value(#binding, __context)?;
-                    __kiln::Ok(__kiln::Value::derived(__base, [#(#values),*]))
-                })
-            },
-            None => quote!(__context.nested(|__context| __kiln::Ok(__kiln::Value::Object([#(#values),*].into())))),
-        }
-    }
-
-    /// Makes the type from `__members`.
-    pub(super) fn convert(&self) -> TokenStream {
-        let made = self.construct(|member| match (self.convert_member(member), self.fallback(member)) {
-            (value, Some(fallback)) => quote!(if __members.has_next() { #value } else { #fallback }),
-            (value, None) => value,
-        });
-        let name_externals = self.name_externals(&quote!(&mut __made));
-        quote! {
-            let mut __made = #made;
-            #name_externals
-            __kiln::Ok(__made)
-        }
-    }
-
-    pub(super) fn convert_member(&self, member: &Member) -> TokenStream {
-        let (name, ty) = (&member.name, member.stored_type());
-        if member.is_base() {
-            let own_count = self.own().count();
-            return quote!(__members.base::<#ty>(#own_count, __context)?);
-        }
-        let load = load(member);
-        quote!(<#ty as __kiln::Content>::from_value(__members.take(), __context)#load.map_err(|__error| __error.in_member(#name))?)
-    }
-
     /// Sets the `external` members of `target`, now that those that name them are known.
-    pub(super) fn name_externals(&self, target: &TokenStream) -> Option<TokenStream> {
+    fn name_externals(&self, target: &TokenStream) -> Option<TokenStream> {
         let assign = |member: &Member| {
             let (binding, reference) = (&member.binding, self.external(member)?);
             Some(quote!(*#binding = #reference;))
@@ -206,16 +242,16 @@ impl Record<'_> {
     }
 }
 
-/// Turns the `Result` of a member's proxy into one of the member.
-fn load(member: &Member) -> Option<TokenStream> {
+/// The function from what is stored for a member to a `Result` of the member.
+fn load(member: &Member) -> TokenStream {
     let ty = member.ty;
-    member.options.proxy.as_ref().map(|proxy| quote!(.and_then(<#proxy as __kiln::Proxy<#ty>>::load)))
+    member.options.proxy.as_ref().map_or(quote!(__kiln::Ok), |proxy| quote!(<#proxy as __kiln::Proxy<#ty>>::load))
 }
 
-fn by_tagging(member: &Member, [raw, tagged, by_type]: [TokenStream; 3]) -> TokenStream {
+fn tagging(member: &Member) -> TokenStream {
     match (member.options.has("raw"), member.options.has("tagged")) {
-        (true, _) => raw,
-        (_, true) => tagged,
-        _ => by_type,
+        (true, _) => quote!(__kiln::Tagging::Raw),
+        (_, true) => quote!(__kiln::Tagging::Tagged),
+        _ => quote!(__kiln::Tagging::ByType),
     }
 }

@@ -75,15 +75,15 @@ fn implement(model: &Model, library_trait: &TokenStream, items: &TokenStream) ->
 struct Methods {
     form: TokenStream,
     describe: TokenStream,
-    write_raw: TokenStream,
-    read_raw: TokenStream,
-    to_value: TokenStream,
-    from_value: TokenStream,
+    decode: TokenStream,
+    encode: TokenStream,
+    blank: TokenStream,
 }
 
 impl ToTokens for Methods {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { form, describe, write_raw, read_raw, to_value, from_value } = self;
+        let Self { form, describe, decode, encode, blank } = self;
+        let (decoder, encoder) = (decoder(), encoder());
         tokens.extend(quote! {
             const FORM: __kiln::Form = #form;
 
@@ -91,24 +91,30 @@ impl ToTokens for Methods {
                 #describe
             }
 
-            fn write_raw(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
-                #write_raw
-            }
-
             #[inline]
-            fn read_raw(__input: &mut __kiln::Reader) -> __kiln::Result<Self> {
-                #read_raw
+            fn decode<#decoder>(__input: &mut __D, __place: __kiln::Place) -> __kiln::Result<Self> {
+                #decode
             }
 
-            fn to_value(&self, __context: &mut __kiln::ToValue) -> __kiln::Result<__kiln::Value> {
-                #to_value
+            fn encode<#encoder>(&self, __out: &mut __E, __place: __kiln::Place) -> __kiln::Result<()> {
+                #encode
             }
 
-            fn from_value(__value: __kiln::Value, __context: &mut __kiln::FromValue) -> __kiln::Result<Self> {
-                #from_value
+            fn blank() -> __kiln::Result<Self> {
+                #blank
             }
         });
     }
+}
+
+/// The generic parameters of a method that reads.
+fn decoder() -> TokenStream {
+    quote!('__a, __D: __kiln::Decoder<'__a> + ?::core::marker::Sized)
+}
+
+/// The generic parameters of a method that writes.
+fn encoder() -> TokenStream {
+    quote!('__a, __E: __kiln::Encoder<'__a> + ?::core::marker::Sized)
 }
 
 /// What files call a type. It expands to the library's `Naming`.
@@ -156,13 +162,14 @@ fn at(culprit: &impl Spanned) -> Span {
     Span::call_site().located_at(culprit.span())
 }
 
-/// Makes `call` a level of nesting in an XNB `stream`. A proxy can hold its own type with no box or list in between.
-fn level_if(is_proxy: bool, stream: &TokenStream, call: TokenStream) -> TokenStream {
-    if is_proxy { quote!(#stream.nested(|#stream| #call)) } else { call }
-}
-
 fn optional(value: Option<impl ToTokens>) -> TokenStream {
     value.map_or(quote!(__kiln::None), |value| quote!(__kiln::Some(#value)))
+}
+
+/// The type's `Default` if it has one, and otherwise `blank`, which is a `Result`.
+fn default_or(blank: &TokenStream) -> TokenStream {
+    let default = default_if_any();
+    quote!(#default.map_or_else(|| #blank, __kiln::Ok))
 }
 
 /// An `Option` of the type's `Default`, which it need not have.

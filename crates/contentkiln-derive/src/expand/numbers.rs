@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::members::Record;
-use super::{Methods, Naming, at, default_if_any, implement};
+use super::{Methods, Naming, at, default_or, implement};
 use crate::model::{Member, Members, Model, Variant};
 
 pub(super) fn closed(model: &Model, underlying: &Ident, variants: &[Variant]) -> TokenStream {
@@ -57,25 +57,18 @@ fn methods<'a>(
     from_number: &TokenStream,
     blank: &TokenStream,
 ) -> Methods {
-    let (naming, is_flags, default) = (Naming::of(model), model.options.has("flags"), default_if_any());
+    let (naming, is_flags) = (Naming::of(model), model.options.has("flags"));
     let names = names.map(|(name, number)| quote!((#name, #number)));
     Methods {
         form: quote!(__kiln::Form::Value),
         describe: quote! {
             #naming.define::<Self>(__schema, || __kiln::named_numbers::<#underlying>(#is_flags, &[#(#names),*]))
         },
-        write_raw: quote!(__out.write::<#underlying>(&#to_number)),
-        read_raw: quote! {
-            let __number = __input.read::<#underlying>()?;
+        decode: quote! {
+            let __number = __kiln::read::number::<#underlying, _>(__input, __place)?;
             #from_number
         },
-        to_value: quote!(<#underlying as __kiln::Content>::to_value(&#to_number, __context)),
-        from_value: quote! {
-            if let __kiln::Value::Absent = __value {
-                return __kiln::Ok(#default.unwrap_or(#blank));
-            }
-            let __number = <#underlying as __kiln::Content>::from_value(__value, __context)?;
-            #from_number
-        },
+        encode: quote!(__kiln::write::number::<#underlying, _>(#to_number, __out, __place)),
+        blank: default_or(&quote!(__kiln::Ok(#blank))),
     }
 }

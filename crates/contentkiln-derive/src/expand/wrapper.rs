@@ -5,7 +5,7 @@ use quote::quote;
 use syn::Type;
 
 use super::members::Record;
-use super::{Methods, default_if_any, implement, level_if};
+use super::{Methods, default_or, implement};
 use crate::model::{Member, Members, Model};
 
 pub(super) fn transparent(model: &Model, members: &Members) -> TokenStream {
@@ -21,42 +21,22 @@ pub(super) fn proxy(model: &Model, proxy: &Type) -> TokenStream {
 
 /// `stored` is a reference to the other type's value, and `load` the method that turns its `Result` back.
 fn forward(model: &Model, other: &Type, stored: &TokenStream, load: &TokenStream) -> TokenStream {
-    let (other, default) = (quote!(<#other as __kiln::Content>), default_if_any());
-    let is_proxy = model.options.proxy.is_some();
-    let write = |method: &TokenStream| level_if(is_proxy, &quote!(__out), quote!(#other::#method(#stored, __out)));
-    let read = |method: &TokenStream| level_if(is_proxy, &quote!(__input), quote!(#other::#method(__input).#load));
+    let other = quote!(<#other as __kiln::Content>);
     let methods = Methods {
         form: quote!(#other::FORM),
         describe: quote!(#other::describe(__schema)),
-        write_raw: write(&quote!(write_raw)),
-        read_raw: read(&quote!(read_raw)),
-        to_value: quote!(#other::to_value(#stored, __context)),
-        from_value: quote! {
-            if let __kiln::Value::Absent = __value {
-                if let __kiln::Some(__default) = #default {
-                    return __kiln::Ok(__default);
-                }
-            }
-            #other::from_value(__value, __context).#load
-        },
+        decode: quote!(#other::decode(__input, __place).#load),
+        encode: quote!(#other::encode(#stored, __out, __place)),
+        blank: default_or(&quote!(#other::blank().#load)),
     };
-    let (writes, reads) = ([quote!(write_tagged), quote!(write_member)], [quote!(read_tagged), quote!(read_member)]);
-    let (write_calls, read_calls) = (writes.each_ref().map(write), reads.each_ref().map(read));
     let items = quote! {
         #methods
 
         const IS_CHOICE: bool = #other::IS_CHOICE;
 
-        #(
-            fn #writes(&self, __out: &mut __kiln::Writer) -> __kiln::Result<()> {
-                #write_calls
-            }
-
-            #[inline]
-            fn #reads(__input: &mut __kiln::Reader) -> __kiln::Result<Self> {
-                #read_calls
-            }
-        )*
+        fn null(__schema: &__kiln::Schema, __place: __kiln::Place) -> __kiln::Result<Self> {
+            #other::null(__schema, __place).#load
+        }
     };
     implement(model, &quote!(Content), &items)
 }

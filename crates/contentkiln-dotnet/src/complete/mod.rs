@@ -2,7 +2,7 @@
 //! once the constructors and setters have run.
 //!
 //! Most classes are plain: each member is a field in all but name. Their constructor runs once, and
-//! its results fill the gaps in place. Any other object is built in the machine and read back.
+//! its results fill the gaps as the file is converted. Any other object is built in the machine and read back.
 
 mod build;
 mod plan;
@@ -11,14 +11,15 @@ mod read_back;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use contentkiln::schema::{Dynamic, Kind, Schema, TypeRef, Value};
-use contentkiln::{Error, Result};
+use contentkiln::convert::{Conversion, GameCode, Source};
+use contentkiln::schema::{Dynamic, Schema, TypeRef, Value};
+use contentkiln::{Error, MemoryBudget, Result};
 
 use crate::machine::{Machine, Stop};
 use crate::types::Type;
 use crate::{Assemblies, needs_dotnet};
 use build::Link;
-use plan::{Plan, Preset, Route};
+use plan::{Plan, Route};
 use read_back::Resources;
 
 impl Assemblies {
@@ -44,29 +45,16 @@ impl Assemblies {
     /// # Ok::<(), contentkiln::Error>(())
     /// ```
     pub fn complete(&self, document: &mut Dynamic, schema: &Schema) -> Result<Vec<Error>> {
-        let mut pass = Pass {
-            machine: Machine::new(self, schema),
-            schema,
-            plans: Vec::new(),
-            types: HashMap::new(),
-            links: Vec::new(),
-            resources: Resources::default(),
-            open: Vec::new(),
-            bytes_made: 0,
-            warned: HashSet::new(),
-            warnings: Vec::new(),
-        };
-        let root = &mut document.root;
-        if document.resources.is_empty() {
-            pass.fill(root.ty, &mut root.value)?;
-        } else {
-            // Any setter may reach any shared object, so all must be in the machine at once.
-            let built = pass.build(root.ty, std::mem::take(&mut root.value), None)?;
-            pass.build_resources(std::mem::take(&mut document.resources))?;
-            root.value = pass.read_back(root.ty, &built)?;
-        }
-        document.resources = pass.read_resources_back()?;
-        Ok(pass.warnings)
+        let mut code = self.code(schema);
+        let mut conversion = Conversion::new(Source::Values(document), schema).with_code(&mut code);
+        let (completed, warnings) = (conversion.to_values()?, conversion.take_warnings());
+        *document = completed;
+        Ok(warnings)
+    }
+
+    /// The game's code, for one [`Conversion`] that uses `schema`.
+    pub fn code<'a>(&'a self, schema: &'a Schema) -> impl GameCode + 'a {
+        Pass::new(self, schema)
     }
 }
 
@@ -80,61 +68,55 @@ struct Pass<'a> {
     resources: Resources,
     /// The objects being read back, outermost first.
     open: Vec<Option<usize>>,
-    bytes_made: usize,
+    /// An object that many members hold is written for each, so a little code can ask for very much.
+    budget: MemoryBudget,
     warned: HashSet<String>,
     warnings: Vec<Error>,
 }
 
-impl Pass<'_> {
-    fn fill(&mut self, ty: TypeRef, value: &mut Value) -> Result<()> {
-        match (self.schema.kind(ty), value) {
-            (_, Value::Typed(typed)) => self.fill(typed.ty, &mut typed.value),
-            (Kind::Nullable(inner), value) => self.fill(*inner, value),
-            (Kind::Class(_), value @ Value::Object(_)) => self.fill_object(ty, value),
-            (Kind::Array(item) | Kind::List(item), _) if matches!(self.schema.kind(*item), Kind::Primitive(_)) => {
-                Ok(())
-            }
-            (Kind::Array(ty) | Kind::List(ty), Value::List(items)) => (items.iter_mut().enumerate())
-                .try_for_each(|(index, item)| self.within(|error| error.in_item(index), |pass| pass.fill(*ty, item))),
-            (Kind::Dictionary(key_type, value_type), Value::Map(entries)) => {
-                entries.iter_mut().enumerate().try_for_each(|(index, (key, value))| {
-                    self.within(|error| error.in_member("Key").in_item(index), |pass| pass.fill(*key_type, key))?;
-                    self.within(|error| error.in_member("Value").in_item(index), |pass| pass.fill(*value_type, value))
-                })
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn fill_object(&mut self, class: TypeRef, object: &mut Value) -> Result<()> {
+impl GameCode for Pass<'_> {
+    fn is_plain(&mut self, class: TypeRef) -> Result<bool> {
         let plan = self.plan(class)?;
-        let (Some(defaults), Value::Object(values)) = (self.defaults(class, &plan)?, &mut *object) else {
-            let built = self.build(class, std::mem::take(object), None)?;
-            *object = self.read_back(class, &built)?;
-            if self.resources.is_empty() {
-                self.machine.release();
-            }
-            return Ok(());
-        };
-        let members = self.schema.members(class).iter().zip(&plan.bindings);
-        for (((member, binding), default), value) in members.zip(defaults).zip(values) {
-            let step = |error: Error| error.in_member(&member.name);
-            match value {
-                Value::Absent => *value = self.copy_of(default).map_err(step)?,
-                // A member with no setter keeps its collection.
-                Value::Null if binding.set == Route::None => *value = self.copy_of(default).map_err(step)?,
-                Value::Typed(_) | Value::Object(_) | Value::List(_) | Value::Map(_) => {
-                    self.within(step, |pass| pass.fill(member.ty, value))?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+        Ok(self.defaults(class, &plan)?.is_some())
     }
 
-    fn copy_of(&mut self, default: &Preset) -> Result<Value> {
-        self.count_bytes(default.bytes)?;
-        default.value.clone()
+    fn default(&mut self, class: TypeRef, index: usize, is_null: bool) -> Result<Option<Value>> {
+        let plan = self.plan(class)?;
+        // A member with no setter keeps its collection.
+        if is_null && plan.bindings[index].set != Route::None {
+            return Ok(None);
+        }
+        self.defaults(class, &plan)?.map(|defaults| defaults[index].clone()).transpose()
+    }
+
+    fn run(&mut self, class: TypeRef, object: &mut Value) -> Result<Vec<Error>> {
+        self.budget = self.schema.registry().memory_budget();
+        let built = self.build(class, std::mem::take(object), None)?;
+        *object = self.read_back(class, &built)?;
+        self.machine.release();
+        Ok(std::mem::take(&mut self.warnings))
+    }
+
+    fn reaches_shared_objects(&self) -> bool {
+        true
+    }
+
+    fn run_document(&mut self, document: &mut Dynamic) -> Result<Vec<Error>> {
+        *self = Self::new(self.machine.assemblies, self.schema);
+        let root = &mut document.root;
+        let built = self.build(root.ty, std::mem::take(&mut root.value), None)?;
+        self.build_resources(std::mem::take(&mut document.resources))?;
+        root.value = self.read_back(root.ty, &built)?;
+        document.resources = self.read_resources_back()?;
+        Ok(std::mem::take(&mut self.warnings))
+    }
+}
+
+impl<'a> Pass<'a> {
+    fn new(assemblies: &'a Assemblies, schema: &'a Schema) -> Self {
+        let (plans, types, links, resources, open, warned, warnings) = Default::default();
+        let (machine, budget) = (Machine::new(assemblies, schema), schema.registry().memory_budget());
+        Self { machine, schema, plans, types, links, resources, open, budget, warned, warnings }
     }
 
     fn type_of(&mut self, ty: TypeRef) -> Type {
@@ -167,9 +149,9 @@ fn explain(stop: Stop, subject: impl std::fmt::Display) -> Error {
         Stop::Exceeded(limit) => {
             Error::new(format!("{subject} {limit}")).with_hint("look for a loop or a recursion that never ends")
         }
-        Stop::Unknown(doubt) => needs_dotnet(
-            format!("{subject} cannot be worked out without .NET: it depends on {doubt}"),
-            "give the value in the XML file, simplify that code, mark the member [ContentSerializerIgnore]",
+        Stop::Unknown(reason) => needs_dotnet(
+            format!("{subject} cannot be worked out without .NET: it depends on {reason}"),
+            "give the value in the file, simplify that code, mark the member [ContentSerializerIgnore]",
         ),
     }
 }

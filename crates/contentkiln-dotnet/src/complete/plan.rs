@@ -18,14 +18,7 @@ pub(super) struct Plan {
     /// One for each of the schema's members.
     pub(super) bindings: Vec<Binding>,
     /// What the constructor gives each member, if the class is plain.
-    defaults: OnceCell<Option<Vec<Preset>>>,
-}
-
-/// What the constructor gives a member.
-pub(super) struct Preset {
-    pub(super) value: Result<Value>,
-    /// The memory that a copy takes beyond its place in the object.
-    pub(super) bytes: usize,
+    defaults: OnceCell<Option<Vec<Result<Value>>>>,
 }
 
 #[derive(Clone)]
@@ -125,22 +118,20 @@ impl Pass<'_> {
     }
 
     #[inline]
-    pub(super) fn defaults<'p>(&mut self, class: TypeRef, plan: &'p Plan) -> Result<Option<&'p [Preset]>> {
+    pub(super) fn defaults<'p>(&mut self, class: TypeRef, plan: &'p Plan) -> Result<Option<&'p [Result<Value>]>> {
         if plan.defaults.get().is_none() {
             _ = plan.defaults.set(self.find_defaults(class, plan)?);
         }
         Ok(plan.defaults.get().and_then(Option::as_deref))
     }
 
-    fn find_defaults(&mut self, class: TypeRef, plan: &Plan) -> Result<Option<Vec<Preset>>> {
+    fn find_defaults(&mut self, class: TypeRef, plan: &Plan) -> Result<Option<Vec<Result<Value>>>> {
         let members = self.schema.members(class);
         if plan.bindings.iter().any(|binding| binding.loss.is_some()) {
             return Ok(None);
         }
         if plan.ty.class_id().is_none() {
-            return Ok(Some(
-                members.iter().map(|member| Preset { value: Ok(self.schema.zero(member.ty)), bytes: 0 }).collect(),
-            ));
+            return Ok(Some(members.iter().map(|member| Ok(self.schema.zero(member.ty))).collect()));
         }
         let is_alone = |binding: &Binding| plan.bindings.iter().filter(|other| other.get == binding.get).count() == 1;
         if !plan.bindings.iter().all(|binding| matches!(binding.get, Route::Field(_)) && is_alone(binding)) {
@@ -168,12 +159,8 @@ impl Pass<'_> {
         if reached.filter(|id| changed.contains(id)).count() >= changed.len() {
             return Ok(None);
         }
-        let preset = |(member, binding)| {
-            let earlier = self.bytes_made;
-            let value = self.read_member_back(&this, member, binding);
-            Preset { value, bytes: (self.bytes_made - earlier).saturating_sub(size_of::<Value>()) }
-        };
-        let defaults = members.iter().zip(&plan.bindings).map(preset).collect();
+        let bindings = members.iter().zip(&plan.bindings);
+        let defaults = bindings.map(|(member, binding)| self.read_member_back(&this, member, binding)).collect();
         // Each instance has shared objects of its own, so defaults that hold one cannot be copied.
         Ok(self.resources.is_empty().then_some(defaults))
     }

@@ -11,9 +11,6 @@ use crate::library::OBJECT;
 use crate::machine::{Run, Slot, Stop, flattened};
 use crate::types::Type;
 
-/// An object that many members hold is written for each, so a little code can ask for very much.
-const MAX_BYTES: usize = 384 << 20;
-
 /// The shared objects that the output holds.
 #[derive(Default)]
 pub(super) struct Resources {
@@ -52,20 +49,13 @@ impl Pass<'_> {
         Ok(Typed { ty, value: self.read_exact(ty, &self.machine.unboxed(slot))? })
     }
 
-    pub(super) fn count_bytes(&mut self, bytes: usize) -> Result<()> {
-        self.bytes_made += bytes;
-        if self.bytes_made > MAX_BYTES {
-            return Err(Error::new(format!("the game's code gives more than {} MiB of values", MAX_BYTES >> 20)));
-        }
-        Ok(())
-    }
-
     fn read_exact(&mut self, ty: TypeRef, slot: &Slot) -> Result<Value> {
-        self.count_bytes(match (slot, self.schema.kind(ty)) {
+        let size = match (slot, self.schema.kind(ty)) {
             (Slot::Text(text), _) => size_of::<Value>() + text.len(),
             (_, Kind::Primitive(primitive)) => size_of::<Value>() * (1 + primitive.components().len()),
             _ => size_of::<Value>(),
-        })?;
+        };
+        self.budget.charge(size, "the values that the game's code gives")?;
         match self.schema.kind(ty) {
             Kind::Primitive(primitive) => Ok(scalar(*primitive, slot)?),
             Kind::Enum(named) => Ok(match scalar(named.underlying, slot)? {
@@ -158,8 +148,8 @@ impl Pass<'_> {
     pub(super) fn read_member_back(&mut self, this: &Slot, member: &Member, binding: &Binding) -> Result<Value> {
         let value = self.get(this, binding).and_then(|slot| match slot {
             _ if member.is_own_items => self.read_contents(member.ty, &slot),
-            Slot::Unknown(doubt) if !self.is_stored_as_nothing(member.ty) => {
-                Err(explain(Stop::Unknown(doubt), format_args!("the value of `{}`", binding.name)))
+            Slot::Unknown(reason) if !self.is_stored_as_nothing(member.ty) => {
+                Err(explain(Stop::Unknown(reason), format_args!("the value of `{}`", binding.name)))
             }
             _ => self.read_back(member.ty, &slot),
         });
@@ -196,7 +186,9 @@ impl Pass<'_> {
         while let Some(slot) = self.resources.met.get(resources.len()).cloned() {
             let in_file = slot.object().ok().and_then(|id| self.resources.in_file.get(&id).copied());
             let resource = self.read_reference(&slot);
-            resources.push(resource.map_err(|error| in_file.into_iter().fold(error, Error::in_resource))?);
+            resources.push(
+                resource.map_err(|error| if let Some(index) = in_file { error.in_resource(index) } else { error })?,
+            );
         }
         Ok(resources)
     }

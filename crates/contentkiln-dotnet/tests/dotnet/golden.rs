@@ -78,7 +78,7 @@ const ACCEPTED: &[(&str, &str)] = &[
 
 /// The rest, each with its line, column and cause.
 const REFUSED: &[(&str, usize, usize, &str)] = &[
-    ("abstract_type", 4, 5, "`GameLib.Shape` is abstract, so this element needs a Type attribute"),
+    ("abstract_type", 4, 5, "`GameLib.Shape` is abstract, so this needs a Type attribute"),
     ("bad_enum", 3, 32, "`Monsoon` is not a name of this enum"),
     ("char_outside_bmp", 3, 22, "`128512` does not fit .NET's 16-bit char"),
     ("duplicate_key", 8, 5, "this key is already in the dictionary"),
@@ -89,7 +89,7 @@ const REFUSED: &[(&str, usize, usize, &str)] = &[
     ("missing_shared", 5, 5, "`<Resources>` has no entry with the ID `#a`"),
     ("misspelt_optional", 3, 30, "`GameLib.Flee` has no member `Size`"),
     ("multi_dim_array", 3, 30, "XML has no form for an array of several dimensions"),
-    ("not_a_number", 3, 21, "expected a whole number, found `twelve`"),
+    ("not_a_number", 3, 21, "expected an integer, found `twelve`"),
     ("not_assignable", 5, 5, "expected `GameLib.Door`, but the Type is `GameLib.Flee`"),
     ("null_not_allowed", 4, 5, "`<Required>` cannot be null"),
     ("null_root", 3, 3, "the asset itself cannot be null"),

@@ -1,24 +1,28 @@
-//! Game data written as XnaContent XML.
+//! Game data written as XnaContent XML, JSON or RON.
 
+mod code;
 mod external;
 mod game;
+mod notation;
 
 use std::cell::LazyCell;
 use std::sync::Arc;
 
+use contentkiln::convert::{Conversion, Source};
 use contentkiln::schema::Schema;
 use contentkiln::xml;
-use contentkiln::xnb::{self, Encoded};
+use contentkiln::xnb::Encoded;
 
 use crate::{Context, Diagnostic, Importer, NoSettings, Pipeline, Processor, Result, Xnb};
+use code::LazyCode;
 use external::Externals;
 use game::Game;
-
-/// Freeing the values of a larger file takes long enough to be left to another thread.
-const LARGE_FILE: usize = 1 << 20;
+pub(crate) use notation::NotationSource;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
-    pipeline.add_importer(XmlImporter).add_processor(PassThroughProcessor).add_conversion(build);
+    pipeline.add_importer(XmlImporter).add_importer(notation::DataImporter).add_processor(PassThroughProcessor);
+    pipeline.add_conversion(|xml: XmlSource, context| build(Source::Xml(&xml.text), context));
+    pipeline.add_conversion(|data: NotationSource, context| build(data.source(), context));
 }
 
 /// The text of an XML file. The processor that follows decides what it is read as.
@@ -51,15 +55,15 @@ impl Processor for PassThroughProcessor {
     }
 }
 
-fn build(source: XmlSource, context: &mut Context) -> Result<Xnb> {
+fn build(source: Source, context: &mut Context) -> Result<Xnb> {
     let game = Game::new(context);
-    let file = encode(&source.text, &game, context);
+    let file = encode(source, &game, context);
     // A failed item is tracked too, for those who watch its inputs.
     game.track(context)?;
     Ok(file?.into())
 }
 
-fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> Result<Encoded> {
+fn encode(source: Source, game: &Arc<Game>, context: &mut Context) -> Result<Encoded> {
     let target = context.target();
     let schema = Schema::for_target(context.registry().clone().add_source(game.clone()), target);
     // Made on first use, since only then does the item depend on where the output goes.
@@ -67,22 +71,12 @@ fn encode(text: &str, game: &Arc<Game>, context: &mut Context) -> Result<Encoded
     let asset_name = |written: &str| externals.asset_name(written);
     let mut options = xml::ReadOptions::default();
     options.asset_name = Some(&asset_name);
-    let mut parsed = match xml::decode_dynamic(text, &schema, &options) {
-        Ok(parsed) => parsed,
-        Err(error) => return Err(game.report_all(&error, context)),
-    };
-
-    let locate = |error| parsed.source.locate(error);
-    if let Some(assemblies) = game.assemblies_in_use() {
-        let warnings = assemblies.complete(&mut parsed.document, &schema).map_err(locate)?;
-        parsed.warnings.extend(warnings.into_iter().map(locate));
-    }
-    for warning in parsed.warnings {
+    let mut code = LazyCode::new(game, &schema);
+    let mut conversion = Conversion::new(source, &schema).with_options(options).with_code(&mut code);
+    let (file, warnings) = (conversion.to_xnb(target, None), conversion.take_warnings());
+    let file = file.map_err(|error| game.report_all(&error, context))?;
+    for warning in warnings {
         context.report(Diagnostic::from(warning).into_warning());
     }
-    let file = xnb::encode_dynamic(&parsed.document, &schema, target, None).map_err(locate);
-    if text.len() > LARGE_FILE {
-        rayon::spawn(move || drop(parsed.document));
-    }
-    Ok(file?)
+    Ok(file)
 }

@@ -1,6 +1,7 @@
 //! Twins of the typed traits, for the pipeline's lists.
 
 use std::any::{Any, TypeId, type_name};
+use std::path::Path;
 
 use super::{Importer, Output, Processor, Settings, Xnb};
 use crate::project::Parameter;
@@ -41,6 +42,7 @@ impl Data {
 pub(crate) trait AnyImporter: Send + Sync {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
+    fn recognises(&self, source: &Path) -> bool;
     fn default_processor(&self) -> &'static str;
     fn version(&self) -> u32;
     fn run(&self, context: &mut Context) -> Result<Data>;
@@ -53,6 +55,10 @@ impl<I: Importer> AnyImporter for I {
 
     fn extensions(&self) -> &'static [&'static str] {
         I::EXTENSIONS
+    }
+
+    fn recognises(&self, source: &Path) -> bool {
+        Importer::recognises(self, source)
     }
 
     fn default_processor(&self) -> &'static str {

@@ -10,6 +10,8 @@ pub(crate) use mgcb::mgcb_has;
 pub use pipeline::Pipeline;
 pub(crate) use settings::Settings;
 
+use std::path::Path;
+
 use contentkiln::xnb::{self, Encoded};
 use contentkiln::{Asset, Content};
 
@@ -53,6 +55,12 @@ pub trait Importer: Send + Sync + 'static {
 
     /// What it makes.
     type Output: 'static;
+
+    /// Whether it is the default for this file, which has one of its extensions. Files of several formats may share
+    /// one. It is asked on every build, so it should read little.
+    fn recognises(&self, _source: &Path) -> bool {
+        true
+    }
 
     /// Reads the item's source. Files must be reached through `context`, which tracks them.
     fn import(&self, context: &mut Context) -> Result<Self::Output>;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use contentkiln::{Asset, MemoryBudget, Registry};
 
 use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
-use crate::data::XmlSource;
+use crate::data::{NotationSource, XmlSource};
 use crate::kind::AnyKind;
 use crate::{AssetKind, Context, Diagnostic, Result, files};
 
@@ -74,11 +74,12 @@ impl Pipeline {
         &self.kinds
     }
 
-    /// Adds a type, so that XML content may name it, an importer may make it for writing as it is,
-    /// a processor may take it from XML, and `unpack` understands it.
+    /// Adds a type, so that XML, JSON and RON may name it, an importer may make it for writing as it is,
+    /// a processor may take it from those, and `unpack` understands it.
     pub fn add_type<A: Asset>(&mut self) -> &mut Self {
         self.registry.add::<A::Root>();
         self.add_conversion(|asset: A, context| asset.into_xnb(context));
+        self.add_conversion(|data: NotationSource, context| data.decode::<A>(context.registry()));
         self.add_conversion(|xml: XmlSource, context| Ok(contentkiln::xml::decode::<A>(&xml.text, context.registry())?))
     }
 
@@ -141,8 +142,8 @@ impl Pipeline {
 
     pub(crate) fn importer_for(&self, source: &Path) -> Result<&dyn AnyImporter> {
         let extension = files::extension(source);
-        let found = self.importers.iter().rev().find(|importer| importer.extensions().contains(&extension.as_str()));
-        found.map(Box::as_ref).ok_or_else(|| {
+        let mut candidates = self.importers.iter().rev().filter(|it| it.extensions().contains(&extension.as_str()));
+        candidates.find(|importer| importer.recognises(source)).map(Box::as_ref).ok_or_else(|| {
             Diagnostic::error(format!("no importer is known for `.{extension}` files"))
                 .with_code("no-importer")
                 .with_hint("name one with `/importer:`, or use `/copy:` to take the file as it is")

@@ -93,7 +93,7 @@ fn report_on(input: &Input, work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<St
     let (name, outcome) = match catch_panic(|| work(&mut diagnostics)) {
         Ok(name) => (name, Outcome::Built),
         Err(error) => {
-            diagnostics.push(error);
+            diagnostics.extend(error.and_later());
             (slashed(&input.name), Outcome::Failed)
         }
     };

@@ -59,17 +59,18 @@ fn editable_form(
             return verified(form, companion, file, inspector);
         }
     }
-    let as_data = |format| verified(forms::unpack_data(file, format)?, companion.clone(), file, inspector);
+    let as_data = |format| verified(forms::data::unpack(file, format)?, companion.clone(), file, inspector);
     // Packing finds a companion through the asset's type, which the side file has only for JSON.
     if format == DataFormat::Json || companion.is_some() {
         return as_data(DataFormat::Json);
     }
-    let xml_error = match as_data(DataFormat::Xml) {
+    let error = match as_data(format) {
         Ok(unpacked) => return Ok(unpacked),
         Err(error) => error,
     };
     let unpacked = as_data(DataFormat::Json)?;
-    let message = format!("unpacked as JSON, since XML cannot hold it: {}", xml_error.message());
+    let message =
+        format!("unpacked as JSON, since {} cannot hold it: {}", format.name().to_uppercase(), error.message());
     warnings.push(Diagnostic::warning(message).with_code("unpack-as-json"));
     Ok(unpacked)
 }

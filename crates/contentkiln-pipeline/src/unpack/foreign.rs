@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use contentkiln::assets::{Glyph, SpriteFont, SurfaceFormat, Texture2D};
+use contentkiln::convert::Source;
 use contentkiln::math::Rectangle;
-use contentkiln::schema::{Dynamic, TypeName};
+use contentkiln::schema::TypeName;
 use contentkiln::xnb::{self, Compression, Encoded, Platform, Profile, ReaderEntry, Runtime, Target};
 use serde::Deserialize;
 
@@ -152,14 +153,24 @@ impl Xnbcli {
             "EffectReader" => packer.encode(&effect::kind::read(packer.parts, ".cso")?),
             _ => {
                 let ty = xnb::type_read_by(packer.schema, &reader)?;
-                let root = packer.parts.read_text(".json", |text| {
-                    json::read::value(&self.content, ty, packer.schema)
-                        .map_err(|error| json::locate(error.in_member("content"), text))
-                })?;
-                packer.encode_dynamic(&Dynamic::new(root, Vec::new()))
+                packer.parts.read_text(".json", |text| {
+                    super::forms::data::pack_text(Source::Json(&content_alone(text)?), Some(ty), packer)
+                })
             }
         }
     }
+}
+
+/// The text with all that comes before its `content` blanked out, so that errors keep their lines and columns.
+fn content_alone(text: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct File<'a> {
+        #[serde(borrow)]
+        content: &'a serde_json::value::RawValue,
+    }
+    let content = serde_json::from_str::<File>(text)?.content.get();
+    let before = text[..content.as_ptr().addr() - text.as_ptr().addr()].chars();
+    Ok(before.map(|mark| if mark.is_ascii_whitespace() { mark } else { ' ' }).chain(content.chars()).collect())
 }
 
 impl Texture {

@@ -20,8 +20,7 @@ use std::path::PathBuf;
 
 use contentkiln::xnb::Compression;
 
-pub(crate) use forms::explain_unknown;
-pub(crate) use json::write::document as to_json;
+pub(crate) use forms::{as_text, explain_unknown};
 pub use packer::Packer;
 pub(crate) use parts::Parts;
 pub(crate) use side::{EmbeddedBytes, fingerprint, too_large};
@@ -58,6 +57,8 @@ pub enum DataFormat {
     Json,
     /// XnaContent XML.
     Xml,
+    /// RON.
+    Ron,
 }
 
 /// How to pack, for [`Pipeline::pack`](crate::Pipeline::pack).

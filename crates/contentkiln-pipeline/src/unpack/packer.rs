@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use contentkiln::schema::{Dynamic, Schema};
+use contentkiln::schema::Schema;
 use contentkiln::xnb::{self, Compression, Container, Encoded, ReaderEntry, Runtime, Target};
 use contentkiln::{Asset, MemoryBudget};
 use serde::Deserialize;
@@ -118,14 +118,6 @@ impl<'a> Packer<'a> {
 
     pub(crate) fn encode<A: Asset>(&self, asset: &A) -> Result<Encoded> {
         Ok(xnb::encode_with_readers(asset, self.schema, &self.target, self.readers.as_deref())?)
-    }
-
-    pub(super) fn encode_dynamic(&self, document: &Dynamic) -> Result<Encoded> {
-        Ok(self.try_encode(document)?)
-    }
-
-    pub(super) fn try_encode(&self, document: &Dynamic) -> contentkiln::Result<Encoded> {
-        xnb::encode_dynamic(document, self.schema, &self.target, self.readers.as_deref())
     }
 }
 

@@ -2,10 +2,10 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Content, Form, FromValue, ToValue};
+use super::{Content, Form};
 use crate::Result;
-use crate::schema::{Primitive, Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use crate::schema::{Place, Primitive, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder};
 
 /// A large run of bytes, such as pixels, that is shared rather than copied, even into an XNB that
 /// is being written. It is stored as `byte[]`.
@@ -51,24 +51,17 @@ impl Content for Blob {
         schema.array(schema.primitive(Primitive::Byte), 1)
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        out.write_count(self.len())?;
-        out.write_blob(self);
-        Ok(())
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+        Vec::decode(input, place).map(Self::from)
     }
 
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        Vec::read_raw(input).map(Self::from)
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        let Some(writer) = out.as_xnb() else { return u8::encode_items(self, out, place) };
+        writer.open(place)?;
+        writer.write_count(self.len()).map(|()| writer.write_blob(self))
     }
 
-    fn to_value(&self, _: &mut ToValue) -> Result<Value> {
-        Ok(Value::Bytes(self.clone()))
-    }
-
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        match value {
-            Value::Bytes(bytes) => Ok(bytes),
-            other => Vec::from_value(other, context).map(Self::from),
-        }
+    fn blank() -> Result<Self> {
+        Ok(Self::default())
     }
 }

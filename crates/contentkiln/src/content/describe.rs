@@ -63,7 +63,11 @@ pub fn class(base: Option<TypeRef>, members: impl Into<Vec<Member>>) -> TypeDef 
 
 /// A member, which may be null if it is an `Option`.
 pub fn member<T: Content>(schema: &Schema, name: &str, aliases: &[&str]) -> Member {
-    Member { aliases: owned(aliases), allow_null: T::FORM == Form::Optional, ..Member::new(name, T::describe(schema)) }
+    Member {
+        aliases: owned(aliases),
+        allow_null: matches!(T::FORM, Form::Optional(_)),
+        ..Member::new(name, T::describe(schema))
+    }
 }
 
 /// Describes a base class.
@@ -84,7 +88,7 @@ pub fn subclass<T: Content>(schema: &Schema) -> TypeRef {
 
 /// An integer that C# allows under an enum.
 #[diagnostic::on_unimplemented(message = "an enum is stored as an integer of 8 to 64 bits, not as `{Self}`")]
-pub trait Underlying: Copy + Into<i128> {
+pub trait Underlying: bytemuck::Pod + Into<i128> {
     /// Its type in files.
     const PRIMITIVE: Primitive;
 }
@@ -109,12 +113,6 @@ pub fn named_numbers<T: Underlying>(is_flags: bool, names: &[(&str, T)]) -> Type
 #[cold]
 pub fn not_a_variant<T>(number: i128) -> Error {
     Error::new(format!("{number} is not a value of `{}`", type_name::<T>()))
-}
-
-/// The error for reading or writing the choice `T` raw.
-#[cold]
-pub fn needs_tag<T>() -> Error {
-    Error::new(format!("`{}` holds one of several types, so it needs a type tag", type_name::<T>()))
 }
 
 /// Finds out whether a type has a `Default`: the inherent method wins where its bound holds, and

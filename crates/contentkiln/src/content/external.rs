@@ -2,10 +2,10 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Asset, Content, Form, FromValue, ToValue};
+use super::{Asset, Content, Form};
 use crate::Result;
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use crate::schema::{Place, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder, Leaf};
 
 /// A reference to an asset of type `T` in another file.
 pub struct External<T> {
@@ -61,25 +61,17 @@ impl<T: Asset> Content for External<T> {
         schema.external(schema.of::<T::Root>())
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        out.write_str(&self.name)
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
+        let name = input.external()?;
+        Ok(Self { owner: input.as_xnb().and_then(|reader| reader.note_link::<T>(&name)), ..Self::new(name) })
     }
 
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        let name = input.read_str()?;
-        Ok(Self { owner: input.note_link::<T>(name), ..Self::new(name) })
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        out.leaf(place, Leaf::External(&self.name))
     }
 
-    fn to_value(&self, _: &mut ToValue) -> Result<Value> {
-        Ok(Value::External(self.name.as_str().into()))
-    }
-
-    fn from_value(value: Value, _: &mut FromValue) -> Result<Self> {
-        match value {
-            Value::External(name) => Ok(Self::new(name)),
-            Value::Absent => Ok(Self::default()),
-            other => Err(other.unexpected("an external reference")),
-        }
+    fn blank() -> Result<Self> {
+        Ok(Self::default())
     }
 }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
 
-use super::collections::{cannot_remove, each, fill};
-use super::order::{compare, in_fixed_order};
-use super::{Composite, Content, Form, FromValue, ToValue};
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
-use crate::{Error, Result};
+use super::collections::{cannot_remove, fill, in_fixed_order};
+use super::{Composite, Content, Form};
+use crate::Result;
+use crate::schema::{Part, Place, Schema, TypeRef};
+use crate::walk::keys::{self, Equality, Key, Keys};
+use crate::walk::{Decoder, Encoder, Items, Purpose, ValueEncoder, read, write};
 
 /// A dictionary that keeps the order of its file, as C#'s does. Rust's own maps are stored sorted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,63 +22,99 @@ impl<K, V> Default for Pairs<K, V> {
 
 /// What differs between the kinds of map.
 trait Map<K, V>: Default {
+    /// Whether it can hold keys that are equal in Rust.
+    const MAY_REPEAT: bool = false;
+
     /// In the order in which they are stored.
-    fn entries(&self, schema: &Schema) -> Result<Vec<(&K, &V)>>;
+    fn entries(&self, schema: &Schema, key: Place) -> Result<Vec<(&K, &V)>>;
 
-    fn from_entries(entries: Vec<(K, V)>, schema: &Schema) -> Result<Self>;
-
-    /// Fails if C# would call two keys equal that Rust tells apart, such as 0 and -0.
-    fn check_for_xnb(&self, _: &Schema) -> Result<()> {
-        Ok(())
-    }
+    /// Whether the key is new.
+    fn add(&mut self, key: K, value: V) -> bool;
 }
 
-fn repeated_key() -> Error {
-    Error::new("this key is already in the dictionary")
-}
+impl<K, V> Map<K, V> for Pairs<K, V> {
+    const MAY_REPEAT: bool = true;
 
-impl<K: Content, V> Map<K, V> for Pairs<K, V> {
-    fn entries(&self, schema: &Schema) -> Result<Vec<(&K, &V)>> {
-        super::order::first_repeat(self.0.iter().map(|(key, _)| key), schema)?
-            .map_or(Ok(()), |index| Err(repeated_key().in_item(index)))?;
+    fn entries(&self, _: &Schema, _: Place) -> Result<Vec<(&K, &V)>> {
         Ok(self.0.iter().map(|(key, value)| (key, value)).collect())
     }
 
-    fn from_entries(entries: Vec<(K, V)>, schema: &Schema) -> Result<Self> {
-        let pairs = Self(entries);
-        pairs.entries(schema)?;
-        Ok(pairs)
-    }
-
-    fn check_for_xnb(&self, schema: &Schema) -> Result<()> {
-        let mut context = ToValue::keeping_handles(schema);
-        let keys = each(&self.0, |(key, _)| key.to_value(&mut context))?;
-        schema.check_keys(schema.of::<K>(), keys.iter())
+    fn add(&mut self, key: K, value: V) -> bool {
+        self.0.push((key, value));
+        true
     }
 }
 
 impl<K: Ord, V> Map<K, V> for BTreeMap<K, V> {
-    fn entries(&self, _: &Schema) -> Result<Vec<(&K, &V)>> {
+    fn entries(&self, _: &Schema, _: Place) -> Result<Vec<(&K, &V)>> {
         Ok(self.iter().collect())
     }
 
-    fn from_entries(entries: Vec<(K, V)>, _: &Schema) -> Result<Self> {
-        let mut map = Self::new();
-        each(entries, |(key, value)| map.insert(key, value).map_or(Ok(()), |_| Err(repeated_key())))?;
-        Ok(map)
+    fn add(&mut self, key: K, value: V) -> bool {
+        self.insert(key, value).is_none()
     }
 }
 
 impl<K: Content + Eq + Hash, V, S: BuildHasher + Default> Map<K, V> for HashMap<K, V, S> {
-    fn entries(&self, schema: &Schema) -> Result<Vec<(&K, &V)>> {
-        in_fixed_order(self, |&(key, _)| key, schema)
+    fn entries(&self, schema: &Schema, key: Place) -> Result<Vec<(&K, &V)>> {
+        in_fixed_order(self, |&(key, _)| key, schema, key)
     }
 
-    fn from_entries(entries: Vec<(K, V)>, _: &Schema) -> Result<Self> {
-        let mut map = Self::with_capacity_and_hasher(entries.len(), S::default());
-        each(entries, |(key, value)| map.insert(key, value).map_or(Ok(()), |_| Err(repeated_key())))?;
-        Ok(map)
+    fn add(&mut self, key: K, value: V) -> bool {
+        self.insert(key, value).is_none()
     }
+}
+
+fn stored<K: Content>(key: &K, schema: &Schema, part: &Part, equality: Equality) -> Result<Key> {
+    let tree = ValueEncoder::tree_of(key, schema, part.place).map_err(|error| part.blame(error))?;
+    Ok(Key::new(schema, part.place.declared, &tree, equality))
+}
+
+fn decode<'a, K: Content, V: Content, M: Map<K, V>, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<M> {
+    let schema = input.state().schema;
+    let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
+    let equality = match input.purpose() {
+        Purpose::Source | Purpose::Unpacked => Some(Equality::Dotnet),
+        _ if M::MAY_REPEAT => Some(Equality::Stored),
+        _ => None,
+    };
+    let (mut map, mut keys) = (M::default(), Keys::default());
+    read::nested(input, |input| {
+        let count = if let Items::Counted(count) = input.begin_list(place, None)? { Some(count) } else { None };
+        read::each(input, count, |input| {
+            let key: K = read::value(input, key_part.place).map_err(|error| key_part.blame(error))?;
+            if let Some(equality) = equality {
+                keys.insert(stored(&key, schema, key_part, equality)?)?;
+            }
+            input.entry_value()?;
+            let value = read::value(input, value_part.place).map_err(|error| value_part.blame(error))?;
+            if map.add(key, value) { Ok(()) } else { Err(keys::repeated()) }
+        })
+    })?;
+    Ok(map)
+}
+
+/// Keys that differ in Rust may be stored alike, as times less than a tick apart are. No reader would take that.
+fn encode<'a, K: Content, V: Content, M: Map<K, V>, E: Encoder<'a> + ?Sized>(
+    map: &M,
+    out: &mut E,
+    place: Place,
+) -> Result<()> {
+    let schema = out.state().schema;
+    let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
+    // Rust's own maps may be for a Rust game, which loads a null key.
+    let equality = match out.purpose() {
+        Purpose::Source | Purpose::Unpacked => Equality::Dotnet,
+        Purpose::Built if M::MAY_REPEAT => Equality::Dotnet,
+        _ => Equality::Stored,
+    };
+    let mut keys = Keys::default();
+    write::each(map.entries(schema, key_part.place)?, out, place, |(key, value), out| {
+        keys.insert(stored(key, schema, key_part, equality)?)?;
+        key.encode(out, key_part.place).map_err(|error| key_part.blame(error))?;
+        out.entry_value()?;
+        value.encode(out, value_part.place).map_err(|error| value_part.blame(error))
+    })
 }
 
 macro_rules! map {
@@ -90,28 +126,16 @@ macro_rules! map {
                 schema.dictionary(K::describe(schema), V::describe(schema))
             }
 
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                let entries = self.entries(out.schema())?;
-                self.check_for_xnb(out.schema())?;
-                out.write_count(entries.len())?;
-                out.nested(|out| each(entries, |(key, value)| out.write(key).and_then(|()| out.write(value))).map(drop))
+            fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+                decode(input, place)
             }
 
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                let count = input.read_count()?;
-                Self::from_entries(input.read_each(count, |input| Ok((input.read()?, input.read()?)))?, input.schema())
+            fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+                encode(self, out, place)
             }
 
-            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-                let entries = self.entries(context.schema)?;
-                let entries = context.nested(|context| {
-                    each(entries, |(key, value)| Ok((context.member("Key", key)?, context.member("Value", value)?)))
-                })?;
-                map_of(entries)
-            }
-
-            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                Self::from_entries(entries_from(value, context)?, context.schema)
+            fn blank() -> Result<Self> {
+                Ok(Self::default())
             }
         }
     };
@@ -119,12 +143,12 @@ macro_rules! map {
         map!([$($generics)*] $ty);
 
         impl<$($generics)*> Composite for $ty {
-            fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()> {
-                fill(self, value, context)
+            fn fill<'a, D: Decoder<'a> + ?Sized>(&mut self, input: &mut D, place: Place) -> Result<()> {
+                fill(self, input, place)
             }
 
-            fn additions(&self, existing: &Self, context: &mut ToValue) -> Result<Value> {
-                if existing.keys().all(|key| self.contains_key(key)) { self.to_value(context) } else { Err(cannot_remove()) }
+            fn encode_additions<'a, E: Encoder<'a> + ?Sized>(&self, existing: &Self, out: &mut E, place: Place) -> Result<()> {
+                if existing.keys().all(|key| self.contains_key(key)) { encode(self, out, place) } else { Err(cannot_remove()) }
             }
         }
     };
@@ -133,25 +157,3 @@ macro_rules! map {
 map!([K: Content, V: Content] Pairs<K, V>);
 map!([K: Content + Ord, V: Content] BTreeMap<K, V>, fillable);
 map!([K: Content + Eq + Hash, V: Content, S: BuildHasher + Default + Send + Sync + 'static] HashMap<K, V, S>, fillable);
-
-/// Keys that differ in Rust may be stored alike, as times less than a tick apart are. No reader would take that.
-fn map_of(entries: Vec<(Value, Value)>) -> Result<Value> {
-    match entries.windows(2).position(|pair| compare(&pair[0].0, &pair[1].0).is_eq()) {
-        Some(index) => Err(Error::new("this key is stored the same as the one before it").in_item(index + 1)),
-        None => Ok(Value::Map(entries.into())),
-    }
-}
-
-fn entries_from<K: Content, V: Content>(value: Value, context: &mut FromValue) -> Result<Vec<(K, V)>> {
-    let entries = match value {
-        Value::Map(entries) => entries,
-        Value::Absent => Box::default(),
-        other => return Err(other.unexpected("a dictionary")),
-    };
-    context.nested(|context| {
-        each(entries, |(key, value)| {
-            let key = K::from_value(key, context).map_err(|error| error.in_member("Key"))?;
-            Ok((key, V::from_value(value, context).map_err(|error| error.in_member("Value"))?))
-        })
-    })
-}

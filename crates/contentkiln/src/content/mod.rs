@@ -2,12 +2,10 @@
 
 mod blob;
 mod collections;
-mod convert;
 mod describe;
 mod external;
 mod maps;
 pub mod open;
-mod order;
 mod primitives;
 mod proxy;
 mod registry;
@@ -17,21 +15,18 @@ mod tuples;
 mod wrappers;
 
 pub use blob::Blob;
-pub use convert::{FromValue, Members, ToValue};
-pub use describe::{
-    Naming, NoDefault, Probe, VariantOf, base, class, member, named_numbers, needs_tag, not_a_variant, subclass,
-};
+pub use describe::{Naming, NoDefault, Probe, VariantOf, base, class, member, named_numbers, not_a_variant, subclass};
 pub use external::{AssetName, External, Reference};
 pub use maps::Pairs;
 pub use proxy::Proxy;
 pub use registry::Registry;
+pub(crate) use shared::Object;
 pub use shared::{Asset, Document, Objects, Shared};
-pub(crate) use shared::{Object, shared_as_two_types};
 
 use crate::Result;
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xml::direct::{Direct, Listed};
-use crate::xnb::{Reader, Writer};
+use crate::schema::{Framing, Place, Primitive, Schema, Tagging, TypeRef};
+use crate::walk::read::{self, Members};
+use crate::walk::{Decoder, Encoder, write};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/rust-games.md")]
@@ -48,14 +43,10 @@ pub enum Form {
     /// Bare, as a number that is never 0. `Option` uses 0.
     Handle,
     /// An `Option` of one of the others.
-    Optional,
+    Optional(Framing),
 }
 
 /// A type that can be stored. Get it with `#[derive(Content)]`; its methods are not public.
-///
-/// XNB is read and written directly, because games wait for it. The formats that carry names go
-/// through [`Value`], so that their rules exist once for Rust's types and for those of an assembly,
-/// though XML that is spelt in the usual way takes a short cut.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored",
     note = "add `#[derive(Content)]` to it, or `#[content(skip)]` to the member that holds it"
@@ -68,77 +59,42 @@ pub trait Content: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const IS_CHOICE: bool = false;
 
+    /// The primitive that it is, which needs nothing of its place.
     #[doc(hidden)]
-    const LISTED: Listed = Listed::Unknown;
+    const PLAIN: Option<Primitive> = None;
 
     #[doc(hidden)]
     fn describe(schema: &Schema) -> TypeRef;
 
-    /// Writes the data alone.
+    /// Reads a value that is open and not null.
     #[doc(hidden)]
-    fn write_raw(&self, out: &mut Writer) -> Result<()>;
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self>;
 
     #[doc(hidden)]
-    fn read_raw(input: &mut Reader) -> Result<Self>;
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()>;
 
-    /// Writes the tag of the value's real type, then the data.
+    /// The value that null stands for.
     #[doc(hidden)]
-    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
-        out.write_tag::<Self>()?;
-        self.write_raw(out)
+    fn null(schema: &Schema, place: Place) -> Result<Self> {
+        Err(read::unexpected_null(schema, place))
     }
 
+    /// The value of a member that an old save lacks.
+    #[doc(hidden)]
+    fn blank() -> Result<Self>;
+
+    /// Reads [packed](crate::walk::Items::Packed) items. Plain numbers copy them in bulk.
+    #[doc(hidden)]
+    fn unpack(count: usize, bytes: &[u8], schema: &Schema, item: Place) -> Result<Vec<Self>> {
+        read::unpack_each(count, bytes, schema, item)
+    }
+
+    /// Writes a list. Plain numbers copy it in bulk.
     #[doc(hidden)]
     #[inline]
-    fn read_tagged(input: &mut Reader) -> Result<Self> {
-        input.read_tag::<Self>()?;
-        Self::read_raw(input)
+    fn encode_items<'a, E: Encoder<'a> + ?Sized>(items: &[Self], out: &mut E, place: Place) -> Result<()> {
+        write::list(items, out, place)
     }
-
-    /// Writes the value as a member or an item.
-    #[doc(hidden)]
-    #[inline]
-    fn write_member(&self, out: &mut Writer) -> Result<()> {
-        if Self::FORM == Form::Reference { self.write_tagged(out) } else { self.write_raw(out) }
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    fn read_member(input: &mut Reader) -> Result<Self> {
-        if Self::FORM == Form::Reference { Self::read_tagged(input) } else { Self::read_raw(input) }
-    }
-
-    /// Plain numbers override this to copy in bulk.
-    #[doc(hidden)]
-    fn write_items(items: &[Self], out: &mut Writer) -> Result<()> {
-        collections::write_each(items, out)
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
-        input.read_each(count, Self::read_member)
-    }
-
-    /// Reads an element's content if it is spelt in the usual way. `items` is the element name of its items.
-    #[doc(hidden)]
-    #[inline]
-    fn read_xml(_input: &mut Direct, _items: &str) -> Option<Self> {
-        None
-    }
-
-    #[doc(hidden)]
-    fn to_value(&self, context: &mut ToValue) -> Result<Value>;
-
-    /// Bytes override this to stay bytes.
-    #[doc(hidden)]
-    fn items_to_value(items: &[Self], context: &mut ToValue) -> Result<Value> {
-        collections::list_of(items, context)
-    }
-
-    /// [`Value::Absent`] gives the type's blank value, for a member that an old save lacks.
-    #[doc(hidden)]
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self>;
 }
 
 /// A type made of parts, which can be a base class or be filled in place.
@@ -147,17 +103,21 @@ pub trait Content: Sized + Send + Sync + 'static {
     note = "use a struct with `#[derive(Content)]`, a `Vec`, a `HashMap` or a `BTreeMap`"
 )]
 pub trait Composite: Content {
-    /// Whether its parts are members, rather than items.
-    const IS_CLASS: bool = false;
-
-    /// Takes the parts that `value` has, and keeps the others.
-    fn fill(&mut self, value: Value, context: &mut FromValue) -> Result<()>;
-
-    /// The value that turns `existing` into `self` when it is filled with it.
-    fn additions(&self, _existing: &Self, context: &mut ToValue) -> Result<Value> {
-        self.to_value(context)
+    /// Reads it as a base class. That of a collection is one member, which holds the items.
+    fn decode_members<'a, D: Decoder<'a> + ?Sized>(input: &mut D, members: Members<'a>) -> Result<Self> {
+        members.read(input, 0, Tagging::Raw, Ok)?.map_or_else(Self::blank, Ok)
     }
 
-    /// Takes the members that are not stored from `existing`.
-    fn adopt_skipped(&mut self, _existing: &mut Self) {}
+    /// Writes it as a base class.
+    fn encode_members<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, members: Members<'a>) -> Result<()> {
+        members.write(out, 0, Tagging::Raw, self)
+    }
+
+    /// Takes the parts that the file has, and keeps the others.
+    fn fill<'a, D: Decoder<'a> + ?Sized>(&mut self, input: &mut D, place: Place) -> Result<()>;
+
+    /// Writes what turns `existing` into `self` when it is filled.
+    fn encode_additions<'a, E: Encoder<'a> + ?Sized>(&self, _existing: &Self, out: &mut E, place: Place) -> Result<()> {
+        self.encode(out, place)
+    }
 }

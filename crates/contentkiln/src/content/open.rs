@@ -1,10 +1,10 @@
-//! `Box<dyn Trait>`: a choice among the types that a [`Registry`] has for the trait.
+//! `Box<dyn Trait>`: a choice among the types that a [`Registry`](crate::Registry) has for the trait.
 
 use std::any::{Any, TypeId, type_name};
 
-use super::{Content, FromValue, Registry, ToValue, subclass};
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use super::{Content, subclass};
+use crate::schema::{Place, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder, read, write};
 use crate::{Error, Result};
 
 /// A `dyn Trait` that is marked `#[polymorphic]`.
@@ -25,10 +25,8 @@ pub trait BaseOf<T>: Polymorphic {
 pub(super) struct Subclass<B: ?Sized> {
     pub(super) id: TypeId,
     describe: fn(&Schema) -> TypeRef,
-    write: fn(&dyn Any, &mut Writer) -> Result<()>,
-    read: fn(&mut Reader) -> Result<Box<B>>,
-    to_value: fn(&dyn Any, &mut ToValue) -> Result<Value>,
-    from_value: fn(Value, &mut FromValue) -> Result<Box<B>>,
+    decode: for<'a> fn(&mut dyn Decoder<'a>, Place) -> Result<Box<B>>,
+    encode: for<'a> fn(&dyn Any, &mut dyn Encoder<'a>, Place) -> Result<()>,
 }
 
 impl<B: Polymorphic + ?Sized> Subclass<B> {
@@ -42,23 +40,9 @@ impl<B: Polymorphic + ?Sized> Subclass<B> {
         Self {
             id: TypeId::of::<T>(),
             describe: subclass::<T>,
-            write: |value, out| cast::<T>(value).write_tagged(out),
-            read: |input| T::read_raw(input).map(B::boxed),
-            to_value: |value, context| cast::<T>(value).to_value(context),
-            from_value: |value, context| T::from_value(value, context).map(B::boxed),
+            decode: |input, place| read::erased::<T>(input, place).map(B::boxed),
+            encode: |value, out, place| write::erased(cast::<T>(value), out, place),
         }
-    }
-
-    fn holding<'r>(value: &B, registry: &'r Registry) -> Result<&'r Self> {
-        let id = value.as_any().type_id();
-        registry.subclasses::<B>().find(|subclass| subclass.id == id).ok_or_else(|| {
-            Error::new(format!("the type behind this `{}` is not in the registry", type_name::<B>()))
-                .with_hint("add it with `Registry::add_subclass`")
-        })
-    }
-
-    fn at(position: usize, registry: &Registry) -> &Self {
-        registry.subclasses().nth(position).expect("the choice was described from this registry")
     }
 }
 
@@ -68,33 +52,20 @@ pub fn describe<B: Polymorphic + ?Sized>(schema: &Schema, declared: impl Fn() ->
     schema.choice::<Box<B>>(declared, variants)
 }
 
-/// Writes the tag and the data.
-pub fn write<B: Polymorphic + ?Sized>(value: &B, out: &mut Writer) -> Result<()> {
-    let subclass = Subclass::holding(value, out.schema().registry())?;
-    out.nested(|out| (subclass.write)(value.as_any(), out))
+/// Makes the type that the file names.
+pub fn decode<B: Polymorphic + ?Sized>(input: &mut dyn Decoder, place: Place) -> Result<Box<B>> {
+    let registry = input.state().schema.registry();
+    let subclass = registry.subclasses::<B>().nth(read::variant(input, place)?);
+    (subclass.expect("the choice was described from this registry").decode)(input, place)
 }
 
-/// Reads the tag and the data.
-pub fn read<B: Polymorphic + ?Sized>(input: &mut Reader) -> Result<Box<B>>
-where
-    Box<B>: Content,
-{
-    let subclass = Subclass::at(input.read_tag::<Box<B>>()?, input.schema().registry());
-    input.nested(subclass.read)
-}
-
-/// Converts to a value that carries its type.
-pub fn to_value<B: Polymorphic + ?Sized>(value: &B, context: &mut ToValue) -> Result<Value> {
-    let subclass = Subclass::holding(value, context.schema.registry())?;
-    Ok(Value::typed((subclass.describe)(context.schema), (subclass.to_value)(value.as_any(), context)?))
-}
-
-/// Makes the type that the value names.
-pub fn from_value<B: Polymorphic + ?Sized>(value: Value, context: &mut FromValue) -> Result<Box<B>>
-where
-    Box<B>: Content,
-{
-    let (position, data) = context.variant::<Box<B>>(value)?;
-    let subclass = Subclass::at(position, context.schema.registry());
-    context.nested(|context| (subclass.from_value)(data, context))
+/// Writes the value with its type.
+pub fn encode<B: Polymorphic + ?Sized>(value: &B, out: &mut dyn Encoder, place: Place) -> Result<()> {
+    let mut subclasses = out.state().schema.registry().subclasses::<B>().enumerate();
+    let (position, subclass) = subclasses.find(|(_, known)| known.id == value.as_any().type_id()).ok_or_else(|| {
+        Error::new(format!("the type behind this `{}` is not in the registry", type_name::<B>()))
+            .with_hint("add it with `Registry::add_subclass`")
+    })?;
+    let place = write::variant(out, place, position);
+    (subclass.encode)(value.as_any(), out, place)
 }

@@ -1,210 +1,109 @@
 //! Numbers, text and XNA's plain value types.
 
-use super::{Content, Form, FromValue, ToValue};
-use crate::math::{
-    Color, CurveKey, DateTime, Decimal, Matrix, Plane, Point, Quaternion, Rectangle, TimeSpan, Vector2, Vector3,
-    Vector4,
-};
-use crate::schema::{Primitive, Schema, TypeRef, Value};
-use crate::xml::direct::{Direct, Listed};
-use crate::xnb::{Reader, Writer};
-use crate::{Error, Result};
+use bytemuck::{Zeroable, bytes_of, bytes_of_mut};
 
-/// A type whose bytes in memory are its bytes in XNB, so that a list of it is one copy.
+use super::{Content, Form, not_a_variant};
+use crate::Result;
+use crate::math::{
+    Color, CurveContinuity, CurveKey, DateTime, Decimal, Matrix, Plane, Point, Quaternion, Rectangle, TimeSpan,
+    Vector2, Vector3, Vector4,
+};
+use crate::schema::{Place, Primitive, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder, Leaf, write};
+
+/// A primitive whose bytes are those of a `$bits`.
 macro_rules! plain {
-    ($ty:ty, $primitive:ident, |$this:ident, $to:pat_param| $to_value:expr, |$value:ident, $from:pat_param| $from_value:expr) => {
+    ($ty:ty, $primitive:ident, $bits:ty, $to_bits:expr, $from_bits:expr, {$($more:tt)*}) => {
         impl Content for $ty {
             const FORM: Form = Form::Value;
-            const LISTED: Listed = Listed::primitive(Primitive::$primitive);
+            const PLAIN: Option<Primitive> = Some(Primitive::$primitive);
 
             fn describe(schema: &Schema) -> TypeRef {
                 schema.primitive(Primitive::$primitive)
             }
 
-            #[inline]
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                out.write_bytes(bytemuck::bytes_of(self));
-                Ok(())
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
+                let mut bits = <$bits>::zeroed();
+                input.plain(Primitive::$primitive, bytes_of_mut(&mut bits)).map(|()| bits).and_then($from_bits)
             }
 
-            #[inline]
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                input.read_bytes(size_of::<Self>()).map(bytemuck::pod_read_unaligned)
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+                out.leaf(place, Leaf::Plain(Primitive::$primitive, bytes_of::<$bits>(&$to_bits(*self))))
             }
 
-            fn write_items(items: &[Self], out: &mut Writer) -> Result<()> {
-                out.write_bytes(bytemuck::cast_slice(items));
-                Ok(())
+            fn blank() -> Result<Self> {
+                Ok(Self::default())
             }
 
-            #[inline]
-            fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
-                // Bytes stay together in one value. The rest are counted lightly, since a terrain has millions.
-                let size = if size_of::<Self>() > 1 { count.saturating_mul(size_of::<Self>()) } else { 0 };
-                input.expect_values(size / 16, 1)?;
-                let bytes = input.read_bytes(count.saturating_mul(size_of::<Self>()))?;
-                Ok(bytes.as_chunks::<{ size_of::<$ty>() }>().0.iter().map(|&item| bytemuck::cast(item)).collect())
-            }
-
-            #[inline(always)]
-            fn read_xml(input: &mut Direct, _: &str) -> Option<Self> {
-                input.packed_one()
-            }
-
-            fn to_value(&self, $to: &mut ToValue) -> Result<Value> {
-                let $this = *self;
-                $to_value
-            }
-
-            fn items_to_value(items: &[Self], context: &mut ToValue) -> Result<Value> {
-                match Primitive::$primitive {
-                    Primitive::Byte => Ok(Value::Bytes(bytemuck::cast_slice(items).to_vec().into())),
-                    _ => super::collections::list_of(items, context),
-                }
-            }
-
-            #[inline]
-            fn from_value($value: Value, $from: &mut FromValue) -> Result<Self> {
-                if matches!($value, Value::Absent) { Ok(Self::default()) } else { $from_value }
-            }
+            $($more)*
         }
     };
 }
 
-macro_rules! integers {
+/// Types whose bytes in memory are their bytes in XNB, so that a list of them is one copy.
+macro_rules! in_bulk {
     ($($ty:ty: $primitive:ident),+) => {$(
-        plain!($ty, $primitive, |this, _| Ok(Value::Int(this.into())), |value, _| match value {
-            Value::Int(number) => narrow(number),
-            other => Err(other.unexpected("a whole number")),
+        plain!($ty, $primitive, $ty, std::convert::identity, Ok, {
+            #[inline]
+            fn unpack(_: usize, bytes: &[u8], _: &Schema, _: Place) -> Result<Vec<Self>> {
+                Ok(bytes.as_chunks::<{ size_of::<$ty>() }>().0.iter().map(|&item| bytemuck::cast(item)).collect())
+            }
+
+            #[inline]
+            fn encode_items<'a, E: Encoder<'a> + ?Sized>(items: &[Self], out: &mut E, place: Place) -> Result<()> {
+                write::packed(out, place, Primitive::$primitive, items.len(), bytemuck::cast_slice(items))
+            }
         });
     )+};
 }
 
-/// A type that [`Value`] holds as another plain type with the same bits.
-macro_rules! same_bits {
-    ($($ty:ty: $primitive:ident as $bits:ty),+) => {$(
-        plain!(
-            $ty,
-            $primitive,
-            |this, context| bytemuck::cast::<_, $bits>(this).to_value(context),
-            |value, context| <$bits>::from_value(value, context).map(bytemuck::cast)
-        );
-    )+};
-}
-
-integers!(u8: Byte, i8: SByte, u16: UInt16, i16: Int16, u32: UInt32, i32: Int32, i64: Int64);
-same_bits!(
-    u64: UInt64 as i64, TimeSpan: TimeSpan as i64, DateTime: DateTime as i64, Color: Color as u32,
-    Vector2: Vector2 as [f32; 2], Vector3: Vector3 as [f32; 3], Vector4: Vector4 as [f32; 4],
-    Quaternion: Quaternion as [f32; 4], Plane: Plane as [f32; 4], Matrix: Matrix as [f32; 16],
-    Point: Point as [i32; 2], Rectangle: Rectangle as [i32; 4]
+in_bulk!(
+    u8: Byte, i8: SByte, u16: UInt16, i16: Int16, u32: UInt32, i32: Int32, u64: UInt64, i64: Int64,
+    f32: Single, f64: Double, Decimal: Decimal, TimeSpan: TimeSpan, DateTime: DateTime, Color: Color,
+    Vector2: Vector2, Vector3: Vector3, Vector4: Vector4, Quaternion: Quaternion, Plane: Plane, Matrix: Matrix,
+    Point: Point, Rectangle: Rectangle
 );
-plain!(f32, Single, |this, _| Ok(Value::Single(this)), |value, _| match value {
-    Value::Single(number) => Ok(number),
-    other => Err(other.unexpected("a float")),
-});
-plain!(f64, Double, |this, _| Ok(Value::Double(this)), |value, _| match value {
-    Value::Double(number) => Ok(number),
-    other => Err(other.unexpected("a double")),
-});
-plain!(Decimal, Decimal, |this, _| Ok(Value::Decimal(this)), |value, _| match value {
-    Value::Decimal(number) => Ok(number),
-    other => Err(other.unexpected("a decimal")),
-});
-
-pub(super) fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> Result<To> {
-    To::try_from(number)
-        .map_err(|_| Error::new(format!("{} is out of range for {}", number.to_string(), std::any::type_name::<To>())))
-}
-
-/// A primitive with its own form in XNB and its own variant of [`Value`].
-macro_rules! scalar {
-    ($ty:ty, $form:ident, $primitive:ident, $variant:ident, $expected:literal, $write:expr, $read:expr, $read_xml:expr) => {
-        impl Content for $ty {
-            const FORM: Form = Form::$form;
-            const LISTED: Listed = Listed::primitive(Primitive::$primitive);
-
-            fn describe(schema: &Schema) -> TypeRef {
-                schema.primitive(Primitive::$primitive)
-            }
-
-            #[inline]
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                $write(out, self)
-            }
-
-            #[inline]
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                $read(input).map(Self::from)
-            }
-
-            #[inline]
-            fn read_xml(input: &mut Direct, _: &str) -> Option<Self> {
-                $read_xml(input)
-            }
-
-            fn to_value(&self, _: &mut ToValue) -> Result<Value> {
-                Ok(Value::$variant(self.to_owned().into()))
-            }
-
-            #[inline]
-            fn from_value(value: Value, _: &mut FromValue) -> Result<Self> {
-                match value {
-                    Value::$variant(inner) => Ok(inner.into()),
-                    Value::Absent => Ok(Self::default()),
-                    other => Err(other.unexpected($expected)),
-                }
-            }
-        }
-    };
-}
-
-scalar!(bool, Value, Boolean, Bool, "a boolean", Writer::write_bool, Reader::read_bool, Direct::packed_one);
-scalar!(char, Value, Char, Char, "a character", Writer::write_char, Reader::read_char, Direct::packed_one);
-scalar!(String, Reference, String, String, "a string", Writer::write_str, Reader::read_str, Direct::string);
-scalar!(Box<str>, Reference, String, String, "a string", Writer::write_str, Reader::read_str, Direct::string);
+plain!(bool, Boolean, u8, u8::from, |byte| Ok(byte != 0), {});
+plain!(char, Char, u32, u32::from, |code| Ok(Self::from_u32(code).unwrap_or_default()), {});
+plain!(CurveKey, CurveKey, [u32; 5], CurveKey::to_bits, CurveKey::from_bits, {});
 
 impl CurveKey {
-    fn numbers(&self) -> [f32; 4] {
-        [self.position, self.value, self.tangent_in, self.tangent_out]
+    fn to_bits(self) -> [u32; 5] {
+        let [a, b, c, d] = [self.position, self.value, self.tangent_in, self.tangent_out].map(f32::to_bits);
+        [a, b, c, d, self.continuity as u32]
+    }
+
+    fn from_bits([numbers @ .., continuity]: [u32; 5]) -> Result<Self> {
+        let [position, value, tangent_in, tangent_out] = numbers.map(f32::from_bits);
+        let continuity = match continuity.cast_signed() {
+            0 => CurveContinuity::Smooth,
+            1 => CurveContinuity::Step,
+            other => return Err(not_a_variant::<CurveContinuity>(other.into())),
+        };
+        Ok(Self { position, value, tangent_in, tangent_out, continuity })
     }
 }
 
-impl Content for CurveKey {
-    const FORM: Form = Form::Value;
+impl Content for String {
+    const FORM: Form = Form::Reference;
 
     fn describe(schema: &Schema) -> TypeRef {
-        schema.primitive(Primitive::CurveKey)
+        schema.primitive(Primitive::String)
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        f32::write_items(&self.numbers(), out)?;
-        out.write(&self.continuity)
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
+        Ok(input.text()?.into_owned())
     }
 
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        let [position, value, tangent_in, tangent_out] = input.read::<Vector4>()?.into();
-        Ok(Self { position, value, tangent_in, tangent_out, continuity: input.read()? })
+    #[inline]
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        out.leaf(place, Leaf::Text(self))
     }
 
-    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        let continuity = self.continuity.to_value(context)?;
-        Ok(Value::List(self.numbers().map(Value::Single).into_iter().chain([continuity]).collect()))
-    }
-
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        let mut parts = match value {
-            Value::List(parts) => parts.into_iter(),
-            Value::Absent => return Ok(Self::default()),
-            other => return Err(other.unexpected("a curve key")),
-        };
-        let mut next = || parts.next().unwrap_or(Value::Null);
-        Ok(Self {
-            position: Content::from_value(next(), context)?,
-            value: Content::from_value(next(), context)?,
-            tangent_in: Content::from_value(next(), context)?,
-            tangent_out: Content::from_value(next(), context)?,
-            continuity: Content::from_value(next(), context)?,
-        })
+    fn blank() -> Result<Self> {
+        Ok(Self::new())
     }
 }

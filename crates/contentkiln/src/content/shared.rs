@@ -8,9 +8,9 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-use super::{Content, Form, FromValue, ToValue};
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use super::{Content, Form};
+use crate::schema::{Place, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder, read, write};
 use crate::{Error, Result};
 
 pub(crate) type Object = Box<dyn Any + Send + Sync>;
@@ -79,24 +79,16 @@ impl<T: Content> Content for Shared<T> {
         schema.shared(T::describe(schema))
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        out.write_shared(*self)
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+        read::shared(input, place)
     }
 
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        input.read_shared()
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        write::shared(*self, out, place)
     }
 
-    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        Ok(Value::Shared(context.share(*self)))
-    }
-
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        match value {
-            Value::Shared(index) => context.claim(index),
-            Value::Absent => Err(super::convert::no_blank_value()),
-            other => Err(other.unexpected("a shared object")),
-        }
+    fn blank() -> Result<Self> {
+        read::no_blank_value()
     }
 }
 
@@ -224,7 +216,7 @@ impl<T> DerefMut for Document<T> {
 /// What a whole file holds: any [`Content`], or a [`Document`] of one that has [`Shared`] members.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be stored", note = "add `#[derive(Content)]` to it")]
 pub trait Asset: Sized + Send + Sync + 'static {
-    #[doc(hidden)]
+    /// The type of the value itself.
     type Root: Content;
 
     #[doc(hidden)]
@@ -261,14 +253,4 @@ impl<T: Content> Asset for Document<T> {
     fn assemble(root: T, objects: Objects) -> Result<Self> {
         Ok(Self { root, objects })
     }
-}
-
-/// The error for one object that members of two Rust types point at.
-pub(crate) fn shared_as_two_types<T>(index: usize) -> Error {
-    Error::new(format!(
-        "shared object {} is wanted as `{}` here, but as another type before",
-        index + 1,
-        type_name::<T>()
-    ))
-    .with_hint("give every member that points at one object the same `Shared<…>` type")
 }

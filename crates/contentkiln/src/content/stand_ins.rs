@@ -5,11 +5,10 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::primitives::narrow;
-use super::{Content, Form, FromValue, ToValue};
+use super::{Content, Form};
 use crate::math::{DateTime, DateTimeKind, TimeSpan};
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use crate::schema::{Place, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder};
 use crate::{Error, Result};
 
 /// `$blank` is the value of a member that a save lacks.
@@ -22,26 +21,19 @@ macro_rules! stored_as {
                 <$stored>::describe(schema)
             }
 
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                let $this = self;
-                <$stored>::write_raw(&$store, out)
+            #[inline]
+            fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+                <$stored>::decode(input, place).and_then($load)
             }
 
             #[inline]
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                <$stored>::read_raw(input).and_then($load)
-            }
-
-            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
+            fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
                 let $this = self;
-                <$stored>::to_value(&$store, context)
+                <$stored>::encode(&$store, out, place)
             }
 
-            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                match value {
-                    Value::Absent => Ok($blank),
-                    value => <$stored>::from_value(value, context).and_then($load),
-                }
+            fn blank() -> Result<Self> {
+                Ok($blank)
             }
         }
     };
@@ -49,6 +41,7 @@ macro_rules! stored_as {
 
 stored_as!(usize, u64, 0, |number| narrow(*number)?, narrow);
 stored_as!(isize, i64, 0, |number| narrow(*number)?, narrow);
+stored_as!(Box<str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
 stored_as!(Arc<str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
 stored_as!(Cow<'static, str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
 stored_as!(Duration, TimeSpan, Self::ZERO, |duration| TimeSpan { ticks: ticks_of(*duration)? }, to_duration);
@@ -63,6 +56,23 @@ macro_rules! non_zero {
 }
 
 non_zero!(u8, i8, u16, i16, u32, i32, u64, i64, usize, isize);
+
+#[cfg(feature = "glam")]
+macro_rules! glam {
+    ($($theirs:ident: $ours:ident),+) => {$(
+        stored_as!(glam::$theirs, crate::math::$ours, crate::math::$ours::default().into(), |value| (*value).into(), |ours| {
+            Ok(ours.into())
+        });
+    )+};
+}
+
+#[cfg(feature = "glam")]
+glam!(Vec2: Vector2, Vec3: Vector3, Vec4: Vector4, Quat: Quaternion, Mat4: Matrix);
+
+fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> Result<To> {
+    To::try_from(number)
+        .map_err(|_| Error::new(format!("{} is out of range for {}", number.to_string(), std::any::type_name::<To>())))
+}
 
 const NANOSECONDS_PER_TICK: u128 = 100;
 const UNIX_EPOCH_TICKS: i64 = 621_355_968_000_000_000;

@@ -2,15 +2,15 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Content, Form, FromValue, Members, Naming, ToValue, class, member};
+use super::{Content, Form, Naming, class, member};
 use crate::Result;
-use crate::schema::{CORE_LIBRARY, Schema, TypeDef, TypeRef, Value};
-use crate::xnb::{Reader, Writer};
+use crate::schema::{CORE_LIBRARY, Place, Schema, Tagging, TypeDef, TypeRef};
+use crate::walk::{Decoder, Encoder, read, write};
 
 /// A struct of another crate: `$split` gives references to its parts, and `$join` puts them together.
 macro_rules! parts {
     (
-        $ty:ty, [$($parameter:ident)*], $path:literal in $assembly:expr, {$($name:literal $part:ident: $part_type:ident),*},
+        $ty:ty, [$($parameter:ident)*], $path:literal in $assembly:expr, {$($index:literal $name:literal $part:ident: $part_type:ident),*},
         |$this:pat_param| $split:expr, $join:expr
     ) => {
         #[allow(unused_variables, unused_mut, clippy::unused_unit, reason = "the empty tuple has no parts")]
@@ -26,28 +26,26 @@ macro_rules! parts {
                 })
             }
 
-            fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                let $this = self;
-                let ($($part,)*) = $split;
-                $(out.write($part).map_err(|error| error.in_member($name))?;)*
-                Ok(())
-            }
-
             #[inline]
-            fn read_raw(input: &mut Reader) -> Result<Self> {
-                $(let $part = input.read().map_err(|error| error.in_member($name))?;)*
-                Ok($join)
+            fn decode<'a, In: Decoder<'a> + ?Sized>(input: &mut In, place: Place) -> Result<Self> {
+                read::object(input, place, |input, members| {
+                    $(let $part = members.read::<$part_type, _, _>(input, $index, Tagging::ByType, Ok)?;)*
+                    $(let $part = read::or_blank::<$part_type, _>($part, $name, Ok)?;)*
+                    Ok($join)
+                })
             }
 
-            fn to_value(&self, context: &mut ToValue) -> Result<Value> {
+            fn encode<'a, Out: Encoder<'a> + ?Sized>(&self, out: &mut Out, place: Place) -> Result<()> {
                 let $this = self;
                 let ($($part,)*) = $split;
-                context.nested(|context| Ok(Value::Object([$(context.member($name, $part)?),*].into())))
+                write::object(out, place, |out, members| {
+                    $(members.write(out, $index, Tagging::ByType, $part)?;)*
+                    Ok(())
+                })
             }
 
-            fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                let mut members = Members::of::<Self>(value, context)?;
-                $(let $part = members.convert($name, context)?;)*
+            fn blank() -> Result<Self> {
+                $(let $part = read::or_blank::<$part_type, _>(None, $name, Ok)?;)*
                 Ok($join)
             }
         }
@@ -55,28 +53,28 @@ macro_rules! parts {
 }
 
 macro_rules! tuple {
-    ($($name:literal $part:ident: $ty:ident),*) => {
+    ($($index:literal $name:literal $part:ident: $ty:ident),*) => {
         parts!(
-            ($($ty,)*), [$($ty)*], "System.ValueTuple" in Some(CORE_LIBRARY), {$($name $part: $ty),*},
+            ($($ty,)*), [$($ty)*], "System.ValueTuple" in Some(CORE_LIBRARY), {$($index $name $part: $ty),*},
             |this| this, ($($part,)*)
         );
     };
 }
 
 tuple!();
-tuple!("Item1" a: A);
-tuple!("Item1" a: A, "Item2" b: B);
-tuple!("Item1" a: A, "Item2" b: B, "Item3" c: C);
-tuple!("Item1" a: A, "Item2" b: B, "Item3" c: C, "Item4" d: D);
-tuple!("Item1" a: A, "Item2" b: B, "Item3" c: C, "Item4" d: D, "Item5" e: E);
-tuple!("Item1" a: A, "Item2" b: B, "Item3" c: C, "Item4" d: D, "Item5" e: E, "Item6" f: F);
-tuple!("Item1" a: A, "Item2" b: B, "Item3" c: C, "Item4" d: D, "Item5" e: E, "Item6" f: F, "Item7" g: G);
+tuple!(0 "Item1" a: A);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B, 2 "Item3" c: C);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B, 2 "Item3" c: C, 3 "Item4" d: D);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B, 2 "Item3" c: C, 3 "Item4" d: D, 4 "Item5" e: E);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B, 2 "Item3" c: C, 3 "Item4" d: D, 4 "Item5" e: E, 5 "Item6" f: F);
+tuple!(0 "Item1" a: A, 1 "Item2" b: B, 2 "Item3" c: C, 3 "Item4" d: D, 4 "Item5" e: E, 5 "Item6" f: F, 6 "Item7" g: G);
 
 parts!(
-    Range<T>, [T], "Range" in None, {"Start" start: T, "End" end: T},
+    Range<T>, [T], "Range" in None, {0 "Start" start: T, 1 "End" end: T},
     |range| (&range.start, &range.end), start..end
 );
 parts!(
-    RangeInclusive<T>, [T], "RangeInclusive" in None, {"Start" start: T, "End" end: T},
+    RangeInclusive<T>, [T], "RangeInclusive" in None, {0 "Start" start: T, 1 "End" end: T},
     |range| (range.start(), range.end()), start..=end
 );

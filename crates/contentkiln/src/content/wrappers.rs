@@ -1,128 +1,75 @@
 //! `Option` and `Box`, which change how a value is held but not what it is.
 
-use super::{Content, Form, FromValue, ToValue};
-use crate::schema::{Schema, TypeRef, Value};
-use crate::xml::direct::{Direct, Listed};
-use crate::xnb::{Reader, Writer};
-use crate::{Error, Result};
+use std::cell::Cell;
+
+use super::{Content, Form};
+use crate::schema::{Framing, Place, Schema, TypeRef};
+use crate::walk::{Decoder, Encoder, Leaf};
+use crate::{Error, MAX_NESTING, Result};
 
 impl<T: Content> Content for Option<T> {
-    const FORM: Form = {
-        assert!(
-            !matches!(T::FORM, Form::Optional),
-            "`Option<Option<T>>` cannot be stored: a file has one kind of null"
-        );
-        Form::Optional
-    };
+    const FORM: Form = Form::Optional(match T::FORM {
+        Form::Value => Framing::Flag,
+        Form::Reference => Framing::Tag,
+        Form::Handle => Framing::Handle,
+        Form::Optional(_) => panic!("`Option<Option<T>>` cannot be stored: a file has one kind of null"),
+    });
     const IS_CHOICE: bool = T::IS_CHOICE;
-    const LISTED: Listed = Listed::InElement;
 
     fn describe(schema: &Schema) -> TypeRef {
-        debug_assert_eq!(Self::FORM, Form::Optional);
         let inner = T::describe(schema);
-        if T::FORM == Form::Value { schema.nullable(inner) } else { inner }
+        if Self::FORM == Form::Optional(Framing::Flag) { schema.nullable(inner) } else { inner }
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+        T::decode(input, place).map(Some)
+    }
+
+    #[inline]
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
         match self {
-            _ if T::FORM != Form::Reference => self.write_member(out),
-            Some(value) => value.write_raw(out),
-            None => Err(Error::new("a value that is written raw cannot be null")),
-        }
-    }
-
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        if T::FORM == Form::Reference { T::read_raw(input).map(Some) } else { Self::read_member(input) }
-    }
-
-    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
-        match self {
-            Some(value) => value.write_tagged(out),
-            None => out.write_null(),
+            Some(value) => value.encode(out, place),
+            None => out.leaf(place, Leaf::Null),
         }
     }
 
     #[inline]
-    fn read_tagged(input: &mut Reader) -> Result<Self> {
-        if input.skip_null() { Ok(None) } else { T::read_tagged(input).map(Some) }
+    fn null(_: &Schema, _: Place) -> Result<Self> {
+        Ok(None)
     }
 
-    fn write_member(&self, out: &mut Writer) -> Result<()> {
-        let Some(value) = self else { return out.write_null() };
-        if T::FORM == Form::Value {
-            out.write(&true)?;
-        }
-        value.write_member(out)
-    }
-
-    #[inline]
-    fn read_member(input: &mut Reader) -> Result<Self> {
-        let is_present = if T::FORM == Form::Value { input.read_bool()? } else { !input.skip_null() };
-        if is_present { T::read_member(input).map(Some) } else { Ok(None) }
-    }
-
-    #[inline(always)]
-    fn read_xml(input: &mut Direct, items: &str) -> Option<Self> {
-        T::read_xml(input, items).map(Some)
-    }
-
-    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        self.as_ref().map_or(Ok(Value::Null), |value| value.to_value(context))
-    }
-
-    #[inline]
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        match value {
-            Value::Null | Value::Absent => Ok(None),
-            value => T::from_value(value, context).map(Some),
-        }
+    fn blank() -> Result<Self> {
+        Ok(None)
     }
 }
 
-// A Rust type can only contain itself through a box or a collection, so those count the nesting.
 impl<T: Content> Content for Box<T> {
     const FORM: Form = T::FORM;
     const IS_CHOICE: bool = T::IS_CHOICE;
-    const LISTED: Listed = T::LISTED;
 
     fn describe(schema: &Schema) -> TypeRef {
         T::describe(schema)
     }
 
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        out.nested(|out| T::write_raw(self, out))
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+        T::decode(input, place).map(Self::new)
     }
 
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        input.nested(T::read_raw).map(Self::new)
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        T::encode(self, out, place)
     }
 
-    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
-        out.nested(|out| T::write_tagged(self, out))
+    fn null(schema: &Schema, place: Place) -> Result<Self> {
+        T::null(schema, place).map(Self::new)
     }
 
-    fn read_tagged(input: &mut Reader) -> Result<Self> {
-        input.nested(T::read_tagged).map(Self::new)
-    }
-
-    fn write_member(&self, out: &mut Writer) -> Result<()> {
-        out.nested(|out| T::write_member(self, out))
-    }
-
-    fn read_member(input: &mut Reader) -> Result<Self> {
-        input.nested(T::read_member).map(Self::new)
-    }
-
-    fn read_xml(input: &mut Direct, items: &str) -> Option<Self> {
-        T::read_xml(input, items).map(Self::new)
-    }
-
-    // Here objects count instead, as they do when XML is read, so that what is written can be read.
-    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        T::to_value(self, context)
-    }
-
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        context.nested(|context| T::from_value(value, context)).map(Self::new)
+    fn blank() -> Result<Self> {
+        thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+        // A type that always holds itself has no value that ends.
+        let depth = DEPTH.replace(DEPTH.get() + 1);
+        let blank = if depth < MAX_NESTING { T::blank().map(Self::new) } else { Err(Error::too_deep()) };
+        DEPTH.set(depth);
+        blank
     }
 }

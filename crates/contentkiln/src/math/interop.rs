@@ -46,46 +46,12 @@ mod with_mint {
 #[cfg(feature = "glam")]
 mod with_glam {
     use super::*;
-    use crate::content::{Form, FromValue, ToValue};
-    use crate::schema::{Schema, TypeRef, Value};
-    use crate::xnb::{Reader, Writer};
-    use crate::{Content, Result};
 
-    macro_rules! as_members {
+    macro_rules! both_ways {
         ($($ours:ty: $theirs:ty),+) => {$(
             convert!($ours, $theirs, <$ours>::inner, <$ours>::from_inner);
-
-            impl Content for $theirs {
-                const FORM: Form = Form::Value;
-
-                fn describe(schema: &Schema) -> TypeRef {
-                    <$ours>::describe(schema)
-                }
-
-                #[inline]
-                fn write_raw(&self, out: &mut Writer) -> Result<()> {
-                    <$ours>::from(*self).write_raw(out)
-                }
-
-                #[inline]
-                fn read_raw(input: &mut Reader) -> Result<Self> {
-                    <$ours>::read_raw(input).map(Self::from)
-                }
-
-                fn read_items(count: usize, input: &mut Reader) -> Result<Vec<Self>> {
-                    Ok(<$ours>::read_items(count, input)?.into_iter().map(Self::from).collect())
-                }
-
-                fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-                    <$ours>::from(*self).to_value(context)
-                }
-
-                fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-                    <$ours>::from_value(value, context).map(Self::from)
-                }
-            }
         )+};
     }
 
-    as_members!(Vector2: glam::Vec2, Vector3: glam::Vec3, Vector4: glam::Vec4, Quaternion: glam::Quat, Matrix: glam::Mat4);
+    both_ways!(Vector2: glam::Vec2, Vector3: glam::Vec3, Vector4: glam::Vec4, Quaternion: glam::Quat, Matrix: glam::Mat4);
 }

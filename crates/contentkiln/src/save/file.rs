@@ -62,14 +62,15 @@ impl<A: Asset> Format<A> {
         let misfit = |cause| FileError::Content(path.into(), cause);
         let bytes = self.to_bytes(value, encoding).map_err(misfit)?;
         self.from_bytes(&bytes).map_err(|cause| misfit(Error::new(format!("it would not load again: {cause}"))))?;
-        let previous = match fs::read(path) {
-            Ok(previous) => match Stored::open(&previous, &self.registry).map(|stored| self.refuse_newer(&stored)) {
-                Ok(verdict) => verdict.map(|()| Some(previous)).map_err(misfit)?,
-                Err(_damage) => None,
-            },
+        let mut previous = match fs::read(path) {
+            Ok(previous) => Some(previous),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             Err(cause) => return Err(FileError::Io(path.into(), cause)),
         };
+        match previous.as_ref().map(|previous| Stored::open(previous, &self.registry)) {
+            Some(Ok(stored)) if stored.check().is_ok() => self.refuse_newer(&stored).map_err(misfit)?,
+            _ => previous = None,
+        }
         replace(&self.drafter, path, &bytes, previous.as_deref())
     }
 
@@ -88,7 +89,10 @@ impl<A: Asset> Format<A> {
     fn load_one(&self, path: &Path) -> Result<A, FileError> {
         let file = fs::read(path).map_err(|cause| FileError::Io(path.into(), cause))?;
         let stored = Stored::open(&file, &self.registry).map_err(|cause| FileError::Damaged(path.into(), cause))?;
-        self.interpret(&stored).map_err(|cause| FileError::Content(path.into(), cause))
+        self.interpret(&stored).map_err(|misfit| match stored.check() {
+            Ok(()) => FileError::Content(path.into(), misfit),
+            Err(damage) => FileError::Damaged(path.into(), damage),
+        })
     }
 }
 

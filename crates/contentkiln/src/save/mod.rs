@@ -25,21 +25,24 @@
 //! # Ok::<(), contentkiln::Error>(())
 //! ```
 
+mod decode;
+mod encode;
 mod file;
-mod pack;
 mod stored;
 mod table;
-mod unpack;
 mod wire;
 
 use std::fmt;
 
+pub(crate) use encode::SaveEncoder;
 pub use file::{FileError, Loaded};
 pub use stored::Stored;
 
 use crate::draft::Drafter;
-use crate::schema::{Dynamic, Schema};
-use crate::{Asset, Error, Registry, Result, xml};
+use crate::schema::Schema;
+use crate::walk::{self, Encoder, Purpose};
+use crate::xml::XmlEncoder;
+use crate::{Asset, Error, Registry, Result};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/saves.md")]
@@ -47,6 +50,8 @@ struct Manual;
 
 /// The layout of both encodings. It is ours, where the version is the game's.
 const LAYOUT: u32 = 1;
+/// The attributes in which an XML save has its layout and its version.
+const NUMBERS: [&str; 2] = ["SaveLayout", "SaveVersion"];
 
 /// How a save is written. Reading tells them apart by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +61,10 @@ pub enum Encoding {
     Xml,
     /// Compact, and with a checksum.
     Binary,
+}
+
+pub(crate) fn xml_encoder(schema: &Schema, version: u32) -> XmlEncoder<'_> {
+    XmlEncoder::new(schema, Purpose::Save, &[(NUMBERS[0], LAYOUT), (NUMBERS[1], version)])
 }
 
 type Migration<A> = Box<dyn Fn(&Stored) -> Result<A> + Send + Sync>;
@@ -112,22 +121,32 @@ impl<A: Asset> Format<A> {
     /// The bytes of a save.
     pub fn to_bytes(&self, value: &A, encoding: Encoding) -> Result<Vec<u8>> {
         let schema = Schema::new(&self.registry);
-        let document = Dynamic::convert(value, &schema, true)?;
         match encoding {
-            Encoding::Xml => xml::save::encode(&document, &schema, LAYOUT, self.version).map(String::into_bytes),
-            Encoding::Binary => Ok(wire::seal(LAYOUT, self.version, &pack::document(&document, &schema)?)),
+            Encoding::Xml => {
+                let mut out = xml_encoder(&schema, self.version);
+                walk::write::asset(value, &mut out as &mut dyn Encoder)?;
+                out.finish().map(String::into_bytes)
+            }
+            Encoding::Binary => {
+                let mut out = SaveEncoder::new(&schema);
+                walk::write::asset(value, &mut out as &mut dyn Encoder)?;
+                out.finish(self.version)
+            }
         }
     }
 
     /// Reads a save in either encoding.
     pub fn from_bytes(&self, file: &[u8]) -> Result<A> {
-        self.interpret(&Stored::open(file, &self.registry)?)
+        let stored = Stored::open(file, &self.registry)?;
+        self.interpret(&stored).map_err(|misfit| stored.check().err().unwrap_or(misfit))
     }
 
+    /// Reading finds damage too, so a save is only checked for it once reading has failed.
     fn interpret(&self, stored: &Stored) -> Result<A> {
         self.refuse_newer(stored)?;
         match &self.migration {
-            Some(migrate) if stored.version() < self.version => migrate(stored),
+            // A migration need not read it.
+            Some(migrate) if stored.version() < self.version => stored.check().and_then(|()| migrate(stored)),
             _ => stored.read_named(),
         }
     }

@@ -1,9 +1,13 @@
 use std::borrow::Cow;
 
-use super::unpack::Outline;
+use super::decode::SaveDecoder;
+use super::table::Outline;
 use super::wire::{self, Input};
-use crate::schema::{Schema, TypeName};
-use crate::{Asset, Content, Error, Registry, Result, text, xml};
+use super::{LAYOUT, NUMBERS};
+use crate::schema::{Schema, TypeName, TypeRef};
+use crate::walk::{self, AsDecoder, Encoder, Purpose, Transcoder};
+use crate::xml::{ReadOptions, XmlDecoder};
+use crate::{Asset, Content, Error, Registry, Result, text};
 
 /// A save that is undamaged, but not yet read as any type. A migration gets one.
 pub struct Stored<'a> {
@@ -19,8 +23,8 @@ enum Body<'a> {
 }
 
 impl<'a> Stored<'a> {
-    /// Fails only if the file is damaged, or is no save at all.
-    pub(super) fn open(file: &'a [u8], registry: &'a Registry) -> Result<Self> {
+    /// Fails only if the file is damaged, or is no save at all. [`Stored::check`] finds the rest of the damage.
+    pub(crate) fn open(file: &'a [u8], registry: &'a Registry) -> Result<Self> {
         if file.starts_with(wire::MAGIC) {
             let (layout, version, body) = wire::unseal(file)?;
             return Ok(Self { layout, version, body: Body::Binary(body), registry });
@@ -30,8 +34,13 @@ impl<'a> Stored<'a> {
             let cause = if file.is_empty() { "the save is empty" } else { "the file does not start as a save does" };
             return Err(wire::damage(cause, 0));
         }
-        let (layout, version) = xml::save::check(&text)?;
+        let [layout, version] = XmlDecoder::root_numbers(&text, NUMBERS)?;
         Ok(Self { layout, version, body: Body::Xml(text), registry })
+    }
+
+    /// Fails if the file is damaged.
+    pub(super) fn check(&self) -> Result<()> {
+        if let Body::Xml(text) = &self.body { XmlDecoder::check_syntax(text) } else { Ok(()) }
     }
 
     /// The version that it was saved with.
@@ -62,16 +71,47 @@ impl<'a> Stored<'a> {
         let root = schema.of::<T::Root>();
         match &self.body {
             Body::Xml(text) => {
-                let parsed = xml::save::decode(text, schema, root, check_name)?;
-                parsed.document.make(schema, true).map_err(|error| parsed.source.locate(error))
+                let open = || xml_decoder(text, schema, root);
+                open()?.check_root_name(check_name)?;
+                walk::run(open, root, walk::read::asset).map(|(value, _)| value)
             }
             Body::Binary(body) => {
                 let outline = Outline::read(*body)?;
-                outline.check_root(check_name)?;
-                outline.unpack(schema, root)?.make(schema, true).map_err(|error| outline.locate(error, schema, root))
+                outline.check_root_name(check_name)?;
+                walk::run(|| Ok(SaveDecoder::new(&outline, schema)), root, walk::read::asset).map(|(value, _)| value)
             }
         }
     }
+
+    /// Walks it as a `root`, whatever its own type was called.
+    pub(crate) fn transcode(
+        &self,
+        walk: &mut Transcoder,
+        out: &mut dyn Encoder,
+        root: TypeRef,
+    ) -> Result<((), Vec<Error>)> {
+        let schema = out.state().schema;
+        match &self.body {
+            _ if self.layout > LAYOUT => {
+                Err(Error::unsupported(format!("a save of layout {} is not read", self.layout)))
+            }
+            Body::Xml(text) => {
+                walk::run(|| xml_decoder(text, schema, root), root, |input| walk.document(input.as_dyn(), out, root))
+            }
+            Body::Binary(body) => {
+                let outline = Outline::read(*body)?;
+                walk::run(
+                    || Ok(SaveDecoder::new(&outline, schema)),
+                    root,
+                    |input| walk.document(input.as_dyn(), out, root),
+                )
+            }
+        }
+    }
+}
+
+fn xml_decoder<'a>(text: &'a str, schema: &'a Schema, root: TypeRef) -> Result<XmlDecoder<'a>> {
+    XmlDecoder::new(text, schema, &ReadOptions { root: Some(root), asset_name: None }, Purpose::Save)
 }
 
 impl std::fmt::Debug for Stored<'_> {

@@ -1,6 +1,7 @@
 //! The bytes of a binary save: its frame, numbers, text and primitives. `docs/saves.md` has the layout.
 
-use crate::schema::{Primitive, Value};
+use crate::schema::Primitive;
+use crate::xml::put_integer;
 use crate::{Error, Location, Result};
 
 pub(super) const MAGIC: &[u8] = b"KILNSAVE";
@@ -63,27 +64,28 @@ impl Output {
         self.0.extend(bytes);
     }
 
-    pub(super) fn primitive(&mut self, primitive: Primitive, value: &Value) -> Result<()> {
-        match (primitive, value) {
-            (Primitive::Byte, Value::Int(number)) => self.0.push(*number as u8),
-            (_, Value::Int(number)) => self.signed(*number),
-            (_, Value::Bool(flag)) => self.0.push(u8::from(*flag)),
-            (_, Value::Single(number)) => self.0.extend(number.to_le_bytes()),
-            (_, Value::Double(number)) => self.0.extend(number.to_le_bytes()),
-            (_, Value::Decimal(number)) => self.0.extend(bytemuck::bytes_of(number)),
-            (_, Value::Char(character)) => self.unsigned(u64::from(*character)),
-            (_, Value::String(text)) => self.counted(text.as_bytes()),
-            (_, Value::List(parts)) => {
-                return primitive
-                    .components()
-                    .iter()
-                    .zip(parts)
-                    .try_for_each(|(&kind, part)| self.primitive(kind, part));
-            }
-            _ => return Err(value.unexpected(primitive.name())),
+    /// Writes any primitive but a string, from [`Primitive::size`] bytes.
+    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &[u8]) {
+        match (primitive, primitive.components()) {
+            _ if is_stored_as_it_is(primitive) => self.0.extend(bytes),
+            (Primitive::Char, _) => self.unsigned(bytemuck::pod_read_unaligned::<u32>(bytes).into()),
+            (_, []) => self.signed(primitive.integer_in(bytes)),
+            (_, parts) => parts.iter().zip(bytes.chunks(4)).for_each(|(&part, bytes)| self.plain(part, bytes)),
         }
-        Ok(())
     }
+}
+
+#[inline]
+fn is_stored_as_it_is(primitive: Primitive) -> bool {
+    matches!(
+        primitive,
+        Primitive::Byte | Primitive::Boolean | Primitive::Single | Primitive::Double | Primitive::Decimal
+    )
+}
+
+#[cold]
+fn too_large(number: u64, limit: usize) -> Error {
+    Error::new(format!("expected a number below {limit}, found {number}"))
 }
 
 #[derive(Clone, Copy)]
@@ -94,15 +96,21 @@ pub(super) struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    #[inline]
+    pub(super) fn offset(&self) -> usize {
+        self.end - self.rest.len()
+    }
+
     #[cold]
     pub(super) fn place(&self, error: Error) -> Error {
-        error.at(Location::Byte { offset: self.end - self.rest.len() })
+        error.at(Location::Byte { offset: self.offset() })
     }
 
     pub(super) fn remaining(&self) -> usize {
         self.rest.len()
     }
 
+    #[inline]
     pub(super) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
         let left = self.rest.len();
         let cut_short = || Error::new(format!("{count} bytes are needed here, but only {left} are left"));
@@ -113,31 +121,41 @@ impl<'a> Input<'a> {
         self.bytes(N).map(|bytes| std::array::from_fn(|index| bytes[index]))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn unsigned(&mut self) -> Result<u64> {
+        let [small @ ..0x80, rest @ ..] = self.rest else { return self.long_unsigned() };
+        self.rest = rest;
+        Ok((*small).into())
+    }
+
+    fn long_unsigned(&mut self) -> Result<u64> {
         let mut number = 0;
-        for shift in (0..64).step_by(7) {
-            let [byte] = self.array()?;
-            number |= u64::from(byte & 0x7F) << shift;
+        for (index, &byte) in self.rest.iter().take(10).enumerate() {
+            number |= u64::from(byte & 0x7F) << (7 * index);
             if byte < 0x80 {
+                self.rest = &self.rest[index + 1..];
                 return Ok(number);
             }
         }
-        Err(Error::new("a number here is longer than ten bytes"))
+        Err(Error::new("a number here has no end"))
     }
 
+    #[inline]
     pub(super) fn signed(&mut self) -> Result<i64> {
         self.unsigned().map(|number| (number >> 1).cast_signed() ^ -(number & 1).cast_signed())
     }
 
     /// A number below `limit`.
+    #[inline]
     pub(super) fn below(&mut self, limit: usize) -> Result<usize> {
         match self.unsigned()? {
             number if number < limit as u64 => Ok(number as usize),
-            number => Err(Error::new(format!("expected a number below {limit}, found {number}"))),
+            number => Err(too_large(number, limit)),
         }
     }
 
     /// How many things follow. Each takes at least a byte, so a false count cannot cause a huge allocation.
+    #[inline]
     pub(super) fn count(&mut self) -> Result<usize> {
         self.below(self.rest.len().max(1))
     }
@@ -148,29 +166,38 @@ impl<'a> Input<'a> {
     }
 
     /// Steps over a counted run of bytes, and gives a reader of it.
+    #[inline]
     pub(super) fn section(&mut self) -> Result<Self> {
         let rest = self.count().and_then(|count| self.bytes(count))?;
         Ok(Self { rest, end: self.end - self.rest.len() })
     }
 
+    #[inline]
     pub(super) fn text(&mut self) -> Result<&'a str> {
         str::from_utf8(self.section()?.rest).map_err(|_| Error::new("the string that ends here is not UTF-8"))
     }
 
-    pub(super) fn primitive(&mut self, primitive: Primitive) -> Result<Value> {
-        Ok(match primitive {
-            Primitive::Byte => Value::Int(u8::from_le_bytes(self.array()?).into()),
-            Primitive::Boolean => Value::Bool(self.below(2)? == 1),
-            Primitive::Single => Value::Single(f32::from_le_bytes(self.array()?)),
-            Primitive::Double => Value::Double(f64::from_le_bytes(self.array()?)),
-            Primitive::Decimal => Value::Decimal(bytemuck::cast(self.array::<16>()?)),
-            Primitive::Char => {
+    /// Reads any primitive but a string into [`Primitive::size`] bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+        match (primitive, primitive.components()) {
+            (Primitive::Boolean, _) => bytes[0] = self.below(2)? as u8,
+            _ if is_stored_as_it_is(primitive) => bytes.copy_from_slice(self.bytes(bytes.len())?),
+            (Primitive::Char, _) => {
                 let code = self.below(char::MAX as usize + 1)? as u32;
-                Value::Char(char::from_u32(code).ok_or_else(|| Error::new(format!("{code} is no character")))?)
+                char::from_u32(code).ok_or_else(|| Error::new(format!("{code} is no character")))?;
+                put_integer(bytes, code.into());
             }
-            Primitive::String => Value::String(self.text()?.into()),
-            _ if primitive.components().is_empty() => Value::Int(self.signed()?),
-            _ => Value::List(primitive.components().iter().map(|&part| self.primitive(part)).collect::<Result<_>>()?),
-        })
+            (_, []) => put_integer(bytes, self.signed()?),
+            (_, parts) => {
+                for (&part, bytes) in parts.iter().zip(bytes.chunks_mut(4)) {
+                    match part {
+                        Primitive::Single => bytes.copy_from_slice(self.bytes(4)?),
+                        _ => put_integer(bytes, self.signed()?),
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }

@@ -46,6 +46,10 @@ impl Schema {
         self.instance(OBJECT, CORE_LIBRARY, &[], Kind::Class(Class::default()))
     }
 
+    pub(crate) fn is_object(&self, ty: TypeRef) -> bool {
+        self.name(ty).path == OBJECT && ty == self.object()
+    }
+
     /// `T[]`, or with a higher `rank`, `T[,]` and up.
     pub fn array(&self, item: TypeRef, rank: u8) -> TypeRef {
         let kind = if rank == 1 { Kind::Array(item) } else { Kind::MultiArray(item) };

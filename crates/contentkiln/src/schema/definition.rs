@@ -20,7 +20,7 @@ pub struct TypeDef {
     pub version: i32,
     /// The reader's name, if XNA's reflective reader is not the one.
     pub reader: Option<String>,
-    /// Code that reads and writes its XNB form in place of its members.
+    /// The code of a Rust type whose defaults or XNB form are not in this description.
     pub layout: Option<DynamicLayout>,
 }
 

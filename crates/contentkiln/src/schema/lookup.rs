@@ -50,7 +50,7 @@ impl Schema {
     }
 
     /// The type that a C# keyword stands for.
-    pub(crate) fn keyword(&self, word: &str) -> Option<TypeRef> {
+    fn keyword(&self, word: &str) -> Option<TypeRef> {
         let primitive = Primitive::ALL.iter().find(|primitive| primitive.keyword() == Some(word));
         primitive.map(|&primitive| self.primitive(primitive)).or_else(|| (word == "object").then(|| self.object()))
     }
@@ -84,6 +84,48 @@ impl Schema {
             (Kind::External(target), _) => own.matches(name) || self.is_named(*target, name),
             _ => own.matches(name) || definition.aliases.iter().chain(&definition.runtime_name).any(renamed),
         }
+    }
+
+    /// The type that a text file means by `name` in a place of type `declared`. If Rust code will read
+    /// the file, no other type can be found, so an unknown one is only the wrong one.
+    pub(crate) fn type_named(&self, name: &TypeName, declared: TypeRef, is_exact: bool) -> Result<TypeRef> {
+        let misfit = || Error::new(format!("expected `{}`, but the Type is `{name}`", self.name(declared)));
+        let is_nullable = name.plain_path().ends_with("Nullable") && self.is_named(self.nullable(declared), name);
+        match self.kind(declared) {
+            Kind::Choice(_) => self.variant_named(declared, name),
+            _ if is_nullable || self.is_named(declared, name) => Ok(declared),
+            _ => match self.resolve(name).map(|ty| self.without_nullable(ty)) {
+                Ok(ty) if self.is_assignable(ty, declared) => Ok(ty),
+                // Where a game declares an asset, its file has a reference to one.
+                Ok(ty) if matches!(self.kind(ty), Kind::External(_)) && self.is_named(ty, self.name(declared)) => {
+                    Ok(ty)
+                }
+                Ok(_) => Err(misfit()),
+                Err(unknown) if !is_exact || self.is_object(declared) => Err(unknown),
+                Err(_) => Err(misfit().suggesting(&name.to_string(), [self.name(declared).to_string()])),
+            },
+        }
+    }
+
+    /// Replaces C#'s keywords in `name`.
+    pub(crate) fn expand_keywords(&self, name: &mut TypeName) {
+        if let Some(ty) = self.keyword(&name.path) {
+            name.path.clone_from(&self.name(ty).path);
+        }
+        name.arguments.iter_mut().for_each(|argument| self.expand_keywords(argument));
+    }
+
+    /// The error for a value of type `found` where only `expected` can be read.
+    #[cold]
+    pub(crate) fn misfit(&self, expected: TypeRef, found: TypeRef) -> Error {
+        let error = Error::new(format!("expected `{}`, found `{}`", self.name(expected), self.name(found)));
+        self.listing_variants(error, expected)
+    }
+
+    /// The error for a value of an abstract type. `what` is how the format names a type.
+    #[cold]
+    pub(crate) fn needs_type(&self, ty: TypeRef, what: &str) -> Error {
+        self.listing_variants(Error::new(format!("`{}` is abstract, so this needs {what}", self.name(ty))), ty)
     }
 
     /// The type of `choice` that a file means by `name`. A whole name beats a short or an earlier one.

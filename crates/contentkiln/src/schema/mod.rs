@@ -6,9 +6,9 @@
 mod builtin;
 mod definition;
 mod enums;
-mod keys;
 mod lookup;
 mod name;
+pub(crate) mod place;
 mod primitive;
 mod value;
 
@@ -23,6 +23,7 @@ pub use definition::{Choice, Class, Enum, Kind, Member, Tagging, TypeDef};
 pub use lookup::TypeSource;
 pub use name::TypeName;
 pub(crate) use name::{CORE_LIBRARY, FRAMEWORK};
+pub(crate) use place::{Framing, Holds, Part, Place};
 pub use primitive::Primitive;
 pub use value::{Dynamic, Typed, Value};
 
@@ -64,6 +65,7 @@ struct Entry {
     name: TypeName,
     definition: OnceCell<TypeDef>,
     members: OnceCell<Vec<Member>>,
+    parts: OnceCell<Vec<Part>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -88,7 +90,6 @@ impl Schema {
     }
 
     /// The runtime whose types these are.
-    #[doc(hidden)]
     pub fn runtime(&self) -> &'static RuntimeDescription {
         self.target.runtime_description()
     }
@@ -130,7 +131,8 @@ impl Schema {
             return ty;
         }
         let ty = TypeRef(self.entries.len() as u32);
-        self.entries.push(Box::new(Entry { name, definition: OnceCell::new(), members: OnceCell::new() }));
+        let (definition, members, parts) = Default::default();
+        self.entries.push(Box::new(Entry { name, definition, members, parts }));
         self.interned.borrow_mut().insert(key, ty);
         let definition = define();
         self.entries[ty.index()].definition.get_or_init(|| definition);
@@ -162,6 +164,21 @@ impl Schema {
         match self.kind(ty) {
             Kind::Choice(choice) => &choice.variants,
             _ => &[],
+        }
+    }
+
+    /// The type that a shared or external reference points at.
+    pub(crate) fn target_of(&self, reference: TypeRef) -> TypeRef {
+        match self.kind(reference) {
+            Kind::Shared(target) | Kind::External(target) => *target,
+            _ => unreachable!("only a reference is asked for its target"),
+        }
+    }
+
+    pub(crate) fn named_numbers(&self, ty: TypeRef) -> &Enum {
+        match self.kind(ty) {
+            Kind::Enum(named) => named,
+            _ => unreachable!("only an enum is asked for its names"),
         }
     }
 

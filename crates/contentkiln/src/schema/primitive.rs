@@ -2,7 +2,6 @@
 
 use super::name::{CORE_LIBRARY, FRAMEWORK};
 use super::{TypeName, Value};
-use crate::math::Decimal;
 
 macro_rules! primitives {
     ($($name:ident: $namespace:ident, $keyword:expr, $holds:literal;)+) => {
@@ -69,6 +68,31 @@ primitives! {
 }
 
 impl Primitive {
+    /// That of a matrix.
+    pub(crate) const MAX_SIZE: usize = 64;
+
+    /// The bytes that it takes between formats. They are XNB's, but that a character is its 32-bit code.
+    #[inline]
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::String => 0,
+            Self::Boolean => 1,
+            Self::Single | Self::Char => 4,
+            Self::Double => 8,
+            Self::Decimal => 16,
+            _ => self.integer_layout().map_or(4 * self.components().len(), |(size, _)| size),
+        }
+    }
+
+    /// The number in the bytes of a primitive that is held in a [`Value::Int`].
+    #[inline]
+    pub(crate) fn integer_in(self, bytes: &[u8]) -> i64 {
+        let is_negative = matches!((self.integer_layout(), bytes.last()), (Some((_, true)), Some(0x80..)));
+        let mut wide = [if is_negative { 0xFF } else { 0 }; 8];
+        wide[..bytes.len()].copy_from_slice(bytes);
+        i64::from_le_bytes(wide)
+    }
+
     /// The parts of a primitive that is a run of numbers; empty for the others.
     #[inline]
     pub fn components(self) -> &'static [Self] {
@@ -110,15 +134,6 @@ impl Primitive {
 
     /// What C# gives a field that nothing has set.
     pub fn zero(self) -> Value {
-        match self {
-            Self::Boolean => Value::Bool(false),
-            Self::Single => Value::Single(0.0),
-            Self::Double => Value::Double(0.0),
-            Self::Char => Value::Char('\0'),
-            Self::String => Value::Null,
-            Self::Decimal => Value::Decimal(Decimal::default()),
-            _ if self.integer_layout().is_some() => Value::Int(0),
-            _ => Value::List(self.components().iter().map(|part| part.zero()).collect()),
-        }
+        if self == Self::String { Value::Null } else { Value::from_plain(self, &[0; Self::MAX_SIZE][..self.size()]) }
     }
 }

@@ -1,14 +1,16 @@
 //! Data whose type is only known at run time.
 
-use super::TypeRef;
+use bytemuck::{bytes_of, pod_read_unaligned};
+
+use super::{Primitive, Schema, TypeRef};
 use crate::math::Decimal;
-use crate::{Blob, Error};
+use crate::walk::{self, Decoder, Encoder, ValueDecoder, ValueEncoder};
+use crate::{Asset, Blob, Error, Result};
 
 /// Data of some type in a [`Schema`](super::Schema). It does not say which: its place does.
 /// Its layout in memory is not promised.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-// With a tag of one byte, values are moved in unaligned pieces, each of which stalls the processor.
 #[repr(u64)]
 pub enum Value {
     /// A member that the file left out, whose default is for the type's owner to supply.
@@ -55,22 +57,51 @@ impl Value {
         Self::Typed(Box::new(Typed { ty, value }))
     }
 
-    /// An object of a class whose base class has the value `base`.
-    #[doc(hidden)]
-    pub fn derived(base: Self, own: impl IntoIterator<Item = Self>) -> Self {
-        let inherited = match base {
-            Self::Object(members) => members,
-            items => [items].into(),
-        };
-        Self::Object(inherited.into_iter().chain(own).collect())
-    }
-
     /// The type that the value really has in a place of type `declared`, and its data.
     pub fn concrete(&self, declared: TypeRef) -> (TypeRef, &Self) {
         match self {
             Self::Typed(typed) => typed.value.concrete(typed.ty),
             _ => (declared, self),
         }
+    }
+
+    /// Any primitive but a string, from [`Primitive::size`] bytes.
+    pub(crate) fn from_plain(primitive: Primitive, bytes: &[u8]) -> Self {
+        match (primitive, primitive.components()) {
+            (Primitive::Boolean, _) => Self::Bool(bytes[0] != 0),
+            (Primitive::Single, _) => Self::Single(pod_read_unaligned(bytes)),
+            (Primitive::Double, _) => Self::Double(pod_read_unaligned(bytes)),
+            (Primitive::Decimal, _) => Self::Decimal(pod_read_unaligned(bytes)),
+            (Primitive::Char, _) => Self::Char(char::from_u32(pod_read_unaligned(bytes)).unwrap_or_default()),
+            (_, []) => Self::Int(primitive.integer_in(bytes)),
+            (_, parts) => Self::List(
+                parts.iter().zip(bytes.chunks(4)).map(|(&part, bytes)| Self::from_plain(part, bytes)).collect(),
+            ),
+        }
+    }
+
+    /// The reverse of [`Value::from_plain`].
+    pub(crate) fn to_plain(&self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+        match (primitive, self) {
+            (Primitive::Boolean, Self::Bool(flag)) => bytes[0] = (*flag).into(),
+            (Primitive::Single, Self::Single(number)) => bytes.copy_from_slice(bytes_of(number)),
+            (Primitive::Double, Self::Double(number)) => bytes.copy_from_slice(bytes_of(number)),
+            (Primitive::Decimal, Self::Decimal(number)) => bytes.copy_from_slice(bytes_of(number)),
+            (Primitive::Char, Self::Char(character)) => bytes.copy_from_slice(bytes_of(character)),
+            (_, Self::Int(number)) if primitive.integer_layout().is_some() => {
+                bytes.copy_from_slice(&number.to_le_bytes()[..bytes.len()]);
+                if primitive.integer_in(bytes) != *number {
+                    return Err(Error::new(format!("{number} is out of range for `{}`", primitive.name())));
+                }
+            }
+            (_, Self::List(parts)) if !parts.is_empty() && parts.len() == primitive.components().len() => {
+                for ((part, &kind), bytes) in parts.iter().zip(primitive.components()).zip(bytes.chunks_mut(4)) {
+                    part.to_plain(kind, bytes)?;
+                }
+            }
+            _ => return Err(self.unexpected(format_args!("`{}`", primitive.name()))),
+        }
+        Ok(())
     }
 
     /// The error for meeting this value where `expected` should be.
@@ -80,7 +111,7 @@ impl Value {
             Self::Absent => "nothing",
             Self::Null => "null",
             Self::Bool(_) => "a boolean",
-            Self::Int(_) => "a whole number",
+            Self::Int(_) => "an integer",
             Self::Single(_) | Self::Double(_) | Self::Decimal(_) => "a number with a fraction",
             Self::Char(_) => "a character",
             Self::String(_) => "a string",
@@ -118,5 +149,16 @@ impl Dynamic {
     /// A file of this asset and these shared objects.
     pub fn new(root: Typed, resources: Vec<Typed>) -> Self {
         Self { root, resources }
+    }
+
+    /// Turns a Rust value into dynamic ones, describing its types into `schema`.
+    pub fn from_asset<A: Asset>(asset: &A, schema: &Schema) -> Result<Self> {
+        let mut out = ValueEncoder::new(schema);
+        walk::write::asset(asset, &mut out as &mut dyn Encoder).map(|()| out.into_document())
+    }
+
+    /// Turns dynamic values that were read as `A`'s type in `schema` into a Rust value.
+    pub fn into_asset<A: Asset>(self, schema: &Schema) -> Result<A> {
+        walk::read::asset(&mut ValueDecoder::new(schema, &self) as &mut dyn Decoder)
     }
 }

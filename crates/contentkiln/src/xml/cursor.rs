@@ -7,10 +7,11 @@ use std::borrow::Cow;
 
 use memchr::{memchr, memchr2, memchr3};
 
+use crate::walk::fields::is_same_name;
 use crate::{Error, Location, MAX_NESTING, Result, text};
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     text: &'a str,
     position: usize,
     /// Inside `<a />`, which has no content and no end tag.
@@ -20,7 +21,8 @@ pub(super) struct Cursor<'a> {
 /// A start tag.
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a> {
-    pub(super) name: &'a str,
+    /// As bytes, which are cheaper to cut from the text.
+    name: &'a [u8],
     pub(super) offset: usize,
     /// The checked text of its attributes.
     attributes: &'a str,
@@ -35,11 +37,11 @@ fn ends_name(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'/' | b'>' | b'<' | b'=')
 }
 
-/// What follows `name` at the start of `bytes`. Names are too short for a call of `memcmp` to pay.
+/// What follows `name` at the start of `bytes`.
 #[inline(always)]
-fn after<'b>(bytes: &'b [u8], name: &str) -> Option<&'b [u8]> {
+fn after<'b>(bytes: &'b [u8], name: &[u8]) -> Option<&'b [u8]> {
     let (start, rest) = bytes.split_at_checked(name.len())?;
-    start.iter().zip(name.as_bytes()).all(|(found, wanted)| found == wanted).then_some(rest)
+    is_same_name(start, name).then_some(rest)
 }
 
 impl<'a> Cursor<'a> {
@@ -56,9 +58,13 @@ impl<'a> Cursor<'a> {
         self.position
     }
 
+    pub(super) fn location(&self, offset: usize) -> Location {
+        Location::in_text(self.text, offset)
+    }
+
     #[cold]
     pub(super) fn place(&self, error: Error, offset: usize) -> Error {
-        if error.location().is_some() { error } else { error.at(Location::in_text(self.text, offset)) }
+        if error.location().is_some() { error } else { error.at(self.location(offset)) }
     }
 
     #[cold]
@@ -75,6 +81,10 @@ impl<'a> Cursor<'a> {
     fn skip_spaces(&mut self) {
         let bytes = self.text.as_bytes();
         let mut position = self.position;
+        // Tags follow each other more often than not, once space has been skipped.
+        if bytes.get(position) == Some(&b'<') {
+            return;
+        }
         while bytes.get(position).is_some_and(|&byte| is_space(byte)) {
             position += 1;
             // Indentation is most of a file, so the spaces that follow are counted eight at a time.
@@ -96,8 +106,8 @@ impl<'a> Cursor<'a> {
 
     /// Enters the element `name` if it starts right here and has no attributes.
     #[inline(always)]
-    pub(super) fn open_bare(&mut self, name: &str) -> bool {
-        let end = match self.rest().strip_prefix(b"<").and_then(|rest| after(rest, name)) {
+    fn open_bare(&mut self, name: &str) -> bool {
+        let end = match self.rest().strip_prefix(b"<").and_then(|rest| after(rest, name.as_bytes())) {
             Some([b'>', ..]) => ">",
             Some([b'/', b'>', ..]) => "/>",
             Some([b' ', b'/', b'>', ..]) => " />",
@@ -110,7 +120,7 @@ impl<'a> Cursor<'a> {
 
     /// Leaves the element `name` if only space comes before its end tag.
     #[inline(always)]
-    pub(super) fn close_bare(&mut self, name: &str) -> bool {
+    fn close_bare(&mut self, name: &[u8]) -> bool {
         if std::mem::take(&mut self.in_empty_element) {
             return true;
         }
@@ -121,7 +131,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads text that runs up to an end tag and needs no unescaping.
     #[inline(always)]
-    pub(super) fn plain_text(&mut self) -> Option<&'a str> {
+    fn plain_text(&mut self) -> Option<&'a str> {
         if self.in_empty_element {
             return Some("");
         }
@@ -178,7 +188,11 @@ impl<'a> Cursor<'a> {
         }
         let offset = self.position;
         if self.open_bare(name) {
-            return Ok(Some(Element { name: &self.text[offset + 1..][..name.len()], offset, attributes: "" }));
+            return Ok(Some(Element {
+                name: &self.text.as_bytes()[offset + 1..][..name.len()],
+                offset,
+                attributes: "",
+            }));
         }
         self.open_unusual(name)
     }
@@ -201,7 +215,7 @@ impl<'a> Cursor<'a> {
         let attributes = if self.rest().first() == Some(&b'>') { "" } else { self.attributes()? };
         self.in_empty_element = self.rest()[0] == b'/';
         self.position += 1 + usize::from(self.in_empty_element);
-        Ok(Element { name, offset, attributes })
+        Ok(Element { name: name.as_bytes(), offset, attributes })
     }
 
     /// Checks attributes up to the `>` or `/>` that ends the tag.
@@ -253,7 +267,7 @@ impl<'a> Cursor<'a> {
     fn close_unusual(&mut self, element: &Element) -> Result<()> {
         if self.peek()?.is_none()
             && let Some(after) = self.rest().strip_prefix(b"</")
-            && let Some(after) = after.strip_prefix(element.name.as_bytes())
+            && let Some(after) = after.strip_prefix(element.name)
             && let [b'>', rest @ ..] = after.trim_ascii_start()
         {
             self.position = self.text.len() - rest.len();
@@ -273,7 +287,7 @@ impl<'a> Cursor<'a> {
                 format!("the text `{}`", text::clip(rest.split(['<', '\n']).next().unwrap_or(rest).trim_end()))
             }
         };
-        self.error(format!("expected `</{}>`, found {found}", text::clip(element.name)))
+        self.error(format!("expected `</{}>`, found {found}", text::clip(element.name())))
     }
 
     /// Leaves `element`, passing over whatever is left in it.
@@ -294,17 +308,18 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// The offset of the first element from here on that `is_wanted`, given its name and its position.
-    pub(super) fn find_sibling(mut self, is_wanted: impl Fn(&str, usize) -> bool) -> Option<usize> {
-        for position in 0.. {
-            let name = self.peek().ok()??;
-            if is_wanted(name, position) {
-                break;
-            }
-            let element = self.open(name).ok()?;
-            self.skip(&element).ok()?;
+    /// Enters the next element, which must be called `name`.
+    pub(super) fn expect(&mut self, name: &str) -> Result<Element<'a>> {
+        match self.peek()? {
+            Some(found) if found == name => self.open(found),
+            Some(found) => Err(self.error(format!("expected `<{name}>`, found `<{}>`", text::clip(found)))),
+            None => Err(self.error(format!("expected `<{name}>`"))),
         }
-        Some(self.position)
+    }
+
+    /// Whether text comes next, where [`Cursor::peek`] found no element.
+    pub(super) fn is_at_text(&mut self) -> bool {
+        !self.is_at_end_tag() && !matches!(self.rest(), [] | [b'<'])
     }
 
     /// Checks that only space and comments are left.
@@ -315,6 +330,15 @@ impl<'a> Cursor<'a> {
 }
 
 impl<'a> Element<'a> {
+    /// Stands for content that has no element of its own.
+    pub(super) fn none_at(offset: usize) -> Self {
+        Self { name: &[], offset, attributes: "" }
+    }
+
+    pub(super) fn name(&self) -> &'a str {
+        str::from_utf8(self.name).unwrap_or_default()
+    }
+
     #[inline]
     pub(super) fn has_attributes(&self) -> bool {
         !self.attributes.is_empty()

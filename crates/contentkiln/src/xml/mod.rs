@@ -10,22 +10,61 @@
 //! ```
 
 mod cursor;
-pub(crate) mod direct;
-mod locate;
-mod members;
-mod read;
+mod decode;
+mod encode;
+mod flatten;
+mod printer;
 mod references;
-pub(crate) mod save;
 mod scalar;
-mod type_names;
-mod write;
 
-pub use locate::SourceMap;
-pub use read::{Parsed, ReadOptions};
+pub(crate) use decode::XmlDecoder;
+pub(crate) use encode::XmlEncoder;
 pub use scalar::{format_enum, format_primitive, parse_enum, parse_primitive};
+pub(crate) use scalar::{format_plain, parse_plain, put_integer};
 
-use crate::schema::{Dynamic, Schema};
-use crate::{Asset, Error, Registry, Result, text};
+use crate::convert::{Conversion, Source};
+use crate::schema::{Dynamic, Schema, TypeRef};
+use crate::walk::{self, Encoder, Positions, Purpose};
+use crate::{Asset, Error, Location, Registry, Result, text};
+
+/// How to read a document.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct ReadOptions<'a> {
+    /// The type that the asset must have. With none, it may have any.
+    pub root: Option<TypeRef>,
+    /// Turns an external reference's file name into an asset name. By default it drops `.xnb`.
+    pub asset_name: Option<AssetNamer<'a>>,
+}
+
+type AssetNamer<'a> = &'a dyn Fn(&str) -> Result<String>;
+
+/// A document that was read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed<'a> {
+    /// The values.
+    pub document: Dynamic,
+    /// Places where data is dropped, as MonoGame drops it. At most 20.
+    pub warnings: Vec<Error>,
+    /// Finds the place of an error that arises later.
+    pub source: SourceMap<'a>,
+}
+
+/// Finds the line and column of a value in the document that it was read from.
+#[derive(Debug)]
+pub struct SourceMap<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) positions: Positions,
+}
+
+impl SourceMap<'_> {
+    /// Gives `error` the place of the innermost element on its member path.
+    pub fn locate(&self, error: Error) -> Error {
+        let offset = self.positions.find(&error);
+        error.at(Location::in_text(self.text, offset))
+    }
+}
 
 /// Reads a document.
 pub fn from_str<A: Asset>(xml: &str) -> Result<A> {
@@ -55,32 +94,32 @@ pub fn decode_with<A: Asset>(file: &[u8], registry: &Registry, options: &ReadOpt
 
 fn decode_text<A: Asset>(xml: &str, registry: &Registry, options: &ReadOptions) -> Result<(A, Vec<Error>)> {
     let schema = Schema::new(registry);
-    let options = ReadOptions { root: Some(schema.of::<A::Root>()), ..*options };
-    if let Some(asset) = direct::document(xml, &schema, &options) {
-        return Ok((asset, Vec::new()));
-    }
-    let Parsed { document, source, warnings } = decode_dynamic(xml, &schema, &options)?;
-    Ok((document.into_asset(&schema).map_err(|error| source.locate(error))?, warnings))
+    let root = schema.of::<A::Root>();
+    let options = ReadOptions { root: Some(root), ..*options };
+    walk::run(|| XmlDecoder::new(xml, &schema, &options, Purpose::Source), root, walk::read::asset)
 }
 
 /// Writes a document, with the subclasses that `registry` knows.
 pub fn encode<A: Asset>(asset: &A, registry: &Registry) -> Result<String> {
     let schema = Schema::new(registry);
-    encode_dynamic(&Dynamic::from_asset(asset, &schema)?, &schema)
+    let mut out = XmlEncoder::new(&schema, Purpose::Source, &[]);
+    walk::write::asset(asset, &mut out as &mut dyn Encoder).and_then(|()| out.finish())
 }
 
 /// Reads whatever types the document names, as far as `schema` can find them.
 pub fn decode_dynamic<'a>(xml: &'a str, schema: &Schema, options: &ReadOptions) -> Result<Parsed<'a>> {
-    read::document(xml, schema, options)
+    let mut conversion = Conversion::new(Source::Xml(xml), schema).with_options(*options);
+    let (document, positions) = conversion.tree()?;
+    Ok(Parsed { document, warnings: conversion.take_warnings(), source: SourceMap { text: xml, positions } })
 }
 
 /// Writes dynamic values.
 pub fn encode_dynamic(document: &Dynamic, schema: &Schema) -> Result<String> {
-    write::document(document, schema, &[], true)
+    Conversion::new(Source::Values(document), schema).to_xml()
 }
 
 /// Like [`encode_dynamic`], but writes the null and empty optional members that MonoGame leaves out,
 /// so that reading needs none of the type's defaults.
 pub fn encode_dynamic_in_full(document: &Dynamic, schema: &Schema) -> Result<String> {
-    write::document(document, schema, &[], false)
+    Conversion::new(Source::Values(document), schema).unpacked().to_xml()
 }

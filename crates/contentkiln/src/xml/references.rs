@@ -1,16 +1,15 @@
 //! Reading `<Resources>` and `<ExternalReferences>`, and the members that point into them.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
+use super::XmlDecoder;
 use super::cursor::{Cursor, Element};
-use super::read::{Parser, expect};
-use crate::schema::{Kind, TypeRef, Typed, Value};
+use super::scalar::{parse_enum, parse_primitive};
+use crate::schema::{Kind, TypeRef};
 use crate::text::clip;
-use crate::{Error, Result};
-
-/// Each reference gets a copy of the name, so a long one could make a small file fill the memory.
-const MAX_EXTERNAL_NAME: usize = 4096;
+use crate::walk::Decoder;
+use crate::{Error, MemoryBudget, Result};
 
 /// The offset of each entry of a section, by its id.
 type Entries<'a> = HashMap<Cow<'a, str>, usize>;
@@ -19,13 +18,13 @@ pub(super) struct References<'a> {
     /// At `<Asset>`. The sections come after it, so the first reference looks ahead from here.
     start: Cursor<'a>,
     sections: Option<Sections<'a>>,
-    /// The resources that are pointed at, in that order, each with its offset and declared type.
-    wanted: Vec<(usize, TypeRef)>,
-    by_offset: HashMap<usize, usize>,
-    by_value: HashMap<String, usize>,
-    /// Each entry is read once for each type that it is wanted as, however many members point at it.
-    checked: HashSet<(usize, TypeRef)>,
-    external_names: HashMap<usize, Box<str>>,
+    /// For an entry's offset and a type that it is wanted as, its key. However many members point at it, it is
+    /// checked once.
+    keys: HashMap<(usize, TypeRef), usize>,
+    by_value: HashMap<(TypeRef, String), usize>,
+    external_names: HashMap<usize, String>,
+    /// Each reference gets a copy of the name, so a long one could make a small file fill the memory.
+    budget: MemoryBudget,
 }
 
 #[derive(Default)]
@@ -36,9 +35,9 @@ struct Sections<'a> {
 }
 
 impl<'a> References<'a> {
-    pub(super) fn new(start: Cursor<'a>) -> Self {
-        let (wanted, by_offset, by_value, checked, external_names) = Default::default();
-        Self { start, sections: None, wanted, by_offset, by_value, checked, external_names }
+    pub(super) fn new(start: Cursor<'a>, budget: MemoryBudget) -> Self {
+        let (keys, by_value, external_names) = Default::default();
+        Self { start, sections: None, keys, by_value, external_names, budget }
     }
 
     /// Moves a cursor from the end of the asset to the end of the sections.
@@ -55,7 +54,7 @@ impl<'a> References<'a> {
     fn sections(&mut self) -> Result<&Sections<'a>> {
         if self.sections.is_none() {
             let mut cursor = self.start;
-            let asset = expect(&mut cursor, "Asset")?;
+            let asset = cursor.expect("Asset")?;
             cursor.skip(&asset)?;
             self.read_sections_at(&mut cursor)?;
         }
@@ -96,7 +95,7 @@ fn find(entries: Option<&Entries>, id: &str, section: &str) -> Result<usize> {
     })
 }
 
-impl<'a> Parser<'a, '_> {
+impl<'a> XmlDecoder<'a> {
     /// Runs `read` inside the element at `offset`, then comes back.
     fn visit<T>(
         &mut self,
@@ -106,82 +105,68 @@ impl<'a> Parser<'a, '_> {
     ) -> Result<T> {
         let here = self.cursor;
         self.cursor = here.moved_to(offset);
-        let result = expect(&mut self.cursor, name).and_then(|element| read(self, &element));
+        let result = self.cursor.expect(name).and_then(|element| read(self, &element));
         self.cursor = here;
         result.map_err(|error| here.place(error, offset))
     }
 
-    pub(super) fn shared(&mut self, target: TypeRef) -> Result<Value> {
-        let start = self.cursor.offset();
-        let id = self.cursor.text()?;
-        if id.trim().is_empty() {
-            return Ok(Value::Null);
-        }
-        let Some(resources) = &self.references.sections()?.resources else {
+    /// Whether a shared member points at an object. If not, its text is passed over.
+    pub(super) fn has_shared_object(&mut self) -> Result<bool> {
+        let (mut ahead, start) = (self.cursor, self.cursor.offset());
+        let id = ahead.text()?;
+        if !id.trim().is_empty() {
+            if self.references.sections()?.resources.is_some() {
+                return Ok(true);
+            }
             let warning = Error::new(format!("`{}` becomes null: the file has no `<Resources>`", clip(id.trim())));
-            self.warn(warning.with_code("xml-ignored"), start);
-            return Ok(Value::Null);
+            self.warn(warning.with_code("xml-ignored"), start)?;
+        }
+        self.cursor = ahead;
+        Ok(false)
+    }
+
+    pub(super) fn resource_key(&mut self, target: TypeRef) -> Result<usize> {
+        let id = self.cursor.text()?;
+        let offset = find(self.references.sections()?.resources.as_ref(), id.trim(), "Resources")?;
+        if let Some(&key) = self.references.keys.get(&(offset, target)) {
+            return Ok(key);
+        }
+        let key = match self.visit(offset, "Resource", |input, element| input.check_resource(element, target))? {
+            Some(value) => *self.references.by_value.entry(value).or_insert(offset),
+            None => offset,
         };
-        let offset = find(Some(resources), id.trim(), "Resources")?;
-        if !self.references.checked.insert((offset, target)) {
-            return Ok(Value::Shared(self.references.by_offset[&offset]));
-        }
-        let identity = self.visit(offset, "Resource", |parser, element| parser.check_resource(element, target))?;
-        let references = &mut self.references;
-        let mut index = *references.by_offset.entry(offset).or_insert(references.wanted.len());
-        if let Some(identity) = identity {
-            index = *references.by_value.entry(identity).or_insert(index);
-            references.by_offset.insert(offset, index);
-        }
-        if index == references.wanted.len() {
-            references.wanted.push((offset, target));
-        }
-        Ok(Value::Shared(index))
+        self.references.keys.insert((offset, target), key);
+        Ok(key)
     }
 
     /// Checks that a resource fits `target`. MonoGame merges equal strings and numbers, so for those
     /// it gives what to compare. A Rust type's objects stay apart, since each can be changed later.
-    fn check_resource(&mut self, element: &Element<'a>, target: TypeRef) -> Result<Option<String>> {
+    fn check_resource(&mut self, element: &Element<'a>, target: TypeRef) -> Result<Option<(TypeRef, String)>> {
         let Some(name) = element.attribute("Type") else { return Ok(None) };
-        let ty = self.named_type(name, target)?;
-        if self.options.root.is_some() || !matches!(self.schema.kind(ty), Kind::Primitive(_) | Kind::Enum(_)) {
-            return Ok(None);
-        }
-        let resource = self.standalone(target, element)?;
-        Ok(self.identity(resource.ty, &resource.value))
+        let schema = self.state().schema;
+        let ty = self.named_type(name, schema.without_nullable(target))?;
+        let value = match schema.kind(ty) {
+            _ if self.options.root.is_some() || element.attribute("Null").is_some() => return Ok(None),
+            Kind::Primitive(primitive) => parse_primitive(*primitive, &self.cursor.text()?).map(|it| format!("{it:?}")),
+            Kind::Enum(named) => parse_enum(named, &self.cursor.text()?).map(|number| number.to_string()),
+            _ => return Ok(None),
+        };
+        // A mistake is reported when the resource is read.
+        Ok(value.ok().map(|value| (ty, value)))
     }
 
-    /// Reads the resources that are pointed at, one after another, so that a chain does not nest.
-    pub(super) fn read_resources(&mut self) -> Result<(Vec<Typed>, Vec<usize>)> {
-        let mut resources = Vec::new();
-        while let Some(&(offset, declared)) = self.references.wanted.get(resources.len()) {
-            let earlier = self.mistakes.len();
-            let resource = self.visit(offset, "Resource", |parser, element| parser.standalone(declared, element));
-            self.add_step(earlier, |error| error.in_resource(resources.len()));
-            resources.push(resource.map_err(|error| error.in_resource(resources.len()))?);
-        }
-        Ok((resources, self.references.wanted.iter().map(|&(offset, _)| offset).collect()))
-    }
-
-    pub(super) fn external(&mut self) -> Result<Value> {
-        let Some(reference) = self.cursor.open_if("Reference")? else { return Ok(Value::External("".into())) };
+    pub(super) fn external_name(&mut self) -> Result<String> {
+        let Some(reference) = self.cursor.open_if("Reference")? else { return Ok(String::new()) };
         let id = self.cursor.text()?;
         self.cursor.close(&reference)?;
         let offset = find(self.references.sections()?.externals.as_ref(), id.trim(), "ExternalReferences")?;
         if !self.references.external_names.contains_key(&offset) {
-            let name = self.visit(offset, "ExternalReference", |parser, _| parser.external_name())?;
-            self.references.external_names.insert(offset, name.into());
+            let to_name = self.options.asset_name.unwrap_or(&without_extension);
+            let name = self.visit(offset, "ExternalReference", |input, _| to_name(input.cursor.text()?.trim()))?;
+            self.references.external_names.insert(offset, name);
         }
-        Ok(Value::External(self.references.external_names[&offset].clone()))
-    }
-
-    fn external_name(&mut self) -> Result<String> {
-        match self.cursor.text()?.trim() {
-            file if file.len() > MAX_EXTERNAL_NAME => {
-                Err(Error::new(format!("an external reference may be {MAX_EXTERNAL_NAME} bytes long")))
-            }
-            file => self.options.asset_name.unwrap_or(&without_extension)(file),
-        }
+        let name = &self.references.external_names[&offset];
+        self.references.budget.charge(name.len(), "the external references").map(|()| name.clone())
     }
 }
 

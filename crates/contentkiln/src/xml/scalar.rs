@@ -3,26 +3,15 @@
 use std::fmt::{Display, LowerExp};
 use std::str::FromStr;
 
+use bytemuck::{bytes_of, pod_read_unaligned};
+
 use super::cursor::is_space;
-use crate::math::{Color, DateTime, TimeSpan};
+use crate::math::{Color, DateTime, Decimal, TimeSpan};
 use crate::schema::{Enum, Primitive, Value};
 use crate::text::clip;
 use crate::{Error, Result};
 
 const CONTINUITIES: [&str; 2] = ["Smooth", "Step"];
-
-const NOT_HEX: u8 = 0x10;
-/// The value of each byte as a hex digit.
-const HEX_DIGITS: [u8; 256] = {
-    let (mut values, mut byte) = ([NOT_HEX; 256], 0);
-    while byte < values.len() {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};
 
 /// The words of packed text, with the offset of the latest for messages.
 pub(super) struct Words<'a> {
@@ -53,51 +42,85 @@ impl<'a> Words<'a> {
         Some(word.strip_suffix(',').filter(|_| self.skips_commas).unwrap_or(word))
     }
 
-    /// Reads one value, which may take several words.
+    /// Reads one value, which may take several words, into [`Primitive::size`] bytes.
     #[inline(always)]
-    pub(super) fn value(&mut self, primitive: Primitive) -> Result<Value> {
+    pub(super) fn value(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
         match primitive {
-            Primitive::Color if let Some(argb) = self.eight_hex_digits() => Ok(color_value(Color::from_argb(argb))),
-            _ if !primitive.components().is_empty() => self.components(primitive),
-            _ => parse_word(primitive, self.next().ok_or_else(|| nothing_for(primitive))?),
+            Primitive::Color if let Some(argb) = self.eight_hex_digits() => put(bytes, Color::from_argb(argb)),
+            _ if !primitive.components().is_empty() => self.components(primitive, bytes),
+            _ => parse_word(primitive, self.next().ok_or_else(|| nothing_for(primitive))?, bytes),
         }
     }
 
-    /// Reads the usual spelling of a colour, without the branch for each digit that random digits defeat.
+    /// Like [`Words::value`], where the text is that of one value and not of a list.
+    #[inline(always)]
+    pub(super) fn lone_value(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+        let word = match (primitive, self.text) {
+            (Primitive::Decimal | Primitive::DateTime, text) => text.trim(),
+            (Primitive::Char, " ") => " ",
+            _ => return self.value(primitive, bytes),
+        };
+        self.end = self.text.len();
+        // Empty is the only form of a decimal or a date that MonoGame reads.
+        bytes.fill(0);
+        if word.is_empty() { Ok(()) } else { parse_word(primitive, word, bytes) }
+    }
+
+    /// Reads the usual spelling of a colour, all digits at once: random ones defeat a branch for each.
     #[inline]
     fn eight_hex_digits(&mut self) -> Option<u32> {
+        const EACH: u64 = u64::from_le_bytes([1; 8]);
         let start = self.end + usize::from(self.end > 0);
-        let (digits, rest) = self.text.as_bytes().get(start..)?.split_first_chunk::<8>()?;
-        let digits = digits.map(|digit| HEX_DIGITS[usize::from(digit)]);
-        let is_whole_word = rest.first().is_none_or(|&next| is_space(next));
-        (is_whole_word && u64::from_le_bytes(digits) & u64::from_le_bytes([NOT_HEX; 8]) == 0).then(|| {
-            (self.start, self.end) = (start, start + digits.len());
-            digits.iter().fold(0, |number, &digit| number << 4 | u32::from(digit))
-        })
+        let (&digits, rest) = self.text.as_bytes().get(start..)?.split_first_chunk::<8>()?;
+        let digits = u64::from_be_bytes(digits);
+        // Letters have bit 6, and are 9 short of their values. Spelling the values again shows if they were digits.
+        let values = (digits & (0x0F * EACH)) + (digits >> 6 & EACH) * 9;
+        let spelt = values + 0x30 * EACH + ((values + 6 * EACH) >> 4 & EACH) * 7;
+        if spelt != digits || values & (0xF0 * EACH) != 0 || rest.first().is_some_and(|&next| !is_space(next)) {
+            return None;
+        }
+        (self.start, self.end) = (start, start + 8);
+        let pairs = (values | values >> 4) & 0x00FF_00FF_00FF_00FF;
+        let halves = (pairs | pairs >> 8) & 0x0000_FFFF_0000_FFFF;
+        Some((halves | halves >> 16) as u32)
     }
 
-    fn components(&mut self, primitive: Primitive) -> Result<Value> {
+    fn components(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
         let components = primitive.components();
-        let mut parts = Vec::with_capacity(components.len());
-        for &component in components {
+        // All words are taken before any is judged, so that a list can go on behind a mistake.
+        let mut outcome = Ok(());
+        for (found, (&component, bytes)) in components.iter().zip(bytes.chunks_mut(4)).enumerate() {
             let word = self.next().ok_or_else(|| {
-                Error::new(format!("{} needs {} values, found {}", primitive.name(), components.len(), parts.len()))
+                Error::new(format!("{} needs {} values, found {found}", primitive.name(), components.len()))
             })?;
             let is_continuity = primitive == Primitive::CurveKey && component == Primitive::Int32;
-            parts.push(if is_continuity { continuity(word) } else { parse_word(component, word) }?);
+            let read = if is_continuity { continuity(word, bytes) } else { parse_word(component, word, bytes) };
+            if let (Ok(()), Err(error)) = (&outcome, read) {
+                outcome = Err((error, self.start));
+            }
         }
-        Ok(Value::List(parts.into()))
+        outcome.map_err(|(error, start)| {
+            self.start = start;
+            error
+        })
     }
+}
+
+#[inline(always)]
+fn put(bytes: &mut [u8], value: impl bytemuck::NoUninit) -> Result<()> {
+    bytes.copy_from_slice(bytes_of(&value));
+    Ok(())
+}
+
+/// Stores as much of `number` as `bytes` has room for.
+#[inline(always)]
+pub(crate) fn put_integer(bytes: &mut [u8], number: i64) {
+    bytes.iter_mut().zip(number.to_le_bytes()).for_each(|(to, from)| *to = from);
 }
 
 #[cold]
 fn nothing_for(primitive: Primitive) -> Error {
     Error::new(format!("expected {}, found nothing", spelt(primitive)))
-}
-
-#[inline]
-fn color_value(color: Color) -> Value {
-    Value::Int(u32::from_le_bytes(color.into()).into())
 }
 
 fn spelt(primitive: Primitive) -> &'static str {
@@ -106,48 +129,41 @@ fn spelt(primitive: Primitive) -> &'static str {
 
 /// Reads the XML text of one primitive.
 pub fn parse_primitive(primitive: Primitive, text: &str) -> Result<Value> {
-    let mut words = Words::new(text, primitive);
-    if let Some(whole) = parse_whole(primitive, text) {
-        return whole;
+    if primitive == Primitive::String {
+        return Ok(Value::String(text.into()));
     }
-    let value = words.value(primitive)?;
+    let bytes = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
+    parse_plain(primitive, text, bytes).map(|()| Value::from_plain(primitive, bytes))
+}
+
+/// Reads the XML text of any primitive but a string into [`Primitive::size`] bytes.
+pub(crate) fn parse_plain(primitive: Primitive, text: &str, bytes: &mut [u8]) -> Result<()> {
+    let mut words = Words::new(text, primitive);
+    words.lone_value(primitive, bytes)?;
     match words.next() {
-        None => Ok(value),
+        None => Ok(()),
         Some(extra) => Err(Error::new(format!("`{}` is more than one {} holds", clip(extra), spelt(primitive)))),
     }
 }
 
-/// Reads the primitives whose text is not split into words.
 #[inline]
-pub(super) fn parse_whole(primitive: Primitive, text: &str) -> Option<Result<Value>> {
+fn parse_word(primitive: Primitive, word: &str, bytes: &mut [u8]) -> Result<()> {
     match primitive {
-        Primitive::String => Some(Ok(Value::String(text.into()))),
-        // Empty is the only form of these that MonoGame reads.
-        Primitive::Decimal | Primitive::DateTime if text.trim().is_empty() => Some(Ok(primitive.zero())),
-        Primitive::Decimal | Primitive::DateTime => Some(parse_word(primitive, text.trim())),
-        Primitive::Char if text == " " => Some(Ok(Value::Char(' '))),
-        _ => None,
-    }
-}
-
-#[inline]
-fn parse_word(primitive: Primitive, word: &str) -> Result<Value> {
-    Ok(match primitive {
-        Primitive::Boolean => Value::Bool(boolean(word)?),
+        Primitive::Boolean => put(bytes, boolean(word)?),
         // .NET's NaN has its sign bit set.
         Primitive::Single => {
-            Value::Single(float(word).map(|number: f32| if number.is_nan() { -f32::NAN } else { number })?)
+            put(bytes, float(word).map(|number: f32| if number.is_nan() { -f32::NAN } else { number })?)
         }
         Primitive::Double => {
-            Value::Double(float(word).map(|number: f64| if number.is_nan() { -f64::NAN } else { number })?)
+            put(bytes, float(word).map(|number: f64| if number.is_nan() { -f64::NAN } else { number })?)
         }
-        Primitive::Decimal => Value::Decimal(word.parse()?),
-        Primitive::Char => Value::Char(character(word)?),
-        Primitive::TimeSpan => Value::Int(word.parse::<TimeSpan>()?.ticks),
-        Primitive::DateTime => Value::Int(bytemuck::cast(word.parse::<DateTime>()?)),
-        Primitive::Color => color_value(color(word)?),
-        _ => Value::Int(integer(primitive, word)?),
-    })
+        Primitive::Decimal => put(bytes, word.parse::<Decimal>()?),
+        Primitive::Char => put(bytes, character(word)?),
+        Primitive::TimeSpan => put(bytes, word.parse::<TimeSpan>()?),
+        Primitive::DateTime => put(bytes, word.parse::<DateTime>()?),
+        Primitive::Color => put(bytes, color(word)?),
+        _ => integer(primitive, word).map(|number| put_integer(bytes, number)),
+    }
 }
 
 pub(super) fn boolean(word: &str) -> Result<bool> {
@@ -172,7 +188,7 @@ fn float<F: FromStr>(word: &str) -> Result<F> {
 #[inline]
 fn integer(primitive: Primitive, word: &str) -> Result<i64> {
     let number = word.parse::<i64>().map(i128::from).or_else(|_| word.parse());
-    let number = number.ok().or_else(|| large_float(word)).ok_or_else(|| not_a_number("a whole number", word))?;
+    let number = number.ok().or_else(|| large_float(word)).ok_or_else(|| not_a_number("an integer", word))?;
     match primitive.integer_range() {
         Some(range) if !range.contains(&number) => {
             let (name, least, most) = (spelt(primitive), range.start(), range.end());
@@ -182,7 +198,7 @@ fn integer(primitive: Primitive, word: &str) -> Result<i64> {
     }
 }
 
-/// A whole number as [`format_float`] spells it, which a save has if a member used to be a float.
+/// An integer as [`format_float`] spells it, which a save has if a member used to be a float.
 #[cold]
 fn large_float(word: &str) -> Option<i128> {
     let (mantissa, exponent) = word.split_once("E+")?;
@@ -210,10 +226,10 @@ fn character(word: &str) -> Result<char> {
     }
 }
 
-fn continuity(word: &str) -> Result<Value> {
+fn continuity(word: &str, bytes: &mut [u8]) -> Result<()> {
     let named = CONTINUITIES.iter().position(|name| name.eq_ignore_ascii_case(word));
-    let number = named.map(|position| position as i64).or_else(|| word.parse::<i32>().ok().map(i64::from));
-    number.map(Value::Int).ok_or_else(|| Error::new(format!("expected Smooth or Step, found `{}`", clip(word))))
+    let number = named.map(|position| position as i32).or_else(|| word.parse().ok());
+    put(bytes, number.ok_or_else(|| Error::new(format!("expected Smooth or Step, found `{}`", clip(word))))?)
 }
 
 /// Reads an enum: a number, or names in any letter case, which are joined as flags.
@@ -266,24 +282,35 @@ fn format_integer(primitive: Primitive, number: i64) -> String {
 
 /// The XML text of one primitive, before escaping.
 pub fn format_primitive(primitive: Primitive, value: &Value) -> Result<String> {
-    Ok(match value {
-        Value::Bool(flag) => flag.to_string(),
-        Value::Int(number) => format_integer(primitive, *number),
-        Value::Single(number) => format_float(*number, 9),
-        Value::Double(number) => format_float(*number, 17),
-        Value::Decimal(number) => number.to_string(),
-        // As a code, which has two digits at least, so that it neither splits a list nor reads as a digit.
-        Value::Char(character) if *character <= ' ' => format!("{:02}", u32::from(*character)),
-        Value::Char(character) => self::character(&character.to_string())?.to_string(),
-        Value::String(text) => text.to_string(),
-        Value::List(parts) if parts.len() == primitive.components().len() => {
-            let word = |(&component, part): (&Primitive, &Value)| match (primitive, part) {
-                (Primitive::CurveKey, Value::Int(number @ 0..=1)) => Ok(CONTINUITIES[*number as usize].to_owned()),
-                _ => format_primitive(component, part),
+    if let Value::String(text) = value {
+        return Ok(text.to_string());
+    }
+    let bytes = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
+    value.to_plain(primitive, bytes).and_then(|()| format_plain(primitive, bytes))
+}
+
+/// The XML text of any primitive but a string, from [`Primitive::size`] bytes.
+pub(crate) fn format_plain(primitive: Primitive, bytes: &[u8]) -> Result<String> {
+    Ok(match (primitive, primitive.components()) {
+        (Primitive::Boolean, _) => (bytes[0] != 0).to_string(),
+        (Primitive::Single, _) => format_float(pod_read_unaligned::<f32>(bytes), 9),
+        (Primitive::Double, _) => format_float(pod_read_unaligned::<f64>(bytes), 17),
+        (Primitive::Decimal, _) => pod_read_unaligned::<Decimal>(bytes).to_string(),
+        (Primitive::Char, _) => match pod_read_unaligned::<u32>(bytes) {
+            // As a code, which has two digits at least, so that it neither splits a list nor reads as a digit.
+            code @ ..=0x20 => format!("{code:02}"),
+            code => character(&char::from_u32(code).unwrap_or_default().to_string())?.to_string(),
+        },
+        (_, []) => format_integer(primitive, primitive.integer_in(bytes)),
+        (_, components) => {
+            let word = |(&component, bytes): (&Primitive, &[u8])| match (primitive, component, bytes) {
+                (Primitive::CurveKey, Primitive::Int32, &[number @ 0..=1, 0, 0, 0]) => {
+                    Ok(CONTINUITIES[usize::from(number)].to_owned())
+                }
+                _ => format_plain(component, bytes),
             };
-            primitive.components().iter().zip(parts).map(word).collect::<Result<Vec<_>>>()?.join(" ")
+            components.iter().zip(bytes.chunks(4)).map(word).collect::<Result<Vec<_>>>()?.join(" ")
         }
-        _ => return Err(value.unexpected(spelt(primitive))),
     })
 }
 

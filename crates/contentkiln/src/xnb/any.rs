@@ -1,9 +1,9 @@
 //! A value of any type, where C# declares `object`.
 
-use super::reader::Claim;
 use super::{Container, Encoded, Reader, Target, Writer};
-use crate::content::{Form, FromValue, ToValue};
-use crate::schema::{Dynamic, Schema, TypeRef, Typed, Value};
+use crate::content::Form;
+use crate::schema::{Dynamic, Place, Schema, TypeRef, Typed, Value};
+use crate::walk::{Decoder, Encoder, Transcoder, ValueEncoder};
 use crate::{Blob, Content, Error, Result};
 
 /// A value of any type, such as the tag of a model.
@@ -56,7 +56,7 @@ impl AnyValue {
         })
     }
 
-    fn encode(mut root: Typed, schema: &Schema, target: &Target) -> Result<Self> {
+    fn of_tree(mut root: Typed, schema: &Schema, target: &Target) -> Result<Self> {
         // The shared objects belong to the outer file, so this one holds their numbers instead.
         let mut resources = Vec::new();
         for_each_shared(&mut root.value, &mut |index| {
@@ -67,7 +67,7 @@ impl AnyValue {
         Ok(Self { file: file.to_vec().into() })
     }
 
-    fn decode(&self, schema: &Schema) -> Result<Typed> {
+    fn tree(&self, schema: &Schema) -> Result<Typed> {
         let Dynamic { mut root, resources } = super::decode_dynamic(&Container::open(&self.file)?, schema)?;
         for_each_shared(&mut root.value, &mut |index| {
             if let Value::Int(outer) = resources[*index].value {
@@ -79,8 +79,8 @@ impl AnyValue {
 
     /// Copies the data as it is, which is right if its type tags mean the same in `out`.
     fn copy_to(&self, out: &mut Writer) -> Result<bool> {
-        Reader::run(&Container::open(&self.file)?, out.schema(), |input| {
-            let fits = input.resource_count == 0 && out.table.entries.starts_with(&input.entries());
+        Reader::run(&Container::open(&self.file)?, out.state.schema, |input| {
+            let fits = input.state.listed_objects == Some(0) && out.table.entries.starts_with(&input.entries());
             if fits {
                 out.write_bytes(input.rest);
             }
@@ -95,20 +95,20 @@ fn plain(target: &Target) -> Target {
 
 /// The first offset in `data` from which the shared objects can be read, up to the file's very end.
 fn find_shared_objects<'a>(input: &mut Reader<'a>, data: &'a [u8]) -> Option<usize> {
-    let read_object = |index| match input.claims.get(&index)? {
-        Claim::Rust { read, .. } => Some(*read),
-        Claim::Dynamic(_) => None,
+    let read_object = |index| {
+        let claim = input.state.claim_on(index)?;
+        Some((claim.rust?.1, input.state.schema.standalone(claim.target)))
     };
-    let readers: Vec<_> = (0..input.resource_count).map(read_object).collect::<Option<_>>()?;
+    let readers: Vec<_> = (0..input.state.listed_objects?).map(read_object).collect::<Option<_>>()?;
     // Failed attempts share a budget, so that the search stays linear.
     let mut budget = data.len().saturating_mul(32);
-    let values_left = input.values_left;
+    let items_left = input.items_left;
     for offset in 1..data.len() {
         if !(1..=input.slots.len()).contains(&data[offset].into()) {
             continue;
         }
-        (input.rest, input.values_left) = (&data[offset..], values_left);
-        if readers.iter().all(|read| read(input).is_ok()) && input.rest.is_empty() {
+        (input.rest, input.items_left) = (&data[offset..], items_left);
+        if readers.iter().all(|(read, place)| read(input, *place).is_ok()) && input.rest.is_empty() {
             return Some(offset);
         }
         budget = budget.checked_sub(data.len() - offset - input.rest.len())?;
@@ -135,47 +135,41 @@ impl Content for AnyValue {
         schema.object()
     }
 
-    // Without its tag it could not be read back.
-    fn write_raw(&self, out: &mut Writer) -> Result<()> {
-        self.write_tagged(out)
-    }
-
-    fn read_raw(input: &mut Reader) -> Result<Self> {
-        Self::read_tagged(input)
-    }
-
-    fn write_tagged(&self, out: &mut Writer) -> Result<()> {
-        match self.decode(out.schema()) {
-            Ok(Typed { ty, value }) => out.nested(|out| out.tagged_value(ty, &value)),
-            Err(_) if self.copy_to(out)? => Ok(()),
-            Err(error) => Err(Error::new(error.message())
-                .with_hint("its type must be known, from the game's assembly or the registry")),
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
+        let schema = input.state().schema;
+        if place.ty == schema.of::<UnknownValue>() {
+            return UnknownValue::decode(input.as_dyn(), place).map(|unknown| Self { file: unknown.xnb });
         }
+        if place.ty == place.declared && input.as_xnb().is_none() {
+            return Err(Error::new("expected a value with its type"));
+        }
+        let mut tree = ValueEncoder::for_part(schema);
+        tree.state().budget = schema.registry().memory_budget();
+        Transcoder::default().data(
+            input.as_dyn(),
+            &mut tree as &mut dyn Encoder,
+            Place { declared: place.ty, ..place },
+        )?;
+        let target = input.as_xnb().map_or_else(Target::default, |reader| *reader.target());
+        Self::of_tree(Typed { ty: place.ty, value: tree.into_value() }, schema, &target)
     }
 
-    fn read_tagged(input: &mut Reader) -> Result<Self> {
-        let schema = input.schema();
-        let root = input.nested(|input| input.root_value(schema.object()))?;
-        Self::encode(root, schema, input.target())
-    }
-
-    fn to_value(&self, context: &mut ToValue) -> Result<Value> {
-        match self.decode(context.schema) {
-            Ok(typed) => Ok(Value::Typed(Box::new(typed))),
-            Err(_) => {
-                let unknown = UnknownValue { xnb: self.file.clone() }.to_value(context)?;
-                Ok(Value::typed(context.schema.of::<UnknownValue>(), unknown))
+    fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        let schema = out.state().schema;
+        match (self.tree(schema), out.as_xnb()) {
+            (Ok(Typed { ty, value }), _) => Transcoder::default().write_tree(&value, out, place.holding(ty)),
+            (Err(_), None) => {
+                UnknownValue { xnb: self.file.clone() }.encode(out.as_dyn(), place.holding(schema.of::<UnknownValue>()))
             }
+            (Err(error), Some(writer)) => match self.copy_to(writer)? {
+                true => Ok(()),
+                false => Err(Error::new(error.message())
+                    .with_hint("its type must be known, from the game's assembly or the registry")),
+            },
         }
     }
 
-    fn from_value(value: Value, context: &mut FromValue) -> Result<Self> {
-        match value {
-            Value::Typed(typed) if typed.ty == context.schema.of::<UnknownValue>() => {
-                Ok(Self { file: UnknownValue::from_value(typed.value, context)?.xnb })
-            }
-            Value::Typed(typed) => Self::encode(*typed, context.schema, &Target::default()),
-            other => Err(other.unexpected("a value with its type")),
-        }
+    fn blank() -> Result<Self> {
+        crate::walk::read::no_blank_value()
     }
 }

@@ -1,8 +1,10 @@
 //! Types that take over their own XNB form.
 
+use std::any::TypeId;
+
 use super::{Reader, Writer};
-use crate::content::{FromValue, ToValue};
-use crate::schema::Value;
+use crate::schema::{Place, Schema, Tagging};
+use crate::walk::{Decoder, Encoder, read, write};
 use crate::{Content, Result};
 
 /// A type's own XNB form, to match a hand-written `ContentTypeReader`. Switch it on with
@@ -45,30 +47,40 @@ pub trait Layout: Sized {
     fn read(input: &mut Reader) -> Result<Self>;
 }
 
-/// A Rust type's XNB code, callable with dynamic values.
+/// The places of the types that a layout reads or writes. Files have few types, so a scan beats hashing.
+#[derive(Default)]
+pub(super) struct Places(Vec<(TypeId, Place)>);
+
+impl Places {
+    #[inline]
+    pub(super) fn of<T: Content>(&mut self, schema: &Schema, tagging: Tagging) -> Place {
+        if T::PLAIN.is_some() && tagging != Tagging::Tagged {
+            return Place::BARE;
+        }
+        let position = self.0.iter().position(|(id, _)| *id == TypeId::of::<T>()).unwrap_or_else(|| {
+            self.0.push((TypeId::of::<T>(), schema.place(schema.of::<T>())));
+            self.0.len() - 1
+        });
+        self.0[position].1.with_tagging(tagging)
+    }
+}
+
+/// A Rust type's code, for tools that know the type only by its description.
 #[derive(Clone, Copy, Debug)]
 pub struct DynamicLayout {
-    /// With none, the members are read one by one.
-    pub(super) read: Option<fn(&mut Reader) -> Result<Value>>,
-    pub(super) write: fn(&Value, &mut Writer) -> Result<()>,
+    pub(crate) pass_through: fn(&mut dyn Decoder, &mut dyn Encoder, Place) -> Result<()>,
 }
 
 impl DynamicLayout {
     /// The code of `T`.
     pub fn of<T: Content>() -> Self {
         Self {
-            read: Some(|input| T::read_raw(input)?.to_value(&mut ToValue::keeping_handles(input.schema()))),
-            write: |value, out| T::from_value(value.clone(), &mut FromValue::new(out.schema()))?.write_raw(out),
+            pass_through: |input, out, place| {
+                // The code of a variant is that of its enum.
+                let own = if T::IS_CHOICE { input.state().schema.of::<T>() } else { place.ty };
+                let value: T = read::erased(input, Place { declared: own, ..place })?;
+                write::erased(&value, out, place.holding(own))
+            },
         }
-    }
-
-    /// The code of one variant of the enum `T`.
-    #[doc(hidden)]
-    pub fn of_variant<T: Content, const POSITION: usize>() -> Self {
-        let write = |data: &Value, out: &mut Writer| {
-            let value = ToValue::keeping_handles(out.schema()).variant::<T>(POSITION, data.clone());
-            T::from_value(value, &mut FromValue::new(out.schema()))?.write_raw(out)
-        };
-        Self { read: None, write }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Container, Reader};
 use crate::schema::Schema;
-use crate::{Asset, Registry, Result};
+use crate::{Asset, Registry, Result, walk};
 
 /// An asset's Rust type, as a value.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl AssetType {
 fn decode<A: Asset>(file: &[u8], registry: &Registry, name: Arc<str>) -> Result<Linked> {
     Reader::run(&Container::open_within(file, registry.memory_budget())?, &Schema::new(registry), |input| {
         input.links.owner = Some(name);
-        let asset = Arc::new(input.read_asset::<A>()?);
+        let asset = Arc::new(walk::read::asset::<A, _>(input)?);
         Ok(Linked { asset, links: std::mem::take(&mut input.links.found) })
     })
 }

@@ -12,29 +12,27 @@
 
 mod any;
 mod container;
+mod decode;
+mod encode;
 mod layout;
 pub(crate) mod links;
 mod lzx;
 mod names;
 mod packing;
-mod read_dynamic;
 mod reader;
 mod runtime;
 mod table;
 mod target;
-mod write_dynamic;
 mod writer;
 
 pub use any::AnyValue;
 pub(crate) use any::UnknownValue;
 pub use container::{Container, Encoded, MAX_PAYLOAD};
 pub use layout::{DynamicLayout, Layout};
-#[doc(hidden)]
 pub use names::type_read_by;
 pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
 pub use runtime::RuntimeVersion;
-#[doc(hidden)]
 pub use runtime::{
     EffectFormat, EffectMacros, GlyphLayout, ProfileLimits, RuntimeDescription, SongFormat, VideoFormat,
 };
@@ -42,7 +40,9 @@ pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
 pub use writer::Writer;
 
+use crate::convert::{Conversion, Source};
 use crate::schema::{Dynamic, Schema, TypeRef};
+use crate::walk::{self, Decoder};
 use crate::{Asset, Registry, Result};
 
 /// Writes a file for the default [`Target`].
@@ -57,7 +57,7 @@ pub fn from_bytes<A: Asset>(file: &[u8]) -> Result<A> {
 
 /// Writes a file for `target`, with the subclasses that `registry` knows.
 pub fn encode<A: Asset>(asset: &A, target: &Target, registry: &Registry) -> Result<Encoded> {
-    Writer::new(&Schema::new(registry), target, None).write_asset(asset)
+    encode_with_readers(asset, &Schema::new(registry), target, None)
 }
 
 /// Reads a file, with the subclasses that `registry` knows.
@@ -67,12 +67,13 @@ pub fn decode<A: Asset>(file: &[u8], registry: &Registry) -> Result<A> {
 
 /// The type of a file's asset, as far as `schema` can find it. The asset itself is not read.
 pub fn asset_type(container: &Container, schema: &Schema) -> Result<TypeRef> {
-    Reader::run(container, schema, Reader::asset_type)
+    let place = schema.standalone(schema.object());
+    Reader::run(container, schema, |input| Ok(input.open(place)?.unwrap_or(place.ty)))
 }
 
 /// Like [`decode`], for a file that is already open.
 pub fn decode_container<A: Asset>(container: &Container, schema: &Schema) -> Result<A> {
-    Reader::run(container, schema, Reader::read_asset)
+    Reader::run(container, schema, walk::read::asset)
 }
 
 /// Like [`encode`]. Given the `readers` of an earlier file, it keeps their names and order.
@@ -82,7 +83,8 @@ pub fn encode_with_readers<A: Asset>(
     target: &Target,
     readers: Option<&[ReaderEntry]>,
 ) -> Result<Encoded> {
-    Writer::new(schema, target, readers).write_asset(asset)
+    let mut out = Writer::new(schema, target, readers);
+    walk::write::asset(asset, &mut out).and_then(|()| out.finish())
 }
 
 /// Writes dynamic values. Given the `readers` of an earlier file, it keeps their names and order.
@@ -92,11 +94,10 @@ pub fn encode_dynamic(
     target: &Target,
     readers: Option<&[ReaderEntry]>,
 ) -> Result<Encoded> {
-    Writer::new(schema, target, readers).write_dynamic(document)
+    Conversion::new(Source::Values(document), schema).to_xnb(target, readers)
 }
 
-/// Reads whatever types the file names, as far as `schema` can find them. A compressed file may hold
-/// 4,194,304 values; in an asset with a layout of its own, 16 bytes of numbers count as one.
+/// Reads whatever types the file names, as far as `schema` can find them.
 pub fn decode_dynamic(container: &Container, schema: &Schema) -> Result<Dynamic> {
-    Reader::run(container, schema, Reader::read_dynamic)
+    Conversion::new(Source::Xnb(container), schema).to_values()
 }

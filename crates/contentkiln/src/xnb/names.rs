@@ -120,7 +120,6 @@ pub(super) fn reads(schema: &Schema, reader: &TypeName, ty: TypeRef) -> bool {
 }
 
 /// The type whose data `reader` reads.
-#[doc(hidden)]
 pub fn type_read_by(schema: &Schema, reader: &TypeName) -> Result<TypeRef> {
     if let Some(name) = made_by(reader) {
         return schema.resolve(&name);

@@ -34,6 +34,7 @@ pub(super) struct Table<'s> {
 #[derive(Clone, Copy, Default)]
 struct State {
     is_mentioned: bool,
+    has_instance: bool,
     position: Option<usize>,
 }
 
@@ -58,9 +59,14 @@ impl<'s> Table<'s> {
     /// The tag that goes before a value of `ty`.
     #[inline]
     pub(super) fn tag(&mut self, ty: TypeRef) -> Result<usize> {
-        if let Some(position) = self.state(ty).position {
-            return Ok(position + 1);
+        match self.states.get(ty.index()) {
+            Some(State { position: Some(position), .. }) => Ok(position + 1),
+            _ => self.first_tag(ty),
         }
+    }
+
+    #[cold]
+    fn first_tag(&mut self, ty: TypeRef) -> Result<usize> {
         self.mention(ty)?;
         let position = match self.state(ty).position {
             Some(position) => position,
@@ -91,8 +97,19 @@ impl<'s> Table<'s> {
     }
 
     /// Base classes are listed only when the first instance is written.
+    #[inline]
     pub(super) fn mention_bases(&mut self, class: TypeRef) -> Result<()> {
-        self.schema.lineage(class).skip(1).try_for_each(|base| self.mention(base))
+        let has_instance = self.states.get(class.index()).is_some_and(|state| state.has_instance);
+        if has_instance { Ok(()) } else { self.first_instance(class) }
+    }
+
+    #[cold]
+    fn first_instance(&mut self, class: TypeRef) -> Result<()> {
+        self.state(class).has_instance = true;
+        // A reader of its own takes the place of the base class's too.
+        let schema = self.schema;
+        let derived = schema.lineage(class).take_while(|&ty| schema.get(ty).reader.is_none());
+        derived.zip(schema.lineage(class).skip(1)).try_for_each(|(_, base)| self.mention(base))
     }
 
     fn append(&mut self, ty: TypeRef) -> Result<usize> {

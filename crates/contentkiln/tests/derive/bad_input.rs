@@ -17,7 +17,7 @@ fn an_xml_error_has_a_place_a_path_and_a_suggestion() {
     let dog = |flees: &str| format!("<Item><name /><furColors /><puppies /><flees>\n{flees}</flees></Item>");
     assert_eq!(
         error_of::<Dogs>(&dog("<FleeItem /><FleeItem><size>big</size></FleeItem>")),
-        "line 2, column 29: in [0].flees[1].size: expected a whole number, found `big`"
+        "line 2, column 29: in [0].flees[1].size: expected an integer, found `big`"
     );
     assert_eq!(
         error_of::<Dogs>(&dog("<FleeItem><szie>1</szie></FleeItem>")),
@@ -123,6 +123,16 @@ fn a_file_that_nests_without_end_is_refused() {
     assert_endless_xnb_is_refused(&Link(None));
 }
 
+#[test]
+fn an_xnb_tree_of_256_lists_still_opens() {
+    let file = xnb::to_bytes(&Branch(vec![])).unwrap();
+    let (head, leaf) = file[10..].split_at(file.len() - 16);
+    let payload = [head, &[1, 2, 1, 0, 0, 0].repeat(MAX_NESTING - 1), leaf].concat();
+    let tree = xnb::Encoded::from_payload(&Default::default(), payload).unwrap().to_vec();
+    let tree: Branch = xnb::from_bytes(&tree).unwrap();
+    assert_eq!(std::iter::successors(Some(&tree), |branch| branch.0.first()).count(), MAX_NESTING);
+}
+
 /// `last` is a link of a chain, and ends with the null that stands for the next.
 #[track_caller]
 fn assert_endless_xnb_is_refused<T: Content>(last: &T) {
@@ -194,7 +204,7 @@ fn keys_that_would_be_stored_alike_are_not_saved() {
     let entries = [100, 101].map(|nanoseconds| (Duration::from_nanos(nanoseconds), true));
     for encoding in ENCODINGS {
         let sorted = Format::new(1).to_bytes(&BTreeMap::from(entries), encoding).unwrap_err();
-        assert_eq!(sorted.message(), "this key is stored the same as the one before it");
+        assert_eq!(sorted.to_string(), "in [1]: this key is already in the dictionary");
         assert_eq!(Format::new(1).to_bytes(&HashMap::from(entries), encoding), Err(sorted));
     }
 }

@@ -3,39 +3,44 @@
 use contentkiln::assets::Terrain;
 use contentkiln::schema::Schema;
 use contentkiln::xnb::{Compression, Container, Target};
-use contentkiln::{ErrorKind, External, Registry, xml, xnb};
+use contentkiln::{ErrorKind, External, MemoryBudget, Registry, xml, xnb};
 
-#[test]
-fn a_long_external_name_is_refused() {
-    let document = |length| {
-        let name = "a".repeat(length);
-        format!(
-            "<XnaContent><Asset><Reference>#1</Reference></Asset><ExternalReferences>\
-             <ExternalReference ID='#1'>{name}.xnb</ExternalReference></ExternalReferences></XnaContent>"
-        )
-    };
-    assert!(xml::from_str::<External<i32>>(&document(4092)).is_ok());
-    let error = xml::from_str::<External<i32>>(&document(4093)).unwrap_err();
-    assert_eq!(error.message(), "an external reference may be 4096 bytes long");
+fn with_budget(mebibytes: usize) -> Registry {
+    Registry::default().set_memory_budget(MemoryBudget::from_mebibytes(mebibytes)).clone()
 }
 
 #[test]
-fn too_many_compressed_values_are_refused_before_they_are_made() {
+fn a_long_external_name_cannot_be_multiplied() {
+    let read = |count| {
+        let (items, name) = ("<Item><Reference>#1</Reference></Item>".repeat(count), "a".repeat(10_000));
+        let text = format!(
+            "<XnaContent><Asset>{items}</Asset><ExternalReferences>\
+             <ExternalReference ID='#1'>{name}.xnb</ExternalReference></ExternalReferences></XnaContent>"
+        );
+        xml::decode::<Vec<External<i32>>>(&text, &with_budget(1))
+    };
+    assert_eq!(read(100).unwrap()[99].name().len(), 10_000);
+    assert_eq!(read(200).unwrap_err().code(), "memory-limit");
+}
+
+#[test]
+fn compressed_values_are_held_to_the_budget() {
     let mut payload = Container::open(&xnb::to_bytes(&Vec::<bool>::new()).unwrap()).unwrap().payload.into_owned();
     payload.truncate(payload.len() - 4);
-    payload.extend(4_194_305_u32.to_le_bytes());
-    let read = |compression, payload: &[u8]| {
+    payload.extend(100_000_u32.to_le_bytes());
+    let read = |compression, mebibytes, payload: &[u8]| {
         let mut target = Target::default();
         target.compression = compression;
         let file = xnb::Encoded::from_payload(&target, payload.to_vec()).unwrap().to_vec();
-        xnb::decode_dynamic(&Container::open(&file).unwrap(), &Schema::default())
+        xnb::decode_dynamic(&Container::open(&file).unwrap(), &Schema::new(&with_budget(mebibytes)))
             .map(drop)
             .map_err(|error| error.kind())
     };
-    assert_eq!(read(Compression::Lz4, &payload), Err(ErrorKind::Invalid));
-    payload.resize(payload.len() + 4_194_305, 0);
-    assert_eq!(read(Compression::Lz4, &payload), Err(ErrorKind::Unsupported));
-    assert_eq!(read(Compression::None, &payload), Ok(()));
+    assert_eq!(read(Compression::Lz4, 1, &payload), Err(ErrorKind::Invalid));
+    payload.resize(payload.len() + 100_000, 0);
+    assert_eq!(read(Compression::Lz4, 1, &payload), Err(ErrorKind::Unsupported));
+    assert_eq!(read(Compression::Lz4, 4, &payload), Ok(()));
+    assert_eq!(read(Compression::None, 1, &payload), Ok(()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Derived types, through XML, XNB and saves.
+//! Derived types, through every format.
 
 mod ambiguous_xml;
 mod bad_input;
@@ -7,7 +7,9 @@ mod goldens;
 #[path = "../../examples/dogs/kennel.rs"]
 mod kennel;
 mod mirrors;
+mod notations;
 mod options;
+mod pairs;
 #[path = "../../examples/profile/player.rs"]
 mod player;
 mod properties;
@@ -23,7 +25,7 @@ use std::fmt::Debug;
 use contentkiln::save::{Encoding, Format};
 use contentkiln::schema::{Dynamic, Schema};
 use contentkiln::xnb::Target;
-use contentkiln::{Asset, Content, Registry, xml, xnb};
+use contentkiln::{Asset, Content, Registry, json, ron, xml, xnb};
 
 const ENCODINGS: [Encoding; 2] = [Encoding::Xml, Encoding::Binary];
 
@@ -40,10 +42,16 @@ fn copies<A: Asset>(asset: &A, registry: &Registry) -> [A; 4] {
     [built.unwrap(), written.unwrap(), readable.unwrap(), compact.unwrap()]
 }
 
+/// What comes back from JSON and RON.
+fn notation_copies<A: Asset>(asset: &A, registry: &Registry) -> [A; 2] {
+    let json = json::decode(&json::encode(asset, registry).unwrap(), registry);
+    [json.unwrap(), ron::decode(&ron::encode(asset, registry).unwrap(), registry).unwrap()]
+}
+
 #[track_caller]
 fn assert_round_trips<T: Content + PartialEq + Debug>(value: T) {
     let registry = &mut Registry::default();
-    for (encoding, copy) in copies(&value, registry).into_iter().enumerate() {
+    for (encoding, copy) in copies(&value, registry).into_iter().chain(notation_copies(&value, registry)).enumerate() {
         assert_eq!(copy, value, "encoding {encoding}");
     }
 

@@ -1,4 +1,4 @@
-//! Random values through all four encodings.
+//! Random values through every format.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::{assert_round_trips, copies};
 
 #[derive(Content, Clone, Debug, PartialEq)]
-struct Scalars {
+pub(crate) struct Scalars {
     integers: (i8, u8, i16, u16, i32, u32, u64),
     floats: (f32, f64),
     letters: Vec<char>,
@@ -25,7 +25,7 @@ struct Scalars {
 }
 
 #[derive(Content, Clone, Debug, PartialEq)]
-enum Thing {
+pub(crate) enum Thing {
     Nothing,
     Scalars(Box<Scalars>),
     Text(Option<String>, Mask),
@@ -36,7 +36,7 @@ enum Thing {
 
 #[derive(Content, Clone, Debug, PartialEq)]
 #[content(flags(A = 1, B = 2, Both = 3, Top = -128))]
-struct Mask(i8);
+pub(crate) struct Mask(i8);
 
 const TEXT: &str = "[ a\t\r\n<>&'\"\\]\0é\u{85}\u{FEFF}\u{FFFF}🐕]{0,6}";
 
@@ -57,7 +57,7 @@ prop_compose! {
     }
 }
 
-fn thing() -> impl Strategy<Value = Thing> {
+pub(crate) fn thing() -> impl Strategy<Value = Thing> {
     let leaf = prop_oneof![
         Just(Thing::Nothing),
         scalars().prop_map(|scalars| Thing::Scalars(Box::new(scalars))),
@@ -74,14 +74,14 @@ fn thing() -> impl Strategy<Value = Thing> {
 }
 
 #[derive(Content)]
-struct Room {
+pub(crate) struct Room {
     number: usize,
     doors: Vec<Shared<Room>>,
 }
 
-type Maze = Document<Vec<Shared<Room>>>;
+pub(crate) type Maze = Document<Vec<Shared<Room>>>;
 
-fn maze(doors: &[Vec<prop::sample::Index>]) -> Maze {
+pub(crate) fn maze(doors: &[Vec<prop::sample::Index>]) -> Maze {
     let mut objects = Objects::default();
     let rooms: Vec<_> = (0..doors.len()).map(|number| objects.insert(Room { number, doors: Vec::new() })).collect();
     for (&room, doors) in rooms.iter().zip(doors) {
@@ -90,7 +90,7 @@ fn maze(doors: &[Vec<prop::sample::Index>]) -> Maze {
     Document::new(rooms.into_iter().rev().collect(), objects)
 }
 
-fn floor_plan(maze: &Maze) -> Vec<(usize, Vec<usize>)> {
+pub(crate) fn floor_plan(maze: &Maze) -> Vec<(usize, Vec<usize>)> {
     let number = |&room: &Shared<Room>| maze.objects[room].number;
     maze.iter().map(|room| (number(room), maze.objects[*room].doors.iter().map(number).collect())).collect()
 }

@@ -1,9 +1,9 @@
 //! Binary saves that are small but stand for much.
 
 use contentkiln::save::Format;
-use contentkiln::{Content, Result};
+use contentkiln::{Content, MemoryBudget, Registry, Result};
 
-const TOO_MUCH: &str = "the save unpacks to more than 256 times its size";
+const TOO_MUCH: &str = "the save's values would take more than 32 MiB of memory";
 
 fn number(mut value: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -26,7 +26,9 @@ fn load<T: Content>(name: &str, types: &[Vec<u8>], count: usize, item: u8) -> Re
     let tables = [vec![3], names, number(types.len() + 1), vec![1, 4], types.concat()].concat();
     let data = [&b"KILNSAVE\x01\0\0\0\0\0\0\0"[..], &tables, &root, &[0]].concat();
     let file = [&data[..], &crc32fast::hash(&data).to_le_bytes()].concat();
-    Format::new(1).with_migration(|old| old.read()).from_bytes(&file)
+    let mut registry = Registry::default();
+    registry.set_memory_budget(MemoryBudget::from_mebibytes(32));
+    Format::new(1).with_registry(&registry).with_migration(|old| old.read()).from_bytes(&file)
 }
 
 /// An enum called `Item1`, with `count` times name 2 for the number 1.
@@ -72,8 +74,7 @@ fn a_byte_cannot_stand_for_hundreds_of_objects() {
 }
 
 #[test]
-fn a_set_of_flags_has_at_most_1024_names() {
-    assert_eq!(load::<String>("A", &named_numbers(true, 1024), 1, 2).unwrap(), ["A"]);
-    let error = load::<String>("A", &named_numbers(true, 1025), 1, 2).unwrap_err();
-    assert_eq!(error.message(), "a set of flags has 1025 names, but a binary save allows 1024");
+fn a_set_of_flags_may_have_any_number_of_names() {
+    assert_eq!(load::<String>("A", &named_numbers(true, 5000), 1, 2).unwrap(), ["A"]);
+    assert_eq!(load::<String>("A", &named_numbers(true, 5000), 50_000, 2).unwrap_err().message(), TOO_MUCH);
 }

@@ -1,4 +1,4 @@
-//! The same data spelt in other ways, which the short cut for XML must leave to the general reader.
+//! The same data spelt in other ways, through derived code and through dynamic values.
 
 use contentkiln::schema::Schema;
 use contentkiln::{Result, xml};

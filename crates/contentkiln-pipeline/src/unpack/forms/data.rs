@@ -1,48 +1,81 @@
-//! Game data as JSON or as XnaContent XML.
+//! Game data as JSON, RON or XnaContent XML.
 
-use contentkiln::schema::{Schema, TypeName};
-use contentkiln::xml::{self, ReadOptions};
-use contentkiln::xnb::{self, Container, Encoded};
+use contentkiln::convert::{Conversion, Source};
+use contentkiln::schema::{Schema, TypeName, TypeRef};
+use contentkiln::xml::ReadOptions;
+use contentkiln::xnb::{self, Encoded};
 use serde::{Deserialize, Serialize};
+use serde_json::Map;
 
-use super::super::json;
+use super::super::DataFormat;
 use super::super::parts::{Part, Parts};
+use super::super::side::{self, Form};
 use super::{Packer, explain_unknown};
+use crate::kind::AssetFile;
 use crate::{Diagnostic, Result};
 
+/// What the side file keeps. XML names its own type.
 #[derive(Serialize, Deserialize)]
-pub(in super::super) struct JsonForm {
+struct Fields {
     #[serde(rename = "type")]
     type_name: String,
 }
 
-pub(super) fn unpack_json(file: &Container, schema: &Schema, parts: &mut Parts) -> Result<JsonForm> {
-    let document = &xnb::decode_dynamic(file, schema)?;
-    parts.add(".json", Part::Bytes(json::pretty(&json::write::document(document, schema)?)?));
-    Ok(JsonForm { type_name: schema.name(document.root.ty).to_string() })
-}
+impl DataFormat {
+    pub(super) const ALL: [Self; 3] = [Self::Json, Self::Xml, Self::Ron];
 
-impl JsonForm {
-    pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
-        let ty = packer.schema.resolve(&TypeName::parse(&self.type_name)?).map_err(explain_unknown)?;
-        packer.parts.read_text(".json", |text| {
-            let document = json::read::document(&json::parse(text)?, ty, packer.schema)
-                .map_err(|error| json::locate(error, text))?;
-            packer.try_encode(&document).map_err(|error| json::locate(error, text))
-        })
+    /// Its kind in a side file, and its file's extension.
+    pub(in super::super) fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Xml => "xml",
+            Self::Ron => "ron",
+        }
     }
 }
 
-pub(super) fn unpack_xml(file: &Container, schema: &Schema, parts: &mut Parts) -> Result<()> {
-    let document = &xnb::decode_dynamic(file, schema)?;
-    parts.add(".xml", Part::Bytes(xml::encode_dynamic_in_full(document, schema)?.into_bytes()));
-    Ok(())
+fn conversion<'a>(source: Source<'a>, schema: &'a Schema, root: Option<TypeRef>) -> Conversion<'a> {
+    let mut options = ReadOptions::default();
+    options.root = root;
+    Conversion::new(source, schema).with_options(options).unpacked()
 }
 
-pub(super) fn pack_xml(packer: &mut Packer) -> Result<Encoded> {
-    packer.parts.read_text(".xml", |text| {
-        let parsed = xml::decode_dynamic(text, packer.schema, &ReadOptions::default()).map_err(explain_unknown)?;
-        packer.warnings.extend(parsed.warnings.into_iter().map(|warning| Diagnostic::from(warning).into_warning()));
-        Ok(packer.try_encode(&parsed.document).map_err(|error| parsed.source.locate(error))?)
+/// The conversion of a built file to its editable text.
+pub(crate) fn as_text<'a>(file: &'a AssetFile) -> Result<Conversion<'a>> {
+    let root = xnb::asset_type(file.container, &file.schema)?;
+    Ok(conversion(Source::Xnb(file.container), &file.schema, Some(root)))
+}
+
+pub(in super::super) fn unpack(file: &AssetFile, format: DataFormat) -> Result<(Form, Parts)> {
+    let type_name = file.schema.name(xnb::asset_type(file.container, &file.schema)?).to_string();
+    let (text, fields) = match format {
+        DataFormat::Json => (as_text(file)?.to_json()?, side::fields_of(&Fields { type_name })?),
+        DataFormat::Ron => (as_text(file)?.to_ron()?, side::fields_of(&Fields { type_name })?),
+        DataFormat::Xml => (as_text(file)?.to_xml()?, Map::new()),
+    };
+    let mut parts = Parts::default();
+    parts.add(&format!(".{}", format.name()), Part::Bytes(text.into_bytes()));
+    Ok((Form::new(format.name(), fields), parts))
+}
+
+pub(super) fn pack(format: DataFormat, packer: &mut Packer) -> Result<Encoded> {
+    let mut root = None;
+    if format != DataFormat::Xml {
+        let name = TypeName::parse(&packer.fields::<Fields>()?.type_name)?;
+        root = Some(packer.schema.resolve(&name).map_err(explain_unknown)?);
+    }
+    packer.parts.read_text(&format!(".{}", format.name()), |text| match format {
+        DataFormat::Json => pack_text(Source::Json(text), root, packer),
+        DataFormat::Xml => pack_text(Source::Xml(text), root, packer),
+        DataFormat::Ron => pack_text(Source::Ron(text), root, packer),
     })
+}
+
+pub(in super::super) fn pack_text(source: Source, root: Option<TypeRef>, packer: &mut Packer) -> Result<Encoded> {
+    let mut conversion = conversion(source, packer.schema, root);
+    let file = conversion.to_xnb(&packer.target, packer.readers.as_deref()).map_err(explain_unknown)?;
+    packer
+        .warnings
+        .extend(conversion.take_warnings().into_iter().map(|warning| Diagnostic::from(warning).into_warning()));
+    Ok(file)
 }

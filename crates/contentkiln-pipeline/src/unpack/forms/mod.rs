@@ -1,19 +1,18 @@
-//! The forms that an asset can be unpacked in: its kind's own, game data as JSON or XML, or the raw payload.
+//! The forms that an asset can be unpacked in: its kind's own, game data as text, or the raw payload.
 
-mod data;
+pub(super) mod data;
 
 use contentkiln::schema::{Schema, TypeName};
 use contentkiln::xnb::Encoded;
 use serde_json::Map;
 
 use super::parts::{Part, Parts};
-use super::side::{self, Form, SideFile};
+use super::side::{Form, SideFile};
 use super::{DataFormat, Packer, Unpacker};
 use crate::kind::{AnyAsset, AnyKind, AssetFile, Inspector};
 use crate::{Diagnostic, Result};
+pub(crate) use data::as_text;
 
-const JSON: &str = "json";
-const XML: &str = "xml";
 const RAW: &str = "raw";
 const RAW_SUFFIX: &str = ".raw";
 
@@ -29,24 +28,10 @@ pub(super) fn unpack_own(
     if parts.held.is_empty() {
         return Ok(None);
     }
-    if [JSON, XML, RAW].contains(&kind.name()) {
+    if kind.name() == RAW || DataFormat::ALL.map(DataFormat::name).contains(&kind.name()) {
         return Err(Diagnostic::error(format!("a kind cannot have the name `{}`", kind.name())));
     }
     Ok(Some((Form::new(kind.name(), fields), parts)))
-}
-
-pub(super) fn unpack_data(file: &AssetFile, format: DataFormat) -> Result<(Form, Parts)> {
-    let mut parts = Parts::default();
-    let form = match format {
-        DataFormat::Json => {
-            Form::new(JSON, side::fields_of(&data::unpack_json(file.container, &file.schema, &mut parts)?)?)
-        }
-        DataFormat::Xml => {
-            data::unpack_xml(file.container, &file.schema, &mut parts)?;
-            Form::new(XML, Map::new())
-        }
-    };
-    Ok((form, parts))
 }
 
 pub(super) fn unpack_raw(payload: Vec<u8>, reason: &str) -> (Form, Parts) {
@@ -57,8 +42,9 @@ pub(super) fn unpack_raw(payload: Vec<u8>, reason: &str) -> (Form, Parts) {
 
 pub(super) fn pack(form: &Form, inspector: &Inspector, packer: &mut Packer) -> Result<Encoded> {
     match form.kind.as_str() {
-        JSON => packer.fields::<data::JsonForm>()?.pack(packer),
-        XML => data::pack_xml(packer),
+        name if let Some(format) = DataFormat::ALL.into_iter().find(|it| it.name() == name) => {
+            data::pack(format, packer)
+        }
         RAW => packer.read(RAW_SUFFIX, |payload| Ok(Encoded::from_payload(&packer.target, payload.to_vec())?)),
         name => {
             let kind = inspector.kind_named(name).ok_or_else(|| {
@@ -80,7 +66,7 @@ pub(super) fn kind_with_companion<'a>(
     inspector: &'a Inspector,
     schema: &Schema,
 ) -> Option<&'a dyn AnyKind> {
-    if side.asset.kind != JSON {
+    if side.asset.kind != DataFormat::Json.name() {
         return side.companion.as_ref().and(inspector.kind_named(&side.asset.kind));
     }
     // Older side files do not name a companion.

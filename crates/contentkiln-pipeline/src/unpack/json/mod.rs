@@ -1,23 +1,11 @@
-//! Dynamic values as JSON that people like to edit.
+//! The JSON of side files and of kinds' own forms, laid out for people to edit.
 
-mod locate;
-pub(super) mod read;
 mod repeats;
-pub(super) mod write;
 
-pub(super) use locate::locate;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Result;
-
-/// Names the type of a value that is not of its place's own.
-const TYPE: &str = "$type";
-/// Holds the data beside [`TYPE`], unless that is an object's members.
-const VALUE: &str = "$value";
-/// A document that has shared objects holds the asset and a list of them.
-const ASSET: &str = "$asset";
-const SHARED: &str = "$shared";
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     let parsed = serde_json::from_str(text).and_then(|repeats::NoRepeats| serde_json::from_str(text));
@@ -44,9 +32,4 @@ pub(crate) fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {
         text.push('\n');
     }
     Ok(text.into_bytes())
-}
-
-/// Whether a dictionary with keys of this type is a JSON object, and not a list of pairs.
-fn has_text_keys(kind: &contentkiln::schema::Kind) -> bool {
-    matches!(kind, contentkiln::schema::Kind::Primitive(_) | contentkiln::schema::Kind::Enum(_))
 }

@@ -124,7 +124,6 @@ impl Texture3D {
 }
 
 /// The width, height or depth of a mipmap, given that of level 0.
-#[doc(hidden)]
 pub fn level_side(side: u32, level: usize) -> u32 {
     (side >> level.min(31)).max(1)
 }

@@ -1,0 +1,48 @@
+//! The game's C# code, which is only looked at once an item has named one of its types.
+
+use contentkiln::convert::GameCode;
+use contentkiln::schema::{Dynamic, Schema, TypeRef, Value};
+use contentkiln::{Error, Result};
+
+use super::game::Game;
+
+pub(super) struct LazyCode<'a> {
+    game: &'a Game,
+    schema: &'a Schema,
+    code: Option<Box<dyn GameCode + 'a>>,
+}
+
+impl<'a> LazyCode<'a> {
+    pub(super) fn new(game: &'a Game, schema: &'a Schema) -> Self {
+        Self { game, schema, code: None }
+    }
+
+    fn code(&mut self) -> Option<&mut Box<dyn GameCode + 'a>> {
+        if self.code.is_none() {
+            self.code = Some(Box::new(self.game.assemblies_in_use()?.code(self.schema)));
+        }
+        self.code.as_mut()
+    }
+}
+
+impl GameCode for LazyCode<'_> {
+    fn is_plain(&mut self, class: TypeRef) -> Result<bool> {
+        self.code().map_or(Ok(true), |code| code.is_plain(class))
+    }
+
+    fn default(&mut self, class: TypeRef, index: usize, is_null: bool) -> Result<Option<Value>> {
+        self.code().map_or(Ok(None), |code| code.default(class, index, is_null))
+    }
+
+    fn run(&mut self, class: TypeRef, object: &mut Value) -> Result<Vec<Error>> {
+        self.code().map_or(Ok(Vec::new()), |code| code.run(class, object))
+    }
+
+    fn reaches_shared_objects(&self) -> bool {
+        self.game.assemblies_in_use().is_some()
+    }
+
+    fn run_document(&mut self, document: &mut Dynamic) -> Result<Vec<Error>> {
+        self.code().map_or(Ok(Vec::new()), |code| code.run_document(document))
+    }
+}

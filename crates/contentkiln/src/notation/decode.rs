@@ -1,0 +1,516 @@
+//! JSON and RON as a [`Decoder`].
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::lexer::{Lexer, Token};
+use super::outline::{Header, Outline, reserved, word_or_text};
+use super::primitives::decimal;
+use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SHARED, TYPE, VALUE};
+use crate::schema::{Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
+use crate::walk::fields::{self, Fields, Search, Slot};
+use crate::walk::{Decoder, Items, Purpose, ReadState};
+use crate::xml::{self, ReadOptions};
+use crate::{Error, Location, Result};
+
+pub(crate) struct NotationDecoder<'a> {
+    state: ReadState<'a>,
+    purpose: Purpose,
+    is_exact: bool,
+    lexer: Lexer<'a>,
+    outline: Outline<'a>,
+    frames: Vec<Frame<'a>>,
+    /// The offsets of the items of `$shared`.
+    listed: Vec<usize>,
+    /// The shared objects that are known to fit a type.
+    checked: HashSet<(usize, TypeRef)>,
+    types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
+    bytes: Vec<u8>,
+}
+
+struct Frame<'a> {
+    start: usize,
+    ty: TypeRef,
+    shape: Shape,
+    /// Whether its reserved keys have been read, and so are not its members or entries.
+    has_header: bool,
+    /// The offset behind whatever is wrapped around it.
+    end: Option<usize>,
+    search: Search<'a, usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    /// Nothing is left to read.
+    Leaf,
+    Named,
+    /// RON's `(a, b)`.
+    Positional,
+    /// RON's name with nothing after it.
+    Unit,
+    List,
+    Map,
+    /// A list of `{"Key": …, "Value": …}`, and one of those.
+    Pairs,
+    Pair,
+    MapEntry,
+}
+
+impl<'a> NotationDecoder<'a> {
+    pub(crate) fn new(
+        notation: Notation,
+        text: &'a str,
+        schema: &'a Schema,
+        options: &ReadOptions,
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let lexer = Lexer::new(notation, text);
+        let (state, outline) = (ReadState::new(schema, text.len()), Outline::read(lexer)?);
+        let (frames, listed, checked, types, bytes) = Default::default();
+        Ok(Self {
+            state,
+            purpose,
+            is_exact: options.root.is_some(),
+            lexer,
+            outline,
+            frames,
+            listed,
+            checked,
+            types,
+            bytes,
+        })
+    }
+
+    fn frame(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("a value is open")
+    }
+
+    /// Starts on the value that comes next.
+    fn push(&mut self, shape: Shape) {
+        let ty = self.frames.last().map_or(Place::BARE.ty, |owner| owner.ty);
+        let mut ahead = self.lexer;
+        ahead.next();
+        self.lexer.position = ahead.start;
+        self.frames.push(Frame { start: ahead.start, ty, shape, has_header: false, end: None, search: Search::NEW });
+    }
+
+    /// The error for the latest token, which does not suit the open value.
+    fn unexpected(&mut self) -> Error {
+        let ty = self.frame().ty;
+        self.lexer.unexpected(format_args!("`{}`", self.state.schema.name(ty)))
+    }
+
+    fn needs_type(&self, ty: TypeRef) -> Error {
+        let what = match (self.lexer.notation, self.frames.len()) {
+            (Notation::Json, 1) if !self.is_exact => "a \"$kiln\" with the name of its type",
+            (Notation::Ron, 1) if !self.is_exact => "`#![type = \"…\"]` before it",
+            (Notation::Json, _) => "a \"$type\"",
+            (Notation::Ron, _) => "the name of its type before it",
+        };
+        self.state.schema.needs_type(ty, what)
+    }
+
+    /// The type that the name at `offset` gives a place of type `declared`.
+    fn type_at(&mut self, offset: usize, declared: TypeRef) -> Result<TypeRef> {
+        let mut lexer = self.lexer.moved_to(offset);
+        let key = (word_or_text(lexer.next()).ok_or_else(|| lexer.unexpected("the name of a type"))?, declared);
+        if let Some(&ty) = self.types.get(&key) {
+            return Ok(ty);
+        }
+        let ty = type_named(self.state.schema, &key.0, declared, self.is_exact);
+        let ty = ty.map_err(|error| self.locate_at(error, lexer.start))?;
+        self.types.insert(key, ty);
+        Ok(ty)
+    }
+
+    /// Moves into the brackets of RON's `Word(value)`.
+    fn unwrap(&mut self) -> Result<()> {
+        let mut behind = self.lexer;
+        behind.skip_value();
+        self.frame().end.get_or_insert(behind.position);
+        self.lexer.next();
+        self.lexer.next();
+        let mut ahead = self.lexer;
+        ahead.skip_value();
+        ahead.next();
+        if ahead.position == behind.position { Ok(()) } else { Err(ahead.unexpected("one value in these brackets")) }
+    }
+
+    /// The header of the next value, unless its keys are data: a dictionary's, or those of the object that it points at.
+    fn header(&self, ty: TypeRef, is_in_value: bool) -> Result<Option<Header>> {
+        let is_standalone = self.frames.len() == 1;
+        let kind = self.state.schema.kind(ty);
+        if matches!(kind, Kind::Dictionary(..) | Kind::Shared(_)) && (!is_standalone || is_in_value) {
+            return Ok(None);
+        }
+        Ok(self.outline.header(self.lexer)?.filter(|header| {
+            let has = |key| header.get(key).is_some();
+            let is_root = has(ROOT_TYPE) || (has(ASSET) && has(SHARED));
+            match kind {
+                Kind::Dictionary(..) => {
+                    is_root || (has(ID) && (has(VALUE) || self.frames[0].start != self.outline.root))
+                }
+                Kind::Shared(_) => is_root,
+                _ => true,
+            }
+        }))
+    }
+
+    /// Gives the type that `header` names. If it only wraps the value, moves to that.
+    fn follow(&mut self, header: &Header, declared: TypeRef) -> Result<TypeRef> {
+        let ty = match header.get(ROOT_TYPE).or(header.get(TYPE)) {
+            Some(offset) => self.type_at(offset, declared)?,
+            None => declared,
+        };
+        if header.get(REFERENCE).is_some() {
+            return Err(Error::new(format!("this is not a shared member, so it cannot have a \"{REFERENCE}\"")));
+        }
+        if let Some(offset) = header.get(SHARED).filter(|_| self.listed.is_empty()) {
+            let mut list = self.lexer.moved_to(offset);
+            if list.next() != Token::Open(b'[') {
+                return Err(list.unexpected("a list of shared objects"));
+            }
+            while let mut item = list
+                && !matches!(item.next(), Token::Close(_) | Token::End)
+            {
+                self.listed.push(item.start);
+                list.skip_value();
+            }
+        }
+        let Some(value) = header.get(VALUE).or(header.get(ASSET)) else {
+            self.frame().has_header = true;
+            return Ok(ty);
+        };
+        if let Some(other) = header.other {
+            return Err(self.locate_at(Error::new(format!("this has no place beside \"{VALUE}\"")), other));
+        }
+        self.frame().end.get_or_insert(header.end);
+        self.lexer.position = value;
+        Ok(ty)
+    }
+
+    fn skip_reserved(&mut self) {
+        while self.frame().has_header && reserved(self.lexer.peek()).is_some() {
+            self.lexer.next();
+            self.lexer.skip_value();
+        }
+    }
+
+    fn entry_part(&mut self, name: &str) -> Result<()> {
+        if self.frame().shape == Shape::MapEntry {
+            self.push(Shape::Leaf);
+        } else if !fields::find(self, name)? {
+            return Err(Error::new(format!("this entry needs \"{name}\"")));
+        }
+        Ok(())
+    }
+}
+
+/// The type that JSON or RON means by `text` in a place of type `declared`. A name can leave out what that implies.
+pub(super) fn type_named(schema: &Schema, text: &str, declared: TypeRef, is_exact: bool) -> Result<TypeRef> {
+    let (mut name, owner) = (TypeName::parse(text)?, schema.name(declared));
+    schema.expand_keywords(&mut name);
+    schema.type_named(&name, declared, is_exact).or_else(|unknown| {
+        if let Kind::Choice(_) | Kind::Class(_) = schema.kind(declared)
+            && name.arguments.is_empty()
+            && let Ok(ty) = schema.type_named(&name.clone().with_arguments(owner.arguments.clone()), declared, true)
+        {
+            return Ok(ty);
+        }
+        name.path = format!("{}.{}", owner.namespace(), name.path);
+        schema.type_named(&name, declared, true).map_err(|_| unknown)
+    })
+}
+
+impl<'a> Decoder<'a> for NotationDecoder<'a> {
+    fn state(&mut self) -> &mut ReadState<'a> {
+        &mut self.state
+    }
+
+    fn purpose(&self) -> Purpose {
+        self.purpose
+    }
+
+    fn standalone(&mut self, key: Option<usize>) -> Result<()> {
+        self.lexer.position = key.unwrap_or(self.outline.root);
+        self.push(Shape::Leaf);
+        Ok(())
+    }
+
+    fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
+        let (schema, is_ron) = (self.state.schema, self.lexer.notation == Notation::Ron);
+        let mut ty = match self.outline.root_type.take() {
+            Some(offset) => self.type_at(offset, place.ty)?,
+            None => place.ty,
+        };
+        let mut is_in_value = false;
+        loop {
+            let mut ahead = self.lexer;
+            let is_named = matches!(schema.kind(ty), Kind::Class(_) | Kind::Choice(_));
+            match ahead.next() {
+                Token::Word(word) if word == if is_ron { "None" } else { "null" } && !place.is_value => {
+                    if !self.is_exact && self.frame().start == self.outline.root {
+                        return Err(Error::new("the asset itself cannot be null"));
+                    }
+                    self.lexer = ahead;
+                    return Ok(None);
+                }
+                Token::Word("Some") if is_ron && ahead.is_at_arguments() => self.unwrap()?,
+                Token::Word(word)
+                    if is_ron && is_named && word.starts_with(|first: char| first.is_alphabetic() || first == '_') =>
+                {
+                    ty = self.type_at(ahead.start, ty)?;
+                    match (schema.kind(ty), ahead.is_at_arguments()) {
+                        (Kind::Class(_), true) => self.lexer = ahead,
+                        (Kind::Class(_), false) => {
+                            self.lexer = ahead;
+                            self.frame().shape = Shape::Unit;
+                        }
+                        (_, true) => self.unwrap()?,
+                        (_, false) => return Err(ahead.error("this needs its value in brackets after it")),
+                    }
+                    break;
+                }
+                Token::Open(b'{') if let Some(header) = self.header(ty, is_in_value)? => {
+                    (ty, is_in_value) = (self.follow(&header, ty)?, header.get(VALUE).is_some());
+                    if self.frame().has_header {
+                        break;
+                    }
+                }
+                _ => break,
+            }
+        }
+        let ty = match schema.kind(ty) {
+            Kind::Choice(choice) if choice.variants.contains(&choice.declared) => choice.declared,
+            Kind::Choice(_) => return Err(self.needs_type(ty)),
+            _ => ty,
+        };
+        self.frame().ty = ty;
+        Ok(Some(ty))
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let shape = self.frame().shape;
+        if matches!(shape, Shape::Named | Shape::Pair) {
+            fields::finish(self)?;
+        }
+        if !matches!(shape, Shape::Leaf | Shape::Unit | Shape::MapEntry)
+            && !matches!(self.lexer.next(), Token::Close(_))
+        {
+            return Err(self.lexer.unexpected("no more values"));
+        }
+        if let Some(Frame { end: Some(end), .. }) = self.frames.pop() {
+            self.lexer.position = end;
+        }
+        Ok(())
+    }
+
+    fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+        self.lexer.plain(primitive, bytes)?;
+        self.lexer.expect_no_arguments()
+    }
+
+    fn number(&mut self, ty: TypeRef, bytes: &mut [u8]) -> Result<()> {
+        let text = match self.lexer.next() {
+            Token::Word("null") => None,
+            Token::Word(word) if !word.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
+                Some(decimal(word))
+            }
+            token => word_or_text(token),
+        };
+        let number = xml::parse_enum(self.state.schema.named_numbers(ty), &text.ok_or_else(|| self.unexpected())?)?;
+        xml::put_integer(bytes, number);
+        self.lexer.expect_no_arguments()
+    }
+
+    fn text(&mut self) -> Result<Cow<'a, str>> {
+        match self.lexer.next() {
+            Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    fn shared(&mut self, target: TypeRef) -> Result<usize> {
+        let mut here = self.lexer;
+        let first = here.next();
+        let key = match self.outline.header(self.lexer)?.and_then(|header| Some((header.get(REFERENCE)?, header.other)))
+        {
+            Some((id, None)) => self.outline.find(self.lexer.moved_to(id))?,
+            Some((_, Some(other))) => {
+                return Err(self.locate_at(Error::new(format!("this has no place beside \"{REFERENCE}\"")), other));
+            }
+            None => match first {
+                Token::Word(word)
+                    if !self.listed.is_empty()
+                        && let Ok(index) = word.parse::<usize>() =>
+                {
+                    let missing = || Error::new(format!("\"{SHARED}\" has no item {index}, counting from 0"));
+                    *self.listed.get(index).ok_or_else(missing)?
+                }
+                _ => here.start,
+            },
+        };
+        self.lexer.skip_value();
+        // Every member that points at it must be able to hold it, not only the one whose type it is read as.
+        if self.checked.insert((key, target)) {
+            let (behind, frames) = (self.lexer, std::mem::take(&mut self.frames));
+            let fits = self.standalone(Some(key)).and_then(|()| self.open(self.state.schema.standalone(target)));
+            (self.lexer, self.frames) = (behind, frames);
+            fits?;
+        }
+        Ok(key)
+    }
+
+    fn begin_object(&mut self, class: TypeRef) -> Result<()> {
+        let schema = self.state.schema;
+        let is_abstract = matches!(schema.kind(class), Kind::Class(class) if class.is_abstract);
+        if is_abstract || (schema.is_object(class) && self.frame().shape != Shape::Unit && !self.frame().has_header) {
+            return Err(self.needs_type(class));
+        }
+        if self.frame().shape == Shape::Unit {
+            return Ok(());
+        }
+        let opener = self.lexer.next();
+        let is_named = matches!(self.lexer.peek(), Token::Close(_)) || self.lexer.is_at_key();
+        let shape = match opener {
+            Token::Open(b'(') if !is_named => Shape::Positional,
+            Token::Open(b'{' | b'(') => Shape::Named,
+            _ => return Err(self.unexpected()),
+        };
+        self.frame().shape = shape;
+        Ok(())
+    }
+
+    fn member(&mut self, member: &'a Member) -> Result<bool> {
+        let shape = self.frame().shape;
+        match shape {
+            Shape::Unit => Ok(false),
+            Shape::Positional if self.is_at_end()? => Ok(false),
+            Shape::Positional => {
+                self.push(Shape::Leaf);
+                Ok(true)
+            }
+            _ => fields::find(self, &member.name),
+        }
+    }
+
+    fn begin_list(&mut self, _: Place, item: Option<Place>) -> Result<Items<'_>> {
+        let first = self.lexer.next();
+        if let Token::Text(text) = first
+            && item.and_then(Place::packable) == Some(Primitive::Byte)
+        {
+            let decoded = BASE64_STANDARD.decode(&*text.unescaped().unwrap_or_default());
+            self.bytes = decoded.map_err(|cause| Error::new(format!("this is not Base64: {cause}")))?;
+            return Ok(Items::Packed(self.bytes.len(), &self.bytes));
+        }
+        let shape = match (first, item) {
+            (Token::Open(opener @ (b'[' | b'(')), Some(_)) if opener == b'[' || !self.lexer.is_at_key() => Shape::List,
+            (Token::Open(b'{'), None) => Shape::Map,
+            (Token::Open(b'['), None) => Shape::Pairs,
+            _ => return Err(self.unexpected()),
+        };
+        self.frame().shape = shape;
+        Ok(Items::Uncounted)
+    }
+
+    fn next_item(&mut self) -> Result<bool> {
+        if matches!(self.frame().shape, Shape::Pair | Shape::MapEntry) {
+            self.close()?;
+        }
+        if self.is_at_end()? {
+            return Ok(false);
+        }
+        match self.frame().shape {
+            Shape::Map => self.push(Shape::MapEntry),
+            Shape::Pairs => {
+                self.push(Shape::Pair);
+                match self.lexer.next() {
+                    Token::Open(opener @ (b'{' | b'(')) if opener == b'{' || self.lexer.is_at_key() => {}
+                    _ => return Err(self.lexer.unexpected("a \"Key\" and a \"Value\"")),
+                }
+            }
+            _ => {
+                self.push(Shape::Leaf);
+                return Ok(true);
+            }
+        }
+        self.entry_part("Key").map(|()| true)
+    }
+
+    fn entry_value(&mut self) -> Result<()> {
+        self.entry_part("Value")
+    }
+
+    fn offset(&self) -> usize {
+        self.frames.last().map_or(self.outline.root, |frame| frame.start)
+    }
+
+    fn location(&self, offset: usize) -> Option<Location> {
+        Some(self.lexer.location(offset))
+    }
+
+    fn level(&self) -> usize {
+        self.frames.len()
+    }
+
+    fn recover(&mut self, level: usize) -> bool {
+        self.lexer.position = self.frames[level - 1].start;
+        self.lexer.skip_value();
+        self.frames.truncate(level - 1);
+        true
+    }
+
+    fn quote(&self, name: &str) -> String {
+        if self.lexer.notation == Notation::Json { format!("\"{name}\"") } else { format!("`{name}`") }
+    }
+}
+
+impl<'a> Fields<'a> for NotationDecoder<'a> {
+    type Mark = usize;
+
+    fn search(&mut self) -> &mut Search<'a, usize> {
+        &mut self.frame().search
+    }
+
+    fn slots(&self) -> Result<(TypeRef, Vec<Slot<'a>>)> {
+        let ty = self.frames.last().expect("an object is open").ty;
+        Ok((ty, Slot::all(self.state.schema, ty, self.purpose)))
+    }
+
+    fn enter(&mut self, name: &str) -> Result<bool> {
+        self.skip_reserved();
+        let mut ahead = self.lexer;
+        let is_next = word_or_text(ahead.next()).is_some_and(|key| key == name) && !ahead.is_at_arguments();
+        if is_next {
+            self.lexer = ahead;
+            self.push(Shape::Leaf);
+        }
+        Ok(is_next)
+    }
+
+    fn is_at_end(&mut self) -> Result<bool> {
+        self.skip_reserved();
+        let mut ahead = self.lexer;
+        let token = ahead.next();
+        self.lexer.position = ahead.start;
+        Ok(matches!(token, Token::Close(_) | Token::End))
+    }
+
+    fn skip_field(&mut self) -> Result<Cow<'a, str>> {
+        let name = word_or_text(self.lexer.next()).filter(|_| !self.lexer.is_at_arguments());
+        let name = name.ok_or_else(|| self.lexer.unexpected("the name of a member"))?;
+        self.lexer.skip_value();
+        Ok(name)
+    }
+
+    fn mark(&self) -> (usize, usize) {
+        (self.lexer.position, self.lexer.position)
+    }
+
+    fn seek(&mut self, mark: usize) {
+        self.lexer.position = mark;
+    }
+}

@@ -1,0 +1,184 @@
+//! A first pass over JSON or RON, which checks the syntax and finds what may be needed before it is reached.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::lexer::{Lexer, Token};
+use super::{ID, Notation, RESERVED};
+use crate::text::clip;
+use crate::{Error, MAX_NESTING, Result};
+
+/// A level of values can take several brackets, as a shared object in a dictionary's entry does.
+const MAX_BRACKETS: usize = 4 * MAX_NESTING;
+
+#[derive(Default)]
+pub(super) struct Outline<'a> {
+    /// The offset of the root value.
+    pub(super) root: usize,
+    /// The offset of the name in RON's `#![type = "…"]`.
+    pub(super) root_type: Option<usize>,
+    /// The offsets of the objects that have each `$id`.
+    ids: HashMap<Cow<'a, str>, Vec<usize>>,
+    /// The objects that have a reserved key, though not as their first.
+    late: HashSet<usize>,
+}
+
+/// The reserved keys of one object, each with the offset of its value.
+#[derive(Default)]
+pub(super) struct Header {
+    values: [Option<usize>; RESERVED.len()],
+    /// The offset of the first of the other keys.
+    pub(super) other: Option<usize>,
+    /// The offset behind the object.
+    pub(super) end: usize,
+}
+
+impl Header {
+    pub(super) fn get(&self, key: &str) -> Option<usize> {
+        self.values[RESERVED.iter().position(|&reserved| reserved == key)?]
+    }
+}
+
+/// The key's position in [`RESERVED`].
+pub(super) fn reserved(key: Token) -> Option<usize> {
+    match key {
+        Token::Text(key) if key.raw.starts_with('$') => RESERVED.iter().position(|&reserved| reserved == key.raw),
+        _ => None,
+    }
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn read(mut lexer: Lexer<'a>) -> Result<Self> {
+        let mut outline = Self::default();
+        let mut token = lexer.token()?;
+        while lexer.notation == Notation::Ron && token == Token::Word("#!") {
+            outline.attribute(&mut lexer)?;
+            token = lexer.token()?;
+        }
+        outline.root = lexer.start;
+        outline.value(&mut lexer, token, 0)?;
+        if lexer.token()? == Token::End { Ok(outline) } else { Err(lexer.unexpected("the end of the file")) }
+    }
+
+    /// RON's extensions only allow what is read here anyway.
+    fn attribute(&mut self, lexer: &mut Lexer) -> Result<()> {
+        let mut is_type = false;
+        loop {
+            match lexer.token()? {
+                Token::Word("type" | "type=") => is_type = true,
+                Token::Text(_) if is_type => self.root_type = Some(lexer.start),
+                Token::Close(b']') => return Ok(()),
+                Token::End => return Err(lexer.unexpected("`]`")),
+                _ => {}
+            }
+        }
+    }
+
+    fn value(&mut self, lexer: &mut Lexer<'a>, first: Token<'a>, depth: usize) -> Result<()> {
+        let is_ron = lexer.notation == Notation::Ron;
+        match first {
+            Token::Text(text) if text.unescaped().is_none() => Err(lexer
+                .error("this text has a `\\` that starts no escape")
+                .with_hint("write `\\\\` for a backslash, or use `/` in a path")),
+            Token::Text(_) => Ok(()),
+            Token::Word(_) if is_ron && lexer.is_at_arguments() => {
+                lexer.token().and_then(|_| self.group(lexer, b'(', depth))
+            }
+            Token::Word("true" | "false" | "null") => Ok(()),
+            Token::Word(word) if is_ron || word.starts_with(|first: char| first.is_ascii_digit() || first == '-') => {
+                Ok(())
+            }
+            Token::Word(_) => Err(lexer.unexpected("a value").with_hint("text goes in double quotes")),
+            Token::Open(opener) if is_ron || opener != b'(' => self.group(lexer, opener, depth),
+            _ => Err(lexer.unexpected("a value")),
+        }
+    }
+
+    fn group(&mut self, lexer: &mut Lexer<'a>, opener: u8, depth: usize) -> Result<()> {
+        let (start, closer) = (lexer.start, if opener == b'(' { b')' } else { opener + 2 });
+        if depth > MAX_BRACKETS {
+            return Err(Error::too_deep().at(lexer.location(start)));
+        }
+        // Whether its items have keys, and whether the first key is reserved.
+        let (mut has_keys, mut starts_reserved) = (opener == b'{', None);
+        loop {
+            let first = lexer.token()?;
+            match first {
+                Token::Close(found) if found == closer => return Ok(()),
+                Token::Text(_) => {}
+                _ if has_keys && lexer.notation == Notation::Json => {
+                    return Err(lexer.unexpected("a name in double quotes"));
+                }
+                _ => {}
+            }
+            self.value(lexer, first, depth + 1)?;
+            let mut after = lexer.token()?;
+            has_keys |= opener == b'(' && starts_reserved.is_none() && after == Token::Colon;
+            if !*starts_reserved.get_or_insert(reserved(first).is_some()) && has_keys && reserved(first).is_some() {
+                self.late.insert(start);
+            }
+            if has_keys {
+                if after != Token::Colon {
+                    return Err(lexer.unexpected("`:`"));
+                }
+                let value = lexer.token()?;
+                self.value(lexer, value, depth + 1)?;
+                if opener == b'{' && matches!(first, Token::Text(key) if key.raw == ID) {
+                    self.ids.entry(word_or_text(value).unwrap_or_default()).or_default().push(start);
+                }
+                after = lexer.token()?;
+            }
+            match after {
+                Token::Close(found) if found == closer => return Ok(()),
+                Token::Comma => {}
+                _ => return Err(lexer.unexpected(format_args!("`,` or `{}`", char::from(closer)))),
+            }
+        }
+    }
+
+    /// The reserved keys of the value that `lexer` is before, if it has any.
+    pub(super) fn header(&self, mut lexer: Lexer) -> Result<Option<Header>> {
+        if lexer.next() != Token::Open(b'{') || (reserved(lexer.peek()).is_none() && !self.late.contains(&lexer.start))
+        {
+            return Ok(None);
+        }
+        let mut header = Header::default();
+        loop {
+            let mut ahead = lexer;
+            match ahead.next() {
+                Token::Close(_) | Token::End => return Ok(Some(Header { end: ahead.position, ..header })),
+                key if let Some(position) = reserved(key) => {
+                    if header.values[position].replace(ahead.position).is_some() {
+                        return Err(ahead.error(format!("\"{}\" is given twice", RESERVED[position])));
+                    }
+                }
+                _ => _ = header.other.get_or_insert(ahead.start),
+            }
+            lexer.skip_value();
+            lexer.skip_value();
+        }
+    }
+
+    /// The offset of the object that has the `$id` that `lexer` is before.
+    pub(super) fn find(&self, mut lexer: Lexer) -> Result<usize> {
+        let id = word_or_text(lexer.next()).ok_or_else(|| lexer.unexpected("the name of a shared object"))?;
+        match self.ids.get(&id).map(Vec::as_slice) {
+            Some(&[offset]) => Ok(offset),
+            Some(_) => Err(lexer.error(format!("several objects have the \"{ID}\" `{}`", clip(&id)))),
+            None => {
+                let mut known: Vec<_> = self.ids.keys().collect();
+                known.sort();
+                Err(lexer.error(format!("no object has the \"{ID}\" `{}`", clip(&id))).suggesting(&id, known))
+            }
+        }
+    }
+}
+
+/// What a word or a text says.
+pub(super) fn word_or_text(token: Token<'_>) -> Option<Cow<'_, str>> {
+    match token {
+        Token::Text(text) => text.unescaped(),
+        Token::Word(word) => Some(word.strip_prefix("r#").unwrap_or(word).into()),
+        _ => None,
+    }
+}
