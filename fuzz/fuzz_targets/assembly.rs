@@ -5,6 +5,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use contentkiln::convert::Source;
 use contentkiln::schema::TypeSource;
 use contentkiln_dotnet::Assemblies;
 use contentkiln_fuzz::{game, scratch, seeds};
@@ -15,7 +16,7 @@ libfuzzer_sys::fuzz_target!(init: plant(), |input: &[u8]| {
         && let Some(assemblies) = load(file)
         && let Some(document) = documents(&assemblies).get(usize::from(choice))
     {
-        _ = game::build(document, &assemblies);
+        _ = game::build(Source::Xml(document), &assemblies);
     }
 });
 

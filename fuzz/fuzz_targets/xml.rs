@@ -1,6 +1,7 @@
 //! XnaContent XML, read as derived types and as an assembly's.
 #![no_main]
 
+use contentkiln::convert::Source;
 use contentkiln::{Asset, xml};
 use contentkiln_fuzz::game::{self, GAME_LIB, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
@@ -10,7 +11,7 @@ libfuzzer_sys::fuzz_target!(init: seeds::plant("xml", seeds::files(".xml")), |fi
 
 fn run(file: &[u8]) {
     let Ok(source) = text::decode(file) else { return };
-    _ = game::build(&source, &GAME_LIB);
+    _ = game::build(Source::Xml(&source), &GAME_LIB);
     game::each_type(source.as_bytes(), &mut Load(&source));
 }
 

@@ -4,7 +4,7 @@
 use contentkiln::assets::{Effect, Level, Model, Song, SoundEffect, SpriteFont, Terrain, Texture2D};
 use contentkiln::assets::{Texture3D, TextureCube, Video};
 use contentkiln::xnb::{self, Compression, Container, Encoded};
-use contentkiln::{Asset, Document, xml};
+use contentkiln::{Asset, Document};
 use contentkiln_fuzz::game::{self, GAME_LIB, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
 use test_support::{files_under, read, repository};
@@ -32,8 +32,8 @@ fn run(file: &[u8]) {
     let schema = game::schema(&GAME_LIB);
     if let Ok(document) = xnb::decode_dynamic(&container, &schema) {
         _ = xnb::encode_dynamic(&document, &schema, &container.target, container.readers().ok().as_deref());
-        _ = xml::encode_dynamic(&document, &schema);
     }
+    _ = game::unpack(&container, &schema);
     if let Ok(texture) = xnb::from_bytes::<Texture2D>(&file) {
         _ = texture.to_rgba8(0);
     }

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
+use contentkiln::convert::{Conversion, Source};
 use contentkiln::schema::Schema;
-use contentkiln::xnb::Target;
-use contentkiln::{Asset, Document, Registry, Result, xml, xnb};
+use contentkiln::xnb::{Container, Target};
+use contentkiln::{Asset, Document, Registry, Result};
 use contentkiln_dotnet::Assemblies;
 use test_support::golden;
 
@@ -51,12 +52,22 @@ pub fn schema(assemblies: &Arc<Assemblies>) -> Schema {
     Schema::new(Registry::default().add_source(assemblies.clone()))
 }
 
-/// Turns XML into XNB as the pipeline does, and back into XML as unpacking does.
-pub fn build(source: &str, assemblies: &Arc<Assemblies>) -> Result<()> {
+/// Turns a source into XNB as the pipeline does, and that into text as unpacking does.
+pub fn build(source: Source, assemblies: &Arc<Assemblies>) -> Result<()> {
     let schema = schema(assemblies);
-    let mut parsed = xml::decode_dynamic(source, &schema, &Default::default())?;
-    let locate = |error| parsed.source.locate(error);
-    assemblies.complete(&mut parsed.document, &schema).map_err(locate)?;
-    xnb::encode_dynamic(&parsed.document, &schema, &Target::default(), None).map_err(locate)?;
-    xml::encode_dynamic(&parsed.document, &schema).map(drop)
+    let mut code = assemblies.code(&schema);
+    let file = Conversion::new(source, &schema).with_code(&mut code).to_xnb(&Target::default(), None)?.to_vec();
+    unpack(&Container::open(&file)?, &schema)
+}
+
+/// What is written as JSON or RON must be well formed.
+pub fn unpack(file: &Container, schema: &Schema) -> Result<()> {
+    let mut conversion = Conversion::new(Source::Xnb(file), schema).unpacked();
+    _ = conversion.to_xml();
+    let (json, ron) = (conversion.to_json()?, conversion.to_ron()?);
+    let pack = |source| Conversion::new(source, schema).unpacked().to_xnb(&file.target, None);
+    for error in [Source::Json(&json), Source::Ron(&ron)].into_iter().filter_map(|source| pack(source).err()) {
+        assert!(!error.message().starts_with("expected `,`"), "{error}");
+    }
+    Ok(())
 }

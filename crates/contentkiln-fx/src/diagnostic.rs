@@ -41,6 +41,8 @@ pub struct Diagnostic {
     excerpt: String,
 }
 
+impl std::error::Error for Diagnostic {}
+
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let severity = if self.is_error { "error" } else { "warning" };

@@ -11,6 +11,7 @@ mod grammar;
 mod incremental;
 mod limits;
 mod names;
+mod notations;
 mod ownership;
 mod real_projects;
 mod sources;

@@ -33,8 +33,9 @@ fn numbers_keep_every_bit_and_read_well() {
 }
 
 #[test]
-fn a_games_type_is_edited_as_json_or_xml() {
-    for (format, old, new) in [("json", "\"sun\"", "\"sum\""), ("xml", ">sun<", ">sum<")] {
+fn a_games_type_is_edited_in_any_format() {
+    for (format, old, new) in [("json", "\"sun\"", "\"sum\""), ("xml", ">sun<", ">sum<"), ("ron", "\"sun\"", "\"sum\"")]
+    {
         let scratch = with_library("polymorphic", format);
         scratch.edit(&format!("edit/a.{format}"), old, new).kiln(PACK).expect(0, &[]);
         let (old, new) = (scratch.read("a.xnb"), scratch.read("new/a.xnb"));
@@ -56,7 +57,7 @@ fn an_edit_may_bring_in_a_type_that_the_file_lacked() {
 fn a_mistake_has_its_line_and_cause() {
     for (old, new, said) in [
         ("\"Name\": \"sun\"", "\"Nmae\": \"sun\"", "did you mean `Name`?"),
-        ("\"Name\": \"sun\"", "\"Name\": 7", "in Main.Name: expected `System.String`, found 7"),
+        ("\"Name\": \"sun\"", "\"Name\": 7", "in Main.Name: expected `System.String`, found `7`"),
         ("\"Name\": \"sun\"", "\"Name\" \"sun\"", "expected `:`"),
     ] {
         let scratch = with_library("polymorphic", "json");
@@ -66,6 +67,24 @@ fn a_mistake_has_its_line_and_cause() {
             .expect(1, &["edit/a.json(4,", said]);
         assert_eq!(scratch.list("new"), [""; 0]);
     }
+}
+
+#[test]
+fn packing_reports_every_mistake() {
+    let scratch = unpacked_asset(&vec![1_u16]);
+    scratch.write("edit/a.json", "[\n-1, // a comment\n2,\n\"x\"]");
+    scratch.kiln("pack edit --out new").expect(1, &["edit/a.json:2:1", "out of range", "edit/a.json:4:1", "found `x`"]);
+}
+
+#[test]
+fn shared_objects_in_a_list_of_their_own_still_pack() {
+    let scratch = with_library("shared_cycle", "json");
+    assert!(scratch.text("edit/a.json").contains("\"$ref\""));
+    scratch
+        .copy(test_support::repository("tests/stored/shared-objects-1.json"), "edit/a.json")
+        .kiln(PACK)
+        .expect(0, &[]);
+    assert_eq!(scratch.read("new/a.xnb"), scratch.read("a.xnb"));
 }
 
 #[test]
@@ -105,9 +124,12 @@ fn a_key_that_is_given_twice_is_refused() {
     let scratch = unpacked_asset(&BTreeMap::from([(7, 1)]));
     for (json, said) in [
         ("{\"7\": 1,\n\"7\": 2}", "edit/a.json:2:"),
-        (r#"{"7": 1, "07": 2}"#, "`7`"),
-        (r#"[{"Key": 7, "Value": 1}, {"Key": 7, "Value": 2}]"#, "`7`"),
+        (r#"{"7": 1, "07": 2}"#, "edit/a.json:1:10"),
+        (r#"[{"Key": 7, "Value": 1}, {"Key": 7, "Value": 2}]"#, "edit/a.json:1:26"),
     ] {
-        scratch.write("edit/a.json", json).kiln("pack edit --out new").expect(1, &["is given twice", said]);
+        scratch
+            .write("edit/a.json", json)
+            .kiln("pack edit --out new")
+            .expect(1, &["this key is already in the dictionary", said]);
     }
 }

@@ -43,11 +43,15 @@ fn large_compressed_data_is_editable() {
 }
 
 #[test]
-fn compressed_data_with_too_many_values_is_kept_raw() {
-    let (scratch, file, limit) = (Scratch::new(), flags(1 << 22), "more than 4194304 values");
-    scratch.write("a.xnb", &file).kiln("info a.xnb").expect(0, &[limit]);
-    scratch.kiln("unpack a.xnb --out edit").expect(0, &["kept raw", limit, "--compress none"]);
+fn compressed_data_whose_text_would_pass_the_memory_limit_is_kept_raw() {
+    let (scratch, file) = (Scratch::new(), flags(500_000));
+    scratch.write("a.xnb", &file).kiln("info a.xnb --memory-limit 1").expect(0, &["500000"]);
+    scratch
+        .kiln("unpack a.xnb --out edit --memory-limit 1")
+        .expect(0, &["kept raw", "more than 1 MiB", "--memory-limit"]);
     assert!(scratch.read("edit/a.raw") == payload(&file));
+    scratch.kiln("unpack a.xnb --out edit --memory-limit 8").expect(0, &[]);
+    assert_eq!(scratch.text("edit/a.json").matches("false").count(), 500_000);
 }
 
 #[test]

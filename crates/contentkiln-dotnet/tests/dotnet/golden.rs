@@ -41,6 +41,22 @@ fn writes_monogames_xml_except_where_that_loses_data() {
 }
 
 #[test]
+fn json_and_ron_build_what_xml_builds() {
+    use contentkiln::convert::{Conversion, Source};
+
+    let game = game();
+    for case in cases(&golden("xml/expected"), ".xnb") {
+        let (file, schema) = (read(golden(&format!("xml/{case}.xml"))), game.schema());
+        let xml = contentkiln_support::text::decode(&file).unwrap();
+        let mut conversion = Conversion::new(Source::Xml(&xml), &schema);
+        let (json, ron) = (conversion.to_json().unwrap(), conversion.to_ron().unwrap());
+        let expected = game.convert(Source::Xml(&xml)).unwrap();
+        assert!(game.convert(Source::Json(&json)).as_ref() == Ok(&expected), "{json}");
+        assert!(game.convert(Source::Ron(&ron)).as_ref() == Ok(&expected), "{ron}");
+    }
+}
+
+#[test]
 fn only_the_cases_that_lose_data_warn() {
     let (game, mut warnings) = (game(), Vec::new());
     for case in cases(&golden("xml/expected"), ".xnb") {

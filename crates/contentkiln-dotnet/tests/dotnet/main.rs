@@ -10,6 +10,7 @@ mod unpack;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use contentkiln::convert::{Conversion, Source};
 use contentkiln::schema::Schema;
 use contentkiln::xnb::Target;
 use contentkiln::{Error, Registry, Result, xml, xnb};
@@ -34,6 +35,12 @@ impl Game {
         Schema::new(Registry::default().add_source(self.0.clone()))
     }
 
+    fn convert(&self, source: Source) -> Result<Vec<u8>> {
+        let schema = self.schema();
+        let mut code = self.0.code(&schema);
+        Ok(Conversion::new(source, &schema).with_code(&mut code).to_xnb(&Target::default(), None)?.to_vec())
+    }
+
     fn build_file(&self, source: impl AsRef<Path>) -> Result<Built> {
         self.build(&text::decode(&test_support::read(source))?)
     }
@@ -43,8 +50,11 @@ impl Game {
         let mut parsed = xml::decode_dynamic(source, &schema, &Default::default())?;
         let locate = |error| parsed.source.locate(error);
         let warnings = self.0.complete(&mut parsed.document, &schema).map_err(locate)?;
+        let xnb = xnb::encode_dynamic(&parsed.document, &schema, &Target::default(), None).map_err(locate)?.to_vec();
+        // The pipeline makes no tree, and must get the same.
+        assert!(self.convert(Source::Xml(source)).as_ref() == Ok(&xnb));
         Ok(Built {
-            xnb: xnb::encode_dynamic(&parsed.document, &schema, &Target::default(), None).map_err(locate)?.to_vec(),
+            xnb,
             xml: xml::encode_dynamic(&parsed.document, &schema),
             warnings: warnings.into_iter().map(locate).collect(),
         })

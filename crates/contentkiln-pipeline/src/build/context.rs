@@ -211,13 +211,11 @@ impl<'a> Context<'a> {
     }
 
     /// The assemblies that the project and the options name. They may not exist.
-    #[doc(hidden)]
-    pub fn references(&mut self) -> &'a [PathBuf] {
+    pub(crate) fn references(&mut self) -> &'a [PathBuf] {
         &self.depend_on_option(OptionName::References).references
     }
 
-    #[doc(hidden)]
-    pub fn fallback_font(&mut self) -> Option<&'a Path> {
+    pub(crate) fn fallback_font(&mut self) -> Option<&'a Path> {
         self.depend_on_option(OptionName::FallbackFont).fallback_font.as_deref()
     }
 

@@ -17,6 +17,7 @@ pub(super) fn options(settings: &Settings, target: &Target) -> Result<fx::Option
             return Err(no_back_end(&format!("XNA's platform {platform}")).with_hint("build for Windows"));
         }
         (EffectFormat::Xna4, _) => fx::Target::Xna,
+        _ => return Err(no_back_end(runtime.name)),
     };
     let macros = runtime.effect_macros;
     let of_api = match api {

@@ -64,7 +64,7 @@ impl Layout {
         let left = match self.style {
             GlyphLayout::AllBearings => outline.left,
             GlyphLayout::PositiveBearings => outline.left.max(0),
-            GlyphLayout::NoBearings | GlyphLayout::Kni => 0,
+            _ => 0,
         };
         let right = outline.left + outline.width as i32;
         [left, right - left, outline.advance - right]

@@ -30,9 +30,9 @@ pub(super) fn fit(
         let levels = faces[0].levels.len();
         if let Some(excess) = profile_excess(shape, levels, target) {
             match target.runtime_description().profile_limits {
-                ProfileLimits::None => {}
                 ProfileLimits::OfDevice => warn(Diagnostic::from(excess).into_warning()),
                 ProfileLimits::OfContent => return Err(excess),
+                _ => {}
             }
         }
         if (2..scale::level_count(shape.size)).contains(&levels) {

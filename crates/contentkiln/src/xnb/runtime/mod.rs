@@ -14,19 +14,21 @@ use super::{Platform, Runtime, Target};
 use crate::assets::SurfaceFormat;
 
 /// One runtime, from some version up to the next row's.
-#[doc(hidden)]
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RuntimeDescription {
     /// As messages name it.
     pub name: &'static str,
+    /// The framework.
     pub runtime: Runtime,
+    /// The first version that it describes.
     pub since: RuntimeVersion,
 
     /// The header letters that its loader takes.
     pub platform_letters: &'static [u8],
     /// What any other platform is built as, where content does not depend on the platform.
     pub stand_in_platform: Option<Platform>,
+    /// Whether it loads files that are compressed with LZ4.
     pub reads_lz4: bool,
     /// The stock processors whose output it loads as an MGCB makes it. `None` is all of them.
     pub mgcb_processors: Option<&'static [&'static str]>,
@@ -54,23 +56,29 @@ pub struct RuntimeDescription {
     pub compresses_to_etc2: bool,
     /// Whether its builder reads images with FreeImage, which applies a PNG's `gAMA` among other habits.
     pub imports_with_freeimage: bool,
+    /// How it holds content to a profile.
     pub profile_limits: ProfileLimits,
 
+    /// Where its builder puts glyphs.
     pub glyph_layout: GlyphLayout,
     /// Whether a font may ask for its typographic line spacing, which FreeType heeds from 2.10 on.
     pub heeds_typo_metrics: bool,
     /// Whether a space keeps its advance in a font without kerning.
     pub keeps_space_advance: bool,
 
+    /// Whether it plays IMA ADPCM.
     pub plays_ima_adpcm: bool,
     /// Whether it gives the format to the system as it is, which then wants ADPCM's coefficients in it.
     pub needs_whole_adpcm_format: bool,
     /// XNA has no such sounds, and FNA gives them no duration.
     pub plays_float_sound: bool,
+    /// Whether it plays 8-bit PCM in a browser.
     pub plays_8_bit_sound_on_web: bool,
+    /// What it plays songs from.
     pub songs: SongFormat,
     /// Whether a song's duration comes after a type tag.
     pub tags_song_duration: bool,
+    /// What it plays videos from.
     pub videos: VideoFormat,
 
     /// Whether its builder turns an FBX file's axes so that Y is up.
@@ -79,11 +87,14 @@ pub struct RuntimeDescription {
     pub reverses_node_transforms: bool,
     /// Whether its builder multiplies an FBX material's specular colour by its factor.
     pub scales_fbx_specular: bool,
+    /// Whether its builder drops triangles that have almost no area.
     pub drops_tiny_triangles: bool,
     /// Whether its builder is free of all that `XnaCompatible` puts right.
     pub builds_models_as_xna: bool,
 
+    /// What it loads effects from.
     pub effects: EffectFormat,
+    /// What its builder defines in effects.
     pub effect_macros: EffectMacros,
     /// Whether its builder drops the last columns of a matrix that no shader reads.
     pub trims_matrix_columns: bool,
@@ -92,8 +103,8 @@ pub struct RuntimeDescription {
 }
 
 /// Where a runtime's builder puts a font's glyphs.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum GlyphLayout {
     /// At their left bearings, as the font says.
     AllBearings,
@@ -106,9 +117,10 @@ pub enum GlyphLayout {
 }
 
 /// How a runtime holds textures to the sizes and formats of the Reach and HiDef profiles.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ProfileLimits {
+    /// Not at all.
     None,
     /// By the profile that the game picks for its device, which may be higher than any that content can name.
     OfDevice,
@@ -117,31 +129,40 @@ pub enum ProfileLimits {
 }
 
 /// What a runtime plays songs from.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SongFormat {
     /// Whatever the platform's own player takes.
     OfPlatform,
+    /// Ogg Vorbis.
     Vorbis,
+    /// Windows Media Audio.
     Wma,
 }
 
 /// What a runtime plays videos from.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum VideoFormat {
     /// Whatever the platform's own player takes.
     OfPlatform,
+    /// Ogg Theora.
     Theora,
+    /// Windows Media Video.
     Wmv,
 }
 
 /// What a runtime loads effects from.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum EffectFormat {
-    /// MonoGame's container: the version that is written unless an item asks for another, and those that load.
-    Mgfx { usual: u8, loads: &'static [u8] },
+    /// MonoGame's container.
+    Mgfx {
+        /// The version that is written unless an item asks for another.
+        usual: u8,
+        /// The versions that load.
+        loads: &'static [u8],
+    },
     /// The `fx_2_0` of Direct3D 9.
     Direct3D9,
     /// The same behind a header, and run by Direct3D 9 itself.
@@ -149,12 +170,14 @@ pub enum EffectFormat {
 }
 
 /// The macros that a runtime's own builder defines in effects, between semicolons.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct EffectMacros {
+    /// For desktop OpenGL.
     pub opengl: &'static str,
+    /// For OpenGL ES.
     pub opengl_es: &'static str,
+    /// For Direct3D.
     pub directx: &'static str,
     /// Added by `DebugMode=Debug`.
     pub debug: &'static str,
@@ -172,6 +195,7 @@ impl RuntimeDescription {
         }
     }
 
+    /// Whether it knows `format`.
     pub fn has_surface_format(&self, format: SurfaceFormat) -> bool {
         format as i32 <= self.last_surface_format as i32
     }
@@ -179,7 +203,6 @@ impl RuntimeDescription {
 
 impl Target {
     /// What its runtime reads.
-    #[doc(hidden)]
     pub fn runtime_description(&self) -> &'static RuntimeDescription {
         RuntimeDescription::of(self.runtime, self.runtime_version)
     }
