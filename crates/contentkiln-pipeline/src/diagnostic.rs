@@ -236,7 +236,8 @@ impl<E: std::error::Error + 'static> From<E> for Diagnostic {
             path if path.is_empty() => Self::error(error.message()),
             path => Self::error(format!("in {path}: {}", error.message())),
         };
-        diagnostic = diagnostic.with_code(error.code().to_owned());
+        diagnostic =
+            diagnostic.with_code(error.code().to_owned()).map(|own| own.followed_by(error.later_errors().to_vec()));
         if let Some(hint) = error.hint() {
             diagnostic = diagnostic.with_hint(hint);
         }

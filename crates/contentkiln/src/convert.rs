@@ -191,6 +191,7 @@ impl<'a> Conversion<'a> {
         let locate = |error| source.locate(error, &positions);
         let warnings = code.run_document(&mut document).map_err(locate)?;
         self.warnings.extend(warnings.into_iter().map(locate));
+        out.state().budget = self.budget();
         let mut input = ValueDecoder::new(self.schema, &document);
         Transcoder::default().document(&mut input as &mut dyn Decoder, out, document.root.ty).map_err(locate)
     }

@@ -58,6 +58,6 @@ pub mod __private {
     pub use crate::schema::place::Place;
     pub use crate::schema::{Schema, Tagging, TypeRef};
     pub use crate::walk::read::{self, Members};
-    pub use crate::walk::{Decoder, Encoder, write};
+    pub use crate::walk::{Decoder, Encoder, ReadState, write};
     pub use crate::xnb::{DynamicLayout, Layout};
 }

@@ -26,6 +26,14 @@ fn a_dictionary_is_a_plain_object_however_it_is_saved() {
 }
 
 #[test]
+fn a_dictionary_may_have_the_keys_that_a_source_reserves() {
+    let map: BTreeMap<_, _> = ["$id", "$kiln", "$value"].map(|key| (key.to_owned(), "int".to_owned())).into();
+    let scratch = unpacked_asset(&map);
+    assert!(scratch.text("edit/a.json").contains("\"$kiln\": \"int\""));
+    assert_eq!(repacked::<BTreeMap<String, String>>(&scratch), map);
+}
+
+#[test]
 fn numbers_keep_every_bit_and_read_well() {
     let scratch = unpacked_asset(&vec![Vector2::new(0.1, f32::INFINITY), Vector2::new(-0.0, 1e-45)]);
     assert!(scratch.text("edit/a.json").contains("0.1,") && scratch.text("edit/a.json").contains("[-0.0, 1e-45]"));

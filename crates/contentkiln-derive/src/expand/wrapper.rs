@@ -34,8 +34,8 @@ fn forward(model: &Model, other: &Type, stored: &TokenStream, load: &TokenStream
 
         const IS_CHOICE: bool = #other::IS_CHOICE;
 
-        fn null(__schema: &__kiln::Schema, __place: __kiln::Place) -> __kiln::Result<Self> {
-            #other::null(__schema, __place).#load
+        fn null(__state: &__kiln::ReadState, __place: __kiln::Place) -> __kiln::Result<Self> {
+            #other::null(__state, __place).#load
         }
     };
     implement(model, &quote!(Content), &items)

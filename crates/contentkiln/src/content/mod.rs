@@ -26,7 +26,7 @@ pub use shared::{Asset, Document, Objects, Shared};
 use crate::Result;
 use crate::schema::{Framing, Place, Primitive, Schema, Tagging, TypeRef};
 use crate::walk::read::{self, Members};
-use crate::walk::{Decoder, Encoder, write};
+use crate::walk::{Decoder, Encoder, ReadState, write};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/rust-games.md")]
@@ -75,8 +75,8 @@ pub trait Content: Sized + Send + Sync + 'static {
 
     /// The value that null stands for.
     #[doc(hidden)]
-    fn null(schema: &Schema, place: Place) -> Result<Self> {
-        Err(read::unexpected_null(schema, place))
+    fn null(state: &ReadState, place: Place) -> Result<Self> {
+        Err(read::unexpected_null(state, place))
     }
 
     /// The value of a member that an old save lacks.

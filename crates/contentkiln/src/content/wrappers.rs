@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Content, Form};
 use crate::schema::{Framing, Place, Schema, TypeRef};
-use crate::walk::{Decoder, Encoder, Leaf};
+use crate::walk::{Decoder, Encoder, Leaf, ReadState};
 use crate::{Error, MAX_NESTING, Result};
 
 impl<T: Content> Content for Option<T> {
@@ -35,7 +35,7 @@ impl<T: Content> Content for Option<T> {
     }
 
     #[inline]
-    fn null(_: &Schema, _: Place) -> Result<Self> {
+    fn null(_: &ReadState, _: Place) -> Result<Self> {
         Ok(None)
     }
 
@@ -60,8 +60,8 @@ impl<T: Content> Content for Box<T> {
         T::encode(self, out, place)
     }
 
-    fn null(schema: &Schema, place: Place) -> Result<Self> {
-        T::null(schema, place).map(Self::new)
+    fn null(state: &ReadState, place: Place) -> Result<Self> {
+        T::null(state, place).map(Self::new)
     }
 
     fn blank() -> Result<Self> {

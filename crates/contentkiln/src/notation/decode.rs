@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::lexer::{Lexer, Token};
 use super::outline::{Header, Outline, reserved, word_or_text};
 use super::primitives::decimal;
-use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SHARED, TYPE, VALUE};
+use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SCHEMA, SHARED, TYPE, VALUE};
 use crate::schema::{Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
 use crate::walk::fields::{self, Fields, Search, Slot};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
@@ -20,6 +20,7 @@ pub(crate) struct NotationDecoder<'a> {
     state: ReadState<'a>,
     purpose: Purpose,
     is_exact: bool,
+    is_in_root: bool,
     lexer: Lexer<'a>,
     outline: Outline<'a>,
     frames: Vec<Frame<'a>>,
@@ -74,6 +75,7 @@ impl<'a> NotationDecoder<'a> {
             state,
             purpose,
             is_exact: options.root.is_some(),
+            is_in_root: true,
             lexer,
             outline,
             frames,
@@ -140,34 +142,43 @@ impl<'a> NotationDecoder<'a> {
     }
 
     /// The header of the next value, unless its keys are data: a dictionary's, or those of the object that it points at.
-    fn header(&self, ty: TypeRef, is_in_value: bool) -> Result<Option<Header>> {
-        let is_standalone = self.frames.len() == 1;
-        let kind = self.state.schema.kind(ty);
-        if matches!(kind, Kind::Dictionary(..) | Kind::Shared(_)) && (!is_standalone || is_in_value) {
-            return Ok(None);
-        }
-        Ok(self.outline.header(self.lexer)?.filter(|header| {
-            let has = |key| header.get(key).is_some();
-            let is_root = has(ROOT_TYPE) || (has(ASSET) && has(SHARED));
-            match kind {
-                Kind::Dictionary(..) => {
-                    is_root || (has(ID) && (has(VALUE) || self.frames[0].start != self.outline.root))
-                }
-                Kind::Shared(_) => is_root,
-                _ => true,
+    fn header(&mut self, ty: TypeRef, is_in_value: bool) -> Result<Option<Header>> {
+        let Some(header) = self.outline.header(self.lexer)? else { return Ok(None) };
+        let has = |key| header.get(key).is_some();
+        let is_outermost = self.frames.len() == 1 && !is_in_value;
+        let is_root = (has(ROOT_TYPE) && self.purpose == Purpose::Source) || (has(ASSET) && has(SHARED));
+        let is_own = is_outermost && if self.is_in_root { is_root } else { has(ID) };
+        let is_header = match self.state.schema.kind(ty) {
+            Kind::Dictionary(..) if !is_own => {
+                header.get(TYPE).is_some_and(|offset| self.type_at(offset, ty).is_ok_and(|subclass| subclass != ty))
             }
-        }))
+            Kind::Shared(_) => is_own && self.is_in_root,
+            _ => true,
+        };
+        Ok(is_header.then_some(header))
+    }
+
+    /// Fails if `header` has a reserved key that would be ignored.
+    fn allow_only(&self, header: &Header, allowed: &[&str]) -> Result<()> {
+        let Some((key, offset)) = header.first_but(allowed) else { return Ok(()) };
+        let error = self.locate_at(Error::new(format!("\"{key}\" has no place here")), offset - key.len() - 2);
+        let is_for_shared = [ID, REFERENCE].contains(&key) && !allowed.contains(&REFERENCE);
+        Err(if is_for_shared { error.with_hint("only a member that is shared can have one") } else { error })
     }
 
     /// Gives the type that `header` names. If it only wraps the value, moves to that.
     fn follow(&mut self, header: &Header, declared: TypeRef) -> Result<TypeRef> {
-        let ty = match header.get(ROOT_TYPE).or(header.get(TYPE)) {
+        let type_key = if header.get(ROOT_TYPE).is_some() { ROOT_TYPE } else { TYPE };
+        match (self.frames.len(), self.is_in_root) {
+            (1, true) if header.get(ASSET).is_some() => self.allow_only(header, &[type_key, ASSET, SHARED, SCHEMA])?,
+            (1, true) => self.allow_only(header, &[type_key, VALUE, SCHEMA])?,
+            (1, false) => self.allow_only(header, &[TYPE, VALUE, ID])?,
+            _ => self.allow_only(header, &[TYPE, VALUE])?,
+        }
+        let ty = match header.get(type_key) {
             Some(offset) => self.type_at(offset, declared)?,
             None => declared,
         };
-        if header.get(REFERENCE).is_some() {
-            return Err(Error::new(format!("this is not a shared member, so it cannot have a \"{REFERENCE}\"")));
-        }
         if let Some(offset) = header.get(SHARED).filter(|_| self.listed.is_empty()) {
             let mut list = self.lexer.moved_to(offset);
             if list.next() != Token::Open(b'[') {
@@ -235,7 +246,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     }
 
     fn standalone(&mut self, key: Option<usize>) -> Result<()> {
-        self.lexer.position = key.unwrap_or(self.outline.root);
+        (self.lexer.position, self.is_in_root) = (key.unwrap_or(self.outline.root), key.is_none());
         self.push(Shape::Leaf);
         Ok(())
     }
@@ -269,6 +280,8 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
                             self.lexer = ahead;
                             self.frame().shape = Shape::Unit;
                         }
+                        // `Vector2(1, 2)` has the brackets of its components.
+                        (Kind::Primitive(primitive), true) if !primitive.components().is_empty() => {}
                         (_, true) => self.unwrap()?,
                         (_, false) => return Err(ahead.error("this needs its value in brackets after it")),
                     }
@@ -336,13 +349,16 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     fn shared(&mut self, target: TypeRef) -> Result<usize> {
         let mut here = self.lexer;
         let first = here.next();
-        let key = match self.outline.header(self.lexer)?.and_then(|header| Some((header.get(REFERENCE)?, header.other)))
-        {
-            Some((id, None)) => self.outline.find(self.lexer.moved_to(id))?,
-            Some((_, Some(other))) => {
+        let header = self.outline.header(self.lexer)?.unwrap_or_default();
+        let key = match (header.get(REFERENCE), header.other) {
+            (Some(id), None) => {
+                self.allow_only(&header, &[REFERENCE])?;
+                self.outline.find(self.lexer.moved_to(id))?
+            }
+            (Some(_), Some(other)) => {
                 return Err(self.locate_at(Error::new(format!("this has no place beside \"{REFERENCE}\"")), other));
             }
-            None => match first {
+            (None, _) => match first {
                 Token::Word(word)
                     if !self.listed.is_empty()
                         && let Ok(index) = word.parse::<usize>() =>
@@ -356,9 +372,9 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         self.lexer.skip_value();
         // Every member that points at it must be able to hold it, not only the one whose type it is read as.
         if self.checked.insert((key, target)) {
-            let (behind, frames) = (self.lexer, std::mem::take(&mut self.frames));
+            let (behind, was_in_root, frames) = (self.lexer, self.is_in_root, std::mem::take(&mut self.frames));
             let fits = self.standalone(Some(key)).and_then(|()| self.open(self.state.schema.standalone(target)));
-            (self.lexer, self.frames) = (behind, frames);
+            (self.lexer, self.is_in_root, self.frames) = (behind, was_in_root, frames);
             fits?;
         }
         Ok(key)
@@ -367,7 +383,9 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     fn begin_object(&mut self, class: TypeRef) -> Result<()> {
         let schema = self.state.schema;
         let is_abstract = matches!(schema.kind(class), Kind::Class(class) if class.is_abstract);
-        if is_abstract || (schema.is_object(class) && self.frame().shape != Shape::Unit && !self.frame().has_header) {
+        let is_empty = |mut ahead: Lexer| matches!([ahead.next(), ahead.next()], [Token::Open(_), Token::Close(_)]);
+        let is_typed = self.frame().shape == Shape::Unit || self.frame().has_header;
+        if is_abstract || (schema.is_object(class) && !is_typed && !is_empty(self.lexer)) {
             return Err(self.needs_type(class));
         }
         if self.frame().shape == Shape::Unit {

@@ -13,8 +13,8 @@ use crate::schema::{Framing, Kind, Part, Place, Primitive, Schema, TypeRef};
 use crate::walk::{Encoder, Leaf, Purpose, WriteState};
 use crate::xml::{format_enum, format_plain};
 
-/// Shared objects are written where they are first used, but a long chain of them must not nest.
-const MAX_INLINE_DEPTH: usize = 8;
+/// Shared objects are written where they are first used, but only inside this many brackets, so that a chain does not nest.
+const MAX_INLINE_DEPTH: usize = 16;
 
 pub(crate) struct NotationEncoder<'s> {
     state: WriteState<'s>,
@@ -36,8 +36,15 @@ pub(crate) struct NotationEncoder<'s> {
 #[derive(Default)]
 struct Piece {
     text: String,
-    /// The offset, the indentation and the object's number of each reference that goes in `text`.
-    references: Vec<(usize, usize, usize)>,
+    references: Vec<Reference>,
+}
+
+/// A place in a piece's text where a shared object, or a pointer to it, goes.
+struct Reference {
+    offset: usize,
+    indent: usize,
+    depth: usize,
+    number: usize,
 }
 
 struct Group {
@@ -224,7 +231,10 @@ impl<'s> NotationEncoder<'s> {
         }
         if let Some(name) = ron_name {
             self.piece.text += &name;
-            if !is_class {
+            // A vector has brackets of its own.
+            let is_vector =
+                matches!(self.state.schema.kind(place.ty), Kind::Primitive(it) if !it.components().is_empty());
+            if !is_class && !is_vector {
                 self.open('(', Style::List, true);
             }
         }
@@ -236,9 +246,9 @@ impl<'s> NotationEncoder<'s> {
 fn take_inlined(pieces: &mut [Option<Piece>], position: usize, depth: usize) -> Option<String> {
     let piece = pieces.get_mut(position).filter(|_| depth <= MAX_INLINE_DEPTH)?.take()?;
     let (mut text, mut copied) = (String::new(), 0);
-    for (offset, indent, number) in piece.references {
+    for Reference { offset, indent, depth: own_depth, number } in piece.references {
         text += &piece.text[copied..offset];
-        text += &match take_inlined(pieces, number + 1, depth + 1) {
+        text += &match take_inlined(pieces, number + 1, depth + own_depth) {
             Some(object) => indented(&object, indent),
             None => format!("{{ \"{REFERENCE}\": \"{}\" }}", number + 1),
         };
@@ -287,7 +297,10 @@ impl<'s> Encoder<'s> for NotationEncoder<'s> {
                 self.name(&format_enum(named, named.underlying.integer_in(bytes)));
             }
             Leaf::Text(text) | Leaf::External(text) => self.quoted(text),
-            Leaf::Shared(number) => self.piece.references.push((self.piece.text.len(), self.indent, number)),
+            Leaf::Shared(number) => {
+                let (offset, depth) = (self.piece.text.len(), self.groups.len());
+                self.piece.references.push(Reference { offset, indent: self.indent, depth, number });
+            }
         }
         self.close_to(outer);
         Ok(())

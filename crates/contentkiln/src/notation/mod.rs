@@ -32,7 +32,9 @@ const REFERENCE: &str = "$ref";
 /// The root, beside a list of the shared objects that are not written where they are used.
 const ASSET: &str = "$asset";
 const SHARED: &str = "$shared";
-const RESERVED: [&str; 8] = [ROOT_TYPE, TYPE, VALUE, ID, REFERENCE, ASSET, SHARED, "$schema"];
+/// For editors.
+const SCHEMA: &str = "$schema";
+const RESERVED: [&str; 8] = [ROOT_TYPE, TYPE, VALUE, ID, REFERENCE, ASSET, SHARED, SCHEMA];
 
 impl Notation {
     pub(crate) fn decode<A: Asset>(self, text: &str, registry: &Registry) -> Result<A> {

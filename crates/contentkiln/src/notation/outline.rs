@@ -34,6 +34,12 @@ pub(super) struct Header {
 }
 
 impl Header {
+    /// The first reserved key that is not one of `allowed`, and the offset of its value.
+    pub(super) fn first_but(&self, allowed: &[&str]) -> Option<(&'static str, usize)> {
+        let mut others = RESERVED.into_iter().filter(|key| !allowed.contains(key));
+        others.find_map(|key| Some((key, self.get(key)?)))
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<usize> {
         self.values[RESERVED.iter().position(|&reserved| reserved == key)?]
     }

@@ -5,9 +5,9 @@ use std::fmt::Write;
 
 use bytemuck::pod_read_unaligned;
 
-use super::Notation;
 use super::lexer::{Lexer, Token};
 use super::outline::word_or_text;
+use super::{Notation, ROOT_TYPE, TYPE};
 use crate::Result;
 use crate::schema::Primitive;
 use crate::xml::{format_plain, parse_plain};
@@ -15,7 +15,11 @@ use crate::xml::{format_plain, parse_plain};
 impl Lexer<'_> {
     /// Reads any primitive but a string into [`Primitive::size`] bytes.
     pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
-        let token = self.next();
+        let mut token = self.next();
+        // RON may name a vector's type.
+        if matches!(token, Token::Word(_)) && !primitive.components().is_empty() && self.is_at_arguments() {
+            token = self.next();
+        }
         let starts_with_digit = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
         let text = match (token, primitive) {
             (Token::Open(opener), _) if !primitive.components().is_empty() => {
@@ -45,7 +49,12 @@ impl Lexer<'_> {
             let mut index = seen.count_ones() as usize;
             if opener == b'{' || self.is_at_key() {
                 let key = word_or_text(self.next()).unwrap_or_default();
-                index = names.iter().position(|name| name.eq_ignore_ascii_case(&key)).unwrap_or(usize::MAX);
+                if key == TYPE || key == ROOT_TYPE {
+                    self.skip_value();
+                    continue;
+                }
+                let found = names.iter().position(|name| name.eq_ignore_ascii_case(&key));
+                index = found.ok_or_else(|| self.unexpected(format_args!("a component of {}", primitive.name())))?;
             }
             let &component = components.get(index).filter(|_| seen & 1 << index == 0).ok_or_else(wrong_count)?;
             self.plain(component, &mut bytes[4 * index..][..4])?;

@@ -82,6 +82,11 @@ pub trait Decoder<'a>: AsDecoder<'a> {
         Ok(())
     }
 
+    /// Whether the open value is not written in the file, but follows from its owner.
+    fn is_implied(&self) -> bool {
+        false
+    }
+
     /// Checks what is left after the last shared object.
     fn finish(&mut self) -> Result<()> {
         Ok(())
@@ -209,6 +214,8 @@ pub struct ReadState<'a> {
     pub(crate) claims: Vec<Claim>,
     /// For each key, its position in `claims`.
     claimed: HashMap<usize, usize>,
+    /// Whether a program asked for its own type, which it can change. Whoever uses a tool cannot.
+    pub(crate) is_for_rust: bool,
     pub(crate) is_checking: bool,
     /// Mistakes that checking went on past, or warnings from a game's code. These get member paths.
     pub(crate) notes: Vec<Error>,
@@ -228,6 +235,7 @@ impl<'a> ReadState<'a> {
             has_numbered_objects: false,
             claims: Vec::new(),
             claimed: HashMap::new(),
+            is_for_rust: false,
             is_checking: false,
             notes: Vec::new(),
             warnings: Vec::new(),

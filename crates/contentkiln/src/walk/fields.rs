@@ -242,7 +242,7 @@ pub(super) fn check_optional<'a, D: Decoder<'a> + ?Sized>(
 #[inline]
 pub(super) fn is_null_missing<'a, D: Decoder<'a> + ?Sized>(input: &mut D, member: &Member) -> Result<bool> {
     match input.purpose() {
-        Purpose::Source if !member.allow_null => {
+        Purpose::Source if !member.allow_null && !input.is_implied() => {
             Err(Error::new(format!("{} cannot be null", input.quote(&member.name))))
         }
         purpose => Ok(purpose == Purpose::Save && !member.allow_null),

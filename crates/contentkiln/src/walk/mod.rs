@@ -19,8 +19,8 @@ mod transcode;
 mod values;
 pub mod write;
 
-pub use decoder::Decoder;
-pub(crate) use decoder::{AsDecoder, Items, ReadState};
+pub(crate) use decoder::{AsDecoder, Items};
+pub use decoder::{Decoder, ReadState};
 pub use discard::Contents;
 pub(crate) use discard::Discard;
 pub use encoder::Encoder;

@@ -3,7 +3,7 @@
 use std::any::{TypeId, type_name};
 
 use super::decoder::Claim;
-use super::{Decoder, Items, Purpose, fields};
+use super::{Decoder, Items, Purpose, ReadState, fields};
 use crate::content::{Composite, Form, Object};
 use crate::schema::{Framing, Holds, Kind, Part, Place, Schema, Tagging, TypeRef};
 use crate::xnb::Reader;
@@ -12,6 +12,7 @@ use crate::{Asset, Content, Error, Objects, Result, Shared};
 /// Reads a whole file.
 pub(crate) fn asset<'a, A: Asset, D: Decoder<'a> + ?Sized>(input: &mut D) -> Result<A> {
     let schema = input.state().schema;
+    input.state().is_for_rust = true;
     input.standalone(None)?;
     let root = value(input, schema.standalone(schema.of::<A::Root>()))?;
     let mut objects = Objects::default();
@@ -41,7 +42,7 @@ pub(crate) fn asset<'a, A: Asset, D: Decoder<'a> + ?Sized>(input: &mut D) -> Res
 pub(crate) fn value<'a, T: Content, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<T> {
     let value = match open(input, place)? {
         Some(ty) => T::decode(input, place.holding(ty))?,
-        None => T::null(input.state().schema, place)?,
+        None => T::null(input.state(), place)?,
     };
     input.close()?;
     Ok(value)
@@ -58,8 +59,9 @@ fn open<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Opti
 
 /// The error for null where Rust has no `Option`.
 #[cold]
-pub(crate) fn unexpected_null(schema: &Schema, place: Place) -> Error {
-    Error::new(format!("expected `{}`, found null", schema.name(place.declared))).with_hint("use an `Option` here")
+pub(crate) fn unexpected_null(state: &ReadState, place: Place) -> Error {
+    let error = Error::new(format!("expected `{}`, found null", state.schema.name(place.declared)));
+    if state.is_for_rust { error.with_hint("use an `Option` here") } else { error }
 }
 
 /// Calls [`Content::decode`] from behind a pointer. XNB still gets code of its own, because games wait for it.
@@ -217,7 +219,7 @@ impl<'a> Members<'a> {
         let place = known::<T>(part.place, tagging);
         let value = match self.open(input, part, place)? {
             Opened::Value(ty) => T::decode(input, place.holding(ty)),
-            Opened::Null => T::null(input.state().schema, place),
+            Opened::Null => T::null(input.state(), place),
             Opened::Missing => return Ok(None),
         };
         let value = value.and_then(load).map_err(|error| part.blame(error))?;
@@ -235,7 +237,7 @@ impl<'a> Members<'a> {
         let part = &self.parts[index];
         let filled = match self.open(input, part, part.place)? {
             Opened::Value(_) => existing.fill(input, part.place),
-            Opened::Null => Err(unexpected_null(input.state().schema, part.place)),
+            Opened::Null => Err(unexpected_null(input.state(), part.place)),
             Opened::Missing => return Ok(()),
         };
         filled.and_then(|()| input.close()).map_err(|error| part.blame(error))

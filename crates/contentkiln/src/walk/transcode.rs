@@ -6,7 +6,7 @@ use super::encoder::Wanted;
 use super::keys::{Equality, Key, Keys};
 use super::{Decoder, Discard, Encoder, Items, Leaf, Positions, Purpose, ValueDecoder, ValueEncoder};
 use super::{fields, read, write};
-use crate::schema::{Dynamic, Kind, Part, Place, Primitive, TypeRef, Value};
+use crate::schema::{Dynamic, Kind, Part, Place, Primitive, TypeName, TypeRef, Value};
 use crate::{Error, Result};
 
 /// A game's own code, which has a say in the values of its types: constructors, setters and getters.
@@ -365,8 +365,7 @@ impl Transcoder<'_> {
             } else {
                 let lengths: Vec<i32> = read::list(input, part.place)?;
                 write::list(&lengths, out, part.place)?;
-                let times = |size: usize, &length: &i32| Some(size.saturating_mul(length.try_into().ok()?));
-                size = Some(lengths.iter().try_fold(1, times).ok_or_else(|| Error::new("a length is negative"))?);
+                size = Some(grid_size(&lengths, schema.name(place.ty), input.purpose())?);
             }
             input.close()?;
         }
@@ -431,6 +430,18 @@ fn nested<'a, 's, D: Decoder<'a> + ?Sized, E: Encoder<'s> + ?Sized>(
     walk: impl FnOnce(&mut D, &mut E) -> Result<()>,
 ) -> Result<()> {
     read::nested(input, |input| write::nested(out, |out| walk(input, out)))
+}
+
+/// The number of items in an array of type `name` that has these `lengths`.
+fn grid_size(lengths: &[i32], name: &TypeName, purpose: Purpose) -> Result<usize> {
+    let rank = name.array_ranks.last().map_or(0, |&rank| usize::from(rank));
+    // A reader's name does not give the rank, so a type that was found by one may have any.
+    if lengths.len() < 2 || (purpose == Purpose::Source && lengths.len() != rank) {
+        return Err(Error::new(format!("`{name}` needs {rank} lengths, found {}", lengths.len())));
+    }
+    let times = |size: i32, &length: &i32| size.checked_mul(length).filter(|_| length >= 0);
+    let size = lengths.iter().try_fold(1, times).ok_or_else(|| Error::new("no array can have these lengths"))?;
+    Ok(size as usize)
 }
 
 /// Gives the path that was current before.

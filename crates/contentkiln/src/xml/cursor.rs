@@ -292,6 +292,11 @@ impl<'a> Cursor<'a> {
 
     /// Leaves `element`, passing over whatever is left in it.
     pub(super) fn skip(&mut self, element: &Element<'a>) -> Result<()> {
+        self.skip_noting(element, |_, _| ())
+    }
+
+    /// Like [`Cursor::skip`], and tells `note` where each element starts and ends.
+    pub(super) fn skip_noting(&mut self, element: &Element<'a>, mut note: impl FnMut(usize, usize)) -> Result<()> {
         let mut open = vec![*element];
         while let Some(innermost) = open.last() {
             self.text()?;
@@ -301,6 +306,7 @@ impl<'a> Cursor<'a> {
                 Some(name) => open.push(self.open(name)?),
                 None => {
                     self.close(innermost)?;
+                    note(innermost.offset, self.position);
                     open.pop();
                 }
             }

@@ -29,6 +29,8 @@ pub(crate) struct XmlDecoder<'a> {
     aliases: HashMap<&'a str, Cow<'a, str>>,
     types: HashMap<(Cow<'a, str>, TypeRef), TypeRef>,
     packed: Vec<u8>,
+    /// Where large elements end, by their offsets, so that looking ahead at each level does not scan them again.
+    ends: HashMap<usize, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +87,7 @@ impl<'a> XmlDecoder<'a> {
             aliases: aliases.collect(),
             types: HashMap::new(),
             packed: Vec::new(),
+            ends: HashMap::new(),
         })
     }
 
@@ -145,8 +148,9 @@ impl<'a> XmlDecoder<'a> {
                 return Err(Error::new("the asset itself cannot be null"));
             }
             self.skip_content()?;
-            self.frame.is_zero = place.is_value && self.purpose != Purpose::Save;
-            return Ok(self.frame.is_zero.then_some(place.ty));
+            let is_zero = place.is_value && self.purpose != Purpose::Save;
+            self.frame.is_zero |= is_zero;
+            return Ok(is_zero.then_some(place.ty));
         }
         let ty = match (type_name, schema.kind(place.ty)) {
             (Some(name), _) => self.named_type(name, place.ty)?,
@@ -440,6 +444,10 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
         self.entry_part("Value")
     }
 
+    fn is_implied(&self) -> bool {
+        self.frame.is_zero
+    }
+
     fn finish(&mut self) -> Result<()> {
         self.references.read_sections_at(&mut self.cursor)?;
         self.cursor.close(&self.root).and_then(|()| self.cursor.finish())
@@ -503,8 +511,18 @@ impl<'a> Fields<'a> for XmlDecoder<'a> {
 
     fn skip_field(&mut self) -> Result<Cow<'a, str>> {
         let Some(name) = self.cursor.peek()? else { return self.cursor.text().map(|_| TEXT.into()) };
+        const LARGE: usize = 1024;
+        if let Some(&end) = self.ends.get(&self.cursor.offset()) {
+            self.cursor = self.cursor.moved_to(end);
+            return Ok(name.into());
+        }
         let element = self.cursor.open(name)?;
-        self.cursor.skip(&element).map(|()| name.into())
+        let note_end = |start: usize, end: usize| {
+            if end - start > LARGE {
+                self.ends.insert(start, end);
+            }
+        };
+        self.cursor.skip_noting(&element, note_end).map(|()| name.into())
     }
 
     fn mark(&self) -> (Cursor<'a>, usize) {

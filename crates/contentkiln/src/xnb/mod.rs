@@ -43,7 +43,10 @@ pub use writer::Writer;
 use crate::convert::{Conversion, Source};
 use crate::schema::{Dynamic, Schema, TypeRef};
 use crate::walk::{self, Decoder};
-use crate::{Asset, Registry, Result};
+use crate::{Asset, MAX_NESTING, Registry, Result};
+
+/// How deeply a Rust value may nest in XNB. Games have trees of 256 lists there, with objects between those.
+const MAX_RUST_NESTING: usize = 3 * MAX_NESTING;
 
 /// Writes a file for the default [`Target`].
 pub fn to_bytes<A: Asset>(asset: &A) -> Result<Vec<u8>> {
@@ -84,6 +87,7 @@ pub fn encode_with_readers<A: Asset>(
     readers: Option<&[ReaderEntry]>,
 ) -> Result<Encoded> {
     let mut out = Writer::new(schema, target, readers);
+    out.state.levels_left = MAX_RUST_NESTING;
     walk::write::asset(asset, &mut out).and_then(|()| out.finish())
 }
 

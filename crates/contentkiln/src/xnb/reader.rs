@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::container::HEADER_SIZE;
 use super::layout::Places;
 use super::links::Links;
-use super::{Container, ReaderEntry, Target};
+use super::{Container, MAX_RUST_NESTING, ReaderEntry, Target};
 use crate::schema::{Place, Schema, Tagging, TypeRef};
 use crate::walk::{Decoder, ReadState, read};
-use crate::{Content, Error, MAX_NESTING, Result};
+use crate::{Content, Error, Result};
 
 /// Items that take no bytes cost a file nothing, so their number needs a limit of its own.
 const MAX_EMPTY_ITEMS: usize = 1 << 20;
@@ -62,8 +62,7 @@ impl<'a> Reader<'a> {
     /// Reads the table.
     pub(crate) fn new(container: &'a Container, schema: &'a Schema) -> Result<Self> {
         let mut input = Self { target: container.target, ..Self::over(&container.payload, schema) };
-        // Files exist whose writer counted only boxes and collections as levels.
-        input.state.levels_left = 3 * MAX_NESTING;
+        input.state.levels_left = MAX_RUST_NESTING;
         input.read_table().map_err(|error| input.locate(error))?;
         Ok(input)
     }
@@ -135,7 +134,7 @@ impl<'a> Reader<'a> {
         let place = self.places.of::<T>(self.state.schema, Tagging::Tagged);
         match self.open(Place { is_exact: true, ..place })? {
             Some(_) => Ok(()),
-            None => Err(read::unexpected_null(self.state.schema, place)),
+            None => Err(read::unexpected_null(&self.state, place)),
         }
     }
 

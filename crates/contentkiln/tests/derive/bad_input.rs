@@ -110,7 +110,8 @@ fn what_nests_too_deeply_to_be_read_is_not_written() {
     let branches = |count| (1..count).fold(Branch(vec![]), |branch, _| Branch(vec![branch]));
     assert_round_trips(links(MAX_NESTING));
     assert_round_trips(branches(MAX_NESTING / 2));
-    let mut errors = vec![xml::to_string(&links(MAX_NESTING + 1)).err(), xnb::to_bytes(&links(2 * MAX_NESTING)).err()];
+    let mut errors =
+        vec![xml::to_string(&links(MAX_NESTING + 1)).err(), xnb::to_bytes(&links(3 * MAX_NESTING + 1)).err()];
     errors.extend(ENCODINGS.map(|encoding| Format::new(1).to_bytes(&branches(MAX_NESTING / 2 + 1), encoding).err()));
     for error in errors {
         assert_eq!(error.unwrap().message(), "values nest more than 256 deep");
@@ -124,13 +125,14 @@ fn a_file_that_nests_without_end_is_refused() {
 }
 
 #[test]
-fn an_xnb_tree_of_256_lists_still_opens() {
+fn an_xnb_tree_of_256_lists_is_read_and_written() {
     let file = xnb::to_bytes(&Branch(vec![])).unwrap();
     let (head, leaf) = file[10..].split_at(file.len() - 16);
     let payload = [head, &[1, 2, 1, 0, 0, 0].repeat(MAX_NESTING - 1), leaf].concat();
     let tree = xnb::Encoded::from_payload(&Default::default(), payload).unwrap().to_vec();
     let tree: Branch = xnb::from_bytes(&tree).unwrap();
     assert_eq!(std::iter::successors(Some(&tree), |branch| branch.0.first()).count(), MAX_NESTING);
+    assert_eq!(xnb::from_bytes(&xnb::to_bytes(&tree).unwrap()), Ok(tree));
 }
 
 /// `last` is a link of a chain, and ends with the null that stands for the next.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use contentkiln::convert::{Conversion, Source};
 use contentkiln::math::{Color, Rectangle, Vector2};
 use contentkiln::{Asset, Content, Document, Error, External, Objects, Shared, json, ron};
 
@@ -114,6 +115,7 @@ fn other_spellings_of_ron() {
         ("1000", "1_000"),
         ("1000", "0x3E8"),
         ("(1.0, -0.1)", "(x: 1., y: -.1)"),
+        ("(1.0, -0.1)", "Vec2(1, -0.1)"),
         ("\"FFFF0000\"", "Red"),
         ("r#None", "None"),
         ("0.5", "Some(0.5)"),
@@ -249,4 +251,61 @@ fn a_dictionarys_keys_may_look_like_ours() {
         ["$id", "$kiln", "$ref", "$type", "$value"].map(|key| (key.to_owned(), key.to_owned())).into();
     assert_eq!(json::from_str(&json::to_string(&map).unwrap()), Ok(map.clone()));
     crate::assert_round_trips(vec![map]);
+}
+
+#[test]
+fn no_reserved_key_is_ignored() {
+    for (text, key) in [
+        (r#"[{"$id": "k", "harm": 1}, {"$ref": "k", "$value": {"harm": 2}}]"#, "$value"),
+        (r#"{"$asset": [], "$value": [], "$shared": []}"#, "$value"),
+        (r#"[{"harm": 1, "$shared": []}]"#, "$shared"),
+        (r#"{"$kiln": "Rack", "$type": "int", "$value": []}"#, "$type"),
+    ] {
+        let error = json::from_str::<Rack>(text).err().unwrap();
+        assert_eq!(error.message(), format!("\"{key}\" has no place here"));
+    }
+    assert_eq!(
+        mistakes(json::from_str::<Vec<Weapon>>, r#"[{"$id": "k", "harm": 1}]"#),
+        [r#"line 1, column 3: in [0]: "$id" has no place here; only a member that is shared can have one"#]
+    );
+}
+
+#[test]
+fn deep_shared_objects_are_not_written_inside_each_other() {
+    #[derive(Content)]
+    struct Tower(Option<Box<Tower>>, Option<Shared<Tower>>);
+
+    let tower = |next| (0..200).fold(Tower(None, next), |inner, _| Tower(Some(Box::new(inner)), None));
+    let mut objects = Objects::default();
+    let next = (0..8).fold(None, |next, _| Some(objects.insert(tower(next))));
+    for copy in crate::notation_copies(&Document::new(tower(next), objects), &Default::default()) {
+        assert_eq!(copy.objects.len(), 8);
+    }
+}
+
+fn build(source: Source) -> contentkiln::Result<Vec<u8>> {
+    Conversion::new(source, &Default::default()).to_xnb(&Default::default(), None).map(|file| file.to_vec())
+}
+
+#[test]
+fn a_grid_has_the_lengths_of_its_type() {
+    let grid = |lengths: &str, items: &str| {
+        let text = format!(r#"{{"$kiln": "int[,]", "$value": {{"lengths": [{lengths}], "items": [{items}]}}}}"#);
+        build(Source::Json(&text)).map_err(|error| error.message().to_owned())
+    };
+    assert!(grid("1, 2", "7, 8").unwrap().ends_with(bytemuck::cast_slice(&[2, 1, 2, 7, 8])));
+    assert_eq!(grid("2", "7, 8").unwrap_err(), "`System.Int32[,]` needs 2 lengths, found 1");
+    assert_eq!(grid("1, 1, 2", "7, 8").unwrap_err(), "`System.Int32[,]` needs 2 lengths, found 3");
+    assert_eq!(grid("-1, -2", "7, 8").unwrap_err(), "no array can have these lengths");
+    assert_eq!(grid("1, 3", "7, 8").unwrap_err(), "the lengths do not multiply to 2, the number of items");
+}
+
+#[test]
+fn values_in_an_object_name_their_types() {
+    let xml = r#"<XnaContent><Asset Type="object[]"><Item Type="Vector2">1 2</Item><Item Type="int">5</Item><Item /></Asset></XnaContent>"#;
+    let json =
+        r#"{"$kiln": "object[]", "$value": [{"$type": "Vector2", "x": 1, "y": 2}, {"$type": "int", "$value": 5}, {}]}"#;
+    let expected = build(Source::Xml(xml)).unwrap();
+    assert_eq!(build(Source::Json(json)).unwrap(), expected);
+    assert_eq!(build(Source::Ron(r#"#![type = "object[]"] [Vector2(1, 2), int(5), ()]"#)).unwrap(), expected);
 }

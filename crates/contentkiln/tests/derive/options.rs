@@ -81,6 +81,19 @@ fn default_on_a_type_makes_every_member_optional() {
 }
 
 #[test]
+fn a_struct_that_is_marked_as_null_is_zero() {
+    #[derive(Content, Debug, PartialEq)]
+    #[content(value_type)]
+    struct Label {
+        size: (u8, f32),
+        #[content(not_null)]
+        text: Option<String>,
+    }
+
+    assert_eq!(xml::from_str(&asset(r#"<Item Null="true" />"#)), Ok([Label { size: (0, 0.0), text: None }]));
+}
+
+#[test]
 fn a_variants_default_is_applied_when_tools_build_it() {
     #[derive(Content, Debug, PartialEq)]
     enum Attack {

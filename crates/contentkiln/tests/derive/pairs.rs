@@ -257,8 +257,10 @@ fn every_format_has_the_same_limit_on_nesting() {
     let mut tree = Dynamic::from_asset(&deepest, &schema).unwrap();
     tree.root.value = Value::Object([tree.root.value].into());
     for format in FORMATS {
-        let derived = write(&links(contentkiln::MAX_NESTING + 1), format, &schema).err().unwrap();
-        assert_eq!(derived.message(), "values nest more than 256 deep");
-        assert_eq!(convert::<Link>(&File::Values(tree.clone()), format, &schema).err(), Some(derived));
+        let converted = convert::<Link>(&File::Values(tree.clone()), format, &schema).err().unwrap();
+        assert_eq!(converted.message(), "values nest more than 256 deep");
+        // Derived code has more room in XNB, which `bad_input` tests.
+        let expected = (format != Format::Xnb).then_some(converted);
+        assert_eq!(write(&links(contentkiln::MAX_NESTING + 1), format, &schema).err(), expected);
     }
 }
