@@ -21,7 +21,7 @@ fn a_missing_source() {
 #[test]
 fn a_corrupt_source() {
     fails("/build:cut.png", &["Content.mgcb(5): error: cut.png: "]);
-    fails("/build:bad.xml", &["bad.xml(2,21): error: expected a whole number, found `twelve` [Content.mgcb(5)]"]);
+    fails("/build:bad.xml", &["bad.xml(2,21): error: expected an integer, found `twelve` [Content.mgcb(5)]"]);
 }
 
 #[test]
