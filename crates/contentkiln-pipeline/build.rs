@@ -6,8 +6,14 @@ use std::{fs, io};
 use twox_hash::XxHash3_128;
 
 /// The crates beside this one that shape outputs.
-const SIBLINGS: &[&str] =
-    &["contentkiln", "contentkiln-derive", "contentkiln-dotnet", "contentkiln-fx", "contentkiln-rig"];
+const SIBLINGS: &[&str] = &[
+    "contentkiln",
+    "contentkiln-derive",
+    "contentkiln-dotnet",
+    "contentkiln-fx",
+    "contentkiln-rig",
+    "contentkiln-support",
+];
 
 fn main() -> io::Result<()> {
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
