@@ -49,7 +49,10 @@ impl fmt::Display for Diagnostic {
         write!(f, "{}:{}:{}: {severity}: {}", self.path.display(), self.line, self.column, self.message)?;
         write!(f, "\n    {}", self.excerpt)?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
-        self.hint.iter().try_for_each(|hint| write!(f, "\n  hint: {hint}"))
+        if let Some(hint) = &self.hint {
+            write!(f, "\n  hint: {hint}")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,5 @@
 //! What each stage makes of a few effects, kept in `tests/snapshots` so that a change to the compiler shows as a
-//! diff. `UPDATE_SNAPSHOTS=1 cargo test -p contentkiln-fx --lib` writes them anew.
+//! diff. `UPDATE_SNAPSHOTS=1 cargo test -p contentkiln-fx snapshots` writes them anew.
 
 use std::path::Path;
 

@@ -102,7 +102,7 @@ impl Lowering<'_> {
                 phis.push(self.builder.add_value(Op::LoopPhi, slots.len(), Vec::new()));
                 self.bind(slots, phis[phis.len() - 1]);
             }
-            // An iteration starts only while no flag is up, though the flags are carried out of the loop.
+            // An iteration starts only while no flag is up, though the flags' last values leave the loop.
             let between_iterations = self.snapshot()?;
             self.memory[..=CONTINUED].fill(Operand::ZERO);
             let mut exit = Operand::ZERO;

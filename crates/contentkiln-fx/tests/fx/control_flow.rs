@@ -86,7 +86,8 @@ fn loops_of_unknown_length() {
 
 #[test]
 fn unroll_with_a_count_ends_any_loop() {
-    let body = "float sum = 0; [unroll(3)] for (int i = 0; i < n; i++) { if (n == 9) continue; sum += Weights[i]; } return sum + i;";
+    let body = "float sum = 0; [unroll(3)] for (int i = 0; i < n; i++) { if (n == 9) continue; sum += Weights[i];
+        } return sum + i;";
     assert_computes(body, |n| if n == 9 { 3 } else { [0, 2, 13, 114][n.min(3) as usize] });
     assert_computes("[unroll(2)] for (int i = 0; i < 4; i++) n += Weights[i]; return n;", |n| n + 11);
 }

@@ -30,7 +30,8 @@ fn cell(coordinate: f32) -> usize {
 fn buffers_hold_all_their_variables_packed_as_direct3d_packs_them() {
     let text = "cbuffer Unread { float Never; }
         cbuffer Placed : register(b5) { float Last : packoffset(c2.w); float2 First : packoffset(c0.z); }
-        float3 A = { 1, 2, 3 }; float Unused; float2 B; float3 C; float3x3 M; int N = -2; float Few[2]; bool Flag = true; uint One[1];
+        float3 A = { 1, 2, 3 }; float Unused; float2 B; float3 C; float3x3 M; int N = -2; float Few[2];
+        bool Flag = true; uint One[1];
         float4 Main() : COLOR { return float4(A.z + First.y + Last, M._32 + Few[1], N, Flag + One[0]); }";
     let effect = read(compile_as("4_0_level_9_1", text));
     let offsets = |buffer: usize| {
@@ -98,7 +99,8 @@ fn textures_and_samplers_have_the_slots_and_names_of_mgfxc() {
 
 #[test]
 fn a_pixel_shader_follows_each_vertex_shader_that_it_is_drawn_with() {
-    let text = "void One(out float2 a : TEXCOORD3, out float3 skipped : NORMAL, out float2 b : TEXCOORD0, inout float4 p : POSITION,
+    let text = "void One(out float2 a : TEXCOORD3, out float3 skipped : NORMAL, out float2 b : TEXCOORD0,
+        inout float4 p : POSITION,
                  out float c : FOG, float2 at : TEXCOORD0) { a = at; skipped = 9; b = at.yx * 2; c = 5; }
         void Other(inout float4 p : POSITION, out float c : FOG, inout float2 b : TEXCOORD0, out float4 a : TEXCOORD3) {
             a = b.xyxy; b = b.yx * 2; c = 5; }
@@ -188,7 +190,8 @@ fn integers_have_all_their_bits() {
         let text = format!(
             "int a = {a}, b = {b}; static uint u = a, v = b;
             int Hash(int n) {{ int hash = 1; for (int i = 0; i < n; i++) hash = hash * 31 ^ i; return hash; }}
-            float4 Main() : COLOR {{ uint bits = {expression}; return uint4(bits, bits >> 8, bits >> 16, bits >> 24) & 255; }}"
+            float4 Main() : COLOR {{ uint bits = {expression};
+            return uint4(bits, bits >> 8, bits >> 16, bits >> 24) & 255; }}"
         );
         for picture in draw_11(&read(compile_as("4_0", &text)), &[], 0).iter().flatten() {
             assert_eq!(picture[0], expected.to_le_bytes().map(f32::from), "{expression}");
@@ -198,9 +201,11 @@ fn integers_have_all_their_bits() {
 
 #[test]
 fn model_4_reads_textures_in_more_ways() {
-    let declarations = "Texture2D T; Texture2DArray Pages; Texture3D Fog; SamplerState S; SamplerComparisonState Shadow;
+    let declarations =
+        "Texture2D T; Texture2DArray Pages; Texture3D Fog; SamplerState S; SamplerComparisonState Shadow;
         float4 Sizes() { uint width, height, levels, pages; T.GetDimensions(1, width, height, levels);
-            float3 other; Pages.GetDimensions(other.x, other.y, other.z); return float4(width, height, levels, other.z); }";
+            float3 other; Pages.GetDimensions(other.x, other.y, other.z);
+            return float4(width, height, levels, other.z); }";
     type Expected<'a> = &'a dyn Fn(usize, usize) -> [f32; 4];
     let cases: [(&str, Expected); 9] = [
         ("T.Load(int3(at * 2, 1))", &|x, y| texel(7.0, x / 2, y / 2, 1)),
@@ -229,14 +234,17 @@ fn model_4_reads_textures_in_more_ways() {
 #[test]
 fn system_values_and_interpolation() {
     let text = "float4 Table[4];
-        struct Out { float4 position : SV_Position; nointerpolation float flat : A; uint bits : B; noperspective float2 even : C;
+        struct Out { float4 position : SV_Position; nointerpolation float flat : A; uint bits : B;
+        noperspective float2 even : C;
                      centroid float deep : D; };
         Out Place(uint id : SV_VertexID, uint instance : SV_InstanceID) {
             float2 at = float2(id & 1, id >> 1);
-            Out result = { float4(2 * at - 1, 0.5, 1) * (1 + at.x), id, 0x80000001 + instance, at, at.x }; return result; }
+            Out result = { float4(2 * at - 1, 0.5, 1) * (1 + at.x), id, 0x80000001 + instance, at, at.x };
+            return result; }
         float4 Main(Out pixel, bool front : SV_IsFrontFace, out float depth : SV_Depth) : SV_Target {
             depth = 0.5;
-            return float4(pixel.position.x + Table[pixel.even.y * 4].y, pixel.flat + 10 * front, pixel.even.x + (pixel.bits & 3), pixel.deep); }
+            return float4(pixel.position.x + Table[pixel.even.y * 4].y, pixel.flat + 10 * front,
+            pixel.even.x + (pixel.bits & 3), pixel.deep); }
         technique { pass { VertexShader = compile vs_4_0 Place(); PixelShader = compile ps_4_0 Main(); } }";
     let table: Vec<f32> = (0..16u8).map(f32::from).collect();
     for picture in draw_11(&read(compile_for(Target::DirectX11, text)), &[("Table", &table)], 0).iter().flatten() {
@@ -286,5 +294,30 @@ fn what_direct3d_or_monogame_would_refuse_is_an_error() {
             "{text}: {:?}",
             output.diagnostics
         );
+    }
+}
+
+#[test]
+fn the_judges_catch_planted_faults() {
+    let text = "float4 Unused, Tint; int N; float4 Main(float2 at : TEXCOORD0) : COLOR { return at.x * Tint + N; }";
+    let scene: [(&str, &[f32]); 2] = [("Tint", &[1.0, 2.0, 3.0, 4.0]), ("N", &[5.0])];
+    let with_word = |old: u32, new: u32| {
+        let mut effect = read(compile_as("4_0_level_9_1", text));
+        let mut words = crate::direct3d::words(&effect.shaders[0].bytes);
+        *words.iter_mut().find(|word| **word == old).expect("the shader has this word") = new;
+        effect.shaders[0].bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        effect
+    };
+    let right = draw_level_9(&read(compile_as("4_0_level_9_1", text)), &scene);
+    // The first register of a run in the table of constants, and the conversion of an integer.
+    for (old, new) in [(0x0001_0000, 0), (0x0202_0202, 0)] {
+        let broken = with_word(old, new);
+        assert_ne!(draw_level_9(&broken, &scene), right);
+        if test_support::has_program("vkd3d-compiler") {
+            assert!(
+                std::panic::catch_unwind(|| crate::direct3d::dxbc::validate(&broken)).is_err(),
+                "the checksum is wrong"
+            );
+        }
     }
 }

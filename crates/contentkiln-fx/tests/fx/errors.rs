@@ -193,7 +193,8 @@ fn large_but_honest_text_meets_none() {
     let list = |item: &dyn Fn(usize) -> String, between| (1..=300).map(item).collect::<Vec<_>>().join(between);
     let (parameters, numbers) = (list(&|n| format!("float p{n}"), ","), list(&|n| n.to_string(), ","));
     let text = format!(
-        "#define LAST({}) m300\n struct Wide {{ {} }}; {} namespace {long} {{ float Last({parameters}) {{ return p300; }} }}
+        "#define LAST({}) m300\n struct Wide {{ {} }};
+        {} namespace {long} {{ float Last({parameters}) {{ return p300; }} }}
         static float Table[20000];
         float4 Main() : COLOR {{ Wide wide = (Wide)1; float one[300] = {{ {numbers} }};
             return {long}::Last({numbers}) + LAST({numbers}) + Length(one) + wide.e300 + Table[19999]; }}",

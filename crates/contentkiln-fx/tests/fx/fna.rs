@@ -89,7 +89,8 @@ impl Records<'_> {
 
 const EVERYTHING: &str = r#"
     static const float HALF = 0.5;
-    sampler Skin : register(s2) = sampler_state { Texture = <Map>; AddressU = Clamp; MinFilter = None; MipMapLodBias = -1; };
+    sampler Skin : register(s2) = sampler_state { Texture = <Map>; AddressU = Clamp; MinFilter = None;
+        MipMapLodBias = -1; };
     float2 Unused : OFFSET < string Label = "a \"b\""; float2 Range = { 0, 2 * HALF }; > = { 1, HALF };
     int Counts[2] = { 3, 4 };
     bool Flag = true;
@@ -109,8 +110,10 @@ fn every_parameter_is_kept_with_its_default_and_annotations() {
     let effect = bytes(output);
     #[rustfmt::skip]
     assert_eq!(Records::describe(&effect), [
-        "Unused:OFFSET:3(1 0.5) <Label::4()> <Range::3(0 1)>", "Counts::2(3 4)", "Flag::1(1)", "Turn::3(1 2 3 4)", "Map::7()",
-        "Skin::10(164::5() 165::2(3) 170::2(1) 172::3(-1))", "Only <Order::2(7)>", "States <Hidden::1(1)>", "0::2(0)", "6::2(6)",
+        "Unused:OFFSET:3(1 0.5) <Label::4()> <Range::3(0 1)>", "Counts::2(3 4)", "Flag::1(1)", "Turn::3(1 2 3 4)",
+        "Map::7()",
+        "Skin::10(164::5() 165::2(3) 170::2(1) 172::3(-1))", "Only <Order::2(7)>", "States <Hidden::1(1)>", "0::2(0)",
+        "6::2(6)",
         "8::2(1)", "98::3(0.25)", "73::2(9)", "Draw", "147::15()",
     ]);
     assert!(effect.windows(6).any(|text| text == b"a \"b\"\0"));
@@ -134,9 +137,11 @@ fn default_values_are_drawn() {
 /// It fits only with its reads in batches, and with its weights and offsets in 30 of the 32 constants.
 #[test]
 fn a_blur_of_fifteen_taps_fits_model_2() {
-    let text = "texture Image; sampler Map = sampler_state { Texture = <Image>; }; float2 Offsets[15]; float Weights[15];
+    let text = "texture Image; sampler Map = sampler_state { Texture = <Image>; }; float2 Offsets[15];
+        float Weights[15];
         float4 Main(float2 at : TEXCOORD0) : COLOR {
-            float4 sum = 0; for (int i = 0; i < 15; i++) sum += tex2D(Map, at + Offsets[i]) * Weights[i]; return sum; }";
+            float4 sum = 0; for (int i = 0; i < 15; i++) sum += tex2D(Map, at + Offsets[i]) * Weights[i]; return sum;
+            }";
     let effect = bytes(compile_for(Target::Fna, &as_model_2(text)));
     assert_eq!(versions(&effect), [0xFFFF_0200]);
     let (offsets, weights): (Vec<_>, Vec<_>) =
@@ -205,7 +210,8 @@ fn a_loop_stays_a_loop_if_it_does_not_fit_unrolled() {
 #[test]
 fn a_parameter_chooses_a_shader_from_an_array() {
     let text = "float4 Shade(uniform float k) : COLOR { return k; } int Index, Table[3] = { 1, 1, 0 };
-        PixelShader All[2] = { compile ps_2_0 Shade(5), compile ps_2_0 Shade(7) }; PixelShader One = compile ps_2_0 Shade(9);
+        PixelShader All[2] = { compile ps_2_0 Shade(5), compile ps_2_0 Shade(7) };
+        PixelShader One = compile ps_2_0 Shade(9);
         technique { pass { PixelShader = All[Index]; } pass { PixelShader = (All[Table[Index]]); }
                     pass { PixelShader = All[1]; } pass { PixelShader = <One>; } }";
     let effect = bytes(compile_for(Target::Fna, text));

@@ -2,6 +2,7 @@
 //! glslang and drawn by Mesa. On Debian those are `glslang-tools`, `libegl1` and `libgl1-mesa-dri`.
 //! For Direct3D it takes `wine`, `xvfb`, `gcc-mingw-w64-x86-64-win32` and `vkd3d-compiler`.
 
+mod bytecode;
 mod control_flow;
 mod direct3d;
 mod directx;

@@ -129,7 +129,8 @@ fn effect(seed: u64) -> String {
         }
     });
     format!(
-        "float4 U, V, Table[4]; int N; bool Flag; float4x4 M; texture3D Image; sampler Map = sampler_state {{ Texture = <Image>; }};
+        "float4 U, V, Table[4]; int N; bool Flag; float4x4 M; texture3D Image;
+        sampler Map = sampler_state {{ Texture = <Image>; }};
         float4 Compute(float2 at) {{
             float4 a = floor(at.xyyx * float4(4, 4, 8, 8) + 0.25) / 2 - 1, b = U - a.yxwz, c = a.wzyx, d = V;
             {body} return {result} + a + b.yzwx + c;

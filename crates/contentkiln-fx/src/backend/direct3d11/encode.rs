@@ -3,7 +3,7 @@
 use super::Layout;
 use super::instructions::*;
 use super::signature::{DEPTH_REGISTER, NONE, POSITION};
-use crate::backend::machine::{Argument, File, Form, Instruction, Register, Target};
+use crate::backend::machine::{Argument, File, Form, Instruction, MAX_TEMPORARIES, Register, Target};
 use crate::check::tree::{Entry, Model};
 use crate::diagnostic::Result;
 use crate::ir::Stage;
@@ -30,7 +30,6 @@ const SELECTED: u32 = 2 | 2 << 2;
 const IS_EXTENDED: u32 = 1 << 31;
 const NULL: u32 = 13 << 12;
 
-const MAX_TEMPORARIES: usize = 4096;
 const MAX_DEPTH: usize = 64;
 
 struct Tokens(Vec<u32>);

@@ -250,7 +250,8 @@ fn expected_varyings(entry: &Entry, shader: &Shader, live: &Liveness, report: &m
         return sprite;
     };
     let message = format!(
-        "`SpriteBatch` gives no `{other}`, so this needs a vertex shader that writes the position and then these inputs in their order"
+        "`SpriteBatch` gives no `{other}`, so this needs a vertex shader that writes the position and then these \
+         inputs in their order"
     );
     report
         .warn("effect-technique-limited", other.span.problem(message).hint("put that vertex shader in the same pass"));

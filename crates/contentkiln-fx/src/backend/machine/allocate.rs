@@ -2,6 +2,9 @@
 
 use super::{File, Form, Instruction, InstructionSet, Opcode, components, unused_temporary};
 
+/// Shader model 4's, which has the most.
+pub(crate) const MAX_TEMPORARIES: usize = 4096;
+
 /// From the first write to the last use. Instruction `n` reads at `2 * n` and writes at `2 * n + 1`.
 type Range = (usize, usize);
 
@@ -23,7 +26,7 @@ struct Assignment {
     component: Option<u8>,
 }
 
-/// Numbers the temporary registers, and gives how many there are.
+/// Numbers the temporary registers, and gives how many there are. It stops once they exceed [`MAX_TEMPORARIES`].
 pub(crate) fn allocate(set: &InstructionSet, instructions: &mut Vec<Instruction>) -> usize {
     let virtuals = live_ranges(set, instructions);
     let start = |index: usize| virtuals[index].ranges.iter().flatten().map(|range| range.0).min();
@@ -49,6 +52,9 @@ pub(crate) fn allocate(set: &InstructionSet, instructions: &mut Vec<Instruction>
             }
         });
         assigned[index] = assignment;
+        if taken.len() > MAX_TEMPORARIES {
+            return taken.len();
+        }
     }
 
     instructions.iter_mut().for_each(|instruction| rename(instruction, &assigned));

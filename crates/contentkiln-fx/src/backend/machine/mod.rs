@@ -12,7 +12,7 @@ mod place;
 mod select;
 mod vectorize;
 
-pub(super) use self::allocate::allocate;
+pub(super) use self::allocate::{MAX_TEMPORARIES, allocate};
 pub(super) use self::code::{Code, Source};
 pub(super) use self::place::Need;
 pub(super) use self::select::{Condition, Selector, select};

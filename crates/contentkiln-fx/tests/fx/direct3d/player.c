@@ -100,7 +100,8 @@ static ID3D11ShaderResourceView *texture_11(Image from) {
     ID3D11Resource *made;
     DXGI_FORMAT format = DXGI_FORMAT_R32G32B32A32_FLOAT;
     UINT use = D3D11_BIND_SHADER_RESOURCE, cube = from.kind == CUBE ? D3D11_RESOURCE_MISC_TEXTURECUBE : 0;
-    D3D11_SHADER_RESOURCE_VIEW_DESC as_depths = {DXGI_FORMAT_R32_FLOAT, D3D11_SRV_DIMENSION_TEXTURE2D, .Texture2D = {0, 1}};
+    D3D11_SHADER_RESOURCE_VIEW_DESC as_depths = {DXGI_FORMAT_R32_FLOAT, D3D11_SRV_DIMENSION_TEXTURE2D,
+                                                 .Texture2D = {0, 1}};
     if (from.kind == DEPTHS) {
         /* Wine can compare only these. Each is the first channel of a texel. */
         float *channels = (float *)parts[0].pSysMem;
@@ -113,7 +114,8 @@ static ID3D11ShaderResourceView *texture_11(Image from) {
         D3D11_TEXTURE3D_DESC description = {from.size, from.size, from.layers, 1, format, 0, use, 0, 0};
         TRY(ID3D11Device_CreateTexture3D(device, &description, parts, (ID3D11Texture3D **)&made));
     } else {
-        D3D11_TEXTURE2D_DESC description = {from.size, from.size, from.levels, from.layers, format, {1, 0}, 0, use, 0, cube};
+        D3D11_TEXTURE2D_DESC description = {from.size, from.size, from.levels, from.layers, format,
+                                            {1, 0},    0,         use,         0,           cube};
         TRY(ID3D11Device_CreateTexture2D(device, &description, parts, (ID3D11Texture2D **)&made));
     }
     ID3D11ShaderResourceView *view;
@@ -172,13 +174,16 @@ static void bind_shaders_and_vertices(void) {
 }
 
 static void draw_11(UINT size, UINT shown) {
-    if (!device) TRY(D3D11CreateDevice(NULL, D3D_DRIVER_TYPE_HARDWARE, NULL, 0, NULL, 0, D3D11_SDK_VERSION, &device, NULL, &context));
+    if (!device)
+        TRY(D3D11CreateDevice(NULL, D3D_DRIVER_TYPE_HARDWARE, NULL, 0, NULL, 0, D3D11_SDK_VERSION, &device, NULL,
+                              &context));
     ID3D11DeviceContext_ClearState(context);
     bind_shaders_and_vertices();
     bind_stage(1);
     bind_stage(0);
 
-    D3D11_TEXTURE2D_DESC description = {size, size, 1, 1, DXGI_FORMAT_R32G32B32A32_FLOAT, {1, 0}, 0, D3D11_BIND_RENDER_TARGET, 0, 0};
+    D3D11_TEXTURE2D_DESC description = {
+        size, size, 1, 1, DXGI_FORMAT_R32G32B32A32_FLOAT, {1, 0}, 0, D3D11_BIND_RENDER_TARGET, 0, 0};
     ID3D11Resource *targets[TARGETS], *copy;
     ID3D11RenderTargetView *views[TARGETS];
     for (UINT at = 0; at < TARGETS; at++) {
@@ -188,7 +193,8 @@ static void draw_11(UINT size, UINT shown) {
         KEEP(views[at]);
         ID3D11DeviceContext_ClearRenderTargetView(context, views[at], (float[4]){0});
     }
-    D3D11_RASTERIZER_DESC both_faces = {.FillMode = D3D11_FILL_SOLID, .CullMode = D3D11_CULL_NONE, .DepthClipEnable = TRUE};
+    D3D11_RASTERIZER_DESC both_faces = {
+        .FillMode = D3D11_FILL_SOLID, .CullMode = D3D11_CULL_NONE, .DepthClipEnable = TRUE};
     ID3D11RasterizerState *rasterizer;
     TRY(ID3D11Device_CreateRasterizerState(device, &both_faces, &rasterizer));
     KEEP(rasterizer);
@@ -229,7 +235,8 @@ static const DWORD SPRITE_CODE[] = {
 
 static void start_9(void) {
     HWND window = CreateWindowA("static", "", WS_OVERLAPPED, 0, 0, 64, 64, NULL, NULL, NULL, NULL);
-    D3DPRESENT_PARAMETERS present = {.BackBufferWidth = 64, .BackBufferHeight = 64, .SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE};
+    D3DPRESENT_PARAMETERS present = {
+        .BackBufferWidth = 64, .BackBufferHeight = 64, .SwapEffect = D3DSWAPEFFECT_DISCARD, .Windowed = TRUE};
     DWORD flags = D3DCREATE_HARDWARE_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE;
     IDirect3D9 *direct3d = Direct3DCreate9(D3D_SDK_VERSION);
     TRY(IDirect3D9_CreateDevice(direct3d, 0, D3DDEVTYPE_HAL, window, flags, &present, &device_9));
@@ -248,20 +255,23 @@ static IDirect3DBaseTexture9 *texture_9(Image from) {
     D3DLOCKED_BOX box;
     void *made;
     if (from.kind == VOLUME) {
-        TRY(IDirect3DDevice9_CreateVolumeTexture(device_9, from.size, from.size, from.layers, 1, 0, format, D3DPOOL_MANAGED, (IDirect3DVolumeTexture9 **)&made, NULL));
+        TRY(IDirect3DDevice9_CreateVolumeTexture(device_9, from.size, from.size, from.layers, 1, 0, format,
+                                                 D3DPOOL_MANAGED, (IDirect3DVolumeTexture9 **)&made, NULL));
         TRY(IDirect3DVolumeTexture9_LockBox((IDirect3DVolumeTexture9 *)made, 0, &box, NULL, 0));
         for (UINT slice = 0; slice < from.layers; slice++)
             from.texels = copy_rows((char *)box.pBits + slice * box.SlicePitch, box.RowPitch, from.texels, from.size);
         IDirect3DVolumeTexture9_UnlockBox((IDirect3DVolumeTexture9 *)made, 0);
     } else if (from.kind == CUBE) {
-        TRY(IDirect3DDevice9_CreateCubeTexture(device_9, from.size, 1, 0, format, D3DPOOL_MANAGED, (IDirect3DCubeTexture9 **)&made, NULL));
+        TRY(IDirect3DDevice9_CreateCubeTexture(device_9, from.size, 1, 0, format, D3DPOOL_MANAGED,
+                                               (IDirect3DCubeTexture9 **)&made, NULL));
         for (UINT face = 0; face < from.layers; face++) {
             TRY(IDirect3DCubeTexture9_LockRect((IDirect3DCubeTexture9 *)made, face, 0, &rows, NULL, 0));
             from.texels = copy_rows(rows.pBits, rows.Pitch, from.texels, from.size);
             IDirect3DCubeTexture9_UnlockRect((IDirect3DCubeTexture9 *)made, face, 0);
         }
     } else {
-        TRY(IDirect3DDevice9_CreateTexture(device_9, from.size, from.size, from.levels, 0, format, D3DPOOL_MANAGED, (IDirect3DTexture9 **)&made, NULL));
+        TRY(IDirect3DDevice9_CreateTexture(device_9, from.size, from.size, from.levels, 0, format, D3DPOOL_MANAGED,
+                                           (IDirect3DTexture9 **)&made, NULL));
         for (UINT level = 0; level < from.levels; level++) {
             TRY(IDirect3DTexture9_LockRect((IDirect3DTexture9 *)made, level, &rows, NULL, 0));
             from.texels = copy_rows(rows.pBits, rows.Pitch, from.texels, from.size >> level);
@@ -283,7 +293,9 @@ static void set_parameter(ID3DXEffect *effect) {
     TRY(effect->lpVtbl->GetParameterDesc(effect, parameter, &description));
     if (description.Type >= D3DXPT_SAMPLER) return;
     if (description.Class == D3DXPC_OBJECT) {
-        UINT kind = description.Type == D3DXPT_TEXTURECUBE ? CUBE : description.Type == D3DXPT_TEXTURE3D ? VOLUME : FLAT;
+        UINT kind = description.Type == D3DXPT_TEXTURECUBE ? CUBE
+                    : description.Type == D3DXPT_TEXTURE3D ? VOLUME
+                                                           : FLAT;
         TRY(effect->lpVtbl->SetTexture(effect, parameter, texture_9(images[kind])));
     } else if (description.Class != D3DXPC_MATRIX_ROWS) {
         TRY(effect->lpVtbl->SetFloatArray(effect, parameter, (float *)numbers.data, numbers.size / sizeof(float)));
@@ -297,13 +309,15 @@ static void set_parameter(ID3DXEffect *effect) {
 static void draw_pass_9(ID3DXEffect *effect, UINT pass, Blob vertices, UINT size, UINT shown) {
     IDirect3DSurface9 *targets[TARGETS];
     for (UINT at = 0; at < TARGETS; at++) {
-        TRY(IDirect3DDevice9_CreateRenderTarget(device_9, size, size, D3DFMT_A32B32G32R32F, 0, 0, TRUE, &targets[at], NULL));
+        TRY(IDirect3DDevice9_CreateRenderTarget(device_9, size, size, D3DFMT_A32B32G32R32F, 0, 0, TRUE, &targets[at],
+                                                NULL));
         TRY(IDirect3DDevice9_SetRenderTarget(device_9, at, targets[at]));
     }
     TRY(IDirect3DDevice9_Clear(device_9, 0, NULL, D3DCLEAR_TARGET, 0, 0, 0));
     IDirect3DDevice9_SetRenderState(device_9, D3DRS_CULLMODE, D3DCULL_NONE);
     for (UINT slot = 0; slot < 20; slot++)
-        IDirect3DDevice9_SetSamplerState(device_9, slot < 16 ? slot : D3DVERTEXTEXTURESAMPLER0 + slot - 16, D3DSAMP_MIPFILTER, D3DTEXF_POINT);
+        IDirect3DDevice9_SetSamplerState(device_9, slot < 16 ? slot : D3DVERTEXTEXTURESAMPLER0 + slot - 16,
+                                         D3DSAMP_MIPFILTER, D3DTEXF_POINT);
     IDirect3DDevice9_SetVertexShader(device_9, sprite_shader);
     TRY(IDirect3DDevice9_BeginScene(device_9));
     TRY(effect->lpVtbl->BeginPass(effect, pass));

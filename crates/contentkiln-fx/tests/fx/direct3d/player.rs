@@ -1,9 +1,10 @@
 //! Runs `player.c` under Wine, once for all tests.
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 
 use crate::opengl::Picture;
 
@@ -64,6 +65,12 @@ pub(crate) fn is_available() -> bool {
 /// It ends when its input does.
 fn start() -> Child {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("direct3d");
+    // Processes that test at the same time would share the program and Wine's folder, so they take turns.
+    static TURN: OnceLock<File> = OnceLock::new();
+    TURN.get_or_init(|| {
+        std::fs::create_dir_all(&folder).unwrap();
+        File::create(folder.join("lock")).and_then(|file| file.lock().map(|()| file)).unwrap()
+    });
     let (source, program) = (folder.join("player.c"), folder.join("player.exe"));
     test_support::write(&source, include_str!("player.c"));
     let mut compiler = Command::new(COMPILER);

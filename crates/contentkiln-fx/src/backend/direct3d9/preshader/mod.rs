@@ -3,19 +3,14 @@
 //! `fxc` does the same, and many effects fit `ps_2_0` only because of it. Exponentials and logarithms stay in the
 //! shader, since FNA's preshaders take them to another base than Direct3D's.
 
-use std::collections::{BTreeMap, HashMap};
+mod write;
 
-use super::constant_table::{self, Constant, tagged};
+use std::collections::HashMap;
+
+pub(super) use self::write::choice;
 use crate::backend::machine::components;
-use crate::backend::registers::{in_use, locate};
-use crate::check::tree::{Expr, ExprKind, Global};
+use crate::check::tree::Global;
 use crate::ir::{Liveness, Op, Operand, Shader, User, Value};
-use crate::types::Type;
-
-const VERSION: u32 = 0x4658_0201;
-const END: u32 = 0xFFFF;
-/// What `fxc` puts after the last instruction.
-const END_OF_CODE: [u32; 2] = [0xF0F0_F0F0, 0x0F0F_0F0F];
 
 const MOV: u32 = 0x1000;
 const NEG: u32 = 0x1010;
@@ -31,12 +26,6 @@ const LT: u32 = 0xA020;
 const GE: u32 = 0xA030;
 const ADD: u32 = 0xA040;
 const MUL: u32 = 0xA050;
-
-// The tables that an operand can lie in.
-const LITERALS: u32 = 1;
-const INPUTS: u32 = 2;
-const OUTPUTS: u32 = 4;
-const TEMPORARIES: u32 = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Scalar {
@@ -69,6 +58,9 @@ impl<'a> Preshader<'a> {
                 moved[id as usize][component] = preshader.compute(value, component, &moved);
             }
         }
+        for (id, value) in (0..).zip(&mut shader.values).filter(|(_, value)| value.op == Op::Divide) {
+            preshader.invert_divisor(value, live.mask(id), &moved[id as usize], &moved);
+        }
         shader.change_operands(|user, operands| {
             let stays = |&at: &usize| match user {
                 User::Value(id, op) => {
@@ -80,9 +72,7 @@ impl<'a> Preshader<'a> {
             let wanted: Vec<_> =
                 (0..operands.len()).filter(stays).filter_map(|at| Some((at, scalar(operands[at], &moved)?))).collect();
             if wanted.iter().any(|&(_, scalar)| preshader.is_worth_a_register(scalar)) {
-                for ((at, _), component) in wanted.iter().zip(preshader.output(&wanted)) {
-                    operands[*at] = Operand::Uniform { global: globals.len() as u32, component: component as u32 };
-                }
+                preshader.replace(operands, &wanted);
             }
         });
         (!preshader.outputs.is_empty()).then_some(preshader)
@@ -90,6 +80,31 @@ impl<'a> Preshader<'a> {
 
     pub(super) fn registers(&self) -> usize {
         self.outputs.len()
+    }
+
+    /// Turns a division by a parameter into a multiplication.
+    fn invert_divisor(
+        &mut self,
+        division: &mut Value,
+        mask: u8,
+        own: &[Option<Scalar>; 4],
+        moved: &[[Option<Scalar>; 4]],
+    ) {
+        let divisor = |at: usize| Some((at, scalar(division.operands[1][at], moved).filter(|_| own[at].is_none())?));
+        let Some(divisors) = components(mask).map(divisor).collect::<Option<Vec<_>>>() else { return };
+        if divisors.iter().any(|(_, divisor)| !matches!(divisor, Scalar::Literal(_))) {
+            let reciprocals: Vec<_> =
+                divisors.into_iter().map(|(at, divisor)| (at, self.emit(RCP, &[divisor]))).collect();
+            self.replace(&mut division.operands[1], &reciprocals);
+            division.op = Op::Multiply;
+        }
+    }
+
+    /// Has the operands at these positions read these results.
+    fn replace(&mut self, operands: &mut [Operand], wanted: &[(usize, Scalar)]) {
+        for ((at, _), component) in wanted.iter().zip(self.output(wanted)) {
+            operands[*at] = Operand::Uniform { global: self.globals.len() as u32, component: component as u32 };
+        }
     }
 
     /// A shader negates for free.
@@ -217,30 +232,6 @@ impl<'a> Preshader<'a> {
             _ => return None,
         })
     }
-
-    /// The comment that holds it, with its results from the constant register `first` on.
-    pub(super) fn comment(&self, first: usize) -> Option<Vec<u32>> {
-        let outputs =
-            self.outputs.iter().flatten().enumerate().filter_map(|(at, scalar)| Some((4 * first + at, (*scalar)?)));
-        let mut is_used = vec![false; self.instructions.len()];
-        let mut pending: Vec<_> = outputs.clone().map(|(_, scalar)| scalar).collect();
-        let mut writer = Writer::new(self.globals);
-        while let Some(scalar) = pending.pop() {
-            if let Scalar::Computed(index) = scalar
-                && !std::mem::replace(&mut is_used[index], true)
-            {
-                pending.extend(&self.instructions[index].1);
-            }
-        }
-        for (index, (opcode, operands)) in self.instructions.iter().enumerate().filter(|(index, _)| is_used[*index]) {
-            let result = writer.temporaries.len() as u32;
-            writer.temporaries.insert(index, result);
-            writer.instruction(*opcode, operands, [TEMPORARIES, result]);
-        }
-        outputs.for_each(|(at, scalar)| writer.instruction(MOV, &[scalar], [OUTPUTS, at as u32]));
-        let (first, count) = (first as u32, self.outputs.len() as u32);
-        tagged(b"PRES", &writer.finish(tagged(b"PRSI", &[first, 0, 0, count, 0, 0, 1, first, count, 0, 0])?)?)
-    }
 }
 
 fn scalar(operand: Operand, moved: &[[Option<Scalar>; 4]]) -> Option<Scalar> {
@@ -248,81 +239,5 @@ fn scalar(operand: Operand, moved: &[[Option<Scalar>; 4]]) -> Option<Scalar> {
         Operand::Value { id, component } => moved[id as usize][usize::from(component)],
         Operand::Uniform { global, component } => Some(Scalar::Input(global as usize, component as usize)),
         _ => operand.constant().map(|value| Scalar::Literal(f64::from(value).to_bits())),
-    }
-}
-
-/// The program that picks a shader from an array. FNA runs only these two forms: `Index` and `Table[Index]`.
-pub(super) fn choice(index: &Expr, globals: &[Global]) -> Option<Vec<u32>> {
-    let parameter = |expr: &Expr| match expr.kind {
-        ExprKind::Global { index, .. } if globals[index].is_uniform && *expr.ty.innermost() == Type::INT => Some(index),
-        _ => None,
-    };
-    let mut writer = Writer::new(globals);
-    let source = match &index.kind {
-        ExprKind::Index(parts) => {
-            let (table, index) = (writer.input(parameter(&parts[0])?, 0), writer.input(parameter(&parts[1])?, 0));
-            vec![1, INPUTS, index, INPUTS, table]
-        }
-        _ => vec![0, INPUTS, writer.input(parameter(index)?, 0)],
-    };
-    writer.code = [&[1, MOV << 16 | 1, 1], &source[..], &[0, OUTPUTS, 0]].concat();
-    writer.finish(Vec::new())
-}
-
-struct Writer<'a> {
-    globals: &'a [Global],
-    constants: Vec<Constant>,
-    /// The first input register of each global.
-    starts: BTreeMap<usize, usize>,
-    next_register: usize,
-    literals: Vec<u64>,
-    temporaries: HashMap<usize, u32>,
-    /// The number of instructions, and then those.
-    code: Vec<u32>,
-}
-
-impl<'a> Writer<'a> {
-    fn new(globals: &'a [Global]) -> Self {
-        let (constants, starts, next_register, literals, temporaries) = Default::default();
-        Self { globals, constants, starts, next_register, literals, temporaries, code: vec![0] }
-    }
-
-    fn input(&mut self, index: usize, component: usize) -> u32 {
-        let global = &self.globals[index];
-        let start = *self.starts.entry(index).or_insert_with(|| {
-            let count = in_use(&global.ty, &None).len();
-            self.constants.push(Constant::numbers(global, self.next_register, count));
-            self.next_register += count;
-            self.next_register - count
-        });
-        let (register, position) = locate(&global.ty, component);
-        (4 * (start + register) + position) as u32
-    }
-
-    fn instruction(&mut self, opcode: u32, operands: &[Scalar], [table, result]: [u32; 2]) {
-        self.code[0] += 1;
-        self.code.extend([opcode << 16 | 1, operands.len() as u32]);
-        for &operand in operands {
-            let (table, index) = match operand {
-                Scalar::Literal(bits) => {
-                    self.literals.push(bits);
-                    (LITERALS, self.literals.len() as u32 - 1)
-                }
-                Scalar::Input(global, component) => (INPUTS, self.input(global, component)),
-                Scalar::Computed(index) => (TEMPORARIES, self.temporaries[&index]),
-            };
-            self.code.extend([0, table, index]);
-        }
-        self.code.extend([0, table, result]);
-    }
-
-    fn finish(mut self, outputs: Vec<u32>) -> Option<Vec<u32>> {
-        u16::try_from(self.next_register).ok()?;
-        self.literals.resize(self.literals.len().next_multiple_of(4), 0);
-        let halves = self.literals.iter().flat_map(|&bits| [bits as u32, (bits >> 32) as u32]);
-        let literals = tagged(b"CLIT", &Vec::from_iter([self.literals.len() as u32].into_iter().chain(halves)))?;
-        self.code.extend(END_OF_CODE);
-        let table = constant_table::comment(self.constants, VERSION, "tx")?;
-        Some([vec![VERSION], table, outputs, literals, tagged(b"FXLC", &self.code)?, vec![END]].concat())
     }
 }
