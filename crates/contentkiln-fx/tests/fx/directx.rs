@@ -127,6 +127,10 @@ fn a_pixel_shader_alone_takes_what_sprite_batch_gives_in_any_order() {
             [u * VERTEX_COLOR[0], v * VERTEX_COLOR[1], 0.0, VERTEX_COLOR[3]]
         });
     }
+    // In model 4 a leading position says that the order is meant, and this one is not `SpriteBatch`'s.
+    let ordered = text.replace("Main(", "Main(float4 position : SV_Position, ");
+    assert_eq!(warning_codes(&compile_as("4_0", &ordered)), ["effect-technique-limited"]);
+    assert_eq!(compile_as("2_0", &ordered).diagnostics, []);
     assert_eq!(
         warning_codes(&compile_as("2_0", &text.replace("TEXCOORD0", "TEXCOORD1"))),
         ["effect-technique-limited"]

@@ -240,21 +240,26 @@ impl Signatures {
 /// For a pixel shader whose pass has no vertex shader.
 fn expected_varyings(entry: &Entry, shader: &Shader, live: &Liveness, report: &mut Report) -> Vec<Slot> {
     let declared = packed(shader.inputs.iter().filter(|input| !input.is_generated() && !input.usage.is_empty()));
-    // It was written with Direct3D 11's rule in mind.
-    if entry.model > Model::Three && shader.inputs.first().is_some_and(is_position) {
-        return declared;
-    }
     let sprite = vec![Slot::position(), Slot::new("COLOR", 0, 1, 4), Slot::new("TEXCOORD", 0, 2, 2)];
+    // One that was written with Direct3D 11's rule in mind keeps its order, as in MGCB.
+    let keeps_order = entry.model > Model::Three && shader.inputs.first().is_some_and(is_position);
+    let place = |slots: &[Slot], input: &Varying| {
+        slots.iter().find(|slot| slot.holds(input)).map(|slot| (slot.register, slot.first))
+    };
+    let is_from_sprite = |input: &Varying| {
+        place(&sprite, input).is_some_and(|given| !keeps_order || place(&declared, input) == Some(given))
+    };
     let mut read = live.inputs.keys().map(|&index| &shader.inputs[index]);
-    let Some(other) = read.find(|input| !input.is_generated() && !sprite.iter().any(|slot| slot.holds(input))) else {
-        return sprite;
+    let Some(other) = read.find(|input| !input.is_generated() && !is_from_sprite(input)) else {
+        return if keeps_order { declared } else { sprite };
     };
     let message = format!(
-        "`SpriteBatch` gives no `{other}`, so this needs a vertex shader that writes the position and then these \
-         inputs in their order"
+        "`SpriteBatch` gives no `{other}` at this place, so this needs a vertex shader that writes the position and \
+         then these inputs in their order"
     );
-    report
-        .warn("effect-technique-limited", other.span.problem(message).hint("put that vertex shader in the same pass"));
+    let hint =
+        "put that vertex shader in the same pass, or for `SpriteBatch` take `SV_Position`, `COLOR0`, `TEXCOORD0`";
+    report.warn("effect-technique-limited", other.span.problem(message).hint(hint));
     declared
 }
 
