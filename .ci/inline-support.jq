@@ -12,7 +12,7 @@ $support[0] as $theirs
 | ($theirs.paths | to_entries | map(select(.value.crate_id == 0) | {key: (.value.path | join("::")), value: (.key | tonumber | shift)})
     | from_entries) as $by_path
 | .paths as $paths
-| .index |= map_values(
+| .index |= with_entries(.value |=
     if .inner.use.id? then .inner.use.id |= ($by_path[$paths[tostring].path // [] | join("::")] // .) else . end)
-| .index += ($theirs.index | map_values(.links = {} | shift_ids) | shift_keys)
+| .index += ($theirs.index | with_entries(.value |= (.links = {} | shift_ids)) | shift_keys)
 | .paths += ($theirs.paths | shift_keys)
