@@ -30,7 +30,9 @@ struct Load<'a>(&'a str);
 impl Visitor for Load<'_> {
     /// What was read comes back from its own text.
     fn visit<A: Asset>(&mut self) {
-        let Ok(value) = json::decode::<A>(self.0, &REGISTRY).or_else(|_| ron::decode(self.0, &REGISTRY)) else { return };
+        let Ok(value) = json::decode::<A>(self.0, &REGISTRY).or_else(|_| ron::decode(self.0, &REGISTRY)) else {
+            return;
+        };
         if let Ok(text) = json::encode(&value, &REGISTRY) {
             json::decode::<A>(&text, &REGISTRY).unwrap();
         }

@@ -38,7 +38,7 @@ pub trait Decoder<'a>: AsDecoder<'a> {
         Ok(())
     }
 
-    /// Fills `bytes`, which has [`Primitive::size`], with any primitive but a string.
+    /// Fills `bytes`, which has just the room for it, with any primitive but a string.
     fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()>;
 
     /// Fills `bytes` with the underlying integer of the enum `ty`.

@@ -98,7 +98,7 @@ impl<'s, E: Encoder<'s>> AsEncoder<'s> for E {
 pub enum Leaf<'v> {
     /// No value.
     Null,
-    /// Any primitive but a string, in [`Primitive::size`] bytes.
+    /// Any primitive but a string, as [`Decoder::plain`](super::Decoder::plain) gives it.
     Plain(Primitive, &'v [u8]),
     /// The underlying integer of an enum.
     Number(&'v [u8]),
