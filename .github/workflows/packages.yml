@@ -41,7 +41,11 @@ jobs:
         run: |
           options=(--locked --profile dist --package contentkiln-cli --bin kiln)
           case "$RUNNER_OS" in
-            Linux) pipx install --include-deps cargo-zigbuild && cargo zigbuild "${options[@]}" --target "$TARGET.2.17" ;;
+            Linux)
+              # The build looks for Zig through the first Python on the path.
+              python3 -m venv "$RUNNER_TEMP/zig" && "$RUNNER_TEMP/zig/bin/pip" install cargo-zigbuild
+              PATH="$RUNNER_TEMP/zig/bin:$PATH" cargo zigbuild "${options[@]}" --target "$TARGET.2.17"
+              ;;
             Windows) RUSTFLAGS="-C target-feature=+crt-static" cargo build "${options[@]}" --target "$TARGET" ;;
             *) cargo build "${options[@]}" --target "$TARGET" ;;
           esac

@@ -36,6 +36,7 @@ const OWN_OPTIONS: &[(&str, bool)] = &[
     ("--cache", true),
     ("--cache-limit", true),
     ("--jobs", true),
+    ("-j", true),
     ("--memory-limit", true),
     ("--message-format", true),
     ("--allow", true),
