@@ -52,4 +52,6 @@ fn the_targets_of_every_release_can_call_us() {
         let run = scratch.kiln(&format!("{mgcb} /rebuild /@:Content.mgcb /platform:DesktopGL"));
         assert_eq!(run.expect(0, &["1 built"]).err, "");
     }
+    // The package puts `KilnArguments` before MGCB's.
+    scratch.kiln("-j 2 /rebuild /@:Content.mgcb /platform:DesktopGL").expect(0, &["1 built"]);
 }
