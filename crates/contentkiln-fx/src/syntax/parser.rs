@@ -58,6 +58,19 @@ pub(crate) fn parse_condition(tokens: Vec<Token>, span: Span, report: &mut Repor
     Ok(condition)
 }
 
+/// In `float Gain<float UIMin=0;>=2;`, the `>=` is the annotations' end and an initializer's start.
+fn split_annotation_ends(tokens: Vec<Token>) -> Vec<Token> {
+    let mut split: Vec<Token> = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        if token.is(">=") && split.last().is_some_and(|last| last.is(";") || last.is("<")) {
+            split.extend([">", "="].map(|text| Token { text: text.into(), ..token.clone() }));
+        } else {
+            split.push(token);
+        }
+    }
+    split
+}
+
 pub(super) struct Parser<'a> {
     /// The last is of kind `End`.
     tokens: Vec<Token>,
@@ -73,7 +86,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
-        let mut tokens = join_qualified_names(tokens);
+        let mut tokens = split_annotation_ends(join_qualified_names(tokens));
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.span)));
         let (budget, declared_types, namesakes_of_types) = Default::default();
         Self { tokens, at: 0, depth_left, budget, declared_types, namesakes_of_types, report }

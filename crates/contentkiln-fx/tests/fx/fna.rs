@@ -265,3 +265,21 @@ fn the_rules_catch_planted_faults() {
         assert!(rules::check(&broken).unwrap_err().contains(rule), "{rule}");
     }
 }
+
+#[test]
+fn xna_warns_of_a_lone_shader_of_model_3() {
+    let text = as_model_2("float4 Main() : COLOR { return 1; }").replace("ps_2_0", "ps_3_0");
+    assert_eq!(warning_codes(&compile_for(Target::Xna, &text)), ["effect-technique-limited"]);
+    assert_eq!(compile_for(Target::Fna, &text).diagnostics, []);
+}
+
+#[test]
+fn an_initializer_may_touch_the_annotations() {
+    for annotations in ["<float UIMin=0;>", "<>"] {
+        let build = |gap: &str| {
+            let text = format!("float Gain{annotations}{gap}=2; float4 Main() : COLOR {{ return Gain; }}");
+            bytes(compile_for(Target::Fna, &as_model_2(&text)))
+        };
+        assert_eq!(build(""), build(" "));
+    }
+}

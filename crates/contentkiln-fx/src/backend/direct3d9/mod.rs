@@ -44,11 +44,21 @@ impl Backend for Direct3D9 {
 /// In model 2 if the profile asks for that and the shader fits, and otherwise in model 3.
 fn in_least_model(compilation: &mut Compilation, index: usize, entry: &Entry, shader: &Shader) -> Result<Compiled> {
     let is_reach = compilation.options.target == Target::Xna && compilation.options.is_reach;
+    let is_alone = |pass: &Pass| {
+        pass.entries(entry.stage).contains(&index) && (pass.vertex_shader.is_none() || pass.pixel_shader.is_none())
+    };
+    let is_alone_in_xna = compilation.options.target == Target::Xna && compilation.program.passes().any(is_alone);
     if entry.model == Model::Three || entry.model >= Model::Four {
         if is_reach {
             let problem =
                 entry.profile.span.unsupported(format!("XNA's Reach profile does not have `{}`", entry.profile));
             return Err(problem.hint("build for HiDef, or use a profile of model 2"));
+        }
+        // No error, since the game may have set the other shader with an earlier pass.
+        if is_alone_in_xna {
+            let problem = entry.profile.span.problem("XNA draws with model 3 only if both shaders have it");
+            let hint = "give the pass both shaders, or for `SpriteBatch` use a profile of model 2";
+            compilation.report.warn("effect-technique-limited", problem.hint(hint));
         }
         return in_model_3(compilation, entry, shader);
     }
@@ -60,10 +70,7 @@ fn in_least_model(compilation: &mut Compilation, index: usize, entry: &Entry, sh
     if is_reach {
         return Err(excess.hint("simplify the shader, or build for HiDef, which has shader model 3"));
     }
-    let is_alone = |pass: &Pass| {
-        pass.entries(entry.stage).contains(&index) && (pass.vertex_shader.is_none() || pass.pixel_shader.is_none())
-    };
-    if compilation.options.target == Target::Xna && compilation.program.passes().any(is_alone) {
+    if is_alone_in_xna {
         return Err(excess
             .hint("XNA draws with model 3 only if both shaders have it, so give the pass both, or simplify this one"));
     }
