@@ -121,7 +121,7 @@ fn direct3d_runtimes_get_their_formats_also_as_a_bare_file() {
         (Runtime::Xna, "4.0", "Direct3D 9 (XNA 4.0)", "a.fxb"),
     ] {
         // For XNA, a lone shader of model 3 gets a warning.
-        let scratch = Scratch::for_runtime(&WHITE.replace("ps_3_0", "ps_2_0"), runtime, release);
+        let scratch = Scratch::for_runtime(WHITE.replace("ps_3_0", "ps_2_0"), runtime, release);
         let effect = scratch.effect("/platform:Windows\n/profile:HiDef\n/processorParam:WriteCodeFile=True");
         assert_eq!(effect.format().to_string(), format);
         assert_eq!(test_support::read(scratch.folder.path().join("bin").join(file)), *effect.code);
