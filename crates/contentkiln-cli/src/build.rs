@@ -32,6 +32,23 @@ pub(crate) struct ProjectArguments {
     profile: Option<Profile>,
 }
 
+/// What the Content Builder's form of `kiln build` has too.
+#[derive(Args, Default)]
+pub(crate) struct CommonArguments {
+    /// Whose loader must read the output [default: the one that the game's project names]
+    #[arg(long, value_name = "monogame[@VERSION]|fna|xna|kni", value_parser = parse_runtime)]
+    runtime: Option<(Runtime, Option<RuntimeVersion>)>,
+    /// An assembly with the game's types; may be repeated
+    #[arg(long, value_name = "DLL")]
+    reference: Vec<PathBuf>,
+    /// Runs the real MGCB for items that need C# code or an unsupported target. `auto` finds the game's own
+    #[arg(long, value_name = "auto|COMMAND")]
+    fallback_mgcb: Option<String>,
+    /// A folder of results that checkouts and machines may share
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+}
+
 #[derive(Args, Default)]
 #[command(after_help = "\
 Examples:
@@ -45,21 +62,11 @@ pub(crate) struct BuildArguments {
     /// How outputs are packed
     #[arg(long, value_name = "none|lz4|lzx")]
     compress: Option<Compression>,
-    /// Whose loader must read the output [default: the one that the game's project names]
-    #[arg(long, value_name = "monogame[@VERSION]|fna|xna|kni", value_parser = parse_runtime)]
-    runtime: Option<(Runtime, Option<RuntimeVersion>)>,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
     /// Used, with a warning, for a font that is not found
     #[arg(long, value_name = "FILE")]
     fallback_font: Option<PathBuf>,
-    /// Runs the real MGCB for items that need C# code or an unsupported target. `auto` finds the game's own
-    #[arg(long, value_name = "auto|COMMAND")]
-    fallback_mgcb: Option<String>,
-    /// A folder of results that checkouts and machines may share
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
+    #[command(flatten)]
+    common: CommonArguments,
     /// How large the cache may grow, such as 500M [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = parse_size, requires = "cache")]
     cache_limit: Option<u64>,
@@ -86,7 +93,7 @@ pub(crate) struct CleanArguments {
     console: Console,
 }
 
-pub(crate) fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
+fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
     match text.split_once('@') {
         Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
         None => Ok((text.parse()?, None)),
@@ -117,16 +124,22 @@ impl ProjectArguments {
     }
 }
 
+impl CommonArguments {
+    pub(crate) fn apply(&self, options: &mut Options) {
+        options.runtime = self.runtime.map(|(runtime, _)| runtime);
+        options.runtime_version = self.runtime.and_then(|(_, version)| version);
+        options.references.clone_from(&self.reference);
+        options.fallback_mgcb.clone_from(&self.fallback_mgcb);
+        options.cache.clone_from(&self.cache);
+    }
+}
+
 impl BuildArguments {
     pub(crate) fn options(&self) -> Options {
         let mut options = self.place.options();
         options.compression = self.compress;
-        options.runtime = self.runtime.map(|(runtime, _)| runtime);
-        options.runtime_version = self.runtime.and_then(|(_, version)| version);
-        options.references.clone_from(&self.reference);
         options.fallback_font.clone_from(&self.fallback_font);
-        options.fallback_mgcb.clone_from(&self.fallback_mgcb);
-        options.cache.clone_from(&self.cache);
+        self.common.apply(&mut options);
         options.cache_limit = self.cache_limit;
         options.jobs = self.jobs.map(NonZeroUsize::get);
         options.rebuild = self.rebuild;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
-use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion};
+use contentkiln::xnb::{Compression, Platform, Profile};
 use contentkiln_pipeline::{Options, Pipeline, Project, files};
 
 use crate::Status;
-use crate::build::{self, parse_runtime};
+use crate::build::{self, CommonArguments};
 use crate::console::{Console, MessageFormat};
 
 /// The options that only this form of `kiln build` has.
@@ -64,18 +64,8 @@ struct Arguments {
     /// Keep the outputs of files that are gone
     #[arg(long)]
     skip_clean: bool,
-    /// Whose loader must read the output [default: the one that the game's project names]
-    #[arg(long, value_name = "monogame[@VERSION]|fna|xna|kni", value_parser = parse_runtime)]
-    runtime: Option<(Runtime, Option<RuntimeVersion>)>,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
-    /// Runs the real MGCB for items that need it. `auto` finds the game's own
-    #[arg(long, value_name = "auto|COMMAND")]
-    fallback_mgcb: Option<String>,
-    /// A folder of results that checkouts and machines may share
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
+    #[command(flatten)]
+    common: CommonArguments,
     #[command(flatten)]
     console: Console,
 }
@@ -115,11 +105,7 @@ impl Arguments {
         options.profile = Some(self.graphics_profile);
         options.compression = (self.compress == Some(true)).then_some(Compression::Lz4);
         options.rebuild = self.rebuild;
-        options.runtime = self.runtime.map(|(runtime, _)| runtime);
-        options.runtime_version = self.runtime.and_then(|(_, version)| version);
-        options.references.clone_from(&self.reference);
-        options.fallback_mgcb.clone_from(&self.fallback_mgcb);
-        options.cache.clone_from(&self.cache);
+        self.common.apply(&mut options);
         let report = match Project::of_assets(&files::absolute(&base, &self.src), self.skip_clean) {
             Ok(project) => pipeline.build(&project, &options),
             Err(error) => error.into(),
