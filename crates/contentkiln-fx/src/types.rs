@@ -241,6 +241,11 @@ impl Type {
         matches!((self, base), (Self::Struct(own), Self::Struct(base)) if own.lineage().any(|one| one == &**base))
     }
 
+    /// The kind of its numbers. A type that is not numeric counts as floats.
+    pub(crate) fn scalar(&self) -> Scalar {
+        if let Self::Numeric(scalar, _) = self { *scalar } else { Scalar::Float }
+    }
+
     /// What is left without any array brackets.
     pub(crate) fn innermost(&self) -> &Self {
         match self {

@@ -8,7 +8,7 @@ use super::names::Overload;
 use super::tree::{Argument, Expr, ExprKind, Function};
 use crate::diagnostic::{Problem, Result};
 use crate::syntax::ast::{self, Name};
-use crate::types::{Scalar, Shape, Type};
+use crate::types::{Shape, Type};
 
 impl Checker<'_> {
     pub(super) fn call(&mut self, name: &Name, arguments: &[ast::Expr]) -> Result<Expr> {
@@ -97,8 +97,7 @@ impl Checker<'_> {
         }
         let joined = self.join(arguments, name.span)?;
         if joined.ty.size() == 1 && ty.size() > 1 {
-            let scalar = if let Type::Numeric(scalar, _) = ty { scalar } else { Scalar::Float };
-            let single = self.fill(joined, &Type::Numeric(scalar, Shape::Scalar))?;
+            let single = self.fill(joined, &Type::Numeric(ty.scalar(), Shape::Scalar))?;
             return self.convert(single, &ty);
         }
         self.fill(joined, &ty)

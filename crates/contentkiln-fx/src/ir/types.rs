@@ -2,7 +2,7 @@
 
 use super::{Op, Operand, Shader, Value};
 use crate::check::tree::Global;
-use crate::types::{Scalar, Type};
+use crate::types::Scalar;
 
 pub(crate) struct Types<'a> {
     globals: &'a [Global],
@@ -34,7 +34,7 @@ impl<'a> Types<'a> {
             Operand::Constant(value) if value.is_nan() || f64::from(value as f32) == value => Scalar::Float,
             Operand::Constant(value) if value > f64::from(i32::MAX) => Scalar::Uint,
             Operand::Constant(_) => Scalar::Int,
-            Operand::Uniform { global, .. } => of_global(&self.globals[global as usize]),
+            Operand::Uniform { global, .. } => self.globals[global as usize].ty.innermost().scalar(),
             Operand::Value { id, component } => self.values[id as usize][usize::from(component)],
         }
     }
@@ -53,16 +53,12 @@ fn common(a: Scalar, b: Scalar) -> Scalar {
     }
 }
 
-fn of_global(global: &Global) -> Scalar {
-    if let Type::Numeric(scalar, _) = global.ty.innermost() { *scalar } else { Scalar::Float }
-}
-
 fn result(value: &Value, shader: &Shader, globals: &[Global]) -> Scalar {
     match value.op {
         op if op.is_test() || passes_on(op) => Scalar::Bool,
         Op::Integer(_, scalar) | Op::IntegerMin(scalar) | Op::IntegerMax(scalar) => scalar,
         Op::Convert { to, .. } | Op::Reinterpret { to, .. } => to,
-        Op::Element { global, .. } => of_global(&globals[global as usize]),
+        Op::Element { global, .. } => globals[global as usize].ty.innermost().scalar(),
         Op::Input(input) if shader.inputs[input].scalar.is_integer() => shader.inputs[input].scalar,
         _ => Scalar::Float,
     }

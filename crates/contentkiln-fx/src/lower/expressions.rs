@@ -53,13 +53,13 @@ impl Lowering<'_> {
             ExprKind::Unary(op, operand) => {
                 let scalars = self.value(operand)?;
                 self.builder.span = expr.span;
-                self.unary_operator(*op, &scalars, scalar_of(&expr.ty))
+                self.unary_operator(*op, &scalars, expr.ty.scalar())
             }
             // HLSL evaluates both sides of `&&`, `||` and `?:`.
             ExprKind::Binary(op, operands) => {
                 let (a, b) = (self.value(&operands[0])?, self.value(&operands[1])?);
                 self.builder.span = expr.span;
-                self.binary_operator(*op, &a, &b, scalar_of(&operands[0].ty))
+                self.binary_operator(*op, &a, &b, operands[0].ty.scalar())
             }
             ExprKind::Conditional(parts) => match &self.values(&parts[..])?[..] {
                 [condition, a, b] if size > 0 => self.builder.map(Op::Select, [condition, a, b]),
@@ -225,10 +225,6 @@ impl Lowering<'_> {
         self.memory.truncate(frame);
         Ok((result, parameters))
     }
-}
-
-pub(super) fn scalar_of(ty: &Type) -> Scalar {
-    if let Type::Numeric(scalar, _) = ty { *scalar } else { Scalar::Float }
 }
 
 /// An index out of range is clamped: unrolling meets such indices in branches that are never taken.

@@ -2,7 +2,6 @@
 
 use std::f32::consts::{LN_2, LOG2_E, LOG10_2, PI};
 
-use super::expressions::scalar_of;
 use super::matrices::column;
 use super::{DISCARDED, Lowering};
 use crate::check::intrinsics::Intrinsic;
@@ -31,7 +30,7 @@ impl Lowering<'_> {
         {
             return Ok(self.unsupported(problem, a.len()));
         }
-        let scalar = scalar_of(&written[0].ty);
+        let scalar = written[0].ty.scalar();
         let (min, max) =
             if scalar.is_integer() { (Op::IntegerMin(scalar), Op::IntegerMax(scalar)) } else { (Op::Min, Op::Max) };
         Ok(match which {

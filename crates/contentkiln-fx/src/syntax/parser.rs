@@ -24,11 +24,11 @@ pub(crate) fn parse(tokens: Vec<Token>, budget: MemoryBudget, report: &mut Repor
     items
 }
 
-/// Makes one word of `A::B::name`, and of `::name`.
-fn join_qualified_names(tokens: Vec<Token>) -> Vec<Token> {
+/// Makes one word of `A::B::name` and of `::name`, and two tokens of the `>=` in `float Gain<float UIMin=0;>=2;`.
+fn regroup(tokens: Vec<Token>) -> Vec<Token> {
     let is_word = |token: &Token| token.kind == Kind::Word;
     let is_keyword = |token: &Token| matches!(&*token.text, "return" | "else" | "do" | "case" | "const" | "static");
-    let mut joined: Vec<Token> = Vec::with_capacity(tokens.len() + 1);
+    let mut grouped: Vec<Token> = Vec::with_capacity(tokens.len() + 1);
     let mut rest = &tokens[..];
     while let Some(first) = rest.first() {
         let mut length = usize::from(is_word(first) && !is_keyword(first));
@@ -37,14 +37,16 @@ fn join_qualified_names(tokens: Vec<Token>) -> Vec<Token> {
         }
         let (parts, after) = rest.split_at(length.max(1));
         rest = after;
-        if parts.len() == 1 {
-            joined.push(first.clone());
+        if first.is(">=") && grouped.last().is_some_and(|last| last.is(";") || last.is("<")) {
+            grouped.extend([">", "="].map(|text| Token { text: text.into(), ..first.clone() }));
+        } else if parts.len() == 1 {
+            grouped.push(first.clone());
         } else {
             let text: String = parts.iter().map(|part| &*part.text).collect();
-            joined.push(Token { kind: Kind::Word, text: text.into(), ..first.clone() });
+            grouped.push(Token { kind: Kind::Word, text: text.into(), ..first.clone() });
         }
     }
-    joined
+    grouped
 }
 
 /// Parses what follows an `#if` at `span`.
@@ -56,19 +58,6 @@ pub(crate) fn parse_condition(tokens: Vec<Token>, span: Span, report: &mut Repor
         parser.report.warn("effect-directive", problem);
     }
     Ok(condition)
-}
-
-/// In `float Gain<float UIMin=0;>=2;`, the `>=` is the annotations' end and an initializer's start.
-fn split_annotation_ends(tokens: Vec<Token>) -> Vec<Token> {
-    let mut split: Vec<Token> = Vec::with_capacity(tokens.len());
-    for token in tokens {
-        if token.is(">=") && split.last().is_some_and(|last| last.is(";") || last.is("<")) {
-            split.extend([">", "="].map(|text| Token { text: text.into(), ..token.clone() }));
-        } else {
-            split.push(token);
-        }
-    }
-    split
 }
 
 pub(super) struct Parser<'a> {
@@ -86,7 +75,7 @@ pub(super) struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(tokens: Vec<Token>, start: Span, depth_left: usize, report: &'a mut Report) -> Self {
-        let mut tokens = split_annotation_ends(join_qualified_names(tokens));
+        let mut tokens = regroup(tokens);
         tokens.push(Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.span)));
         let (budget, declared_types, namesakes_of_types) = Default::default();
         Self { tokens, at: 0, depth_left, budget, declared_types, namesakes_of_types, report }

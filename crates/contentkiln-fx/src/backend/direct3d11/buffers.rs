@@ -85,10 +85,7 @@ impl Buffers {
     pub(super) fn scalars(&self, globals: &[Global], buffer: usize, register: usize) -> [Scalar; 4] {
         [0, 1, 2, 3].map(|position| {
             let member = self.all[buffer].members.range(..=4 * register + position).next_back();
-            match member.map(|(_, &global)| globals[global].ty.innermost()) {
-                Some(Type::Numeric(scalar, _)) => *scalar,
-                _ => Scalar::Float,
-            }
+            member.map_or(Scalar::Float, |(_, &global)| globals[global].ty.innermost().scalar())
         })
     }
 
