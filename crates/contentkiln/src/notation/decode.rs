@@ -8,7 +8,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::lexer::{Lexer, Token};
 use super::outline::{Header, Outline, reserved, word_or_text};
-use super::primitives::decimal;
+use super::primitives::{decimal, starts_as_name};
 use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SCHEMA, SHARED, TYPE, VALUE};
 use crate::schema::{Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
 use crate::walk::fields::{self, Fields, Search, Slot};
@@ -270,9 +270,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
                     return Ok(None);
                 }
                 Token::Word("Some") if is_ron && ahead.is_at_arguments() => self.unwrap()?,
-                Token::Word(word)
-                    if is_ron && is_named && word.starts_with(|first: char| first.is_alphabetic() || first == '_') =>
-                {
+                Token::Word(word) if is_ron && is_named && starts_as_name(word) => {
                     ty = self.type_at(ahead.start, ty)?;
                     match (schema.kind(ty), ahead.is_at_arguments()) {
                         (Kind::Class(_), true) => self.lexer = ahead,
@@ -329,9 +327,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     fn number(&mut self, ty: TypeRef, bytes: &mut [u8]) -> Result<()> {
         let text = match self.lexer.next() {
             Token::Word("null") => None,
-            Token::Word(word) if !word.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
-                Some(decimal(word))
-            }
+            Token::Word(word) if !starts_as_name(word) => Some(decimal(word)),
             token => word_or_text(token),
         };
         let number = xml::parse_enum(self.state.schema.named_numbers(ty), &text.ok_or_else(|| self.unexpected())?)?;

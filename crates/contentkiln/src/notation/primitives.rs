@@ -85,10 +85,14 @@ pub(super) fn is_number(primitive: Primitive) -> bool {
     matches!(primitive, Primitive::Single | Primitive::Double) || (primitive.integer_layout().is_some() && !is_text)
 }
 
+pub(super) fn starts_as_name(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+}
+
 /// `name` as RON spells an identifier, if it can be one.
 pub(super) fn identifier(name: &str) -> Option<Cow<'_, str>> {
     let is_plain = |mark: char| mark.is_alphanumeric() || mark == '_';
-    if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+    if !starts_as_name(name) {
         return None;
     }
     if name.chars().all(is_plain) && !["Some", "None", "true", "false", "inf", "NaN"].contains(&name) {

@@ -153,7 +153,8 @@ impl HandOver<'_, '_> {
             let slot = cache.and_then(|cache| cache.slot(session, job, &session.mgcb_recipe(job)));
             let Some(made) = slot.and_then(|slot| slot.fetch(session, job)) else { return false };
             for (name, contents) in &made.files {
-                if *checksums.entry(name.clone()).or_insert(contents.checksum()) != contents.checksum() {
+                let checksum = contents.checksum();
+                if *checksums.entry(name.clone()).or_insert(checksum) != checksum {
                     return false;
                 }
             }
