@@ -13,6 +13,7 @@ mod console;
 mod content_builder;
 mod facts;
 mod fold;
+mod generate;
 mod memory;
 mod mgcb;
 mod modding;
@@ -60,6 +61,9 @@ enum Command {
     Unpack(modding::UnpackArguments),
     /// Turn unpacked files back into .xnb files
     Pack(modding::PackArguments),
+    /// Write code for a game from its content and types
+    #[command(subcommand)]
+    Generate(generate::Generate),
     /// Print the script that completes kiln's arguments in a shell
     Completions { shell: clap_complete::Shell },
     /// Check, format, edit and export Rigs of Rods vehicles
@@ -112,6 +116,7 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
         Command::Info(arguments) => modding::info(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Unpack(arguments) => modding::unpack(arguments.batch.memory.apply(&mut pipeline), arguments),
         Command::Pack(arguments) => modding::pack(arguments.batch.memory.apply(&mut pipeline), arguments),
+        Command::Generate(command) => generate::run(&mut pipeline, &command),
         Command::Rig(command) => rig::run(&command),
     }
 }

@@ -1,0 +1,7 @@
+//! What every generator of C# needs.
+
+mod code;
+mod tokens;
+
+pub(crate) use code::Code;
+pub(crate) use tokens::{Names, comment_text, identifier, is_identifier, namespace, string};

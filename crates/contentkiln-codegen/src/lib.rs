@@ -1,0 +1,7 @@
+//! Writes source code for games. It returns text, and touches no file.
+
+#[allow(dead_code, unused_imports)] // Until the generators are here.
+mod csharp;
+
+/// What the first lines of every generated file say, by which a later run knows that it may replace the file.
+pub const MARK: &str = "Written by kiln generate";
