@@ -26,7 +26,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use contentkiln_pipeline::Pipeline;
+use contentkiln_pipeline::{Pipeline, Project};
 
 /// Builds, unpacks and packs content for MonoGame, FNA, XNA and Rust games.
 #[derive(Parser)]
@@ -52,7 +52,7 @@ enum Command {
     /// Delete what builds of a project wrote, and nothing else
     Clean(build::CleanArguments),
     /// Build, then build again whenever something changes
-    Watch(build::BuildArguments),
+    Watch(watch::WatchArguments),
     /// Show a project, a folder of .xnb files or one file in a browser
     View(view::ViewArguments),
     /// Say what .xnb files hold
@@ -110,7 +110,10 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
     match Arguments::parse_from(arguments).command {
         Command::Build(arguments) => build::build(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
-        Command::Watch(arguments) => watch::watch(arguments.memory.apply(&mut pipeline), &arguments),
+        Command::Watch(arguments) => {
+            let open = || Project::open(&arguments.build.place.project);
+            watch::watch(arguments.build.memory.apply(&mut pipeline), &arguments, open)
+        }
         Command::View(arguments) => view::view(arguments.build.memory.apply(&mut pipeline), &arguments),
         Command::Completions { shell } => print_completions(shell),
         Command::Info(arguments) => modding::info(arguments.memory.apply(&mut pipeline), &arguments),

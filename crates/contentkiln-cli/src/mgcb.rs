@@ -6,8 +6,9 @@ use clap::Parser;
 use contentkiln_pipeline::{Pipeline, Project};
 
 use crate::Status;
-use crate::build::{self, BuildArguments};
+use crate::build;
 use crate::console::{self, MessageFormat};
+use crate::watch::{self, WatchArguments};
 
 const HELP: &str = "\
 Usage: kiln /@:Content.mgcb [OPTION]...
@@ -26,7 +27,8 @@ MGCB's options, which apply in order. `--name=value` and `-n:value` work too.
   /define:NAME[=VALUE]        for $if in a .mgcb file
   /rebuild  /clean  /incremental  /quiet
 
-Options of `kiln build` that MGCB lacks may stand among them, such as `--runtime fna`.";
+Options of `kiln build` that MGCB lacks may stand among them, such as `--runtime fna`.
+`--watch` builds again on every change, as `kiln watch` does.";
 
 /// The options of `kiln build` that may stand among MGCB's, and whether a value follows each.
 const OWN_OPTIONS: &[(&str, bool)] = &[
@@ -42,13 +44,17 @@ const OWN_OPTIONS: &[(&str, bool)] = &[
     ("--allow", true),
     ("--deny-warnings", false),
     ("--explain", false),
+    ("--watch", false),
+    ("--attached", false),
 ];
 
-#[derive(Parser)]
-#[command(name = "kiln")]
+#[derive(Parser, Default)]
+#[command(name = "kiln", args_override_self = true)]
 struct OwnArguments {
     #[command(flatten)]
-    build: BuildArguments,
+    arguments: WatchArguments,
+    #[arg(long, required_if_eq("attached", "true"))]
+    watch: bool,
 }
 
 /// Builds if the command line is MGCB's.
@@ -71,15 +77,17 @@ pub(crate) fn run_if_asked(pipeline: &mut Pipeline, arguments: &[OsString]) -> O
 
     let names_format = ours.iter().any(|argument| argument.starts_with("--message-format"));
     // Setting up the parser shows in a build with nothing to do.
-    let mut own = if ours.is_empty() {
-        BuildArguments::default()
+    let OwnArguments { mut arguments, watch } = if ours.is_empty() {
+        OwnArguments::default()
     } else {
-        OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours)).build
+        OwnArguments::parse_from(std::iter::once("kiln".to_owned()).chain(ours))
     };
+    let own = &mut arguments.build;
     if !names_format {
         own.console.message_format = MessageFormat::Msbuild;
     }
-    let Ok(project) = Project::from_arguments(theirs).inspect_err(|error| own.console.show([error])) else {
+    let open = || Project::from_arguments(&theirs);
+    let Ok(project) = open().inspect_err(|error| own.console.show([error])) else {
         return Some(Status::InputFailed);
     };
     own.console.quiet = project.wants_quiet();
@@ -87,7 +95,11 @@ pub(crate) fn run_if_asked(pipeline: &mut Pipeline, arguments: &[OsString]) -> O
         console::print(HELP);
         return Some(Status::Done);
     }
-    let status = build::run(own.memory.apply(pipeline), &project, &own);
+    let pipeline = own.memory.apply(pipeline);
+    if watch && !project.is_misused() {
+        return Some(watch::watch(pipeline, &arguments, open));
+    }
+    let status = build::run(pipeline, &project, own);
     Some(if project.is_misused() { Status::WrongUsage } else { status })
 }
 

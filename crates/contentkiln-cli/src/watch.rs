@@ -3,9 +3,11 @@
 mod changes;
 mod scope;
 
+use std::io;
 use std::path::Path;
 use std::time::Instant;
 
+use clap::Args;
 use contentkiln_pipeline::{Diagnostic, Outcome, Pipeline, Project, Report, Result, files};
 
 use crate::Status;
@@ -16,20 +18,42 @@ use scope::Scope;
 /// Of builds with no wait between them. A project that says `/clean` has new folders to watch after each.
 const MAX_IN_A_ROW: usize = 4;
 
-pub(crate) fn watch(pipeline: &Pipeline, arguments: &BuildArguments) -> Status {
-    let Err(error) = keep_building(pipeline, arguments, |_| {});
-    arguments.console.show([&error]);
+#[derive(Args, Default)]
+pub(crate) struct WatchArguments {
+    #[command(flatten)]
+    pub(crate) build: BuildArguments,
+    /// For a program that starts kiln: report every build, and end when standard input is closed
+    #[arg(long)]
+    pub(crate) attached: bool,
+}
+
+/// Watches the project that `open` reads, which is called for each build.
+pub(crate) fn watch(pipeline: &Pipeline, arguments: &WatchArguments, open: impl Fn() -> Result<Project>) -> Status {
+    if arguments.attached {
+        // The system closes the pipe however the parent ends. A build may be cut short at any point.
+        std::thread::spawn(|| {
+            _ = io::copy(&mut io::stdin(), &mut io::sink());
+            std::process::exit(Status::Done as i32);
+        });
+    }
+    let Err(error) = keep_building(pipeline, &arguments.build, open, arguments.attached, |_| {});
+    arguments.build.console.show([&error]);
     Status::InputFailed
 }
 
-/// Builds now and after every change, calling `after_build` each time. It returns only if it cannot go on.
+/// Builds now and after every change, calling `after_build` for each build that is reported. It returns only if it
+/// cannot go on.
+///
+/// A build with no news is reported only if `reports_all`: another process may have done its work first.
 pub(crate) fn keep_building(
     pipeline: &Pipeline,
     arguments: &BuildArguments,
+    open: impl Fn() -> Result<Project>,
+    reports_all: bool,
     mut after_build: impl FnMut(&Report),
 ) -> Result<std::convert::Infallible> {
     let (console, mut options) = (&arguments.console, arguments.options());
-    let folder = match Project::open(&arguments.place.project) {
+    let folder = match open() {
         Ok(project) => project.folder().to_owned(),
         // A project file that cannot be read yet may be mended.
         Err(error) => error.file().and_then(Path::parent).map(Path::to_owned).ok_or(error)?,
@@ -41,7 +65,7 @@ pub(crate) fn keep_building(
         // The current folder may be one that was replaced.
         _ = std::env::set_current_dir(&current);
         let start = Instant::now();
-        let project = Project::open(&arguments.place.project);
+        let project = open();
         let report = match &project {
             Ok(project) => console.with_progress(|listener| pipeline.build_with_progress(project, &options, listener)),
             Err(error) => Report::from(error.clone()),
@@ -51,7 +75,7 @@ pub(crate) fn keep_building(
         let is_newly_watched = changes.follow(Scope::of(&folder, project.as_ref().ok(), &options, &report))?;
         let diagnostics: Vec<_> = report.diagnostics().cloned().collect();
         let has_worked = report.items.iter().any(|item| !matches!(item.outcome, Outcome::Current | Outcome::Failed));
-        if has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
+        if reports_all || has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
             build::summarise(&report, start, console, arguments.explain);
             after_build(&report);
         }

@@ -57,7 +57,9 @@ impl Subject {
         let references = arguments.options().references;
         match self {
             Self::Project(folder) => {
-                watch::keep_building(pipeline, arguments, |report| indexer.update(&list_outputs(folder, report)))
+                let open = || Project::open(&arguments.place.project);
+                let show = |report: &Report| indexer.update(&list_outputs(folder, report));
+                watch::keep_building(pipeline, arguments, open, false, show)
             }
             Self::Folder(folder) => {
                 let mut changes = Changes::under(folder)?;

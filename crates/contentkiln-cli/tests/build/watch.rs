@@ -61,6 +61,34 @@ fn a_save_replaces_only_its_own_output_and_does_so_at_once() {
 }
 
 #[test]
+fn follows_a_project_on_mgcbs_command_line() {
+    let scratch = Scratch::new();
+    scratch.write("game/a.png", dot(1)).write("game/b.png", dot(2)).write("game/C.mgcb", "/build:a.png");
+    let arguments = ["/define:Extra", "/@:game/C.mgcb", "/outputDir:../out", "/workingDir:game", "--watch"];
+    let watching = Watching::of(scratch.command(&arguments));
+    save(&scratch, "game/C.mgcb", "/build:a.png\n$if Extra\n/build:b.png\n$endif");
+    watching.until("1 built, 1 up to date");
+    let without_watch = scratch.command(&["/@:game/C.mgcb", "--attached"]).output().unwrap();
+    assert_eq!(without_watch.status.code(), Some(2));
+}
+
+#[test]
+fn an_attached_watch_reports_every_build_and_ends_with_its_input() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).project("/build:a.png");
+    let mut command = scratch.command(&["watch", "--attached"]);
+    command.stdin(Stdio::piped());
+    let mut watching = Watching::of(command);
+    // The first build is repeated once its folders are watched, so one report proves nothing.
+    for _ in 0..5 {
+        save(&scratch, "notes.txt", "no item reads this");
+        watching.until("0 built, 1 up to date");
+    }
+    drop(watching.process.stdin.take());
+    assert!(watching.process.wait().unwrap().success());
+}
+
+#[test]
 fn follows_new_files_project_edits_and_outside_files_and_outlives_errors() {
     let scratch = Scratch::new();
     scratch.write("game/a.png", dot(1)).write("art/far.png", dot(1));
