@@ -1,4 +1,4 @@
-//! 100,000 dogs through derived code, beside a hand-written XNB reader and `postcard`.
+//! 100,000 dogs through derived code, beside a hand-written XNB reader, `postcard`, `serde_json` and `ron`.
 
 #[path = "../examples/dogs/kennel.rs"]
 mod kennel;
@@ -72,16 +72,32 @@ fn load_xml_derived(bencher: Bencher) {
     bencher.bench(|| xml::from_str::<Dogs>(&XML).unwrap());
 }
 
-#[divan::bench(sample_count = 5)]
+static JSON: LazyLock<String> = LazyLock::new(|| json::to_string(&*DOGS).unwrap());
+static RON: LazyLock<String> = LazyLock::new(|| ron::to_string(&*DOGS).unwrap());
+
+#[divan::bench]
 fn load_json(bencher: Bencher) {
-    let text = json::to_string(&*DOGS).unwrap();
-    bencher.bench(|| json::from_str::<Dogs>(&text).unwrap());
+    bencher.bench(|| json::from_str::<Dogs>(&JSON).unwrap());
+}
+
+#[divan::bench]
+fn load_json_with_serde(bencher: Bencher) {
+    #[derive(Deserialize)]
+    struct File {
+        #[serde(rename = "$value")]
+        dogs: with_serde::Dogs,
+    }
+    bencher.bench(|| serde_json::from_str::<File>(&JSON).unwrap().dogs);
+}
+
+#[divan::bench]
+fn load_ron(bencher: Bencher) {
+    bencher.bench(|| ron::from_str::<Dogs>(&RON).unwrap());
 }
 
 #[divan::bench(sample_count = 5)]
-fn load_ron(bencher: Bencher) {
-    let text = ron::to_string(&*DOGS).unwrap();
-    bencher.bench(|| ron::from_str::<Dogs>(&text).unwrap());
+fn load_ron_with_serde(bencher: Bencher) {
+    bencher.bench(|| ::ron::from_str::<with_serde::Dogs>(&RON).unwrap());
 }
 
 #[divan::bench]
@@ -108,6 +124,41 @@ fn load_save(bencher: Bencher, encoding: Encoding) {
     let format = Format::new(1);
     let file = format.to_bytes(&*DOGS, encoding).unwrap();
     bencher.bench(|| format.from_bytes(&file).unwrap());
+}
+
+/// The same types, read from the same text.
+#[expect(dead_code, reason = "they are only made")]
+mod with_serde {
+    use serde::{Deserialize, Deserializer, de::Error};
+
+    pub(super) type Dogs = Vec<Option<Dog>>;
+
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    pub(super) struct Dog {
+        name: Option<String>,
+        fur_colors: Option<Box<[Color]>>,
+        puppies: Option<Box<[Puppy]>>,
+        flees: Option<Vec<Option<Flee>>>,
+    }
+
+    #[derive(Deserialize)]
+    struct Puppy {
+        name: Option<String>,
+    }
+
+    #[derive(Deserialize)]
+    struct Flee {
+        size: i32,
+    }
+
+    struct Color(u32);
+
+    impl<'de> Deserialize<'de> for Color {
+        fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+            u32::from_str_radix(<&str>::deserialize(input)?, 16).map(Self).map_err(Error::custom)
+        }
+    }
 }
 
 /// A dog with the same layout in memory, for `postcard`.

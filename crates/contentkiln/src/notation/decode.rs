@@ -6,11 +6,11 @@ use std::collections::{HashMap, HashSet};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::lexer::{Lexer, Token};
-use super::outline::{Header, Outline, reserved, word_or_text};
+use super::lexer::{Lexer, Token, is_end};
+use super::outline::{Header, Outline, expected, reserved, word_or_text};
 use super::primitives::{decimal, starts_as_name};
 use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SCHEMA, SHARED, TYPE, VALUE};
-use crate::schema::{Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
+use crate::schema::{Holds, Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
 use crate::walk::fields::{self, Fields, Search, Slot};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
 use crate::xml::{self, ReadOptions};
@@ -86,17 +86,18 @@ impl<'a> NotationDecoder<'a> {
         })
     }
 
+    #[inline]
     fn frame(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("a value is open")
     }
 
     /// Starts on the value that comes next.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, shape: Shape) {
         let ty = self.frames.last().map_or(Place::BARE.ty, |owner| owner.ty);
-        let mut ahead = self.lexer;
-        ahead.next();
-        self.lexer.position = ahead.start;
-        self.frames.push(Frame { start: ahead.start, ty, shape, has_header: false, end: None, search: Search::NEW });
+        self.lexer.advance();
+        let start = self.lexer.position;
+        self.frames.push(Frame { start, ty, shape, has_header: false, end: None, search: Search::NEW });
     }
 
     /// The error for the latest token, which does not suit the open value.
@@ -203,55 +204,9 @@ impl<'a> NotationDecoder<'a> {
         Ok(ty)
     }
 
-    fn skip_reserved(&mut self) {
-        while self.frame().has_header && reserved(self.lexer.peek()).is_some() {
-            self.lexer.next();
-            self.lexer.skip_value();
-        }
-    }
-
-    fn entry_part(&mut self, name: &str) -> Result<()> {
-        if self.frame().shape == Shape::MapEntry {
-            self.push(Shape::Leaf);
-        } else if !fields::find(self, name)? {
-            return Err(Error::new(format!("this entry needs \"{name}\"")));
-        }
-        Ok(())
-    }
-}
-
-/// The type that JSON or RON means by `text` in a place of type `declared`. A name can leave out what that implies.
-pub(super) fn type_named(schema: &Schema, text: &str, declared: TypeRef, is_exact: bool) -> Result<TypeRef> {
-    let (mut name, owner) = (TypeName::parse(text)?, schema.name(declared));
-    schema.expand_keywords(&mut name);
-    schema.type_named(&name, declared, is_exact).or_else(|unknown| {
-        if let Kind::Choice(_) | Kind::Class(_) = schema.kind(declared)
-            && name.arguments.is_empty()
-            && let Ok(ty) = schema.type_named(&name.clone().with_arguments(owner.arguments.clone()), declared, true)
-        {
-            return Ok(ty);
-        }
-        name.path = format!("{}.{}", owner.namespace(), name.path);
-        schema.type_named(&name, declared, true).map_err(|_| unknown)
-    })
-}
-
-impl<'a> Decoder<'a> for NotationDecoder<'a> {
-    fn state(&mut self) -> &mut ReadState<'a> {
-        &mut self.state
-    }
-
-    fn purpose(&self) -> Purpose {
-        self.purpose
-    }
-
-    fn standalone(&mut self, key: Option<usize>) -> Result<()> {
-        (self.lexer.position, self.is_in_root) = (key.unwrap_or(self.outline.root), key.is_none());
-        self.push(Shape::Leaf);
-        Ok(())
-    }
-
-    fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
+    /// Opens a value that may be null, or name its type.
+    #[inline(never)]
+    fn open_unusual(&mut self, place: Place) -> Result<Option<TypeRef>> {
         let (schema, is_ron) = (self.state.schema, self.lexer.notation == Notation::Ron);
         let mut ty = match self.outline.root_type.take() {
             Some(offset) => self.type_at(offset, place.ty)?,
@@ -303,15 +258,121 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         Ok(Some(ty))
     }
 
+    #[inline(never)]
+    fn skip_reserved(&mut self) {
+        while reserved(self.lexer.peek()).is_some() {
+            self.lexer.next();
+            self.outline.skip_value(&mut self.lexer);
+        }
+    }
+
+    /// Takes the key `name` if it comes next, however it is spelt.
+    #[inline(never)]
+    fn take_any_key(&mut self, name: &str) -> bool {
+        let mut ahead = self.lexer;
+        let is_next = word_or_text(ahead.next()).is_some_and(|key| key == name) && !ahead.is_at_arguments();
+        if is_next {
+            self.lexer = ahead;
+        }
+        is_next
+    }
+
+    /// Fails if an object of `class` must say which type it has, and does not.
+    #[cold]
+    fn check_typed(&mut self, class: TypeRef, is_abstract: bool) -> Result<()> {
+        let mut ahead = self.lexer;
+        let is_empty = matches!([ahead.next(), ahead.next()], [Token::Open(_), Token::Close(_)]);
+        let is_typed = self.frame().shape == Shape::Unit || self.frame().has_header;
+        if is_abstract || !(is_typed || is_empty) { Err(self.needs_type(class)) } else { Ok(()) }
+    }
+
+    fn next_entry(&mut self) -> Result<bool> {
+        if matches!(self.frame().shape, Shape::Pair | Shape::MapEntry) {
+            self.close()?;
+        }
+        if self.is_at_end()? {
+            return Ok(false);
+        }
+        if self.frame().shape == Shape::Map {
+            self.push(Shape::MapEntry);
+        } else {
+            self.push(Shape::Pair);
+            match self.lexer.next() {
+                Token::Open(opener @ (b'{' | b'(')) if opener == b'{' || self.lexer.is_at_key() => {}
+                _ => return Err(self.lexer.unexpected("a \"Key\" and a \"Value\"")),
+            }
+        }
+        self.entry_part("Key").map(|()| true)
+    }
+
+    fn entry_part(&mut self, name: &str) -> Result<()> {
+        if self.frame().shape == Shape::MapEntry {
+            self.push(Shape::Leaf);
+        } else if !fields::find(self, name)? {
+            return Err(Error::new(format!("this entry needs \"{name}\"")));
+        }
+        Ok(())
+    }
+}
+
+/// The type that JSON or RON means by `text` in a place of type `declared`. A name can leave out what that implies.
+pub(super) fn type_named(schema: &Schema, text: &str, declared: TypeRef, is_exact: bool) -> Result<TypeRef> {
+    let (mut name, owner) = (TypeName::parse(text)?, schema.name(declared));
+    schema.expand_keywords(&mut name);
+    schema.type_named(&name, declared, is_exact).or_else(|unknown| {
+        if let Kind::Choice(_) | Kind::Class(_) = schema.kind(declared)
+            && name.arguments.is_empty()
+            && let Ok(ty) = schema.type_named(&name.clone().with_arguments(owner.arguments.clone()), declared, true)
+        {
+            return Ok(ty);
+        }
+        name.path = format!("{}.{}", owner.namespace(), name.path);
+        schema.type_named(&name, declared, true).map_err(|_| unknown)
+    })
+}
+
+impl<'a> Decoder<'a> for NotationDecoder<'a> {
+    #[inline]
+    fn state(&mut self) -> &mut ReadState<'a> {
+        &mut self.state
+    }
+
+    #[inline]
+    fn purpose(&self) -> Purpose {
+        self.purpose
+    }
+
+    fn standalone(&mut self, key: Option<usize>) -> Result<()> {
+        (self.lexer.position, self.is_in_root) = (key.unwrap_or(self.outline.root), key.is_none());
+        self.push(Shape::Leaf);
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
+        let is_bare = match self.lexer.advance() {
+            b'"' | b'[' | b'(' | b'-' | b'0'..=b'9' => true,
+            b'{' => !self.outline.may_have_header(self.lexer),
+            _ => false,
+        };
+        if !is_bare || place.holds == Holds::Choice || self.outline.root_type.is_some() {
+            return self.open_unusual(place);
+        }
+        self.frame().ty = place.ty;
+        Ok(Some(place.ty))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(&mut self) -> Result<()> {
         let shape = self.frame().shape;
         if matches!(shape, Shape::Named | Shape::Pair) {
             fields::finish(self)?;
         }
-        if !matches!(shape, Shape::Leaf | Shape::Unit | Shape::MapEntry)
-            && !matches!(self.lexer.next(), Token::Close(_))
-        {
-            return Err(self.lexer.unexpected("no more values"));
+        if !matches!(shape, Shape::Leaf | Shape::Unit | Shape::MapEntry) {
+            if !matches!(self.lexer.advance(), b'}' | b']' | b')') {
+                return Err(expected(self.lexer, "no more values"));
+            }
+            self.lexer.position += 1;
         }
         if let Some(Frame { end: Some(end), .. }) = self.frames.pop() {
             self.lexer.position = end;
@@ -319,6 +380,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         Ok(())
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
         self.lexer.plain(primitive, bytes)?;
         self.lexer.expect_no_arguments()
@@ -335,6 +397,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         self.lexer.expect_no_arguments()
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self) -> Result<Cow<'a, str>> {
         match self.lexer.next() {
             Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
@@ -376,28 +439,27 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         Ok(key)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_object(&mut self, class: TypeRef) -> Result<()> {
         let schema = self.state.schema;
         let is_abstract = matches!(schema.kind(class), Kind::Class(class) if class.is_abstract);
-        let is_empty = |mut ahead: Lexer| matches!([ahead.next(), ahead.next()], [Token::Open(_), Token::Close(_)]);
-        let is_typed = self.frame().shape == Shape::Unit || self.frame().has_header;
-        if is_abstract || (schema.is_object(class) && !is_typed && !is_empty(self.lexer)) {
-            return Err(self.needs_type(class));
+        if is_abstract || schema.is_object(class) {
+            self.check_typed(class, is_abstract)?;
         }
         if self.frame().shape == Shape::Unit {
             return Ok(());
         }
-        let opener = self.lexer.next();
-        let is_named = matches!(self.lexer.peek(), Token::Close(_)) || self.lexer.is_at_key();
-        let shape = match opener {
-            Token::Open(b'(') if !is_named => Shape::Positional,
-            Token::Open(b'{' | b'(') => Shape::Named,
+        let shape = match self.lexer.next() {
+            Token::Open(b'{') => Shape::Named,
+            Token::Open(b'(') if is_end(self.lexer.advance()) || self.lexer.is_at_key() => Shape::Named,
+            Token::Open(b'(') => Shape::Positional,
             _ => return Err(self.unexpected()),
         };
         self.frame().shape = shape;
         Ok(())
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn member(&mut self, member: &'a Member) -> Result<bool> {
         let shape = self.frame().shape;
         match shape {
@@ -411,6 +473,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_list(&mut self, _: Place, item: Option<Place>) -> Result<Items<'_>> {
         let first = self.lexer.next();
         if let Token::Text(text) = first
@@ -430,28 +493,16 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         Ok(Items::Uncounted)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_item(&mut self) -> Result<bool> {
-        if matches!(self.frame().shape, Shape::Pair | Shape::MapEntry) {
-            self.close()?;
+        if self.frame().shape != Shape::List {
+            return self.next_entry();
         }
-        if self.is_at_end()? {
-            return Ok(false);
+        let has_item = !self.is_at_end()?;
+        if has_item {
+            self.push(Shape::Leaf);
         }
-        match self.frame().shape {
-            Shape::Map => self.push(Shape::MapEntry),
-            Shape::Pairs => {
-                self.push(Shape::Pair);
-                match self.lexer.next() {
-                    Token::Open(opener @ (b'{' | b'(')) if opener == b'{' || self.lexer.is_at_key() => {}
-                    _ => return Err(self.lexer.unexpected("a \"Key\" and a \"Value\"")),
-                }
-            }
-            _ => {
-                self.push(Shape::Leaf);
-                return Ok(true);
-            }
-        }
-        self.entry_part("Key").map(|()| true)
+        Ok(has_item)
     }
 
     fn entry_value(&mut self) -> Result<()> {
@@ -485,6 +536,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 impl<'a> Fields<'a> for NotationDecoder<'a> {
     type Mark = usize;
 
+    #[inline]
     fn search(&mut self) -> &mut Search<'a, usize> {
         &mut self.frame().search
     }
@@ -494,29 +546,27 @@ impl<'a> Fields<'a> for NotationDecoder<'a> {
         Ok((ty, Slot::all(self.state.schema, ty, self.purpose)))
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(&mut self, name: &str) -> Result<bool> {
-        self.skip_reserved();
-        let mut ahead = self.lexer;
-        let is_next = word_or_text(ahead.next()).is_some_and(|key| key == name) && !ahead.is_at_arguments();
+        let is_next = !self.is_at_end()? && (self.lexer.take_key(name) || self.take_any_key(name));
         if is_next {
-            self.lexer = ahead;
             self.push(Shape::Leaf);
         }
         Ok(is_next)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_at_end(&mut self) -> Result<bool> {
-        self.skip_reserved();
-        let mut ahead = self.lexer;
-        let token = ahead.next();
-        self.lexer.position = ahead.start;
-        Ok(matches!(token, Token::Close(_) | Token::End))
+        if self.frame().has_header {
+            self.skip_reserved();
+        }
+        Ok(is_end(self.lexer.advance()))
     }
 
     fn skip_field(&mut self) -> Result<Cow<'a, str>> {
         let name = word_or_text(self.lexer.next()).filter(|_| !self.lexer.is_at_arguments());
         let name = name.ok_or_else(|| self.lexer.unexpected("the name of a member"))?;
-        self.lexer.skip_value();
+        self.outline.skip_value(&mut self.lexer);
         Ok(name)
     }
 

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr2, memchr3};
+use memchr::memchr2;
 
 use super::Notation;
 use crate::text::clip;
+use crate::walk::fields::is_same_name;
 use crate::{Error, Location, Result};
 
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub(super) enum Token<'a> {
 pub(super) struct Quoted<'a> {
     pub(super) raw: &'a str,
     has_escapes: bool,
+    has_returns: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -41,6 +43,7 @@ impl<'a> Lexer<'a> {
         Self { text, notation, position: if text.starts_with('\u{FEFF}') { 3 } else { 0 }, start: 0 }
     }
 
+    #[inline]
     pub(super) fn moved_to(self, position: usize) -> Self {
         Self { position, ..self }
     }
@@ -51,66 +54,116 @@ impl<'a> Lexer<'a> {
 
     /// An error at the latest token.
     #[cold]
-    pub(super) fn error(&self, message: impl Into<String>) -> Error {
+    pub(super) fn error(self, message: impl Into<String>) -> Error {
         Error::new(message).at(self.location(self.start))
     }
 
     /// The error for meeting the latest token where `expected` should be.
     #[cold]
-    pub(super) fn unexpected(&self, expected: impl std::fmt::Display) -> Error {
+    pub(super) fn unexpected(self, expected: impl std::fmt::Display) -> Error {
         match &self.text[self.start..self.position] {
             "" => self.error(format!("expected {expected}, found the end of the file")),
             found => self.error(format!("expected {expected}, found `{}`", clip(found))),
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn token(&mut self) -> Result<Token<'a>> {
         self.skip_space()?;
-        let (rest, is_ron) = (&self.text[self.start..], self.notation == Notation::Ron);
-        let Some(&first) = rest.as_bytes().first() else { return Ok(Token::End) };
+        self.token_here()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn token_here(&mut self) -> Result<Token<'a>> {
+        self.start = self.position;
+        let Some(&first) = self.rest().first() else { return Ok(Token::End) };
         self.position += 1;
         Ok(match first {
-            b'{' | b'[' | b'(' => Token::Open(first),
-            b'}' | b']' | b')' => Token::Close(first),
+            b'"' => self.quoted(first)?,
             b',' => Token::Comma,
             b':' => Token::Colon,
-            b'"' => self.quoted(first)?,
-            b'\'' if is_ron => self.quoted(first)?,
-            b'r' if is_ron && rest[1..].trim_start_matches('#').starts_with('"') => self.raw_string(&rest[1..])?,
+            b'{' | b'[' | b'(' => Token::Open(first),
+            b'}' | b']' | b')' => Token::Close(first),
+            b'\'' if self.is_ron() => self.quoted(first)?,
+            b'r' if self.is_ron() && self.text[self.position..].trim_start_matches('#').starts_with('"') => {
+                self.raw_string(&self.text[self.position..])?
+            }
             _ => {
-                let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b"{}[](),:\"/".contains(byte);
-                self.position += rest.as_bytes()[1..].iter().take_while(|byte| !ends_word(byte)).count();
+                self.position += self.rest().iter().take_while(|&&byte| !ENDS_WORD[usize::from(byte)]).count();
                 Token::Word(&self.text[self.start..self.position])
             }
         })
     }
 
-    /// The next token of a text whose syntax has been checked, in which commas and colons say nothing more.
-    pub(super) fn next(&mut self) -> Token<'a> {
+    #[inline]
+    pub(super) fn is_ron(&self) -> bool {
+        self.notation == Notation::Ron
+    }
+
+    #[inline]
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.position..]
+    }
+
+    /// Moves to the next token of a text whose syntax has been checked, in which commas and colons say nothing more.
+    /// Gives its first byte, or 0 at the end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn advance(&mut self) -> u8 {
         loop {
-            match self.token().unwrap_or(Token::End) {
-                Token::Comma | Token::Colon => {}
-                token => return token,
+            match *self.rest() {
+                [b',' | b':' | b' ' | b'\t' | b'\n' | b'\r' | 0x0C, ref rest @ ..] => self.position += 1 + indent(rest),
+                [b'/', b'/' | b'*', ..] if self.skip_comment().is_ok() => {}
+                [first, ..] => return first,
+                [] => return 0,
             }
         }
+    }
+
+    /// The next token of a checked text.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn next(&mut self) -> Token<'a> {
+        self.advance();
+        self.token_here().unwrap_or(Token::End)
     }
 
     pub(super) fn peek(mut self) -> Token<'a> {
         self.next()
     }
 
-    /// Whether a bracket opens right after the latest word, as in RON's `Name(…)`.
-    pub(super) fn is_at_arguments(mut self) -> bool {
-        self.notation == Notation::Ron && self.token() == Ok(Token::Open(b'('))
+    /// Takes the key `name` of a checked text, if it comes next as it is usually spelt.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_key(&mut self, name: &str) -> bool {
+        let (before, after): (&[u8], &[u8]) = if self.is_ron() { (b"", b":") } else { (b"\"", b"\":") };
+        let key = self.rest().strip_prefix(before).and_then(|rest| rest.split_at_checked(name.len()));
+        let is_next = key.is_some_and(|(key, rest)| is_same_name(key, name.as_bytes()) && rest.starts_with(after));
+        if is_next {
+            self.position += before.len() + name.len() + after.len();
+        }
+        is_next
     }
 
+    /// Whether a bracket opens right after the latest word, as in RON's `Name(…)`.
+    #[inline]
+    pub(super) fn is_at_arguments(mut self) -> bool {
+        self.is_ron() && self.take(b'(')
+    }
+
+    #[inline]
     pub(super) fn expect_no_arguments(&self) -> Result<()> {
         if self.is_at_arguments() { Err(self.error("this takes no brackets after it")) } else { Ok(()) }
     }
 
     /// Whether a name and a colon come next.
     pub(super) fn is_at_key(mut self) -> bool {
-        matches!(self.next(), Token::Word(_) | Token::Text(_)) && self.token() == Ok(Token::Colon)
+        matches!(self.next(), Token::Word(_) | Token::Text(_)) && self.take(b':')
+    }
+
+    /// Takes `mark` if it is the next token.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take(&mut self, mark: u8) -> bool {
+        let is_next = self.skip_space().is_ok() && self.rest().first() == Some(&mark);
+        self.position += usize::from(is_next);
+        is_next
     }
 
     /// Steps over one value of a checked text.
@@ -135,48 +188,61 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn skip_space(&mut self) -> Result<()> {
         loop {
-            let rest = self.text.as_bytes()[self.position..].trim_ascii_start();
-            self.position = self.text.len() - rest.len();
-            self.start = self.position;
-            self.position += match rest {
-                [b'/', b'/', ..] => memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-                [b'/', b'*', ..] => self.comment_length(rest).ok_or_else(|| self.error("this `/*` has no `*/`"))?,
+            match self.rest() {
+                [b' ' | b'\t' | b'\n' | b'\r' | 0x0C, rest @ ..] => self.position += 1 + indent(rest),
+                [b'/', b'/' | b'*', ..] => self.skip_comment()?,
                 _ => return Ok(()),
-            };
+            }
         }
+    }
+
+    #[inline]
+    fn skip_comment(&mut self) -> Result<()> {
+        self.position += Self { start: self.position, ..*self }.comment_length()?;
+        Ok(())
     }
 
     /// RON's comments nest.
-    fn comment_length(&self, comment: &[u8]) -> Option<usize> {
+    fn comment_length(self) -> Result<usize> {
+        let comment = self.rest();
+        if comment.starts_with(b"//") {
+            return Ok(memchr2(b'\n', b'\r', comment).unwrap_or(comment.len()));
+        }
         let (mut length, mut depth) = (2, 1);
         while depth > 0 {
-            match comment.get(length..length + 2)? {
+            match comment.get(length..length + 2).ok_or_else(|| self.error("this `/*` has no `*/`"))? {
                 b"*/" => (length, depth) = (length + 2, depth - 1),
-                b"/*" if self.notation == Notation::Ron => (length, depth) = (length + 2, depth + 1),
+                b"/*" if self.is_ron() => (length, depth) = (length + 2, depth + 1),
                 _ => length += 1,
             }
         }
-        Some(length)
+        Ok(length)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn quoted(&mut self, quote: u8) -> Result<Token<'a>> {
         let (bytes, start) = (self.text.as_bytes(), self.position);
-        let mut has_escapes = false;
+        let (mut end, mut has_escapes, mut has_returns) = (start, false, false);
         loop {
-            let found = bytes.get(self.position..).and_then(|rest| memchr3(quote, b'\\', b'\n', rest));
-            self.position += found.ok_or_else(|| self.error("this text has no closing quote"))? + 1;
-            match bytes[self.position - 1] {
-                b'\\' => (self.position, has_escapes) = (self.position + 1, true),
-                b'\n' if self.notation == Notation::Ron => {}
-                b'\n' => {
+            end += plain_length(bytes.get(end..).unwrap_or_default(), quote);
+            match bytes.get(end) {
+                Some(&byte) if byte == quote => break,
+                Some(b'\\') => (end, has_escapes) = (end + 1, true),
+                Some(b'\r') => has_returns = true,
+                Some(b'\n') if !self.is_ron() => {
                     let error = self.error("this text has no closing quote on its line");
                     return Err(error.with_hint("write `\\n` for a line break"));
                 }
-                _ => return Ok(Token::Text(Quoted { raw: &self.text[start..self.position - 1], has_escapes })),
+                Some(_) => {}
+                None => return Err(self.error("this text has no closing quote")),
             }
+            end += 1;
         }
+        self.position = end + 1;
+        Ok(Token::Text(Quoted { raw: &self.text[start..end], has_escapes, has_returns }))
     }
 
     /// RON's `r#"…"#`, from after the `r`.
@@ -185,14 +251,19 @@ impl<'a> Lexer<'a> {
         let length =
             content.find(&format!("\"{hashes}")).ok_or_else(|| self.error("this text has no closing quote"))?;
         self.position += length + 2 * (hashes.len() + 1);
-        Ok(Token::Text(Quoted { raw: &content[..length], has_escapes: false }))
+        Ok(Token::Text(Quoted { raw: &content[..length], has_escapes: false, has_returns: true }))
     }
 }
 
 impl<'a> Quoted<'a> {
     /// The text that it stands for, or `None` if an escape is unknown. A line break in it is LF, however it was saved.
+    #[inline]
     pub(super) fn unescaped(self) -> Option<Cow<'a, str>> {
-        let raw = if self.raw.contains('\r') { self.raw.replace("\r\n", "\n").into() } else { Cow::from(self.raw) };
+        if self.has_escapes || self.has_returns { self.rewritten() } else { Some(self.raw.into()) }
+    }
+
+    fn rewritten(self) -> Option<Cow<'a, str>> {
+        let raw = if self.has_returns { self.raw.replace("\r\n", "\n").into() } else { Cow::from(self.raw) };
         if !self.has_escapes {
             return Some(raw);
         }
@@ -205,6 +276,48 @@ impl<'a> Quoted<'a> {
         }
         Some((text + rest).into())
     }
+}
+
+/// Whether a token that starts with `first` ends a group.
+#[inline]
+pub(super) fn is_end(first: u8) -> bool {
+    matches!(first, b'}' | b']' | b')' | 0)
+}
+
+const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+
+static ENDS_WORD: [bool; 256] = {
+    let (mut table, mut marks) = ([false; 256], b" \t\n\r\x0C{}[](),:\"/".as_slice());
+    while let [mark, rest @ ..] = marks {
+        (table[*mark as usize], marks) = (true, rest);
+    }
+    table
+};
+
+/// The number of spaces among the first eight bytes that come before anything else. Half of a file is indentation.
+#[inline]
+fn indent(bytes: &[u8]) -> usize {
+    bytes
+        .first_chunk()
+        .map_or(0, |&eight| (u64::from_le_bytes(eight) ^ (0x20 * EACH_BYTE)).trailing_zeros() as usize / 8)
+}
+
+/// How many bytes certainly come before a quote, a backslash or a control character. Most texts are too short for a
+/// call of `memchr` to pay.
+#[inline]
+fn plain_length(bytes: &[u8], quote: u8) -> usize {
+    let below = |eight: u64, limit: u64| eight.wrapping_sub(limit * EACH_BYTE) & !eight & (0x80 * EACH_BYTE);
+    let equal = |eight: u64, byte: u8| below(eight ^ (u64::from(byte) * EACH_BYTE), 1);
+    let mut length = 0;
+    for &eight in bytes.as_chunks().0 {
+        let eight = u64::from_le_bytes(eight);
+        let found = equal(eight, quote) | equal(eight, b'\\') | below(eight, 0x20);
+        if found != 0 {
+            return length + found.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length
 }
 
 /// The character of the escape that `text` starts with, and what follows it.

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::lexer::{Lexer, Token};
-use super::{ID, Notation, RESERVED};
+use super::{ID, RESERVED};
 use crate::text::clip;
 use crate::{Error, MAX_NESTING, Result};
 
 /// A level of values can take several brackets, as a shared object in a dictionary's entry does.
 const MAX_BRACKETS: usize = 4 * MAX_NESTING;
+const LARGE: usize = 16 << 10;
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
@@ -21,6 +22,8 @@ pub(super) struct Outline<'a> {
     ids: HashMap<Cow<'a, str>, Vec<usize>>,
     /// The objects that have a reserved key, though not as their first.
     late: HashSet<usize>,
+    /// Where large values end, by their offsets, so that looking past one does not scan it again.
+    ends: HashMap<usize, usize>,
 }
 
 /// The reserved keys of one object, each with the offset of its value.
@@ -46,6 +49,7 @@ impl Header {
 }
 
 /// The key's position in [`RESERVED`].
+#[inline]
 pub(super) fn reserved(key: Token) -> Option<usize> {
     match key {
         Token::Text(key) if key.raw.starts_with('$') => RESERVED.iter().position(|&reserved| reserved == key.raw),
@@ -57,7 +61,7 @@ impl<'a> Outline<'a> {
     pub(super) fn read(mut lexer: Lexer<'a>) -> Result<Self> {
         let mut outline = Self::default();
         let mut token = lexer.token()?;
-        while lexer.notation == Notation::Ron && token == Token::Word("#!") {
+        while lexer.is_ron() && token == Token::Word("#!") {
             outline.attribute(&mut lexer)?;
             token = lexer.token()?;
         }
@@ -80,15 +84,17 @@ impl<'a> Outline<'a> {
         }
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, lexer: &mut Lexer<'a>, first: Token<'a>, depth: usize) -> Result<()> {
-        let is_ron = lexer.notation == Notation::Ron;
+        let is_ron = lexer.is_ron();
         match first {
             Token::Text(text) if text.unescaped().is_none() => Err(lexer
                 .error("this text has a `\\` that starts no escape")
                 .with_hint("write `\\\\` for a backslash, or use `/` in a path")),
             Token::Text(_) => Ok(()),
             Token::Word(_) if is_ron && lexer.is_at_arguments() => {
-                lexer.token().and_then(|_| self.group(lexer, b'(', depth))
+                lexer.token()?;
+                self.group(lexer, b'(', depth)
             }
             Token::Word("true" | "false" | "null") => Ok(()),
             Token::Word(word) if is_ron || word.starts_with(|first: char| first.is_ascii_digit() || first == '-') => {
@@ -100,7 +106,9 @@ impl<'a> Outline<'a> {
         }
     }
 
-    fn group(&mut self, lexer: &mut Lexer<'a>, opener: u8, depth: usize) -> Result<()> {
+    fn group(&mut self, outer: &mut Lexer<'a>, opener: u8, depth: usize) -> Result<()> {
+        // A copy stays in registers.
+        let mut lexer = *outer;
         let (start, closer) = (lexer.start, if opener == b'(' { b')' } else { opener + 2 });
         if depth > MAX_BRACKETS {
             return Err(Error::too_deep().at(lexer.location(start)));
@@ -110,36 +118,60 @@ impl<'a> Outline<'a> {
         loop {
             let first = lexer.token()?;
             match first {
-                Token::Close(found) if found == closer => return Ok(()),
+                Token::Close(found) if found == closer => break,
                 Token::Text(_) => {}
-                _ if has_keys && lexer.notation == Notation::Json => {
-                    return Err(lexer.unexpected("a name in double quotes"));
-                }
+                _ if has_keys && !lexer.is_ron() => return Err(lexer.unexpected("a name in double quotes")),
                 _ => {}
             }
-            self.value(lexer, first, depth + 1)?;
-            let mut after = lexer.token()?;
-            has_keys |= opener == b'(' && starts_reserved.is_none() && after == Token::Colon;
-            if !*starts_reserved.get_or_insert(reserved(first).is_some()) && has_keys && reserved(first).is_some() {
-                self.late.insert(start);
-            }
-            if has_keys {
-                if after != Token::Colon {
-                    return Err(lexer.unexpected("`:`"));
-                }
+            self.value(&mut lexer, first, depth + 1)?;
+            let may_have_keys = opener == b'(' && starts_reserved.is_none();
+            let is_reserved = reserved(first).is_some();
+            let is_late = !*starts_reserved.get_or_insert(is_reserved) && is_reserved;
+            if (has_keys || may_have_keys) && lexer.take(b':') {
+                has_keys = true;
                 let value = lexer.token()?;
-                self.value(lexer, value, depth + 1)?;
-                if opener == b'{' && matches!(first, Token::Text(key) if key.raw == ID) {
+                self.value(&mut lexer, value, depth + 1)?;
+                if is_late {
+                    self.late.insert(start);
+                }
+                if is_reserved && opener == b'{' && matches!(first, Token::Text(key) if key.raw == ID) {
                     self.ids.entry(word_or_text(value).unwrap_or_default()).or_default().push(start);
                 }
-                after = lexer.token()?;
+            } else if has_keys {
+                return Err(expected(lexer, "`:`"));
             }
-            match after {
-                Token::Close(found) if found == closer => return Ok(()),
-                Token::Comma => {}
-                _ => return Err(lexer.unexpected(format_args!("`,` or `{}`", char::from(closer)))),
+            if lexer.take(b',') {
+                continue;
             }
+            if lexer.take(closer) {
+                break;
+            }
+            return Err(expected(lexer, &format!("`,` or `{}`", char::from(closer))));
         }
+        if lexer.position - start > LARGE {
+            self.ends.insert(start, lexer.position);
+        }
+        *outer = lexer;
+        Ok(())
+    }
+
+    /// Steps over one value.
+    pub(super) fn skip_value(&self, lexer: &mut Lexer) {
+        if matches!(lexer.advance(), b'{' | b'[' | b'(')
+            && let Some(&end) = self.ends.get(&lexer.position)
+        {
+            lexer.position = end;
+        } else {
+            lexer.skip_value();
+        }
+    }
+
+    /// Whether the object that starts at the position of `lexer` may have reserved keys.
+    #[inline]
+    pub(super) fn may_have_header(&self, lexer: Lexer) -> bool {
+        let mut inside = lexer.moved_to(lexer.position + 1);
+        inside.advance();
+        inside.rest().starts_with(b"\"$") || self.late.contains(&lexer.position)
     }
 
     /// The reserved keys of the value that `lexer` is before, if it has any.
@@ -161,7 +193,7 @@ impl<'a> Outline<'a> {
                 _ => _ = header.other.get_or_insert(ahead.start),
             }
             lexer.skip_value();
-            lexer.skip_value();
+            self.skip_value(&mut lexer);
         }
     }
 
@@ -180,7 +212,14 @@ impl<'a> Outline<'a> {
     }
 }
 
+/// The error for the token that comes next.
+#[cold]
+pub(super) fn expected(mut lexer: Lexer, what: &str) -> Error {
+    lexer.token().err().unwrap_or_else(|| lexer.unexpected(what))
+}
+
 /// What a word or a text says.
+#[inline]
 pub(super) fn word_or_text(token: Token<'_>) -> Option<Cow<'_, str>> {
     match token {
         Token::Text(text) => text.unescaped(),

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use bytemuck::pod_read_unaligned;
 
-use super::lexer::{Lexer, Token};
+use super::lexer::{Lexer, Token, is_end};
 use super::outline::word_or_text;
 use super::{Notation, ROOT_TYPE, TYPE};
 use crate::Result;
@@ -14,6 +14,7 @@ use crate::xml::{format_plain, parse_plain};
 
 impl Lexer<'_> {
     /// Reads any primitive but a string into [`Primitive::size`] bytes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
         let mut token = self.next();
         // RON may name a vector's type.
@@ -31,23 +32,26 @@ impl Lexer<'_> {
             _ => word_or_text(token),
         };
         let text = text.ok_or_else(|| self.unexpected(format_args!("`{}`", primitive.type_name())))?;
-        match text.parse::<char>() {
-            Ok(character) if primitive == Primitive::Char => bytes.copy_from_slice(bytemuck::bytes_of(&character)),
+        match primitive {
+            Primitive::Char if let Ok(character) = text.parse::<char>() => {
+                bytes.copy_from_slice(bytemuck::bytes_of(&character));
+            }
             _ => parse_plain(primitive, &text, bytes).map_err(|error| error.at(self.location(self.start)))?,
         }
         Ok(())
     }
 
     /// Reads `[1, 2]`, or xnbcli's `{"x": 1, "y": 2}`.
+    #[inline(never)]
     fn components(&mut self, primitive: Primitive, opener: u8, bytes: &mut [u8]) -> Result<()> {
         let components = primitive.components();
         let names =
             if primitive == Primitive::Rectangle { ["x", "y", "width", "height"] } else { ["x", "y", "z", "w"] };
         let (start, mut seen) = (*self, 0_u32);
         let wrong_count = || start.error(format!("{} needs {} values", primitive.name(), components.len()));
-        while !matches!(self.peek(), Token::Close(_) | Token::End) {
+        while !is_end(self.advance()) {
             let mut index = seen.count_ones() as usize;
-            if opener == b'{' || self.is_at_key() {
+            if opener == b'{' || (self.is_ron() && self.is_at_key()) {
                 let key = word_or_text(self.next()).unwrap_or_default();
                 if key == TYPE || key == ROOT_TYPE {
                     self.skip_value();
@@ -66,10 +70,12 @@ impl Lexer<'_> {
 }
 
 /// A number without RON's underscores and radix.
+#[inline]
 pub(super) fn decimal(word: &str) -> Cow<'_, str> {
-    if !word.contains(['_', 'x', 'o', 'b']) {
-        return word.into();
-    }
+    if word.bytes().any(|byte| matches!(byte, b'_' | b'x' | b'o' | b'b')) { respelt(word) } else { word.into() }
+}
+
+fn respelt(word: &str) -> Cow<'_, str> {
     let digits = word.replace('_', "");
     let (sign, unsigned) = digits.split_at(usize::from(digits.starts_with(['-', '+'])));
     let in_radix = |(prefix, radix)| u64::from_str_radix(unsigned.strip_prefix(prefix)?, radix).ok();

@@ -137,6 +137,7 @@ pub fn parse_primitive(primitive: Primitive, text: &str) -> Result<Value> {
 }
 
 /// Reads the XML text of any primitive but a string into [`Primitive::size`] bytes.
+#[inline(always)]
 pub(crate) fn parse_plain(primitive: Primitive, text: &str, bytes: &mut [u8]) -> Result<()> {
     let mut words = Words::new(text, primitive);
     words.lone_value(primitive, bytes)?;
