@@ -92,22 +92,34 @@ impl<'a> Conversion<'a> {
 
     /// Reads all of the source, and so finds any damage, but keeps none of its values.
     pub fn scan(&mut self) -> Result<Contents> {
-        self.convert(Discard::new).map(|out| out.contents)
+        self.convert(|schema| Ok(Discard::new(schema))).map(|out| out.contents)
     }
 
     /// Writes XNB. Given the `readers` of an earlier file, it keeps their names and order.
     pub fn to_xnb(&mut self, target: &Target, readers: Option<&[ReaderEntry]>) -> Result<Encoded> {
-        self.convert(|schema| Writer::new(schema, target, readers))?.finish()
+        let size = self.likely_size();
+        let new = |schema| {
+            let mut out = Writer::new(schema, target, readers);
+            out.reserve(size);
+            Ok(out)
+        };
+        self.convert(new)?.finish()
+    }
+
+    /// Fails unless [`Conversion::to_xnb`], given the readers of `file`, would write its very payload. That is
+    /// compared as it is made, and so takes no memory.
+    pub fn check_against(&mut self, file: &'a Container, target: &Target) -> Result<()> {
+        self.convert(|schema| Writer::comparing(schema, target, file))?.finish_comparing()
     }
 
     /// Writes XnaContent XML.
     pub fn to_xml(&mut self) -> Result<String> {
-        let (may_omit, size) = (!self.is_unpacked, self.likely_text_size());
+        let (may_omit, size) = (!self.is_unpacked, self.likely_size());
         let new = |schema| {
             let mut out = XmlEncoder::new(schema, Purpose::Source, &[]);
             out.may_omit = may_omit;
             out.reserve(size);
-            out
+            Ok(out)
         };
         self.convert(new)?.finish()
     }
@@ -126,23 +138,23 @@ impl<'a> Conversion<'a> {
     pub fn to_save(&mut self, encoding: Encoding, version: u32) -> Result<Vec<u8>> {
         match encoding {
             Encoding::Xml => {
-                self.convert(|schema| save::xml_encoder(schema, version))?.finish().map(String::into_bytes)
+                self.convert(|schema| Ok(save::xml_encoder(schema, version)))?.finish().map(String::into_bytes)
             }
-            Encoding::Binary => self.convert(SaveEncoder::new)?.finish(version),
+            Encoding::Binary => self.convert(|schema| Ok(SaveEncoder::new(schema)))?.finish(version),
         }
     }
 
     /// Makes dynamic values.
     pub fn to_values(&mut self) -> Result<Dynamic> {
-        self.convert(ValueEncoder::new).map(ValueEncoder::into_document)
+        self.convert(|schema| Ok(ValueEncoder::new(schema))).map(ValueEncoder::into_document)
     }
 
     fn write_notation(&mut self, notation: Notation) -> Result<String> {
-        let (purpose, size) = (self.text_purpose(), self.likely_text_size());
+        let (purpose, size) = (self.text_purpose(), self.likely_size());
         let new = |schema| {
             let mut out = NotationEncoder::new(notation, schema, purpose);
             out.reserve(size);
-            out
+            Ok(out)
         };
         self.convert(new).map(NotationEncoder::finish)
     }
@@ -151,10 +163,13 @@ impl<'a> Conversion<'a> {
         if self.is_unpacked { Purpose::Unpacked } else { Purpose::Source }
     }
 
-    /// Room that is never written to costs nothing, where growing a text would hold two copies of it.
-    fn likely_text_size(&self) -> usize {
-        let Source::Xnb(container) = self.source else { return 0 };
-        container.payload.len().saturating_mul(8).min(self.budget().remaining())
+    /// Room that is never written to costs nothing, where growing the output would hold two copies of it.
+    fn likely_size(&self) -> usize {
+        match self.source {
+            Source::Xnb(container) => container.payload.len().saturating_mul(8).min(self.budget().remaining()),
+            Source::Xml(text) | Source::Json(text) | Source::Ron(text) => text.len(),
+            Source::Save(_) | Source::Values(_) => 0,
+        }
     }
 
     /// What the output may take.
@@ -169,15 +184,15 @@ impl<'a> Conversion<'a> {
         })
     }
 
-    fn convert<E: Encoder<'a>>(&mut self, new: impl Fn(&'a Schema) -> E) -> Result<E> {
-        let (mut out, mut code) = (new(self.schema), self.code.take());
+    fn convert<E: Encoder<'a>>(&mut self, new: impl Fn(&'a Schema) -> Result<E>) -> Result<E> {
+        let (mut out, mut code) = (new(self.schema)?, self.code.take());
         let mut walk = Transcoder::default();
         walk.code = code.as_deref_mut().map(|code| code as &mut dyn GameCode);
         let mut result = self.walk(&mut walk, &mut out);
         if walk.needs_document
             && let Some(code) = code.as_deref_mut()
         {
-            out = new(self.schema);
+            out = new(self.schema)?;
             result = self.walk_whole(code, &mut out);
         }
         self.code = code;

@@ -91,7 +91,9 @@ fn verified(
         target.compression = Compression::None;
         let mut packer = Packer::new(&parts, &file.schema, target, Some(side.readers()));
         packer.side = Some(&side);
-        if !has_payload(&forms::pack(&side.asset, inspector, &mut packer)?, &file.container.payload) {
+        if let Some(format) = DataFormat::named(&side.asset.kind) {
+            forms::data::check(format, &packer, file.container)?;
+        } else if !has_payload(&forms::pack(&side.asset, inspector, &mut packer)?, &file.container.payload) {
             return Err(Diagnostic::error("its editable form would not pack back to the same bytes"));
         }
     }

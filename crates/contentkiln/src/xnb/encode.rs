@@ -86,17 +86,28 @@ impl<'s> Encoder<'s> for Writer<'s> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_list(&mut self, place: Place) -> Result<usize> {
         self.open(place)?;
-        let offset = self.bytes.len();
-        if place.framing != Framing::Uncounted {
-            self.write_bytes(&[0; 4]);
+        match &self.original {
+            _ if place.framing == Framing::Uncounted => Ok(0),
+            Some(original) => original.copy_count(&mut self.bytes),
+            None => {
+                self.write_bytes(&[0; 4]);
+                Ok(self.bytes.len() - 4)
+            }
         }
-        Ok(offset)
+    }
+
+    #[inline]
+    fn item(&mut self) -> Result<()> {
+        self.compare_full_chunk()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn end_list(&mut self, place: Place, offset: usize, count: usize) -> Result<()> {
-        if place.framing != Framing::Uncounted {
-            self.bytes[offset..][..4].copy_from_slice(&stored_count(count)?.to_le_bytes());
+        let count = stored_count(count)?.to_le_bytes();
+        match &self.original {
+            _ if place.framing == Framing::Uncounted => {}
+            Some(original) => original.check_count(offset, count)?,
+            None => self.bytes[offset..][..4].copy_from_slice(&count),
         }
         Ok(())
     }

@@ -11,6 +11,7 @@
 //! ```
 
 mod any;
+mod compare;
 mod container;
 mod decode;
 mod encode;

@@ -1,5 +1,6 @@
 //! The bytes of a payload, as a type with a layout of its own writes them.
 
+use super::compare::Original;
 use super::layout::Places;
 use super::table::Table;
 use super::{Encoded, ReaderEntry, Target};
@@ -20,6 +21,7 @@ pub struct Writer<'s> {
     blobs: Vec<(usize, Blob)>,
     pub(super) shared_count: usize,
     places: Places,
+    pub(super) original: Option<Original<'s>>,
 }
 
 impl<'s> Writer<'s> {
@@ -32,7 +34,12 @@ impl<'s> Writer<'s> {
             blobs: Vec::new(),
             shared_count: 0,
             places: Places::default(),
+            original: None,
         }
+    }
+
+    pub(crate) fn reserve(&mut self, size: usize) {
+        self.bytes.reserve(size);
     }
 
     /// Who the file is for.
@@ -80,7 +87,7 @@ impl<'s> Writer<'s> {
 
     /// Writes bytes as they are, without copying them.
     pub fn write_blob(&mut self, blob: &Blob) {
-        if blob.len() < SMALLEST_PIECE {
+        if blob.len() < SMALLEST_PIECE || self.original.is_some() {
             return self.write_bytes(blob);
         }
         self.blobs.push((self.bytes.len(), blob.clone()));
@@ -133,6 +140,13 @@ impl<'s> Writer<'s> {
         for (offset, blob) in self.blobs.drain(..).rev() {
             pieces.extend([body.split_off(offset).into(), blob]);
         }
+        pieces.extend([body.into(), self.head()?.into()]);
+        pieces.reverse();
+        Encoded::seal(&self.target, pieces)
+    }
+
+    /// The table and the number of shared objects. The body must have been taken away.
+    pub(super) fn head(&mut self) -> Result<Vec<u8>> {
         let entries = std::mem::take(&mut self.table.entries);
         self.write_7bit(entries.len());
         for entry in entries {
@@ -140,9 +154,7 @@ impl<'s> Writer<'s> {
             self.write(&entry.version)?;
         }
         self.write_7bit(self.shared_count);
-        pieces.extend([body.into(), self.bytes.into()]);
-        pieces.reverse();
-        Encoded::seal(&self.target, pieces)
+        Ok(std::mem::take(&mut self.bytes))
     }
 }
 

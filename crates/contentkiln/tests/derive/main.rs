@@ -2,6 +2,7 @@
 
 mod ambiguous_xml;
 mod bad_input;
+mod comparing;
 mod expansion;
 mod goldens;
 #[path = "../../examples/dogs/kennel.rs"]

@@ -3,7 +3,7 @@
 use contentkiln::convert::{Conversion, Source};
 use contentkiln::schema::{Schema, TypeName, TypeRef};
 use contentkiln::xml::ReadOptions;
-use contentkiln::xnb::{self, Encoded};
+use contentkiln::xnb::{self, Container, Encoded};
 use serde::{Deserialize, Serialize};
 use serde_json::Map;
 
@@ -22,7 +22,17 @@ struct Fields {
 }
 
 impl DataFormat {
-    pub(super) const ALL: [Self; 3] = [Self::Json, Self::Xml, Self::Ron];
+    pub(in super::super) fn named(name: &str) -> Option<Self> {
+        [Self::Json, Self::Xml, Self::Ron].into_iter().find(|format| format.name() == name)
+    }
+
+    fn source(self, text: &str) -> Source<'_> {
+        match self {
+            Self::Json => Source::Json(text),
+            Self::Xml => Source::Xml(text),
+            Self::Ron => Source::Ron(text),
+        }
+    }
 
     /// Its kind in a side file, and its file's extension.
     pub(in super::super) fn name(self) -> &'static str {
@@ -59,16 +69,25 @@ pub(in super::super) fn unpack(file: &AssetFile, format: DataFormat) -> Result<(
 }
 
 pub(super) fn pack(format: DataFormat, packer: &mut Packer) -> Result<Encoded> {
-    let mut root = None;
-    if format != DataFormat::Xml {
-        let name = TypeName::parse(&packer.fields::<Fields>()?.type_name)?;
-        root = Some(packer.schema.resolve(&name).map_err(explain_unknown)?);
-    }
-    packer.parts.read_text(&format!(".{}", format.name()), |text| match format {
-        DataFormat::Json => pack_text(Source::Json(text), root, packer),
-        DataFormat::Xml => pack_text(Source::Xml(text), root, packer),
-        DataFormat::Ron => pack_text(Source::Ron(text), root, packer),
+    let root = root_type(format, packer)?;
+    packer.parts.read_text(&format!(".{}", format.name()), |text| pack_text(format.source(text), root, packer))
+}
+
+/// Fails unless [`pack`] would give the payload of `file`.
+pub(in super::super) fn check(format: DataFormat, packer: &Packer, file: &Container) -> Result<()> {
+    let root = root_type(format, packer)?;
+    packer.read_text(&format!(".{}", format.name()), |text| {
+        let mut conversion = conversion(format.source(text), packer.schema, root);
+        conversion.check_against(file, &packer.target).map_err(explain_unknown)
     })
+}
+
+fn root_type(format: DataFormat, packer: &Packer) -> Result<Option<TypeRef>> {
+    if format == DataFormat::Xml {
+        return Ok(None);
+    }
+    let name = TypeName::parse(&packer.fields::<Fields>()?.type_name)?;
+    packer.schema.resolve(&name).map(Some).map_err(explain_unknown)
 }
 
 pub(in super::super) fn pack_text(source: Source, root: Option<TypeRef>, packer: &mut Packer) -> Result<Encoded> {

@@ -28,7 +28,7 @@ pub(super) fn unpack_own(
     if parts.held.is_empty() {
         return Ok(None);
     }
-    if kind.name() == RAW || DataFormat::ALL.map(DataFormat::name).contains(&kind.name()) {
+    if kind.name() == RAW || DataFormat::named(kind.name()).is_some() {
         return Err(Diagnostic::error(format!("a kind cannot have the name `{}`", kind.name())));
     }
     Ok(Some((Form::new(kind.name(), fields), parts)))
@@ -42,9 +42,7 @@ pub(super) fn unpack_raw(payload: Vec<u8>, reason: &str) -> (Form, Parts) {
 
 pub(super) fn pack(form: &Form, inspector: &Inspector, packer: &mut Packer) -> Result<Encoded> {
     match form.kind.as_str() {
-        name if let Some(format) = DataFormat::ALL.into_iter().find(|it| it.name() == name) => {
-            data::pack(format, packer)
-        }
+        name if let Some(format) = DataFormat::named(name) => data::pack(format, packer),
         RAW => packer.read(RAW_SUFFIX, |payload| Ok(Encoded::from_payload(&packer.target, payload.to_vec())?)),
         name => {
             let kind = inspector.kind_named(name).ok_or_else(|| {
