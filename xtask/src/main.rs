@@ -42,14 +42,16 @@ fn main() -> Result<()> {
     let Task::Package { out, program: given } = Task::parse();
     let programs = program::complete(given)?;
     fs::create_dir_all(&out).with_context(|| format!("cannot make {}", out.display()))?;
-    let documents = [
+    let own_documents = [
         Entry::read("README.md", &repository("README.md"))?,
         Entry::read("LICENSE-MIT", &repository("LICENSE-MIT"))?,
         Entry::read("LICENSE-APACHE", &repository("LICENSE-APACHE"))?,
-        Entry::new("THIRD-PARTY-LICENSES.txt", licences::text(&programs)?),
     ];
+    let mut documents = own_documents.to_vec();
+    documents.push(Entry::new("THIRD-PARTY-LICENSES.txt", licences::text(&programs)?));
     let completions = completions(&programs)?;
-    nuget::write_packages(&out, &programs, &documents)?;
+    nuget::write_program_packages(&out, &programs, &documents)?;
+    nuget::write_game_package(&out, &own_documents)?;
     for program in &programs {
         let name = format!("kiln-{VERSION}-{}", program.system.name);
         let entries = [program.entry()].into_iter().chain(documents.iter().chain(&completions).cloned());

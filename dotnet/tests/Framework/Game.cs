@@ -1,0 +1,24 @@
+namespace Microsoft.Xna.Framework;
+
+public class Game;
+
+public class GameTime;
+
+public class GameComponent(Game game) : IDisposable
+{
+    public Game Game => game;
+
+    public bool Enabled { get; set; } = true;
+
+    public int UpdateOrder { get; set; }
+
+    public virtual void Update(GameTime gameTime) { }
+
+    public void Dispose()
+    {
+        Dispose(true);
+        GC.SuppressFinalize(this);
+    }
+
+    protected virtual void Dispose(bool disposing) { }
+}

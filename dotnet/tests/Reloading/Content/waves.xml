@@ -1,0 +1,3 @@
+<XnaContent>
+  <Asset Type="System.Collections.Generic.List[int]">1 2</Asset>
+</XnaContent>
