@@ -207,7 +207,7 @@ impl Assemblies {
         name.array_ranks.iter().fold(element, |item, &rank| item.array(rank))
     }
 
-    fn types(&self) -> impl Iterator<Item = (&str, ClassId)> {
+    pub(crate) fn types(&self) -> impl Iterator<Item = (&str, ClassId)> {
         self.loaded
             .iter()
             .enumerate()
@@ -237,7 +237,7 @@ impl Assemblies {
 }
 
 /// How many generic arguments a type takes, with those of the types around it.
-fn arity(path: &str) -> usize {
+pub(crate) fn arity(path: &str) -> usize {
     path.split('+').filter_map(|part| part.split_once('`')?.1.parse::<u8>().ok()).map(usize::from).sum()
 }
 

@@ -11,6 +11,7 @@ mod library;
 mod machine;
 mod members;
 mod metadata;
+mod schema_file;
 mod types;
 
 use contentkiln::{Error, ErrorKind};

@@ -55,6 +55,7 @@ pub mod __private {
         AssetName, Composite, Content, Form, Naming, NoDefault, Probe, Proxy, Reference, VariantOf, base, class,
         member, named_numbers, not_a_variant, subclass,
     };
+    pub use crate::schema::file::notes::{NoOrder, OrderProbe, noted, stored_as};
     pub use crate::schema::place::Place;
     pub use crate::schema::{Schema, Tagging, TypeRef};
     pub use crate::walk::read::{self, Members};

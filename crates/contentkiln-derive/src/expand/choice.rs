@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::{ItemTrait, parse_quote};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, at, default_or, implement, scoped};
+use super::{Methods, Naming, at, default_or, implement, noted, scoped};
 use crate::attributes::Options;
 use crate::model::{Member, Model, Variant};
 
@@ -27,9 +27,15 @@ pub(super) fn data_enum(model: &Model, variants: &[Variant]) -> TokenStream {
     // A variant with no data cannot contain the enum again, so it is the safest blank.
     let blank = variants.iter().position(|variant| variant.members.stored.is_empty()).unwrap_or(0);
     let declared = declared(&Naming::of(model));
+    let notes = variants.iter().map(|variant| {
+        let held = variant.members.stored.first().filter(|_| variant.is_transparent);
+        let ty = held.map_or(quote!(Self), |Member { ty, .. }| quote!(#ty));
+        quote!(__notes.part::<#ty>(false, false);)
+    });
+    let describe = quote!(__schema.choice::<Self>(|| #declared, || [#(#describes),*].into()));
     let methods = Methods {
         form: quote!(__kiln::Form::Reference),
-        describe: quote!(__schema.choice::<Self>(|| #declared, || [#(#describes),*].into())),
+        describe: noted(&describe, &notes.collect()),
         decode: quote! {
             match __kiln::read::variant(__input, __place)? {
                 #(#positions => #decodes,)*
@@ -76,15 +82,16 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
         .members
         .any_has(APPLIED_IN_RUST)
         .then(|| quote!(__definition.layout = __kiln::Some(__kiln::DynamicLayout::of::<Self>());));
+    let describe = quote! {
+        #naming.define::<__kiln::VariantOf<Self, #position>>(__schema, || {
+            let mut __definition = #class;
+            #layout
+            __definition
+        })
+    };
     Arm {
         pattern: record.pattern(),
-        describe: quote! {
-            #naming.define::<__kiln::VariantOf<Self, #position>>(__schema, || {
-                let mut __definition = #class;
-                #layout
-                __definition
-            })
-        },
+        describe: noted(&describe, &record.notes()),
         decode: quote!(__kiln::read::object(__input, __place, |__input, __members| { #read })),
         encode: quote!(__kiln::write::object(__out, __place, |__out, __members| { #write })),
         blank: record.blank(None),

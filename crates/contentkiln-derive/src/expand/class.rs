@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::members::{APPLIED_IN_RUST, Record};
-use super::{Methods, Naming, at, decoder, default_if_any, encoder, implement};
+use super::{Methods, Naming, at, decoder, default_if_any, encoder, implement, noted};
 use crate::model::{Members, Model};
 
 pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
@@ -38,7 +38,7 @@ fn describe(model: &Model, record: &Record) -> TokenStream {
     });
     let layout = (reader.is_some() || options.has("default") || record.members.any_has(APPLIED_IN_RUST))
         .then(|| quote!(__definition.layout = __kiln::Some(__kiln::DynamicLayout::of::<Self>());));
-    quote! {
+    let describe = quote! {
         #naming.define::<Self>(__schema, || {
             let mut __definition = #class;
             __definition.is_value_type = #is_value_type;
@@ -46,7 +46,8 @@ fn describe(model: &Model, record: &Record) -> TokenStream {
             #layout
             __definition
         })
-    }
+    };
+    noted(&describe, &record.notes())
 }
 
 fn composite(model: &Model, record: &Record, default: TokenStream) -> TokenStream {

@@ -64,6 +64,34 @@ impl Record<'_> {
         })
     }
 
+    /// Tells `__notes` what the description leaves to the code.
+    pub(super) fn notes(&self) -> TokenStream {
+        let base = self.base().map(|Member { ty, .. }| quote!(__notes.base::<#ty>();));
+        let own = self.own().map(|member| {
+            let (Member { access, binding, ty, options, .. }, stored) = (member, member.stored_type());
+            let (is_proxy, fills) = (options.proxy.is_some(), options.has("fill"));
+            let is_from_owner = fills || options.has("optional") || self.owner.has("default");
+            let default = match self.fallback(member) {
+                _ if options.external.is_some() => None,
+                Some(value) => Some(quote!(let __value: #ty = #value; let #binding = &__value;)),
+                None => is_from_owner.then(|| {
+                    quote!(let __owner = <Self as ::core::default::Default>::default(); let #binding = &__owner.#access;)
+                }),
+            };
+            let value = self.stored_value(member);
+            let default = default.map(|bind| quote!({ #bind __notes.default_value::<#stored>(#value); }));
+            let asset_name = options.external.as_ref().and_then(|source| match source {
+                AssetName::Fixed(name) => Some(quote!(__notes.asset_name(#name, false);)),
+                AssetName::Member(access) => {
+                    let name = &self.members.stored.iter().find(|other| other.access == *access)?.name;
+                    Some(quote!(__notes.asset_name(#name, true);))
+                }
+            });
+            quote!(__notes.part::<#stored>(#is_proxy, #fills); #default #asset_name)
+        });
+        quote!(#base #(#own)*)
+    }
+
     /// Binds `__base` and `__own`, the two parts of `__members`.
     fn split(&self) -> TokenStream {
         let own_count = self.own().count();

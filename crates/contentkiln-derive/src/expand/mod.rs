@@ -38,7 +38,7 @@ fn scoped(options: &Options, items: &TokenStream) -> TokenStream {
         #[allow(unused_imports, unused_mut, unused_variables, unused_qualifications, deprecated, clippy::all, clippy::pedantic)]
         const _: () = {
             use #library::__private as __kiln;
-            use __kiln::NoDefault as _;
+            use __kiln::{NoDefault as _, NoOrder as _};
             #items
         };
     }
@@ -155,6 +155,11 @@ impl ToTokens for Naming<'_> {
             }
         });
     }
+}
+
+/// `describe`, with the statements that tell `__notes` what a schema file needs besides.
+fn noted(describe: &TokenStream, notes: &TokenStream) -> TokenStream {
+    quote!(__kiln::noted(__schema, #describe, |__notes| { #notes __kiln::Ok(()) }))
 }
 
 /// Shows errors at `culprit`, but still sees our own variables, even if a macro wrote the type.

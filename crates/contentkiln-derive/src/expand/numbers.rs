@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 
 use super::members::Record;
-use super::{Methods, Naming, at, default_or, implement};
+use super::{Methods, Naming, at, default_or, implement, noted};
 use crate::model::{Member, Members, Model, Variant};
 
 pub(super) fn closed(model: &Model, underlying: &Ident, variants: &[Variant]) -> TokenStream {
@@ -36,7 +36,10 @@ pub(super) fn closed(model: &Model, underlying: &Ident, variants: &[Variant]) ->
             };
         }
     });
-    methods.describe = fits.chain([methods.describe]).collect();
+    let notes = quote! {
+        __notes.closed(__kiln::OrderProbe::<Self>::NEW.follows(&mut [#((Self::#idents, Self::#idents as i128)),*]));
+    };
+    methods.describe = fits.chain([noted(&methods.describe, &notes)]).collect();
     implement(model, &quote!(Content), &methods.into_token_stream())
 }
 

@@ -21,10 +21,12 @@ pub(super) fn proxy(model: &Model, proxy: &Type) -> TokenStream {
 
 /// `stored` is a reference to the other type's value, and `load` the method that turns its `Result` back.
 fn forward(model: &Model, other: &Type, stored: &TokenStream, load: &TokenStream) -> TokenStream {
+    let is_proxy = model.options.proxy.is_some();
+    let describe = quote!(__kiln::stored_as::<Self, #other>(__schema, #is_proxy));
     let other = quote!(<#other as __kiln::Content>);
     let methods = Methods {
         form: quote!(#other::FORM),
-        describe: quote!(#other::describe(__schema)),
+        describe,
         decode: quote!(#other::decode(__input, __place).#load),
         encode: quote!(#other::encode(#stored, __out, __place)),
         blank: default_or(&quote!(#other::blank().#load)),

@@ -17,7 +17,7 @@ fn upper_case(letter: char) -> char {
 }
 
 impl Machine<'_> {
-    fn own_equals(&self, ty: &Type) -> Run<Option<Target>> {
+    pub(crate) fn own_equals(&self, ty: &Type) -> Run<Option<Target>> {
         self.find_method(ty, |method| {
             method.name == "Equals"
                 && method.is_override()

@@ -6,6 +6,7 @@
 mod builtin;
 mod definition;
 mod enums;
+pub(crate) mod file;
 mod lookup;
 mod name;
 pub(crate) mod place;
@@ -20,6 +21,7 @@ use elsa::FrozenVec;
 
 pub(crate) use builtin::{XNA, pipeline_name};
 pub use definition::{Choice, Class, Enum, Kind, Member, Tagging, TypeDef};
+pub use file::SchemaFile;
 pub use lookup::TypeSource;
 pub use name::TypeName;
 pub(crate) use name::{CORE_LIBRARY, FRAMEWORK};
@@ -59,6 +61,9 @@ pub struct Schema {
     interned: RefCell<HashMap<Key, TypeRef>>,
     registry: Registry,
     target: Target,
+    loaded: file::Loaded,
+    /// Only while a [`SchemaFile`] is made.
+    notebook: Option<file::Notebook>,
 }
 
 struct Entry {
@@ -130,13 +135,18 @@ impl Schema {
         if let Some(ty) = known(&key) {
             return ty;
         }
-        let ty = TypeRef(self.entries.len() as u32);
-        let (definition, members, parts) = Default::default();
-        self.entries.push(Box::new(Entry { name, definition, members, parts }));
+        let ty = self.add_entry(name);
         self.interned.borrow_mut().insert(key, ty);
         let definition = define();
         self.entries[ty.index()].definition.get_or_init(|| definition);
         ty
+    }
+
+    /// A type that has yet to get its definition.
+    fn add_entry(&self, name: TypeName) -> TypeRef {
+        let (definition, members, parts) = Default::default();
+        self.entries.push(Box::new(Entry { name, definition, members, parts }));
+        TypeRef(self.entries.len() as u32 - 1)
     }
 
     /// The type's name.

@@ -8,7 +8,7 @@ use test_support::{golden, read};
 
 use crate::kennel::{Dogs, Flee};
 use crate::mirrors::*;
-use crate::{copies, to_xnb};
+use crate::{copies, schema_files, to_xnb};
 
 fn source(case: &str) -> String {
     String::from_utf8(read(golden(&format!("xml/{case}.xml")))).unwrap()
@@ -36,6 +36,7 @@ fn check<A: Asset>(case: &str) -> A {
     options.root = Some(schema.of::<A::Root>());
     let parsed = xml::decode_dynamic(&source(case), &schema, &options).unwrap().document;
     assert_eq!(xnb::encode_dynamic(&parsed, &schema, &Target::default(), None).unwrap().to_vec(), expected);
+    assert_eq!(schema_files::build_golden::<A::Root>(&registry, &source(case), options), expected);
     loaded
 }
 

@@ -19,6 +19,7 @@ mod save_changes;
 mod save_crashes;
 mod save_files;
 mod save_limits;
+mod schema_files;
 mod spellings;
 
 use std::fmt::Debug;
@@ -60,6 +61,7 @@ fn assert_round_trips<T: Content + PartialEq + Debug>(value: T) {
     let (file, schema) = (to_xnb(&value, registry), Schema::new(registry));
     let dynamic = Dynamic::from_asset(&value, &schema).unwrap();
     assert_eq!(xnb::encode_dynamic(&dynamic, &schema, &Target::default(), None).unwrap().to_vec(), file);
+    schema_files::assert_builds_alike(value);
 }
 
 /// A document whose asset has this content and no `Type`.
