@@ -41,6 +41,9 @@ pub(crate) struct CommonArguments {
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
+    /// A schema file with the game's types
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
     /// Runs the real MGCB for items that need C# code or an unsupported target. `auto` finds the game's own
     #[arg(long, value_name = "auto|COMMAND")]
     fallback_mgcb: Option<String>,
@@ -93,7 +96,7 @@ pub(crate) struct CleanArguments {
     console: Console,
 }
 
-fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
+pub(crate) fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
     match text.split_once('@') {
         Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
         None => Ok((text.parse()?, None)),
@@ -129,6 +132,7 @@ impl CommonArguments {
         options.runtime = self.runtime.map(|(runtime, _)| runtime);
         options.runtime_version = self.runtime.and_then(|(_, version)| version);
         options.references.clone_from(&self.reference);
+        options.schema.clone_from(&self.schema);
         options.fallback_mgcb.clone_from(&self.fallback_mgcb);
         options.cache.clone_from(&self.cache);
     }

@@ -33,6 +33,7 @@ Options of `kiln build` that MGCB lacks may stand among them, such as `--runtime
 /// The options of `kiln build` that may stand among MGCB's, and whether a value follows each.
 const OWN_OPTIONS: &[(&str, bool)] = &[
     ("--runtime", true),
+    ("--schema", true),
     ("--fallback-font", true),
     ("--fallback-mgcb", true),
     ("--cache", true),

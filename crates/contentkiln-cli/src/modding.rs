@@ -22,6 +22,9 @@ pub(crate) struct InfoArguments {
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
+    /// A schema file with the game's types
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) memory: MemoryLimit,
 }
@@ -38,6 +41,9 @@ pub(crate) struct Batch {
     /// An assembly with the game's types; may be repeated
     #[arg(long, value_name = "DLL")]
     reference: Vec<PathBuf>,
+    /// A schema file with the game's types
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) memory: MemoryLimit,
     #[command(flatten)]
@@ -83,6 +89,7 @@ pub(crate) struct PackArguments {
 pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force }: UnpackArguments) -> Status {
     let mut options = UnpackOptions::new(&batch.out);
     options.references.clone_from(&batch.reference);
+    options.schema.clone_from(&batch.schema);
     options.overwrite = force;
     options.format = match format {
         Format::Json => DataFormat::Json,
@@ -95,6 +102,7 @@ pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force
 pub(crate) fn pack(pipeline: &Pipeline, PackArguments { batch, compress }: PackArguments) -> Status {
     let mut options = PackOptions::new(&batch.out);
     options.references.clone_from(&batch.reference);
+    options.schema.clone_from(&batch.schema);
     options.compression = compress;
     batch.run("packed", |listener| pipeline.pack(&batch.inputs(), &options, listener))
 }
@@ -120,7 +128,8 @@ impl Batch {
 
 pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
     let console = Console::default();
-    let Ok(inspector) = pipeline.inspector(&arguments.reference).inspect_err(|error| console.show([error])) else {
+    let inspector = pipeline.inspector(&arguments.reference).and_then(|it| it.with_schema(arguments.schema.as_deref()));
+    let Ok(inspector) = inspector.inspect_err(|error| console.show([error])) else {
         return Status::InputFailed;
     };
     let mut status = Status::Done;

@@ -128,6 +128,8 @@ pub enum Version {
 pub struct Output {
     /// The bytes that the runtime's `Effect` takes, or `None` if there are errors.
     pub effect: Option<Vec<u8>>,
+    /// The names that a game finds in the effect's `Parameters`.
+    pub parameters: Vec<String>,
     /// Errors and warnings, in the order in which they were found.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -149,10 +151,12 @@ pub fn compile(
         running.map(|running| running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let translated = translated.map_err(|error| Span::default().problem(format!("cannot start a thread: {error}")));
-    Output { effect: report.recover(translated).flatten(), diagnostics: report.diagnostics }
+    let (effect, parameters) = report.recover(translated).flatten().unzip();
+    Output { effect, parameters: parameters.unwrap_or_default(), diagnostics: report.diagnostics }
 }
 
-fn translate(tokens: Vec<Token>, options: &Options, report: &mut Report) -> Option<Vec<u8>> {
+/// The effect, and the names of its parameters.
+fn translate(tokens: Vec<Token>, options: &Options, report: &mut Report) -> Option<(Vec<u8>, Vec<String>)> {
     if report.has_errors() {
         return None;
     }
@@ -165,5 +169,7 @@ fn translate(tokens: Vec<Token>, options: &Options, report: &mut Report) -> Opti
     if report.has_errors() {
         return None;
     }
-    backend::of(options.target).build(&mut Compilation { program: &program, options, report, budget })
+    let mut compilation = Compilation { program: &program, options, report, budget, parameters: Vec::new() };
+    let effect = backend::of(options.target).build(&mut compilation)?;
+    Some((effect, compilation.parameters))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::{Diagnostic, Options, Pipeline, Project, files};
+use crate::{Diagnostic, Options, Pipeline, Project, Result, files};
 
 impl Pipeline {
     /// Builds a project from a `build.rs`, and has Cargo do so again when one of its files changes.
@@ -16,11 +16,28 @@ impl Pipeline {
     /// contentkiln_pipeline::Pipeline::default().build_for_cargo("content");
     /// ```
     pub fn build_for_cargo(&self, project: impl AsRef<Path>) {
-        let instructions = match env::var_os("OUT_DIR") {
-            Some(out_dir) => self.instructions(project.as_ref(), Path::new(&out_dir)),
-            None => message(&Diagnostic::error("`OUT_DIR` is not set").with_hint("call this from a `build.rs`")),
-        };
-        print!("{instructions}");
+        tell_cargo(|out_dir| self.instructions(project.as_ref(), out_dir));
+    }
+
+    /// Writes an [`AssetName`](contentkiln::manager::AssetName) for each asset to `assets.rs` in `OUT_DIR`. Call it
+    /// beside [`Pipeline::build_for_cargo`], which has Cargo watch the project's files.
+    ///
+    /// ```no_run
+    /// let pipeline = contentkiln_pipeline::Pipeline::default();
+    /// pipeline.build_for_cargo("content");
+    /// pipeline.names_for_cargo("content");
+    /// ```
+    pub fn names_for_cargo(&self, project: impl AsRef<Path>) {
+        tell_cargo(|out_dir| {
+            let mut warnings = Vec::new();
+            let error = self.write_names(project.as_ref(), &out_dir.join("assets.rs"), &mut warnings).err();
+            warnings.iter().chain(&error).map(message).collect()
+        });
+    }
+
+    fn write_names(&self, project: &Path, file: &Path, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+        let text = self.assets(&Project::open(project)?, &Options::default()).to_rust(warnings)?;
+        std::fs::write(file, text).map_err(|cause| Diagnostic::io("write", file, &cause))
     }
 
     fn instructions(&self, project: &Path, out_dir: &Path) -> String {
@@ -52,6 +69,14 @@ impl Pipeline {
         lines.extend(report.diagnostics().map(message));
         lines
     }
+}
+
+fn tell_cargo(instructions: impl FnOnce(&Path) -> String) {
+    let text = match env::var_os("OUT_DIR") {
+        Some(out_dir) => instructions(Path::new(&out_dir)),
+        None => message(&Diagnostic::error("`OUT_DIR` is not set").with_hint("call this from a `build.rs`")),
+    };
+    print!("{text}");
 }
 
 fn message(diagnostic: &Diagnostic) -> String {

@@ -30,6 +30,7 @@ pub mod kind;
 mod level;
 mod markup;
 pub mod model;
+mod names;
 mod project;
 mod terrain;
 pub mod texture;
@@ -37,7 +38,7 @@ mod unpack;
 pub mod vehicle;
 mod video;
 
-pub use build::{AssetRequest, Context, ItemReport, Options, Outcome, Progress, Report};
+pub use build::{AssetList, AssetRequest, Context, ItemReport, ListedAsset, Options, Outcome, Progress, Report};
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
 pub use kind::AssetKind;

@@ -15,7 +15,7 @@
 
 use crate::notation::{Notation, NotationDecoder, NotationEncoder};
 use crate::save::{self, Encoding, SaveEncoder, Stored};
-use crate::schema::{Dynamic, Schema};
+use crate::schema::{Dynamic, Schema, TypeRef};
 use crate::walk::{
     self, AsDecoder, Decoder, Discard, Encoder, Positions, Purpose, Transcoder, ValueDecoder, ValueEncoder,
 };
@@ -93,6 +93,22 @@ impl<'a> Conversion<'a> {
     /// Reads all of the source, and so finds any damage, but keeps none of its values.
     pub fn scan(&mut self) -> Result<Contents> {
         self.convert(|schema| Ok(Discard::new(schema))).map(|out| out.contents)
+    }
+
+    /// The type of the source's asset. Its members are not read, so they may have mistakes.
+    pub fn asset_type(&mut self) -> Result<TypeRef> {
+        let (schema, options, purpose) = (self.schema, self.options, self.text_purpose());
+        let place = schema.standalone(options.root.unwrap_or_else(|| schema.object()));
+        let mut input: Box<dyn Decoder<'a> + 'a> = match self.source {
+            Source::Xml(text) => Box::new(XmlDecoder::new(text, schema, &options, Purpose::Source)?),
+            Source::Json(text) => Box::new(NotationDecoder::new(Notation::Json, text, schema, &options, purpose)?),
+            Source::Ron(text) => Box::new(NotationDecoder::new(Notation::Ron, text, schema, &options, purpose)?),
+            Source::Xnb(container) => return crate::xnb::asset_type(container, schema),
+            Source::Values(document) => return Ok(document.root.ty),
+            Source::Save(_) => return Ok(place.ty),
+        };
+        let opened = input.standalone(None).and_then(|()| input.open(place));
+        opened.map(|ty| ty.unwrap_or(place.ty)).map_err(|error| input.locate(error))
     }
 
     /// Writes XNB. Given the `readers` of an earlier file, it keeps their names and order.

@@ -16,7 +16,12 @@ const HEAD_LINES: usize = 30;
 pub(super) fn finish(console: &Console, out: &Path, text: Result<String>, warnings: &[Diagnostic]) -> Status {
     let denial = console.denial(warnings.iter().filter(|warning| !console.allows(warning.code())).count());
     console.show(warnings);
-    match text.and_then(|text| denial.map_or_else(|| write(out, &text), Err)) {
+    report(console, out, text.and_then(|text| denial.map_or_else(|| write(out, &text), Err)))
+}
+
+/// Says whether `out` had to be written, or why it was not.
+pub(super) fn report(console: &Console, out: &Path, is_written: Result<bool>) -> Status {
+    match is_written {
         Ok(is_written) => {
             console.say(format_args!("{}: {}", if is_written { "written" } else { "up to date" }, files::shown(out)));
             Status::Done

@@ -132,16 +132,18 @@ pub(super) struct Indexer<'a> {
     title: String,
     latest: Latest,
     inspector: Arc<Inspector>,
-    /// The assemblies that the inspector knows, once there is one.
+    schema: Option<PathBuf>,
+    /// The assemblies and the schema file that the inspector knows, once there is one.
     assemblies: Option<Vec<(PathBuf, Option<Stamp>)>>,
     assembly_problem: Option<Diagnostic>,
     summaries: HashMap<String, Arc<Summary>>,
 }
 
 impl<'a> Indexer<'a> {
-    pub(super) fn new(pipeline: &'a Pipeline, title: String) -> Self {
+    pub(super) fn new(pipeline: &'a Pipeline, title: String, schema: Option<PathBuf>) -> Self {
         let (latest, inspector, summaries) = Default::default();
-        let indexer = Self { pipeline, title, latest, inspector, assemblies: None, assembly_problem: None, summaries };
+        let indexer =
+            Self { pipeline, title, latest, inspector, schema, assemblies: None, assembly_problem: None, summaries };
         indexer.publish(&Listing::default(), true);
         indexer
     }
@@ -170,11 +172,12 @@ impl<'a> Indexer<'a> {
     }
 
     fn load_types(&mut self, references: &[PathBuf]) {
-        let assemblies = Some(references.iter().map(|path| (path.clone(), Stamp::of(path))).collect());
+        let assemblies =
+            Some(references.iter().chain(&self.schema).map(|path| (path.clone(), Stamp::of(path))).collect());
         if assemblies == self.assemblies {
             return;
         }
-        let loaded = self.pipeline.inspector(references);
+        let loaded = self.pipeline.inspector(references).and_then(|it| it.with_schema(self.schema.as_deref()));
         self.assembly_problem = loaded.as_ref().err().cloned().map(Diagnostic::into_warning);
         self.inspector = Arc::new(loaded.or_else(|_| self.pipeline.inspector(&[])).unwrap_or_default());
         self.assemblies = assemblies;

@@ -65,7 +65,7 @@ fn run(pipeline: &Pipeline, ViewArguments { port, no_open, build }: &ViewArgumen
             .with_hint("without `--port`, any free one is used")
     })?;
     let address = format!("http://{}/", listener.local_addr()?);
-    let mut indexer = Indexer::new(pipeline, subject.title());
+    let mut indexer = Indexer::new(pipeline, subject.title(), build.options().schema);
     let latest = indexer.latest();
     thread::spawn(move || http::serve(&listener, &|request| routes::answer(request, &latest.get())));
 

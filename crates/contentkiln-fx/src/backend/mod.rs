@@ -51,6 +51,8 @@ pub(crate) struct Compilation<'a> {
     pub options: &'a Options,
     pub report: &'a mut Report,
     pub budget: MemoryBudget,
+    /// The back end lists here the names that a game can set.
+    pub parameters: Vec<String>,
 }
 
 impl Compilation<'_> {

@@ -28,6 +28,8 @@ pub struct Context<'a> {
     stage: &'static str,
     pub(super) companions: Vec<(String, Vec<u8>)>,
     pub(super) children: IndexSet<Child>,
+    /// What the effect compiler found, for those who list assets.
+    pub(crate) effect_parameters: Vec<String>,
 }
 
 impl<'a> Context<'a> {
@@ -43,6 +45,7 @@ impl<'a> Context<'a> {
             stage: "import-failed",
             companions,
             children,
+            effect_parameters: Vec::new(),
         }
     }
 
@@ -213,6 +216,11 @@ impl<'a> Context<'a> {
     /// The assemblies that the project and the options name. They may not exist.
     pub(crate) fn references(&mut self) -> &'a [PathBuf] {
         &self.depend_on_option(OptionName::References).references
+    }
+
+    /// The schema file that the options name. It may not exist.
+    pub(crate) fn schema_file(&mut self) -> Option<&'a Path> {
+        self.depend_on_option(OptionName::Schema).schema.as_deref()
     }
 
     pub(crate) fn fallback_font(&mut self) -> Option<&'a Path> {

@@ -102,6 +102,7 @@ pub(super) enum OptionName {
     Machine,
     FontSettings,
     Mgcb,
+    Schema,
 }
 
 impl Session<'_> {
@@ -132,6 +133,7 @@ impl Session<'_> {
                     OptionName::Machine => "kind of machine",
                     OptionName::FontSettings => "choice of font folders",
                     OptionName::Mgcb => "choice of MGCB",
+                    OptionName::Schema => "choice of schema file",
                 };
                 format!("the {what} changed")
             }),
@@ -180,6 +182,7 @@ impl Session<'_> {
             OptionName::Machine => host::machine(),
             OptionName::FontSettings => host::font_settings(),
             OptionName::Mgcb => self.mgcb_identity(),
+            OptionName::Schema => stored(self.resolved.schema.as_slice()),
         }
     }
 }

@@ -71,7 +71,7 @@ impl Pipeline {
         })
     }
 
-    fn in_session(
+    pub(super) fn in_session(
         &self,
         project: &Project,
         options: &Options,

@@ -1,5 +1,6 @@
 //! The build: plan the jobs, skip what is current, run the rest in parallel, and tidy up.
 
+mod assets;
 mod cache;
 mod children;
 mod collisions;
@@ -19,12 +20,14 @@ mod record;
 mod report;
 mod rivals;
 mod runtime;
+mod schema_file;
 mod session;
 mod stale;
 mod stamp;
 mod store;
 mod writer;
 
+pub use assets::{AssetList, ListedAsset};
 pub use children::AssetRequest;
 pub use context::Context;
 pub(crate) use engine::thread_pool;

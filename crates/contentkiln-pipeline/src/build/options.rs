@@ -29,6 +29,8 @@ pub struct Options {
     pub runtime_version: Option<RuntimeVersion>,
     /// Assemblies with the game's types, besides the project's own.
     pub references: Vec<PathBuf>,
+    /// A [schema file](contentkiln::schema::SchemaFile) with the game's types. It is asked before the assemblies.
+    pub schema: Option<PathBuf>,
     /// Used, with a warning, for a font that is not found.
     pub fallback_font: Option<PathBuf>,
     /// Runs the real MGCB for the items that only it can build: a command, or `auto` for the game's own.
@@ -55,6 +57,7 @@ pub(super) struct Resolved {
     pub(super) project_output_dir: PathBuf,
     pub(super) intermediate_dir: PathBuf,
     pub(super) references: Vec<PathBuf>,
+    pub(super) schema: Option<PathBuf>,
     pub(super) fallback_font: Option<PathBuf>,
     pub(super) fallback_mgcb: Option<String>,
     pub(super) cache: Option<Cache>,
@@ -77,6 +80,7 @@ impl Resolved {
         };
         let references = project.references.iter().map(written).chain(options.references.iter().map(given));
         let finder = files::Finder::default();
+        let found = |path: PathBuf| finder.find(&project.folder, &path).unwrap_or(path);
         Ok(Self {
             target,
             platform,
@@ -89,7 +93,8 @@ impl Resolved {
                 .intermediate_dir
                 .as_ref()
                 .map_or_else(|| written(&project.intermediate_dir), given),
-            references: references.map(|path| finder.find(&project.folder, &path).unwrap_or(path)).collect(),
+            references: references.map(found).collect(),
+            schema: options.schema.as_ref().map(given).map(found),
             fallback_font: options.fallback_font.as_ref().map(given),
             fallback_mgcb: options.fallback_mgcb.clone(),
             cache: options

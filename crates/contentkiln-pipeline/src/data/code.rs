@@ -1,4 +1,4 @@
-//! The game's C# code, which is only looked at once an item has named one of its types.
+//! The game's code, which is only looked at once an item has named one of its types.
 
 use contentkiln::convert::GameCode;
 use contentkiln::schema::{Dynamic, Schema, TypeRef, Value};
@@ -19,7 +19,7 @@ impl<'a> LazyCode<'a> {
 
     fn code(&mut self) -> Option<&mut Box<dyn GameCode + 'a>> {
         if self.code.is_none() {
-            self.code = Some(Box::new(self.game.assemblies_in_use()?.code(self.schema)));
+            self.code = self.game.code(self.schema);
         }
         self.code.as_mut()
     }
@@ -39,7 +39,10 @@ impl GameCode for LazyCode<'_> {
     }
 
     fn reaches_shared_objects(&self) -> bool {
-        self.game.assemblies_in_use().is_some()
+        match &self.code {
+            Some(code) => code.reaches_shared_objects(),
+            None => self.game.code(self.schema).is_some_and(|code| code.reaches_shared_objects()),
+        }
     }
 
     fn run_document(&mut self, document: &mut Dynamic) -> Result<Vec<Error>> {

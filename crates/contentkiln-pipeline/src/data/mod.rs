@@ -9,14 +9,14 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use contentkiln::convert::{Conversion, Source};
-use contentkiln::schema::Schema;
 use contentkiln::xml;
 use contentkiln::xnb::Encoded;
 
+use crate::extend::Data;
 use crate::{Context, Diagnostic, Importer, NoSettings, Pipeline, Processor, Result, Xnb};
 use code::LazyCode;
 use external::Externals;
-use game::Game;
+pub(crate) use game::Game;
 pub(crate) use notation::NotationSource;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
@@ -28,6 +28,11 @@ pub(crate) fn register(pipeline: &mut Pipeline) {
 /// The text of an XML file. The processor that follows decides what it is read as.
 pub(crate) struct XmlSource {
     pub(crate) text: String,
+}
+
+/// The text that an importer made, if it is XML, JSON or RON.
+pub(crate) fn source_in(data: &Data) -> Option<Source<'_>> {
+    data.get::<XmlSource>().map(|xml| Source::Xml(&xml.text)).or_else(|| data.get().map(NotationSource::source))
 }
 
 struct XmlImporter;
@@ -42,7 +47,7 @@ impl Importer for XmlImporter {
     }
 }
 
-struct PassThroughProcessor;
+pub(crate) struct PassThroughProcessor;
 
 impl Processor for PassThroughProcessor {
     const NAME: &str = "PassThroughProcessor";
@@ -65,7 +70,7 @@ fn build(source: Source, context: &mut Context) -> Result<Xnb> {
 
 fn encode(source: Source, game: &Arc<Game>, context: &mut Context) -> Result<Encoded> {
     let target = context.target();
-    let schema = Schema::for_target(context.registry().clone().add_source(game.clone()), target);
+    let schema = game.schema(context);
     // Made on first use, since only then does the item depend on where the output goes.
     let externals = LazyCell::new(|| Externals::new(context));
     let asset_name = |written: &str| externals.asset_name(written);
@@ -74,6 +79,7 @@ fn encode(source: Source, game: &Arc<Game>, context: &mut Context) -> Result<Enc
     let mut code = LazyCode::new(game, &schema);
     let mut conversion = Conversion::new(source, &schema).with_options(options).with_code(&mut code);
     let (file, warnings) = (conversion.to_xnb(target, None), conversion.take_warnings());
+    game.check_schema_file()?;
     let file = file.map_err(|error| game.report_all(&error, context))?;
     for warning in warnings {
         context.report(Diagnostic::from(warning).into_warning());

@@ -72,6 +72,7 @@ impl Processor for EffectProcessor {
         let last_error = diagnostics.iter().rposition(Diagnostic::is_error).map(|at| diagnostics.remove(at));
         diagnostics.into_iter().for_each(|diagnostic| context.report(diagnostic));
         let code = output.effect.ok_or_else(|| last_error.expect("only an error stops the compiler"))?;
+        context.effect_parameters = output.parameters;
         if settings.write_code_file {
             context.write_companion(
                 if matches!(options.target, fx::Target::Fna | fx::Target::Xna) { "fxb" } else { "mgfxo" },

@@ -3,6 +3,8 @@
 use std::any::{Any, TypeId, type_name};
 use std::path::Path;
 
+use contentkiln::schema::{Schema, TypeRef};
+
 use super::{Importer, Output, Processor, Settings, Xnb};
 use crate::project::Parameter;
 use crate::{Context, Diagnostic, Result};
@@ -20,6 +22,10 @@ impl Data {
 
     pub(crate) fn id(&self) -> TypeId {
         (*self.value).type_id()
+    }
+
+    pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
+        self.value.downcast_ref()
     }
 
     pub(crate) fn take<T: 'static>(self) -> Result<T> {
@@ -77,6 +83,8 @@ impl<I: Importer> AnyImporter for I {
 pub(crate) trait AnyProcessor: Send + Sync {
     fn name(&self) -> &'static str;
     fn version(&self) -> u32;
+    /// The type of its assets and what Rust calls that, unless it varies.
+    fn output(&self, schema: &Schema) -> Option<(TypeRef, &'static str)>;
     fn settings(&self, parameters: &[Parameter]) -> Settings;
     fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb>;
 }
@@ -88,6 +96,10 @@ impl<P: Processor> AnyProcessor for P {
 
     fn version(&self) -> u32 {
         P::VERSION
+    }
+
+    fn output(&self, schema: &Schema) -> Option<(TypeRef, &'static str)> {
+        Some((<P::Output as Output>::asset_type(schema)?, type_name::<P::Output>()))
     }
 
     fn settings(&self, parameters: &[Parameter]) -> Settings {

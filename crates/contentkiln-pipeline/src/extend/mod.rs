@@ -3,6 +3,7 @@
 mod erased;
 mod mgcb;
 mod pipeline;
+mod rust_types;
 mod settings;
 
 pub(crate) use erased::{AnyImporter, AnyProcessor, Data};
@@ -12,6 +13,7 @@ pub(crate) use settings::Settings;
 
 use std::path::Path;
 
+use contentkiln::schema::{Schema, TypeRef};
 use contentkiln::xnb::{self, Encoded};
 use contentkiln::{Asset, Content};
 
@@ -93,6 +95,12 @@ pub struct NoSettings {}
 pub trait Output: 'static {
     /// Encodes it for the build's target.
     fn into_xnb(self, context: &Context) -> Result<Xnb>;
+
+    /// The type of the asset, unless that varies.
+    #[doc(hidden)]
+    fn asset_type(_schema: &Schema) -> Option<TypeRef> {
+        None
+    }
 }
 
 /// An asset that is already encoded.
@@ -114,5 +122,9 @@ impl Output for Xnb {
 impl<A: Asset> Output for A {
     fn into_xnb(self, context: &Context) -> Result<Xnb> {
         Ok(Xnb(xnb::encode(&self, context.target(), context.registry())?))
+    }
+
+    fn asset_type(schema: &Schema) -> Option<TypeRef> {
+        Some(schema.of::<A::Root>())
     }
 }

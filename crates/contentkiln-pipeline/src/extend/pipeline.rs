@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use contentkiln::schema::{Schema, TypeRef};
 use contentkiln::{Asset, MemoryBudget, Registry};
 
+use super::rust_types::RustTypes;
 use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
 use crate::data::{NotationSource, XmlSource};
 use crate::kind::AnyKind;
@@ -23,6 +25,7 @@ pub struct Pipeline {
     kinds: Vec<Arc<dyn AnyKind>>,
     conversions: HashMap<(TypeId, TypeId), Conversion>,
     registry: Registry,
+    rust_types: RustTypes,
     is_extended: bool,
     /// The importers and processors that were added to the stock ones.
     added: Vec<&'static str>,
@@ -36,6 +39,7 @@ impl Default for Pipeline {
             kinds: Vec::new(),
             conversions: HashMap::new(),
             registry: Registry::default(),
+            rust_types: RustTypes::default(),
             is_extended: false,
             added: Vec::new(),
         };
@@ -65,7 +69,8 @@ impl Pipeline {
     }
 
     /// Adds a kind whose type is known already.
-    pub(crate) fn add_stock_kind(&mut self, kind: impl AssetKind) -> &mut Self {
+    pub(crate) fn add_stock_kind<K: AssetKind>(&mut self, kind: K) -> &mut Self {
+        self.rust_types.add::<K::Asset>();
         self.kinds.push(Arc::new(kind));
         self
     }
@@ -78,9 +83,15 @@ impl Pipeline {
     /// a processor may take it from those, and `unpack` understands it.
     pub fn add_type<A: Asset>(&mut self) -> &mut Self {
         self.registry.add::<A::Root>();
+        self.rust_types.add::<A>();
         self.add_conversion(|asset: A, context| asset.into_xnb(context));
         self.add_conversion(|data: NotationSource, context| data.decode::<A>(context.registry()));
         self.add_conversion(|xml: XmlSource, context| Ok(contentkiln::xml::decode::<A>(&xml.text, context.registry())?))
+    }
+
+    /// What Rust calls an asset of type `ty`, if that is known.
+    pub(crate) fn rust_type(&self, schema: &Schema, ty: TypeRef) -> Option<String> {
+        self.rust_types.name(schema, ty, false)
     }
 
     /// The types that files may name.

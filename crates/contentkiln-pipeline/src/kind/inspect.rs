@@ -1,10 +1,10 @@
 //! Finding the kind of a built file, and reading it as that.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use contentkiln::schema::{Schema, TypeRef};
+use contentkiln::schema::{Schema, SchemaFile, TypeRef};
 use contentkiln::xnb::{self, Container, ReaderEntry, Runtime, Target};
 use contentkiln::{MemoryBudget, Registry};
 
@@ -97,6 +97,14 @@ impl Pipeline {
 }
 
 impl Inspector {
+    /// Also knows the types in a schema file, if one is given.
+    pub fn with_schema(mut self, file: Option<&Path>) -> Result<Self> {
+        if let Some(path) = file {
+            self.registry.add_source(Arc::new(SchemaFile::read(path)?));
+        }
+        Ok(self)
+    }
+
     /// Says what an `.xnb` file is. It fails if the file is damaged, but not if its type is unknown.
     pub fn summary(&self, file: &[u8]) -> Result<Summary> {
         catch_panic(|| {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::kind::{Inspector, catch_panic};
 use crate::project::current_dir;
-use crate::{Diagnostic, ItemReport, Outcome, Pipeline, Progress, Report, Result, files};
+use crate::{Diagnostic, ItemReport, Outcome, Progress, Report, Result, files};
 
 /// A file, with its place in the layout that the output keeps.
 #[derive(Clone, Debug)]
@@ -31,8 +31,8 @@ pub(super) struct Batch {
 impl Batch {
     /// Lists the files under `paths`, lets `choose` make tasks of them, and runs those in parallel.
     pub(super) fn run<T: Send>(
-        pipeline: &Pipeline,
-        (paths, output_dir, references): (&[PathBuf], &Path, &[PathBuf]),
+        inspector: Result<Inspector>,
+        (paths, output_dir): (&[PathBuf], &Path),
         choose: impl FnOnce(Vec<Input>, &mut Vec<Diagnostic>) -> Vec<(Input, T)>,
         work: impl Fn(&Self, &Input, T, &mut Vec<Diagnostic>) -> Result<String> + Sync,
         listener: impl Fn(Progress) + Sync,
@@ -45,7 +45,7 @@ impl Batch {
             let inputs = paths.iter().flat_map(|path| list(&files::absolute(&current, path), &output_dir)).collect();
             let tasks = choose(inputs, &mut report.problems);
             let (replacer, writers) = Default::default();
-            let batch = Self { inspector: pipeline.inspector(references)?, output_dir, replacer, writers };
+            let batch = Self { inspector: inspector?, output_dir, replacer, writers };
             let (total, done) = (tasks.len(), AtomicUsize::new(0));
             let items = tasks.into_par_iter().with_max_len(1).map(|(input, task)| {
                 let item = report_on(&input, |diagnostics| work(&batch, &input, task, diagnostics));

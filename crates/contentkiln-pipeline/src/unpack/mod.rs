@@ -42,6 +42,8 @@ pub struct UnpackOptions {
     pub output_dir: PathBuf,
     /// Assemblies with the game's own types.
     pub references: Vec<PathBuf>,
+    /// A schema file with the game's own types.
+    pub schema: Option<PathBuf>,
     /// What game data becomes.
     pub format: DataFormat,
     /// Whether to replace files that were edited after an earlier unpack.
@@ -69,6 +71,8 @@ pub struct PackOptions {
     pub output_dir: PathBuf,
     /// Assemblies with the game's own types.
     pub references: Vec<PathBuf>,
+    /// A schema file with the game's own types.
+    pub schema: Option<PathBuf>,
     /// By default each file is packed as it was before it was unpacked.
     pub compression: Option<Compression>,
 }
@@ -76,13 +80,19 @@ pub struct PackOptions {
 impl UnpackOptions {
     /// The defaults, with this output folder.
     pub fn new(output_dir: impl Into<PathBuf>) -> Self {
-        Self { output_dir: output_dir.into(), references: Vec::new(), format: DataFormat::Json, overwrite: false }
+        Self {
+            output_dir: output_dir.into(),
+            references: Vec::new(),
+            schema: None,
+            format: DataFormat::Json,
+            overwrite: false,
+        }
     }
 }
 
 impl PackOptions {
     /// The defaults, with this output folder.
     pub fn new(output_dir: impl Into<PathBuf>) -> Self {
-        Self { output_dir: output_dir.into(), references: Vec::new(), compression: None }
+        Self { output_dir: output_dir.into(), references: Vec::new(), schema: None, compression: None }
     }
 }

@@ -39,7 +39,8 @@ impl Pipeline {
         let work = |batch: &Batch, input: &Input, task, warnings: &mut Vec<_>| {
             pack_asset(batch, input, task, options, warnings)
         };
-        Batch::run(self, (paths, &options.output_dir, &options.references), assets_among, work, listener)
+        let inspector = self.inspector(&options.references).and_then(|it| it.with_schema(options.schema.as_deref()));
+        Batch::run(inspector, (paths, &options.output_dir), assets_among, work, listener)
     }
 }
 

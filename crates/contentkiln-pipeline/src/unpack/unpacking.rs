@@ -23,7 +23,8 @@ impl Pipeline {
         };
         let work =
             |batch: &Batch, input: &Input, (), warnings: &mut Vec<_>| unpack_file(batch, input, options, warnings);
-        Batch::run(self, (paths, &options.output_dir, &options.references), choose, work, listener)
+        let inspector = self.inspector(&options.references).and_then(|it| it.with_schema(options.schema.as_deref()));
+        Batch::run(inspector, (paths, &options.output_dir), choose, work, listener)
     }
 }
 

@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod asset_name;
 mod handle;
 mod loading;
 mod names;
@@ -38,6 +39,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
+pub use asset_name::AssetName;
 pub use handle::Handle;
 pub use report::{Event, LoadError, Outcome, Progress, Status};
 pub use source::{Folder, Memory, Source};

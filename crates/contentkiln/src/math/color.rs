@@ -19,9 +19,13 @@ pub struct Color {
 impl Color {
     /// One of XNA's named colours, such as `CornflowerBlue`, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut known = include_str!("colors.txt").split_whitespace().filter_map(|entry| entry.split_once('='));
-        let (_, argb) = known.find(|(own, _)| own.eq_ignore_ascii_case(name))?;
-        u32::from_str_radix(argb, 16).ok().map(Self::from_argb)
+        Self::named().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, color)| color)
+    }
+
+    /// XNA's named colours.
+    pub fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        let entries = include_str!("colors.txt").split_whitespace().filter_map(|entry| entry.split_once('='));
+        entries.filter_map(|(name, argb)| Some((name, Self::from_argb(u32::from_str_radix(argb, 16).ok()?))))
     }
 
     /// Opaque white, which leaves a texture's colours as they are.

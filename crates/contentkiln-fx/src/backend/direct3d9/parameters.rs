@@ -85,6 +85,7 @@ impl Writer<'_, '_> {
                 _ => continue,
             };
             self.parameter(typed, &global.annotations);
+            self.compilation.parameters.push(name.to_owned());
         }
 
         let used: BTreeSet<_> = shaders
@@ -104,6 +105,7 @@ impl Writer<'_, '_> {
             if let Some(undeclared) = texture_name.filter(|name| textures.insert(name)) {
                 let typed = self.texture(undeclared, "", None);
                 self.parameter(typed, &[]);
+                self.compilation.parameters.push(undeclared.to_owned());
             }
             self.sampler(
                 &globals[sampler],

@@ -111,7 +111,9 @@ impl Effect<'_> {
         compilation: &mut Compilation,
         shaders_of: impl Fn([Option<usize>; 2]) -> [Option<usize>; 2],
     ) -> Option<Vec<u8>> {
-        let Compilation { program, options, report, .. } = compilation;
+        let Compilation { program, options, report, parameters, .. } = compilation;
+        parameters.extend(self.numbers.iter().map(|numbers| numbers.name.text.to_string()));
+        parameters.extend(self.textures.iter().map(|(name, _)| name.clone()));
         let mut techniques = Vec::new();
         for tree::Technique { name, passes: written, .. } in &program.techniques {
             let mut passes = Vec::new();

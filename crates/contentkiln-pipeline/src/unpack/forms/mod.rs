@@ -76,5 +76,9 @@ pub(super) fn kind_with_companion<'a>(
 pub(crate) fn explain_unknown(error: contentkiln::Error) -> Diagnostic {
     let is_missing_type = error.kind() == contentkiln::ErrorKind::UnknownType;
     let diagnostic = Diagnostic::from(error);
-    if is_missing_type { diagnostic.with_hint("name the game's assembly with `--reference`") } else { diagnostic }
+    if is_missing_type {
+        diagnostic.with_hint("name the game's assembly with `--reference`, or its schema file with `--schema`")
+    } else {
+        diagnostic
+    }
 }

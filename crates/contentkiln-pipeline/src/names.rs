@@ -1,0 +1,50 @@
+//! A project's assets as constants in C# or Rust.
+
+use contentkiln_codegen::names::{self, Asset, Names};
+
+use crate::{AssetList, Diagnostic, ListedAsset, Result};
+
+impl AssetList {
+    /// The C# that `kiln generate names` writes. It fails if the project cannot be read.
+    pub fn to_csharp(&self, namespace: Option<&str>, class: &str, warnings: &mut Vec<Diagnostic>) -> Result<String> {
+        self.generate(|asset| asset.type_name.clone(), |assets| names::csharp(assets, namespace, class), warnings)
+    }
+
+    pub(crate) fn to_rust(&self, warnings: &mut Vec<Diagnostic>) -> Result<String> {
+        self.generate(|asset| asset.rust_type.clone(), names::rust, warnings)
+    }
+
+    fn generate<T>(
+        &self,
+        type_of: impl Fn(&ListedAsset) -> Option<T>,
+        write: impl FnOnce(&[Asset<T>]) -> Names,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<String> {
+        if let Some(error) = self.problems.iter().find(|problem| problem.is_error()) {
+            return Err(error.clone());
+        }
+        let mut assets = Vec::new();
+        for listed in &self.assets {
+            let mut asset = Asset::new(&listed.name, type_of(listed));
+            asset.parameters.clone_from(&listed.parameters);
+            assets.push(asset);
+            warnings.extend(listed.warning());
+        }
+        let names = write(&assets);
+        let clash = |text| Diagnostic::warning(text).with_code("names-clash").with_hint("rename one of them");
+        warnings.extend(names.clashes.into_iter().map(clash));
+        Ok(names.text)
+    }
+}
+
+impl ListedAsset {
+    /// That only C# code knows an asset's type is no mistake.
+    fn warning(&self) -> Option<Diagnostic> {
+        let mut warning = self.problem.clone().filter(|problem| !problem.needs_mgcb())?;
+        warning.add_hint(match self.type_name {
+            Some(_) => "until this is fixed, the effect's parameters have no names",
+            None => "until this is fixed, the asset's name is a plain string with no type",
+        });
+        Some(warning.into_warning().with_code("names-incomplete"))
+    }
+}
