@@ -10,7 +10,7 @@ use test_support::{golden, read};
 
 use crate::kennel::Dogs;
 use crate::mirrors::{self, Node, OpenDrawing};
-use crate::{ENCODINGS, assert_round_trips, copies, error_of, player};
+use crate::{ENCODINGS, assert_comes_back, copies, error_of, player};
 
 #[test]
 fn an_xml_error_has_a_place_a_path_and_a_suggestion() {
@@ -108,8 +108,8 @@ struct Branch(Vec<Branch>);
 fn what_nests_too_deeply_to_be_read_is_not_written() {
     let links = |count| (1..count).fold(Link(None), |link, _| Link(Some(Box::new(link))));
     let branches = |count| (1..count).fold(Branch(vec![]), |branch, _| Branch(vec![branch]));
-    assert_round_trips(links(MAX_NESTING));
-    assert_round_trips(branches(MAX_NESTING / 2));
+    assert_comes_back(&links(MAX_NESTING));
+    assert_comes_back(&branches(MAX_NESTING / 2));
     let mut errors =
         vec![xml::to_string(&links(MAX_NESTING + 1)).err(), xnb::to_bytes(&links(3 * MAX_NESTING + 1)).err()];
     errors.extend(ENCODINGS.map(|encoding| Format::new(1).to_bytes(&branches(MAX_NESTING / 2 + 1), encoding).err()));

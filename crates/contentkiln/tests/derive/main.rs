@@ -50,18 +50,24 @@ fn notation_copies<A: Asset>(asset: &A, registry: &Registry) -> [A; 2] {
     [json.unwrap(), ron::decode(&ron::encode(asset, registry).unwrap(), registry).unwrap()]
 }
 
+/// Every format gives `value` back, and a schema file builds it alike.
 #[track_caller]
 fn assert_round_trips<T: Content + PartialEq + Debug>(value: T) {
+    assert_comes_back(&value);
+    schema_files::assert_builds_alike(value);
+}
+
+#[track_caller]
+fn assert_comes_back<T: Content + PartialEq + Debug>(value: &T) {
     let registry = &mut Registry::default();
-    for (encoding, copy) in copies(&value, registry).into_iter().chain(notation_copies(&value, registry)).enumerate() {
+    for (encoding, copy) in copies(value, registry).iter().chain(&notation_copies(value, registry)).enumerate() {
         assert_eq!(copy, value, "encoding {encoding}");
     }
 
     // Tools, which know the type only by its description, must agree with the derived code.
-    let (file, schema) = (to_xnb(&value, registry), Schema::new(registry));
-    let dynamic = Dynamic::from_asset(&value, &schema).unwrap();
+    let (file, schema) = (to_xnb(value, registry), Schema::new(registry));
+    let dynamic = Dynamic::from_asset(value, &schema).unwrap();
     assert_eq!(xnb::encode_dynamic(&dynamic, &schema, &Target::default(), None).unwrap().to_vec(), file);
-    schema_files::assert_builds_alike(value);
 }
 
 /// A document whose asset has this content and no `Type`.
