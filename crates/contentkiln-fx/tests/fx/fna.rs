@@ -119,6 +119,15 @@ fn every_parameter_is_kept_with_its_default_and_annotations() {
     assert!(effect.windows(6).any(|text| text == b"a \"b\"\0"));
 }
 
+/// MojoShader makes a text of no bytes a null pointer, which it follows when it clones an effect.
+#[test]
+fn a_missing_name_of_a_technique_or_pass_still_has_its_terminator() {
+    let all = words(&bytes(compile_for(Target::Fna, &as_model_2("float4 Main() : COLOR { return 1; }"))));
+    let (pool, rest) = all[2..].split_at(all[1] as usize / 4);
+    let [parameters, _, _, _, technique, _, _, pass] = Records { pool, rest }.take();
+    assert_eq!((parameters, pool[technique / 4], pool[pass / 4]), (0, 1, 1));
+}
+
 #[test]
 fn xna_is_told_what_each_pass_changes() {
     let (xna, fna) = (bytes(compile_for(Target::Xna, EVERYTHING)), bytes(compile_for(Target::Fna, EVERYTHING)));

@@ -61,7 +61,7 @@ pub(super) fn write(compilation: &mut Compilation, shaders: &[Compiled]) -> Resu
     };
     writer.parameters(shaders)?;
     for (index, technique) in (0..).zip(techniques) {
-        let (name, annotations) = (writer.text(&technique.name.text), writer.annotations(&technique.annotations));
+        let (name, annotations) = (writer.name(&technique.name.text), writer.annotations(&technique.annotations));
         writer.records.extend([name, annotations.len() as u32, technique.passes.len() as u32]);
         writer.records.extend(annotations.as_flattened());
         for (position, pass) in (0..).zip(&technique.passes) {
@@ -114,6 +114,11 @@ impl Writer<'_, '_> {
         if text.is_empty() { 0 } else { self.pooled(&counted(text)) }
     }
 
+    /// Of a technique or a pass. FNA reads the pool's empty text as null, and then crashes in `Effect.Clone`.
+    fn name(&mut self, name: &str) -> u32 {
+        self.pooled(&counted(name))
+    }
+
     /// Gives its number.
     pub(super) fn object(&mut self, data: Option<Vec<u8>>) -> u32 {
         self.objects.push(data);
@@ -163,7 +168,7 @@ impl Writer<'_, '_> {
                 changed_textures |= u32::from(global.texture.is_some() || sampler.used.texture.is_some()) << bit;
             }
         }
-        let (name, annotations) = (self.text(&pass.name.text), self.annotations(&pass.annotations));
+        let (name, annotations) = (self.name(&pass.name.text), self.annotations(&pass.annotations));
         self.records.extend([name, annotations.len() as u32, records.len() as u32]);
         self.records.extend(annotations.as_flattened().iter().chain(records.as_flattened()));
         self.xna_header.extend([changed_states, changed_textures]);
