@@ -31,7 +31,7 @@ namespace ContentKiln
         /// <summary>Why the game does not show what was last saved, a line for each cause. They are also printed.</summary>
         public IReadOnlyList<string> Errors { get; private set; } = Array.Empty<string>();
 
-        /// <summary>Applies what has been built. Call it yourself if the game does not update its components.</summary>
+        /// <summary>Applies what has been built. Call it yourself if the game neither updates nor draws its components.</summary>
         public override void Update(GameTime gameTime) => ApplyBuilds();
 
         /// <inheritdoc/>

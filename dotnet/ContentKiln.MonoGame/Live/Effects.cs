@@ -45,7 +45,7 @@ namespace ContentKiln.Live
             }
             foreach (EffectTechnique technique in held.Techniques)
             {
-                if (!(after.Techniques[technique.Name]?.Passes.Count >= technique.Passes.Count))
+                if (!(Successor(technique, held, after)?.Passes.Count >= technique.Passes.Count))
                 {
                     throw new NotSupportedException($"the game may use the technique {technique.Name}, which is gone or has lost a pass; restart the game");
                 }
@@ -65,7 +65,7 @@ namespace ContentKiln.Live
             EffectTechnique current = held.CurrentTechnique;
             foreach (EffectTechnique old in held.Techniques)
             {
-                EffectTechnique technique = after.Techniques[old.Name];
+                EffectTechnique technique = Successor(old, held, after)!;
                 for (int pass = 0; pass < old.Passes.Count; pass++)
                 {
                     Substitute(technique.Passes, technique.Passes[pass], old.Passes[pass]);
@@ -99,6 +99,13 @@ namespace ContentKiln.Live
                     items[items.IndexOf(fresh)] = old;
                 }
             }
+        }
+
+        /// <summary>Techniques with one name, or with none, are told apart by their order.</summary>
+        private static EffectTechnique? Successor(EffectTechnique technique, Effect held, Effect after)
+        {
+            bool IsNamesake(EffectTechnique other) => other.Name == technique.Name;
+            return after.Techniques.Where(IsNamesake).ElementAtOrDefault(held.Techniques.TakeWhile(other => other != technique).Count(IsNamesake));
         }
 
         private static IEnumerable<string> Names(Effect effect) =>

@@ -9,8 +9,9 @@ namespace ContentKiln
     using System.Linq;
     using System.Reflection;
     using ContentKiln.Live;
+    using Microsoft.Xna.Framework;
 
-    internal sealed partial class LiveReload
+    internal sealed partial class LiveReload : IDrawable
     {
         /// <summary>How soon a newly loaded asset is noted, which must be before another process replaces its file.</summary>
         private const int MillisecondsBetweenLooks = 500;
@@ -20,6 +21,23 @@ namespace ContentKiln
         /// <summary>The errors by what they are about: a <see cref="Watcher"/>, or the path of a file.</summary>
         private readonly Dictionary<object, string[]> _errors = new Dictionary<object, string[]>();
         private List<Watcher> _watchers = new List<Watcher>();
+
+        event EventHandler<EventArgs> IDrawable.DrawOrderChanged { add { } remove { } }
+
+        event EventHandler<EventArgs> IDrawable.VisibleChanged { add { } remove { } }
+
+        int IDrawable.DrawOrder => int.MinValue;
+
+        bool IDrawable.Visible => true;
+
+        /// <summary>Many games update nothing while the editor has the focus, but go on drawing.</summary>
+        void IDrawable.Draw(GameTime gameTime)
+        {
+            if (Enabled)
+            {
+                ApplyBuilds();
+            }
+        }
 
         partial void Start()
         {

@@ -70,7 +70,8 @@ namespace ContentKiln.Live
         public static List<Watcher> StartAll()
         {
             string projects = AppContext.GetData("ContentKiln.LiveReload") as string ?? "";
-            return projects.Split('\n')
+            // MonoGame's targets list a project twice if the game names it too.
+            return projects.Split('\n').Distinct()
                 .Select(project => project.Split('\t'))
                 .Where(fields => fields.Length == 5 && File.Exists(fields[0]) && Directory.Exists(fields[1]))
                 .Select(fields => new Watcher(fields[0], fields[1], fields[2], fields[3], fields[4]))

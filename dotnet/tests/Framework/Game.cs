@@ -4,6 +4,19 @@ public class Game;
 
 public class GameTime;
 
+public interface IDrawable
+{
+    event EventHandler<EventArgs> DrawOrderChanged;
+
+    event EventHandler<EventArgs> VisibleChanged;
+
+    int DrawOrder { get; }
+
+    bool Visible { get; }
+
+    void Draw(GameTime gameTime);
+}
+
 public class GameComponent(Game game) : IDisposable
 {
     public Game Game => game;

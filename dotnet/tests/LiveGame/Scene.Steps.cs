@@ -92,7 +92,7 @@ internal sealed partial class Scene
         Files.Edit("tile.mtl", "Kd 1 1 1", "Kd 0 1 1");
         yield return new("its material changes", () => TilePixel == Color.Lime && material.FogColor == Vector3.One);
         Files.Edit("tile.obj", "f 1/1/1", "v 0.9 -0.9 0\nf 5/1/1 2/2/1 1/3/1\nf 1/1/1");
-        yield return new("its mesh changes", () => _screen[(200 * Width) + 590] != Color.Black && TilePixel == Color.Lime);
+        yield return new("its mesh changes", () => _screen[(270 * Width) + 740] != Color.Black && TilePixel == Color.Lime);
     }
 
     private IEnumerable<Step> FontsAndSounds()

@@ -7,7 +7,8 @@ using Microsoft.Xna.Framework.Graphics;
 /// <summary>An ordinary game, which loads once and keeps its objects. After each frame it goes on with <see cref="Steps"/>.</summary>
 internal sealed partial class Scene : Game
 {
-    private const int Width = 640, Height = 360;
+    /// <summary>The default, which MonoGame 3.8.0 keeps whatever a constructor asks for.</summary>
+    private const int Width = 800, Height = 480;
 
     private readonly ContentKiln.LiveReload _live;
     private readonly Color[] _screen = new Color[Width * Height];
@@ -24,7 +25,7 @@ internal sealed partial class Scene : Game
 
     private Scene()
     {
-        _ = new GraphicsDeviceManager(this) { PreferredBackBufferWidth = Width, PreferredBackBufferHeight = Height, GraphicsProfile = GraphicsProfile.HiDef };
+        _ = new GraphicsDeviceManager(this) { GraphicsProfile = GraphicsProfile.HiDef };
         Content.RootDirectory = "Content";
         Components.Add(_live = new ContentKiln.LiveReload(this));
     }
@@ -35,7 +36,7 @@ internal sealed partial class Scene : Game
 
     private Color ClonePixel => _screen[(90 * Width) + 370];
 
-    private Color TilePixel => _screen[(90 * Width) + 530];
+    private Color TilePixel => _screen[(120 * Width) + 660];
 
     private static void Main()
     {
@@ -53,6 +54,7 @@ internal sealed partial class Scene : Game
         _tint.Parameters["Weights"].SetValue(new[] { 0, 0.5f });
         _tint.Parameters["Mask"].SetValue(_sprite);
         _clone = _tint.Clone();
+        _clone.CurrentTechnique = _clone.Techniques[2];
         _clone.Parameters["Tint"].SetValue(new Vector4(0, 0.4f, 0, 1));
         _font = Content.Load<SpriteFont>("text");
         _font.DefaultCharacter = '?';

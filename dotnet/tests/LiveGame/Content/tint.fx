@@ -13,3 +13,5 @@ float4 Shade(float4 position : SV_POSITION, float4 colour : COLOR0, float2 uv : 
 }
 
 technique Main { pass { PixelShader = compile ps_2_0 Shade(); } }
+technique { pass { PixelShader = compile ps_2_0 Shade(); } }
+technique { pass { PixelShader = compile ps_2_0 Shade(); } }
