@@ -1,4 +1,4 @@
-//! .NET assemblies: their metadata, and the constructors that are run for defaults.
+//! .NET assemblies: their metadata, the constructors that are run for defaults, and the scan for `Load` calls.
 //!
 //! An input is an assembly, and then one byte that picks what is built over it.
 #![no_main]
@@ -17,6 +17,9 @@ libfuzzer_sys::fuzz_target!(init: plant(), |input: &[u8]| {
         && let Some(document) = documents(&assemblies).get(usize::from(choice))
     {
         _ = game::build(Source::Xml(document), &assemblies);
+        if choice == 0 {
+            assemblies.scan_loads(&assemblies.files().map(Into::into).collect::<Vec<_>>());
+        }
     }
 });
 

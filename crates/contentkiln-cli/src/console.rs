@@ -113,13 +113,19 @@ impl Console {
 
     /// Prints a report's errors and warnings, and for programs, its items and totals too.
     pub(crate) fn report(&self, report: &Report) -> Status {
-        let denied = report.diagnostics().filter(|it| self.deny_warnings && !it.is_error() && !self.allows(it.code()));
-        let denial = self.denial(denied.count());
-        self.show(report.diagnostics().chain(&self.misspelt_codes(report)).chain(&denial));
+        let status = self.judge(&report.diagnostics().collect::<Vec<_>>());
         if self.is_json() {
             print_json(report);
         }
-        Status::of(report.is_success() && denial.is_none())
+        status
+    }
+
+    /// Prints all the errors and warnings of a run, and says whether they fail it.
+    pub(crate) fn judge(&self, diagnostics: &[&Diagnostic]) -> Status {
+        let (errors, warnings): (Vec<&Diagnostic>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
+        let denial = self.denial(warnings.iter().filter(|it| !self.allows(it.code())).count());
+        self.show(diagnostics.iter().copied().chain(&self.misspelt_codes(&warnings)).chain(&denial));
+        Status::of(errors.is_empty() && denial.is_none())
     }
 
     /// The error for this many warnings that are not allowed, if they are denied.
@@ -134,10 +140,10 @@ impl Console {
     }
 
     /// A code may rightly match nothing in this run, so only a near miss of one that is shown counts as a mistake.
-    fn misspelt_codes(&self, report: &Report) -> Vec<Diagnostic> {
+    fn misspelt_codes(&self, shown: &[&Diagnostic]) -> Vec<Diagnostic> {
         let mut warnings = Vec::new();
         for code in &self.allow {
-            let met: BTreeSet<_> = report.diagnostics().filter(|it| !it.is_error()).map(Diagnostic::code).collect();
+            let met: BTreeSet<_> = shown.iter().map(|warning| warning.code()).collect();
             if !met.contains(code.as_str())
                 && let Some(hint) = did_you_mean(code, met.iter().filter(|other| !self.allows(other)))
             {

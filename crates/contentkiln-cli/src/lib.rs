@@ -9,6 +9,7 @@
 
 mod arguments;
 mod build;
+mod check;
 mod console;
 mod content_builder;
 mod facts;
@@ -49,6 +50,9 @@ Exit status: 0 all done, 1 some input failed, 2 wrong usage.";
 enum Command {
     /// Build a project's content into .xnb files
     Build(build::BuildArguments),
+    /// Find misspelt, mistyped, unlisted and unused assets, without building
+    #[command(after_help = check::EXAMPLES)]
+    Check(build::BuildArguments),
     /// Delete what builds of a project wrote, and nothing else
     Clean(build::CleanArguments),
     /// Build, then build again whenever something changes
@@ -109,6 +113,7 @@ pub fn run(mut pipeline: Pipeline) -> ExitCode {
 fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
     match Arguments::parse_from(arguments).command {
         Command::Build(arguments) => build::build(arguments.memory.apply(&mut pipeline), &arguments),
+        Command::Check(arguments) => check::check(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Clean(arguments) => build::clean(&pipeline, &arguments),
         Command::Watch(arguments) => {
             let open = || Project::open(&arguments.build.place.project);

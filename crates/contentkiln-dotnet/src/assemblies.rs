@@ -12,6 +12,10 @@ use crate::library;
 use crate::metadata::{Assembly, Category, Class, Reader};
 use crate::types::{ClassId, Origin, Type};
 
+// The names that `contentkiln` respells for each runtime.
+const CORE_LIBRARY: &str = "System.Private.CoreLib";
+const FRAMEWORK: &str = "MonoGame.Framework";
+
 /// A game's assemblies. Load them once, and share them between threads and files.
 ///
 /// ```
@@ -29,7 +33,7 @@ use crate::types::{ClassId, Origin, Type};
 /// # Ok::<(), contentkiln::Error>(())
 /// ```
 pub struct Assemblies {
-    loaded: Vec<Assembly>,
+    pub(crate) loaded: Vec<Assembly>,
     /// The files beside those asked for that should have been assemblies, by assembly name.
     unreadable: Vec<(String, Error)>,
     /// The types that have a hand-written writer or XML serializer, each with that class.
@@ -192,8 +196,21 @@ impl Assemblies {
         }
     }
 
-    pub(crate) fn assembly_name(&self, id: ClassId) -> &str {
-        &self.loaded[id.assembly].full_name
+    /// The name that a schema knows `ty` by.
+    pub(crate) fn name_of(&self, ty: &Type) -> TypeName {
+        let named = match ty {
+            Type::Named(named) => named,
+            Type::Array(item, rank) => return self.name_of(item).array(*rank),
+            _ => return TypeName::new(ty.to_string(), None),
+        };
+        let assembly = match &named.origin {
+            Origin::Game(id) => &self.loaded[id.assembly].full_name,
+            Origin::Library if named.path.starts_with("System.") => CORE_LIBRARY,
+            Origin::Library => FRAMEWORK,
+            Origin::Missing(assembly) => assembly,
+        };
+        let arguments = named.arguments.iter().map(|argument| self.name_of(argument)).collect();
+        TypeName::new(&*named.path, Some(assembly)).with_arguments(arguments)
     }
 
     /// The type that a schema knows by `name`.

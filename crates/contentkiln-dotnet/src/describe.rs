@@ -14,10 +14,6 @@ use crate::{Assemblies, needs_dotnet};
 /// How many types one name may bring in.
 const MAX_TYPES: usize = 20_000;
 
-/// The names that `contentkiln` respells for each runtime.
-const CORE_LIBRARY: &str = "System.Private.CoreLib";
-const FRAMEWORK: &str = "MonoGame.Framework";
-
 pub(crate) struct Describer<'a> {
     assemblies: &'a Assemblies,
     schema: &'a Schema,
@@ -44,12 +40,12 @@ impl<'a> Describer<'a> {
                 .define(name.clone(), || unsupported(&name, &Error::new("its generic arguments nest without end")));
         }
         self.built_in(ty).filter(|_| self.assemblies.hand_written(ty).is_none()).unwrap_or_else(|| {
-            self.schema.define(self.name(ty), || {
+            self.schema.define(self.assemblies.name_of(ty), || {
                 self.depth.set(self.depth.get() + 1);
                 self.count.set(self.count.get() + 1);
                 let definition = self.define(ty);
                 self.depth.set(self.depth.get() - 1);
-                definition.unwrap_or_else(|cause| unsupported(&self.name(ty), &cause))
+                definition.unwrap_or_else(|cause| unsupported(&self.assemblies.name_of(ty), &cause))
             })
         })
     }
@@ -69,22 +65,6 @@ impl<'a> Describer<'a> {
             }
             _ => return None,
         })
-    }
-
-    fn name(&self, ty: &Type) -> TypeName {
-        let named = match ty {
-            Type::Named(named) => named,
-            Type::Array(item, rank) => return self.name(item).array(*rank),
-            _ => return TypeName::new(ty.to_string(), None),
-        };
-        let assembly = match &named.origin {
-            Origin::Game(id) => self.assemblies.assembly_name(*id),
-            Origin::Library if named.path.starts_with("System.") => CORE_LIBRARY,
-            Origin::Library => FRAMEWORK,
-            Origin::Missing(assembly) => assembly,
-        };
-        let arguments = named.arguments.iter().map(|argument| self.name(argument)).collect();
-        TypeName::new(&*named.path, Some(assembly)).with_arguments(arguments)
     }
 
     fn define(&self, ty: &Type) -> Result<TypeDef> {

@@ -8,6 +8,8 @@ mod assemblies;
 mod complete;
 mod describe;
 mod library;
+#[doc(hidden)]
+pub mod loads;
 mod machine;
 mod members;
 mod metadata;

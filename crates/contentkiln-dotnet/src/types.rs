@@ -108,6 +108,32 @@ impl Type {
         matches!(self, Self::Named(named) if named.path.contains('<'))
     }
 
+    /// Whether it has a generic parameter in it.
+    pub(crate) fn is_open(&self) -> bool {
+        match self {
+            Self::Named(named) => named.arguments.iter().any(Self::is_open),
+            Self::Array(inner, _) | Self::Reference(inner) => inner.is_open(),
+            Self::ClassParameter(_) | Self::MethodParameter(_) => true,
+        }
+    }
+
+    /// Whether both are one type, but for their generic arguments.
+    pub(crate) fn is_instance_of_same(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Named(one), Self::Named(other)) if one.origin == other.origin && one.path == other.path)
+    }
+
+    /// The name of its assembly, if that is not at hand.
+    pub(crate) fn missing_assembly(&self) -> Option<&str> {
+        match self {
+            Self::Named(named) if let Origin::Missing(assembly) = &named.origin => Some(assembly),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_string(&self) -> bool {
+        self.library_path() == library::STRING
+    }
+
     pub(crate) fn class_id(&self) -> Option<ClassId> {
         match self {
             Self::Named(named) if let Origin::Game(id) = named.origin => Some(id),

@@ -17,6 +17,7 @@
 pub mod audio;
 mod build;
 mod cargo;
+mod check;
 mod data;
 mod diagnostic;
 mod effect;
@@ -39,6 +40,7 @@ pub mod vehicle;
 mod video;
 
 pub use build::{AssetList, AssetRequest, Context, ItemReport, ListedAsset, Options, Outcome, Progress, Report};
+pub use check::Findings;
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
 pub use kind::AssetKind;

@@ -59,12 +59,14 @@ impl<'a> Machine<'a> {
         let locals = body.locals.iter().map(|local| self.zero(local)).collect::<Run<Vec<_>>>()?;
         let frame = self.variables.len();
         self.variables.extend(arguments.into_iter().chain(locals));
-        self.catching += usize::from(body.catches);
+        self.catching += usize::from(!body.catches.is_empty());
         let result = self.nested(|machine| machine.execute(&body, frame, 0));
-        self.catching -= usize::from(body.catches);
+        self.catching -= usize::from(!body.catches.is_empty());
         self.variables.truncate(frame);
         match result {
-            Err(Stop::Thrown(exception)) if body.catches => Err(Stop::unknown(format!("catching a {exception}"))),
+            Err(Stop::Thrown(exception)) if !body.catches.is_empty() => {
+                Err(Stop::unknown(format!("catching a {exception}")))
+            }
             result => result,
         }
     }

@@ -8,7 +8,7 @@ use cildec::{
 };
 use contentkiln::Result;
 
-use super::operation::{Body, Callee, Comparison, Conversion, FieldRef, Finally, Op, Operator, Relation};
+use super::operation::{Body, Callee, Catch, Comparison, Conversion, FieldRef, Finally, Op, Operator, Relation};
 use super::{Damage, Method, Reader};
 use crate::types::{Generics, Type};
 
@@ -49,11 +49,16 @@ impl<'a> Reader<'a> {
             guarded: decoder.position(handler.try_offset)..decoder.position(handler.try_end()),
             start: decoder.position(handler.handler_offset),
         });
+        let catches = raw.exception_handlers.iter().filter(|handler| !is_finally(handler)).map(|handler| Catch {
+            guarded: decoder.position(handler.try_offset)..decoder.position(handler.try_end()),
+            handler: decoder.position(handler.handler_offset)..decoder.position(handler.handler_end()),
+        });
         Ok(Some(Body {
             ops: instructions.iter().map(|folded| decoder.op(folded)).collect::<Result<_, _>>()?,
             locals,
             finallies: finallies.collect(),
-            catches: !raw.exception_handlers.iter().all(|handler| is_finally(&handler)),
+            catches: catches.collect(),
+            offsets: instructions.iter().map(|folded| folded.first_offset).collect(),
         }))
     }
 }

@@ -4,6 +4,7 @@ mod attributes;
 mod class;
 mod code;
 mod operation;
+mod symbols;
 mod tokens;
 
 use std::collections::{HashMap, HashSet};
@@ -18,6 +19,8 @@ use contentkiln::{Error, Result};
 pub(crate) use attributes::{Attributes, Serializer};
 pub(crate) use class::{Category, Class, Field, Method, Property};
 pub(crate) use operation::{Body, Callee, Comparison, Conversion, FieldRef, Number, Op, Operator, Relation};
+pub use symbols::Statement;
+pub(crate) use symbols::Symbols;
 pub(crate) use tokens::Reader;
 
 /// Nested types deeper than this can only come from a table that loops.
@@ -140,6 +143,11 @@ impl Assembly {
 
     pub(crate) fn row_of(&self, path: &str) -> Option<u32> {
         self.rows.get(path).copied()
+    }
+
+    /// Whether it has a `Main` method.
+    pub(crate) fn is_program(&self) -> bool {
+        self.file.borrow_dependent().image.entry_point_token().is_some()
     }
 
     fn metadata(&self) -> &Metadata<'_> {

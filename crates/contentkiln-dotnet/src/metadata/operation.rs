@@ -14,7 +14,9 @@ pub(crate) struct Body {
     pub(crate) locals: Vec<Type>,
     /// Innermost first.
     pub(crate) finallies: Vec<Finally>,
-    pub(crate) catches: bool,
+    pub(crate) catches: Vec<Catch>,
+    /// Where each operation starts in the IL, by which debug symbols know it.
+    pub(crate) offsets: Vec<u32>,
 }
 
 impl Body {
@@ -26,6 +28,12 @@ impl Body {
 pub(crate) struct Finally {
     pub(crate) guarded: Range<usize>,
     pub(crate) start: usize,
+}
+
+/// Any handler but a `finally`.
+pub(crate) struct Catch {
+    pub(crate) guarded: Range<usize>,
+    pub(crate) handler: Range<usize>,
 }
 
 pub(crate) enum Op {

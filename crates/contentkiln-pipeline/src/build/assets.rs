@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::children::Names;
 use super::plan::{Job, Tools};
-use super::session::Session;
+
 use super::{Context, Options, thread_pool};
 use crate::data::{self, Game, PassThroughProcessor};
 use crate::kind::catch_panic;
@@ -66,17 +66,18 @@ impl Pipeline {
         let mut assets = Vec::new();
         let report = self.in_session(project, options, |session, report| {
             let jobs = session.plan(session.sources(&mut report.problems)?);
-            assets =
-                thread_pool(options.jobs)?.install(|| jobs.par_iter().map(|job| session.listed_asset(job)).collect());
+            let names = Names::default();
+            let listed = jobs.par_iter().map(|job| ListedAsset::of(job, &mut Context::new(session, job, &names)));
+            assets = thread_pool(options.jobs)?.install(|| listed.collect());
             Ok(())
         });
         AssetList { assets, problems: report.problems }
     }
 }
 
-impl Session<'_> {
-    fn listed_asset(&self, job: &Job) -> ListedAsset {
-        let mut asset = ListedAsset {
+impl ListedAsset {
+    pub(super) fn of(job: &Job, context: &mut Context) -> Self {
+        let mut asset = Self {
             name: job.asset_name().to_owned(),
             is_plain_file: job.asset_name() == job.name,
             source: job.source.clone(),
@@ -87,8 +88,7 @@ impl Session<'_> {
             rust_type: None,
         };
         if !asset.is_plain_file {
-            let names = Names::default();
-            let problem = catch_panic(|| identify(job, &mut asset, &mut Context::new(self, job, &names))).err();
+            let problem = catch_panic(|| identify(job, &mut asset, context)).err();
             asset.problem = problem.map(|problem| job.origin().blame(problem.in_file(&job.source)));
         }
         asset
@@ -168,7 +168,7 @@ fn starts_with(path: &Path, magic: [u8; 4]) -> bool {
 }
 
 /// The type that a game's reader makes of a `ty`.
-fn runtime_type(schema: &Schema, ty: TypeRef) -> contentkiln::Result<TypeName> {
+pub(super) fn runtime_type(schema: &Schema, ty: TypeRef) -> contentkiln::Result<TypeName> {
     let (name, definition) = (schema.name(ty), schema.get(ty));
     let of = |&ty: &TypeRef| runtime_type(schema, ty);
     match &definition.kind {

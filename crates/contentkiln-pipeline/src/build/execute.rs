@@ -102,7 +102,7 @@ impl Session<'_> {
         Some(made)
     }
 
-    fn make(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
+    pub(super) fn make(&self, job: &Job, names: &Names, status: &mut Status) -> Option<Made> {
         let mut context = Context::new(self, job, names);
         let (main, uses) = host::observe(|| catch_unwind(AssertUnwindSafe(|| self.call_tools(job, &mut context))));
         let main = main.unwrap_or_else(|panic| {

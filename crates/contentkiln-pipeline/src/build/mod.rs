@@ -25,6 +25,7 @@ mod session;
 mod stale;
 mod stamp;
 mod store;
+mod survey;
 mod writer;
 
 pub use assets::{AssetList, ListedAsset};
@@ -33,3 +34,4 @@ pub use context::Context;
 pub(crate) use engine::thread_pool;
 pub use options::Options;
 pub use report::{ItemReport, Outcome, Progress, Report};
+pub(crate) use survey::{Entry, Link, Survey};

@@ -5,6 +5,7 @@
 mod candidates;
 mod framework;
 mod msbuild;
+mod program;
 mod restore;
 
 use std::cmp::Reverse;
@@ -16,6 +17,7 @@ use indexmap::IndexSet;
 use crate::{Diagnostic, Options, Project, files};
 pub(crate) use framework::Framework;
 use msbuild::CsProject;
+pub(crate) use program::Program;
 
 /// What a search for the game's runtime came to.
 #[derive(Default)]
@@ -24,6 +26,8 @@ pub(crate) struct Search {
     pub(crate) warnings: Vec<Diagnostic>,
     /// The files that were read.
     pub(crate) files: Vec<PathBuf>,
+    /// The C# projects that use the content.
+    users: Vec<Candidate>,
 }
 
 /// How well a C# project's framework suits the content. Earlier fields weigh more.
@@ -97,6 +101,7 @@ impl Search {
         if search.found.is_none() {
             search.found = restore::builder_in_tool_manifest(folder, &mut search.files);
         }
+        search.users = if users.is_empty() { others } else { users };
         search
     }
 

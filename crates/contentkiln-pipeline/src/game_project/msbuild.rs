@@ -173,7 +173,7 @@ impl CsProject {
     }
 
     /// Replaces each `$(Name)` whose value is known. `file` is where the text stands.
-    fn expand(&self, text: &str, file: &Path) -> String {
+    pub(super) fn expand(&self, text: &str, file: &Path) -> String {
         let own_folder = format!("{}/", file.parent().unwrap_or(file).display());
         let mut parts = text.split("$(");
         let mut expanded = parts.next().unwrap_or_default().to_owned();
@@ -192,7 +192,7 @@ impl CsProject {
 }
 
 /// An attribute of an item, or the element that can stand for it.
-fn metadata(item: Node, name: &str) -> Option<String> {
+pub(super) fn metadata(item: Node, name: &str) -> Option<String> {
     let attribute = item.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name));
     let element = || item.children().find(|child| child.tag_name().name().eq_ignore_ascii_case(name))?.text();
     attribute.map(|attribute| attribute.value()).or_else(element).map(|text| text.trim().to_owned())

@@ -92,11 +92,15 @@ pub(crate) enum Contents<'a> {
 impl Pipeline {
     /// A reader of built files, which also knows the types in the assemblies `references`.
     pub fn inspector(&self, references: &[PathBuf]) -> Result<Inspector> {
-        Ok(Inspector { registry: self.registry_with(references)?, kinds: self.kinds().to_vec() })
+        Ok(Inspector::new(self, self.registry_with(references)?))
     }
 }
 
 impl Inspector {
+    pub(crate) fn new(pipeline: &Pipeline, registry: Registry) -> Self {
+        Self { registry, kinds: pipeline.kinds().to_vec() }
+    }
+
     /// Also knows the types in a schema file, if one is given.
     pub fn with_schema(mut self, file: Option<&Path>) -> Result<Self> {
         if let Some(path) = file {

@@ -12,6 +12,8 @@ pub struct Contents {
     pub items: Option<usize>,
     /// The names in its external references.
     pub references: Vec<String>,
+    /// The type that each of `references` must lead to.
+    pub targets: Vec<TypeRef>,
 }
 
 /// Takes everything, and keeps no values.
@@ -45,7 +47,7 @@ impl<'s> Encoder<'s> for Discard<'s> {
     }
 
     fn size(&self) -> usize {
-        size_of_val(&self.contents.references[..])
+        size_of_val(&self.contents.references[..]) + size_of_val(&self.contents.targets[..])
     }
 
     fn standalone(&mut self, number: Option<usize>, _: TypeRef) -> Result<()> {
@@ -53,9 +55,10 @@ impl<'s> Encoder<'s> for Discard<'s> {
         Ok(())
     }
 
-    fn leaf(&mut self, _: Place, leaf: Leaf) -> Result<()> {
+    fn leaf(&mut self, place: Place, leaf: Leaf) -> Result<()> {
         if let Leaf::External(name) = leaf {
             self.contents.references.push(name.to_owned());
+            self.contents.targets.push(self.state.schema.target_of(place.ty));
         }
         Ok(())
     }

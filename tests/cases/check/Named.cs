@@ -1,0 +1,21 @@
+// A game that uses the constants of `kiln generate names`.
+using Microsoft.Xna.Framework;
+using Microsoft.Xna.Framework.Graphics;
+
+public class Named : Game
+{
+    readonly Assets.AssetName<Texture2D>[] _tiles = { Assets.Art.Grass, Assets.Art.Sand };
+
+    static void Main() => new Named { Content = { RootDirectory = "Content" } }.Run();
+
+    protected override void LoadContent()
+    {
+        Content.Load(Assets.Art.Hero);
+        Content.Load<Texture>(Assets.Art.Cached.Name);
+        Content.Load(Assets.Art.Removed);
+        foreach (var tile in _tiles)
+        {
+            Content.Load(tile);
+        }
+    }
+}
