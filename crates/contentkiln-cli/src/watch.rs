@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use clap::Args;
-use contentkiln_pipeline::{Diagnostic, Outcome, Pipeline, Project, Report, Result, files};
+use contentkiln_pipeline::{Diagnostic, Options, Outcome, Pipeline, Project, Report, Result, files};
 
 use crate::Status;
 use crate::build::{self, BuildArguments};
@@ -22,7 +22,7 @@ const MAX_IN_A_ROW: usize = 4;
 pub(crate) struct WatchArguments {
     #[command(flatten)]
     pub(crate) build: BuildArguments,
-    /// For a program that starts kiln: report every build, and end when standard input is closed
+    /// For a program that starts kiln: report every build, keep broken saves from MGCB, and end with standard input
     #[arg(long)]
     pub(crate) attached: bool,
 }
@@ -44,12 +44,12 @@ pub(crate) fn watch(pipeline: &Pipeline, arguments: &WatchArguments, open: impl 
 /// Builds now and after every change, calling `after_build` for each build that is reported. It returns only if it
 /// cannot go on.
 ///
-/// A build with no news is reported only if `reports_all`: another process may have done its work first.
+/// A build with no news is reported only if `is_attached`: another process may have done its work first.
 pub(crate) fn keep_building(
     pipeline: &Pipeline,
     arguments: &BuildArguments,
     open: impl Fn() -> Result<Project>,
-    reports_all: bool,
+    is_attached: bool,
     mut after_build: impl FnMut(&Report),
 ) -> Result<std::convert::Infallible> {
     let (console, mut options) = (&arguments.console, arguments.options());
@@ -71,11 +71,14 @@ pub(crate) fn keep_building(
             Err(error) => Report::from(error.clone()),
         };
         options.rebuild = false;
+        if is_attached && options.fallback_mgcb.is_some() {
+            withhold_own_items(&mut options, &report);
+        }
         // Watching starts before the news is printed, so that a reader who reacts to it is not missed.
         let is_newly_watched = changes.follow(Scope::of(&folder, project.as_ref().ok(), &options, &report))?;
         let diagnostics: Vec<_> = report.diagnostics().cloned().collect();
         let has_worked = report.items.iter().any(|item| !matches!(item.outcome, Outcome::Current | Outcome::Failed));
-        if reports_all || has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
+        if is_attached || has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
             build::summarise(&report, start, console, arguments.explain);
             after_build(&report);
         }
@@ -87,6 +90,17 @@ pub(crate) fn keep_building(
         if !is_newly_watched || in_a_row == MAX_IN_A_ROW {
             in_a_row = 0;
             changes.wait()?;
+        }
+    }
+}
+
+/// An item that we have built and now refuse is half saved or mistyped. Asking MGCB would hold up every build for seconds.
+fn withhold_own_items(options: &mut Options, report: &Report) {
+    for item in report.items.iter().filter(|item| item.outcome != Outcome::Failed) {
+        if item.diagnostics.iter().any(|warning| warning.code() == "built-by-mgcb") {
+            options.withheld_from_mgcb.remove(&item.name);
+        } else {
+            options.withheld_from_mgcb.insert(item.name.clone());
         }
     }
 }

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use contentkiln::assets::{SurfaceFormat, Texture2D};
 use contentkiln::xnb;
@@ -59,6 +59,21 @@ fn exactly_the_items_that_need_it_go_in_one_call() {
 fn its_failure_fails_only_that_item() {
     let scratch = mixed_project();
     scratch.write("two.tmx", "").run(BUILD).expect(1, &["the map is empty", "Content.mgcb:9", "2 built, 1 failed"]);
+}
+
+#[test]
+fn an_attached_watch_keeps_a_broken_save_from_mgcb() {
+    let scratch = mixed_project();
+    scratch.copy(case("custom.xnb"), "refused.png").project("/build:a.png\n/build:refused.png");
+    let mut command = scratch.command(&["watch", "--attached", BUILD[1], BUILD[2]]);
+    command.stdin(Stdio::piped());
+    let watching = Watching::of(command);
+    scratch.write("calls.log", "");
+    crate::watch::save(&scratch, "a.png", "");
+    // What MGCB has built is still given to it, so that does not fail.
+    watching.until("1 up to date, 1 failed");
+    assert!(!scratch.text("calls.log").contains("a.png"));
+    assert!(scratch.text("calls.log").contains("refused.png"));
 }
 
 #[test]

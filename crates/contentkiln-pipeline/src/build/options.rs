@@ -1,5 +1,6 @@
 //! The caller's options, and resolving them against the project.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion, Target};
@@ -35,6 +36,8 @@ pub struct Options {
     pub fallback_font: Option<PathBuf>,
     /// Runs the real MGCB for the items that only it can build: a command, or `auto` for the game's own.
     pub fallback_mgcb: Option<String>,
+    /// Items, by their output's name, that go to MGCB only if they need it, and not just because they are refused.
+    pub withheld_from_mgcb: BTreeSet<String>,
     /// A folder of results that checkouts and machines may share.
     pub cache: Option<PathBuf>,
     /// How many bytes the cache may hold. By default 4 GiB.
@@ -60,6 +63,7 @@ pub(super) struct Resolved {
     pub(super) schema: Option<PathBuf>,
     pub(super) fallback_font: Option<PathBuf>,
     pub(super) fallback_mgcb: Option<String>,
+    pub(super) withheld_from_mgcb: BTreeSet<String>,
     pub(super) cache: Option<Cache>,
     pub(super) rebuild: bool,
     pub(super) warnings: Vec<Diagnostic>,
@@ -97,6 +101,7 @@ impl Resolved {
             schema: options.schema.as_ref().map(given).map(found),
             fallback_font: options.fallback_font.as_ref().map(given),
             fallback_mgcb: options.fallback_mgcb.clone(),
+            withheld_from_mgcb: options.withheld_from_mgcb.clone(),
             cache: options
                 .cache
                 .as_ref()

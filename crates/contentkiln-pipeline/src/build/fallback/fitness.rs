@@ -27,7 +27,8 @@ impl Session<'_> {
         let tools = job.tools.as_ref().map(|tools| (tools.importer.name(), tools.processor.name()));
         let has_twin =
             tools.is_some_and(|(importer, processor)| is_shared(importer) && is_shared(processor) && loads(processor));
-        errors.all(|error| error.needs_mgcb() || has_twin && !BEYOND_MGCB.contains(&error.code()))
+        let may_try = has_twin && !self.resolved.withheld_from_mgcb.contains(&job.name);
+        errors.all(|error| error.needs_mgcb() || may_try && !BEYOND_MGCB.contains(&error.code()))
     }
 
     /// Refuses a file of MGCB's that is broken, or that it made for another runtime than the game's.
