@@ -1,8 +1,10 @@
-//! Builds `content/` whenever a file in it has changed.
+//! Builds `content/` whenever a file in it has changed, and names its assets for `src/names.rs`.
 
 #[path = "src/tuning.rs"]
 mod tuning;
 
 fn main() {
-    contentkiln_pipeline::Pipeline::default().add_type::<tuning::Tuning>().build_for_cargo("content");
+    let mut pipeline = contentkiln_pipeline::Pipeline::default();
+    pipeline.add_type::<tuning::Tuning>().build_for_cargo("content");
+    pipeline.names_for_cargo("content");
 }

@@ -11,6 +11,7 @@ use contentkiln_scene::LineKind;
 
 use crate::arguments::Arguments;
 use crate::input::Input;
+use crate::names::{self, island, level, sky};
 use crate::profile::ProfileFile;
 use crate::tuning::Tuning;
 use crate::{Result, draw, meshes};
@@ -61,13 +62,13 @@ impl Game {
 
         let assets = Assets {
             // The loading screen itself needs these two.
-            font: content.load("font")?,
-            tuning: content.load("tuning")?,
-            level: content.load_in_background("level/meadow"),
-            backdrop: ["sky/clouds", "sky/mountains", "sky/hills"].map(|name| content.load_in_background(name)),
-            island: content.load_in_background("island/ground"),
-            pine: content.load_in_background("island/pine"),
-            balloon: content.load_in_background("island/balloon"),
+            font: names::FONT.load(&mut content)?,
+            tuning: names::TUNING.load(&mut content)?,
+            level: level::MEADOW.load_in_background(&mut content),
+            backdrop: [sky::CLOUDS, sky::MOUNTAINS, sky::HILLS].map(|name| name.load_in_background(&mut content)),
+            island: island::GROUND.load_in_background(&mut content),
+            pine: island::PINE.load_in_background(&mut content),
+            balloon: island::BALLOON.load_in_background(&mut content),
             pictures: Vec::new(),
         };
         Ok(Self {

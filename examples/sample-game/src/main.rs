@@ -7,6 +7,7 @@ mod draw;
 mod game;
 mod input;
 mod meshes;
+mod names;
 mod overlay;
 mod physics;
 mod profile;
