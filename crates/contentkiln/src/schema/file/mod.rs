@@ -26,6 +26,10 @@ use super::{Schema, TypeDef, TypeName, TypeRef, TypeSource};
 use crate::convert::GameCode;
 use crate::{Error, Registry, Result, draft, text};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../../../docs/schema-files.md")]
+struct Manual;
+
 /// The first word of every file.
 const MAGIC: &str = "kiln-schema";
 const FORMAT_VERSION: u32 = 1;
