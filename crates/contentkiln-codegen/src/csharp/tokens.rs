@@ -16,15 +16,20 @@ fn is_letter(mark: char) -> bool {
     mark == '_' || mark.is_alphabetic() && !matches!(mark, '\u{24B6}'..='\u{24E9}' | '\u{10000}'..)
 }
 
+/// A vowel sign is a letter that can only follow another.
+fn is_first_letter(mark: char) -> bool {
+    mark == '_' || is_letter(mark) && unicode_ident::is_xid_start(mark)
+}
+
 /// Whether C# can spell `name` as it is, perhaps after an `@`.
 pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(is_letter) && name.chars().all(|mark| is_letter(mark) || mark.is_ascii_digit())
+    name.starts_with(is_first_letter) && name.chars().all(|mark| is_letter(mark) || mark.is_ascii_digit())
 }
 
 /// `text` as an identifier: a keyword gets an `@`, a first digit a `_`, and what C# refuses becomes `_`.
 pub(crate) fn identifier(text: &str) -> String {
     let name = text.replace(|mark: char| !is_letter(mark) && !mark.is_ascii_digit(), "_");
-    if !name.starts_with(is_letter) {
+    if !name.starts_with(is_first_letter) {
         format!("_{name}")
     } else if KEYWORDS.split(' ').any(|keyword| keyword == name) {
         format!("@{name}")

@@ -50,7 +50,7 @@ pub fn json_schema(file: &SchemaFile, roots: &[TypeName]) -> Result<String> {
     // A choice has the name of its base class, and stands for it.
     types.sort_by_key(|&ty| !matches!(schema.kind(ty), Kind::Choice(_)));
 
-    let mut writer = Writer { file, schema, types, labels: HashMap::new(), pending: Vec::new() };
+    let mut writer = Writer { file, schema, types, labels: HashMap::new(), taken: HashSet::new(), pending: Vec::new() };
     let mut document =
         json!({ "$comment": format!("{MARK} json-schema."), "$schema": "http://json-schema.org/draft-07/schema#" });
     let (root, mut definitions) = (writer.dispatch("$kiln", &writer.types.clone(), None), Map::new());
@@ -88,6 +88,7 @@ struct Writer<'a> {
     /// Those that a source can name.
     types: Vec<TypeRef>,
     labels: HashMap<Definition, String>,
+    taken: HashSet<String>,
     /// Definitions are written one after another, so that a chain of types does not nest.
     pending: Vec<(String, Definition)>,
 }
@@ -101,8 +102,8 @@ impl Writer<'_> {
             };
             // A reference is a URI.
             let mut label = name.replace(|mark: char| !mark.is_ascii_alphanumeric() && !".-+".contains(mark), "_");
-            while self.labels.values().any(|other| *other == label) {
-                label.push('_');
+            if !self.taken.insert(label.clone()) {
+                label += &format!("@{}", self.labels.len());
             }
             self.labels.insert(definition, label.clone());
             self.pending.push((label, definition));
@@ -200,6 +201,9 @@ impl Writer<'_> {
         let is_closed = self.file.is_closed_enum(self.schema, ty);
         let number = if is_closed { json!({ "enum": numbers }) } else { primitives::primitive(named.underlying) };
         let mut forms = vec![json!({ "enum": names }), number];
+        if !is_closed {
+            forms.push(json!({ "type": "string", "pattern": r"^-?\d+$" }));
+        }
         if named.is_flags {
             let name = format!(r"({}|\d+)", names.iter().map(|name| literal(name)).collect::<Vec<_>>().join("|"));
             forms.push(json!({ "type": "string", "pattern": format!("^{name}([ ,|]+{name})*$") }));
@@ -235,14 +239,13 @@ impl Writer<'_> {
         let (keys, values) = (self.place(key, false), self.place(value, true));
         let mut map =
             json!({ "type": "object", "patternProperties": { RESERVED: true }, "additionalProperties": values });
-        let number_or_reserved = json!({ "pattern": format!(r"^-?\d+$|{RESERVED}") });
-        match self.schema.kind(key) {
-            Kind::Enum(_) => map["propertyNames"] = json!({ "anyOf": [keys, number_or_reserved] }),
-            &Kind::Primitive(primitive) if primitives::is_integer(primitive) => {
-                map["propertyNames"] = number_or_reserved
-            }
-            _ => {}
-        }
+        let text = |pattern: &str| json!({ "pattern": format!("^{pattern}$|{RESERVED}") });
+        map["propertyNames"] = match *self.schema.kind(key) {
+            Kind::Enum(_) => json!({ "anyOf": [keys, text(r"-?\d+")] }),
+            Kind::Primitive(primitive) if primitives::is_integer(primitive) => text(r"-?\d+"),
+            Kind::Primitive(primitive) if !primitive.components().is_empty() => text(r"[-+\d.eE, ]+"),
+            _ => json!(true),
+        };
         json!({ "anyOf": [map, { "type": "array", "items": record(json!({ "Key": keys, "Value": values })) }] })
     }
 

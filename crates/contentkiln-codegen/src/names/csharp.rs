@@ -143,8 +143,20 @@ mod tests {
 
     #[test]
     fn any_file_name_gives_an_identifier() {
-        let names = ["hero-idle", "tile_1_2", "HERO_IDLE", "class", "2d", "uiButton.9", "cafe\u{301}", "—", "地图 一"];
-        let expected = ["HeroIdle", "Tile1_2", "HERO_IDLE", "Class", "_2d", "UiButton9", "Café", "Unnamed", "地图_一"];
+        let names = [
+            "hero-idle",
+            "tile_1_2",
+            "HERO_IDLE",
+            "class",
+            "2d",
+            "uiButton.9",
+            "cafe\u{301}",
+            "—",
+            "地图 一",
+            "\u{93f}",
+        ];
+        let expected =
+            ["HeroIdle", "Tile1_2", "HERO_IDLE", "Class", "_2d", "UiButton9", "Café", "Unnamed", "地图_一", "_\u{93f}"];
         assert_eq!(names.map(pascal_case), expected);
     }
 

@@ -81,8 +81,8 @@ fn file_name(name: &str) -> &str {
 
 /// The runs of letters and digits in `text`, of which there is at least one.
 fn words(text: &str) -> Vec<String> {
-    // A Mac may hand out an accent apart from its letter.
-    let text: String = text.nfc().collect();
+    // A Mac may hand out an accent apart from its letter, and nobody types `Ⅷ` or `²` in code.
+    let text: String = text.nfkc().collect();
     let is_part = |mark: char| mark.is_alphanumeric() && unicode_ident::is_xid_continue(mark);
     let words: Vec<_> = text.split(|mark| !is_part(mark)).filter(|word| !word.is_empty()).map(str::to_owned).collect();
     if words.is_empty() { vec!["unnamed".to_owned()] } else { words }

@@ -142,7 +142,7 @@ mod tests {
     #[test]
     fn any_file_name_gives_a_module() {
         let names = ["heroIdle", "Hero Idle", "UI", "type", "self", "2d", "—", "x²"].map(module_name);
-        assert_eq!(names, ["hero_idle", "hero_idle", "ui", "type_", "self_", "_2d", "unnamed", "x"]);
+        assert_eq!(names, ["hero_idle", "hero_idle", "ui", "type_", "self_", "_2d", "unnamed", "x2"]);
     }
 
     #[test]

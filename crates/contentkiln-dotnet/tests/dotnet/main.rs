@@ -4,6 +4,7 @@ mod faults;
 mod golden;
 mod habits;
 mod quest;
+mod schema_files;
 mod unmodelled;
 mod unpack;
 

@@ -282,6 +282,16 @@ fn what_only_code_knows_is_refused_by_name() {
 }
 
 #[test]
+fn a_stand_in_for_a_stock_type_is_refused() {
+    #[derive(Content)]
+    #[content(name = "PhysicsGameEngine.Level")]
+    struct Level;
+
+    let error = SchemaFile::of(Registry::default().add::<Level>()).unwrap_err();
+    assert_eq!(error.message(), "a type of a schema file cannot stand in for the stock `PhysicsGameEngine.Level`");
+}
+
+#[test]
 fn a_damaged_file_is_refused_with_a_place() {
     let file = |types: &str| format!("kiln-schema 1\nlanguage rust\n{types}\nend\n");
     let doubling: String = (0..40).map(|n| format!("struct S{n}\nmember a S{0}\nmember b S{0}\n", n + 1)).collect();

@@ -18,8 +18,14 @@ type Defaults = BTreeMap<(TypeRef, usize), Result<Vec<u8>>>;
 pub(super) fn rust(registry: &Registry, base: &Registry) -> Result<SchemaFile> {
     let schema = Schema { notebook: Some(Notebook::default()), ..Schema::new(registry) };
     let mut defaults = Defaults::new();
-    let added = schema.registered().filter(|&ty| base.describers().all(|describe| describe(&schema) != ty));
-    let roots: Vec<_> = added.flat_map(|ty| spelt_in(&schema, ty)).collect();
+    let mut added: Vec<_> = schema.registered().collect();
+    added.retain(|&ty| base.describers().all(|describe| describe(&schema) != ty));
+    let roots: Vec<_> = added.iter().flat_map(|&ty| spelt_in(&schema, ty)).collect();
+    let is_stock =
+        |name: &&TypeName| base.describers().any(|describe| schema.name(describe(&schema)).path == name.path);
+    if let Some(name) = added.iter().map(|&ty| schema.name(ty)).find(is_stock) {
+        return Err(Error::unsupported(format!("a type of a schema file cannot stand in for the stock `{name}`")));
+    }
     let types = collect(&schema, &roots, |ty, _| from_notes(&schema, ty, &mut defaults))?;
     finish(&schema, &Language::Rust, types, defaults)
 }
@@ -148,7 +154,7 @@ fn why_not_plain(schema: &Schema, class: TypeRef, code: &mut dyn GameCode) -> Op
     match code.is_plain(class) {
         Ok(true) if has_shared && schema.get(class).is_value_type => Some("a struct loses its shared members".into()),
         Ok(true) => None,
-        Ok(false) => Some("its members do more than keep what they are given".into()),
+        Ok(false) => Some("its setters, getters or collection methods must run".into()),
         Err(error) => Some(error.message().into()),
     }
 }
