@@ -91,7 +91,7 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
     };
     Arm {
         pattern: record.pattern(),
-        describe: noted(&describe, &record.notes()),
+        describe: noted(&describe, &record.notes(None)),
         decode: quote!(__kiln::read::object(__input, __place, |__input, __members| { #read })),
         encode: quote!(__kiln::write::object(__out, __place, |__out, __members| { #write })),
         blank: record.blank(None),

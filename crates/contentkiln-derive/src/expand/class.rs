@@ -16,7 +16,7 @@ pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
     let form = if model.options.has("value_type") { quote!(Value) } else { quote!(Reference) };
     let methods = Methods {
         form: quote!(__kiln::Form::#form),
-        describe: describe(model, &record),
+        describe: describe(model, &record, &default),
         decode: quote!(__kiln::read::object(__input, __place, <Self as __kiln::Composite>::decode_members)),
         encode: quote! {
             __kiln::write::object(__out, __place, |__out, __members| {
@@ -30,7 +30,7 @@ pub(super) fn expand(model: &Model, members: &Members) -> TokenStream {
     quote!(#content #composite)
 }
 
-fn describe(model: &Model, record: &Record) -> TokenStream {
+fn describe(model: &Model, record: &Record, default: &TokenStream) -> TokenStream {
     let (naming, class, options) = (Naming::of(model), record.describe(), &model.options);
     let is_value_type = options.has("value_type");
     let reader = options.find("layout").map(|option| {
@@ -47,7 +47,7 @@ fn describe(model: &Model, record: &Record) -> TokenStream {
             __definition
         })
     };
-    noted(&describe, &record.notes())
+    noted(&describe, &record.notes(Some(default)))
 }
 
 fn composite(model: &Model, record: &Record, default: TokenStream) -> TokenStream {

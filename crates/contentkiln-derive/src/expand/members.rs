@@ -64,22 +64,27 @@ impl Record<'_> {
         })
     }
 
-    /// Tells `__notes` what the description leaves to the code.
-    pub(super) fn notes(&self) -> TokenStream {
+    /// Tells `__notes` what the description leaves to the code. `default` is as in [`Record::read`].
+    ///
+    /// Defaults are spelt as they are there, so that the compiler reports a mistake in one only once.
+    pub(super) fn notes(&self, default: Option<&TokenStream>) -> TokenStream {
         let base = self.base().map(|Member { ty, .. }| quote!(__notes.base::<#ty>();));
         let own = self.own().map(|member| {
             let (Member { access, binding, ty, options, .. }, stored) = (member, member.stored_type());
             let (is_proxy, fills) = (options.proxy.is_some(), options.has("fill"));
             let is_from_owner = fills || options.has("optional") || self.owner.has("default");
+            let value = self.stored_value(member);
+            let tell = quote!(__notes.default_value::<#stored>(#value););
             let default = match self.fallback(member) {
                 _ if options.external.is_some() => None,
-                Some(value) => Some(quote!(let __value: #ty = #value; let #binding = &__value;)),
-                None => is_from_owner.then(|| {
-                    quote!(let __owner = <Self as ::core::default::Default>::default(); let #binding = &__owner.#access;)
+                Some(fallback) => {
+                    let fallback = some_or(&quote!(__kiln::None::<#ty>), &fallback);
+                    Some(quote!({ let #binding = &#fallback; #tell }))
+                }
+                None => default.filter(|_| is_from_owner).map(|default| {
+                    quote!(if let __kiln::Some(__owner) = #default { let #binding = &__owner.#access; #tell })
                 }),
             };
-            let value = self.stored_value(member);
-            let default = default.map(|bind| quote!({ #bind __notes.default_value::<#stored>(#value); }));
             let asset_name = options.external.as_ref().and_then(|source| match source {
                 AssetName::Fixed(name) => Some(quote!(__notes.asset_name(#name, false);)),
                 AssetName::Member(access) => {
@@ -185,7 +190,7 @@ impl Record<'_> {
         let made = self.construct(|member| {
             let (Member { name, binding, .. }, ty, load) = (member, member.stored_type(), load(member));
             match self.fallback(member) {
-                Some(value) => quote!(match #binding { __kiln::Some(__value) => __value, __kiln::None => #value }),
+                Some(value) => some_or(&quote!(#binding), &value),
                 None => quote!(__kiln::read::or_blank::<#ty, _>(#binding, #name, #load)?),
             }
         });
@@ -268,6 +273,10 @@ impl Record<'_> {
             }
         })
     }
+}
+
+fn some_or(option: &TokenStream, fallback: &TokenStream) -> TokenStream {
+    quote!(match #option { __kiln::Some(__value) => __value, __kiln::None => #fallback })
 }
 
 /// The function from what is stored for a member to a `Result` of the member.
