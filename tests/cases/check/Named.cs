@@ -19,3 +19,12 @@ public class Named : Game
         }
     }
 }
+
+// Live reload is compiled into a game too, and loads any name.
+namespace ContentKiln.Live
+{
+    class Reloader(System.IServiceProvider services) : Microsoft.Xna.Framework.Content.ContentManager(services)
+    {
+        public override T Load<T>(string name) => base.Load<T>(name + System.Console.ReadLine());
+    }
+}

@@ -92,6 +92,8 @@ fn a_name_in_a_data_file_or_under_if_is_not_called_unused() {
 fn a_file_beside_the_game_is_not_called_missing() {
     let scratch = compiled_game();
     scratch.write("bin/Debug/net8.0/Content/deleted.png", dot(1));
+    // Its source is not listed, so this one is stale.
+    scratch.copy(case("alpha.xnb"), "bin/Debug/net8.0/Content/art/forgotten.xnb");
     let said = Said::of(&scratch, "");
     assert_eq!(found_in(&said, "Game.cs").len(), expected(&scratch).len() - 1);
     said.expect_note("`deleted`");

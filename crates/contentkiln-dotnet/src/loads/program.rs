@@ -12,8 +12,8 @@ use crate::Assemblies;
 use crate::metadata::{Callee, Field, FieldRef, Method, Op};
 use crate::types::{ClassId, Generics, Origin, Type};
 
-/// Our own library for games, which only loads again what the game has loaded.
-const LIVE_RELOAD: &str = "ContentKiln.MonoGame";
+/// How the names of our live reload's types start. It is compiled into the game, and only loads again what that has.
+const LIVE_RELOAD: &str = "ContentKiln.Live";
 
 /// An operation of a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,9 +64,8 @@ impl<'a> Program<'a> {
     pub(super) fn new(assemblies: &'a Assemblies) -> Self {
         let (methods, errors, by_name, by_class, calls, stores, callers) = Default::default();
         let mut program = Self { assemblies, methods, errors, by_name, by_class, calls, stores, callers };
-        for (assembly, loaded) in assemblies.loaded.iter().enumerate().filter(|(_, loaded)| loaded.name != LIVE_RELOAD)
-        {
-            for (path, row) in loaded.types() {
+        for (assembly, loaded) in assemblies.loaded.iter().enumerate() {
+            for (path, row) in loaded.types().filter(|(path, _)| !path.starts_with(LIVE_RELOAD)) {
                 let class = ClassId { assembly, row };
                 if let Err(error) = program.add_class(Type::named(path.clone(), Origin::Game(class), false), class) {
                     program.errors.push(error);

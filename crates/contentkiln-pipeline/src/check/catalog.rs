@@ -102,6 +102,12 @@ impl<'a> Catalog<'a> {
         key(without_extension(&files::relative(&self.project.folder, file)))
     }
 
+    /// The file that would give an asset of this name, if it were listed.
+    pub(super) fn unlisted_source(&self, name: &str) -> Option<&PathBuf> {
+        let wanted = key(name);
+        self.loose_files.iter().find(|file| self.key_of(file) == wanted)
+    }
+
     /// What was probably meant by a name that no asset has. Only the assets that pass `is_candidate` are suggested
     /// for being spelt alike.
     pub(super) fn explain(&self, name: &str, is_candidate: impl Fn(usize) -> bool) -> Option<String> {
@@ -109,7 +115,7 @@ impl<'a> Catalog<'a> {
         if let Some(asset) = self.find(stem) {
             return Some(format!("a name has no extension: write `{}`", self.name(asset)));
         }
-        if let Some(file) = self.loose_files.iter().find(|file| self.key_of(file) == wanted) {
+        if let Some(file) = self.unlisted_source(name) {
             return Some(format!("{} is there, but the project does not list it", files::shown(file)));
         }
         let candidates: Vec<_> =

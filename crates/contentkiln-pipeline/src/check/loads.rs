@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
 
 use contentkiln_dotnet::loads::{Certainty, Load, Pattern, Spot};
 use contentkiln_support::text::clip;
@@ -157,8 +158,7 @@ impl<'a> Loader<'a> {
         let catalog = self.catalog;
         let Some(asset) = catalog.find(name) else {
             let is_translated = || catalog.assets().any(|(_, own)| key(without_extension(own)) == key(name));
-            let may_exist = catalog.may_come_otherwise(name)
-                || self.deployed.contains(&key(name)) && catalog.find(without_extension(name)).is_none();
+            let may_exist = catalog.may_come_otherwise(name) || self.is_deployed(name);
             return match may_exist {
                 _ if load.is_localized && is_translated() => Outcome::Loads,
                 true => Outcome::Unknown,
@@ -170,6 +170,14 @@ impl<'a> Loader<'a> {
             _ => catalog.other_case(name, asset),
         };
         misfit.map_or(Outcome::Loads, Outcome::Misfit)
+    }
+
+    /// Whether a file of this name is beside the program, and is not known to be what a build has left there.
+    fn is_deployed(&self, name: &str) -> bool {
+        let is_source = |file: &PathBuf| files::extension(file) != "xnb";
+        let is_stale = self.deployed.contains(&key(&format!("{name}.xnb")))
+            && self.catalog.unlisted_source(name).is_some_and(is_source);
+        self.deployed.contains(&key(name)) && !is_stale && self.catalog.find(without_extension(name)).is_none()
     }
 
     fn fits(&self, asset: usize, load: &Load) -> bool {

@@ -44,7 +44,7 @@ fn search(file: &Path, lines: RangeInclusive<usize>, name: &str) -> Option<(usiz
         let is_whole = |&(start, _): &(usize, &str)| {
             line[..start].ends_with(['"', '/', '\\', '>']) && line[start + name.len()..].starts_with(['"', '.', '<'])
         };
-        let (start, _) = line.match_indices(name).find(is_whole)?;
+        let (start, _) = line.rmatch_indices(name).find(is_whole)?;
         Some((number, line[..start].chars().count() + 1))
     })
 }
