@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::iter;
 
 use super::table::{self, OldMember, OldType, Outline, Shape};
 use super::wire::Input;
@@ -9,7 +10,7 @@ use crate::schema::{Enum, Holds, Member, Place, Primitive, Schema, TypeName, Typ
 use crate::text::clip;
 use crate::walk::fields::{self, Fields, Search, Slot};
 use crate::walk::{Decoder, Items, Purpose, ReadState, read};
-use crate::{Error, MemoryBudget, Result, xml};
+use crate::{Error, Location, MemoryBudget, Result, xml};
 
 pub(super) struct SaveDecoder<'a> {
     state: ReadState<'a>,
@@ -95,9 +96,11 @@ impl<'a> SaveDecoder<'a> {
         self.leaf.expect("a value is open")
     }
 
+    /// The frame is made in its place, as copying a value that was just written stalls the processor.
     #[inline]
-    fn push(&mut self, content: Content<'a>) {
-        self.frames.push(Frame { start: self.leaf().start, content });
+    fn push(&mut self, content: impl FnOnce() -> Content<'a>) {
+        let start = self.leaf().start;
+        self.frames.extend(iter::once_with(|| Frame { start, content: content() }));
         self.leaf = None;
     }
 
@@ -191,7 +194,7 @@ impl<'a> SaveDecoder<'a> {
         if count != value_count {
             return Err(Error::new(format!("the dictionary has {count} keys but {value_count} values")));
         }
-        self.push(Content::Map { key, value, other });
+        self.push(|| Content::Map { key, value, other });
         Ok(count)
     }
 
@@ -233,10 +236,10 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        let start = self.input;
-        let old = self.tag(self.fixed).map_err(|error| start.place(error))?;
+        let start = self.input.offset();
+        let old = self.tag(self.fixed).map_err(|error| error.at(Location::Byte { offset: start }))?;
         let shape = old.map_or(NO_MEMBERS, |old| &self.outline.types[old].shape);
-        self.leaf = Some(Leaf { start: start.offset(), old: old.unwrap_or(0), shape, wanted: place.ty });
+        self.leaf = Some(Leaf { start, old: old.unwrap_or(0), shape, wanted: place.ty });
         match old {
             None => Ok(None),
             Some(_) if place.holds == Holds::Choice => self.variant(place.ty).map(Some),
@@ -307,7 +310,7 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
         if left.is_empty() && matches!(self.outline.types[leaf.old], OldType { shape: Shape::Class(_), .. }) {
             self.input.below(1)?;
         }
-        self.push(Content::Object { class, left, search: Search::NEW });
+        self.push(|| Content::Object { class, left, search: Search::NEW });
         Ok(())
     }
 
@@ -328,7 +331,7 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
         if item.packable() == Some(Primitive::Byte) && (count == 0 || fixed.is_some_and(is_byte)) {
             return Ok(Items::Packed(count, self.input.bytes(count)?));
         }
-        self.push(Content::List(fixed));
+        self.push(|| Content::List(fixed));
         Ok(Items::Counted(count))
     }
 
