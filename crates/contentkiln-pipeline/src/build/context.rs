@@ -148,6 +148,14 @@ impl<'a> Context<'a> {
         self.listing(folder.as_ref(), extensions).paths.clone()
     }
 
+    /// The files that a wildcard matches, starting at the folder `start`. Its folders may be in another letter case.
+    pub(crate) fn files_matching(&mut self, start: &Path, wildcard: &files::Wildcard, extension: &str) -> Vec<PathBuf> {
+        let folder = self.session.folder_on_disk(files::absolute(start, &wildcard.folder));
+        let mut paths = self.files_under(&folder, &[extension]);
+        paths.retain(|path| wildcard.matches(&files::relative(&folder, path)));
+        paths
+    }
+
     fn listing(&mut self, folder: &Path, extensions: &[&str]) -> Arc<Selection> {
         let folder = files::absolute(self.source_dir(), folder);
         let extensions: Vec<_> = extensions.iter().map(|&extension| extension.to_owned()).collect();

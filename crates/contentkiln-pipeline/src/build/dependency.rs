@@ -161,6 +161,10 @@ impl Session<'_> {
         self.finder.find(&self.resolved.folder, path).filter(|found| found.is_file())
     }
 
+    pub(super) fn folder_on_disk(&self, wanted: PathBuf) -> PathBuf {
+        self.finder.find(&self.resolved.folder, &wanted).unwrap_or(wanted)
+    }
+
     pub(super) fn listing(&self, folder: &Path, extensions: &[String]) -> Arc<Selection> {
         self.selections.get((folder.to_owned(), extensions.to_vec()), || {
             let is_wanted = |path: &&PathBuf| extensions.contains(&files::extension(path));

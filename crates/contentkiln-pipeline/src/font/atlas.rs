@@ -15,7 +15,7 @@ const PADDING: u32 = 1;
 const BLOCK: u32 = 4;
 
 /// Pixels, row by row from the top.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Picture<P> {
     pub(super) width: u32,
     pub(super) height: u32,

@@ -38,6 +38,12 @@ pub(super) struct FontDescription {
     /// `.resx` files, whose characters `LocalizedFontProcessor` adds.
     #[content(default, item = "Resx")]
     pub(super) resource_files: Vec<String>,
+    /// Text, JSON or XML files, whose characters are added.
+    #[content(default, item = "File")]
+    pub(super) character_files: Vec<String>,
+    /// Fonts for the characters that the main one lacks.
+    #[content(default, item = "Font")]
+    pub(super) fallback_fonts: Vec<String>,
 }
 
 /// A run of characters.
@@ -99,6 +105,9 @@ impl FontDescription {
     pub(super) fn check(&self) -> Result<()> {
         if self.font_name.trim().is_empty() {
             return Err(Error::new("no font is named").in_member("FontName"));
+        }
+        if let Some(index) = self.fallback_fonts.iter().position(|name| name.trim().is_empty()) {
+            return Err(Error::new("no font is named").in_item(index).in_member("FallbackFonts"));
         }
         if !(self.size > 0.0 && self.size <= MAX_POINTS) {
             let message = format!("the size is {}, but must be above 0 and at most {MAX_POINTS}", self.size);

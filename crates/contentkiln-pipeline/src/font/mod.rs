@@ -1,17 +1,19 @@
 //! Sprite fonts, from a description of an outline font or from a picture of the glyphs.
 
 mod atlas;
+mod characters;
 mod description;
+mod faces;
 mod file;
 pub(crate) mod kind;
 mod layout;
 mod library;
 mod line;
 mod lookup;
+mod mono;
 mod outline;
 mod pack;
 mod raster;
-mod resx;
 mod sheet;
 mod stand_in;
 mod strikes;

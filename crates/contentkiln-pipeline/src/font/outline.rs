@@ -8,11 +8,12 @@ use contentkiln::xnb::GlyphLayout;
 use rayon::prelude::*;
 
 use super::atlas::{self, MAX_SIDE, Picture};
+use super::characters;
 use super::description::FontDescription;
-use super::layout::{self, Layout};
-use super::raster::{Outline, Rasteriser};
+use super::faces::Faces;
+use super::layout::Layout;
+use super::raster::{Outline, Smoothing};
 use super::surface::Surface;
-use super::{file, lookup, resx};
 use crate::texture::TextureFormat;
 use crate::{Context, Diagnostic, Processor, Result};
 
@@ -22,11 +23,17 @@ pub(super) struct Settings {
     texture_format: TextureFormat,
     /// Without kerning, MGCB moves the pen by a glyph's ink alone, which makes a space one pixel wide.
     keep_advances: bool,
+    smoothing: Smoothing,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { premultiply_alpha: true, texture_format: TextureFormat::Compressed, keep_advances: false }
+        Self {
+            premultiply_alpha: true,
+            texture_format: TextureFormat::Compressed,
+            keep_advances: false,
+            smoothing: Smoothing::Normal,
+        }
     }
 }
 
@@ -59,40 +66,36 @@ impl Processor for LocalizedFontProcessor {
 
     fn process(&self, description: FontDescription, settings: &Settings, context: &mut Context) -> Result<SpriteFont> {
         let mut characters = description.characters();
-        resx::add_characters(&description.resource_files, &mut characters, context)?;
-        let beyond_16_bits = characters.split_off(&'\u{10000}');
-        if !beyond_16_bits.is_empty() {
-            let message = format!("a sprite font cannot hold {}: its characters end at U+FFFF", listed(beyond_16_bits));
-            context.report(Diagnostic::warning(message).with_code("font-glyph-missing"));
-        }
+        characters.extend(characters::of_resources(&description.resource_files, context)?);
         build(&description, characters, settings, context)
     }
 }
 
 fn build(
     description: &FontDescription,
-    characters: BTreeSet<char>,
+    mut characters: BTreeSet<char>,
     settings: &Settings,
     context: &mut Context,
 ) -> Result<SpriteFont> {
+    characters.extend(characters::of_files(&description.character_files, context)?);
+    let beyond_16_bits = characters.split_off(&'\u{10000}');
+    if !beyond_16_bits.is_empty() {
+        let message = format!("a sprite font cannot hold {}: its characters end at U+FFFF", listed(beyond_16_bits));
+        context.report(Diagnostic::warning(message).with_code("font-glyph-missing"));
+    }
     if characters.is_empty() {
         return Err(Diagnostic::error("the font has no characters").with_hint("add a `CharacterRegion`"));
     }
     let surface = Surface::choose(settings.texture_format, context)?;
-    let found = lookup::find(description.font_name.trim(), description.style, context)?;
-    let in_font_file = |error| Diagnostic::from(error).in_file(&found.path);
-    let runtime = context.target().runtime_description();
-    let font = file::open(context.read(&found.path)?, found.index).map_err(in_font_file)?;
-    let size = layout::pixels_per_em(description.size, runtime);
-    let font = Rasteriser::new(font, size, found.is_bold, runtime.heeds_typo_metrics).map_err(in_font_file)?;
-    let layout = Layout::new(description, settings.keep_advances, font.line, runtime);
+    let font = Faces::open(description, settings.smoothing, context)?;
+    let layout = Layout::new(description, settings.keep_advances, font.line(), context.target().runtime_description());
     warn_of_losses(description, &characters, &font, &layout, context);
     let numbers: BTreeMap<_, _> = characters.into_iter().map(|it| (it, font.glyph_of(it))).collect();
 
     // Characters that share a glyph share its picture.
     let distinct = Vec::from_iter(BTreeSet::from_iter(numbers.values().copied()));
     let outlines: Vec<_> = distinct.par_iter().map(|&number| font.outline(number)).collect();
-    let outlines = outlines.into_iter().collect::<Result<Vec<_>, _>>().map_err(in_font_file)?;
+    let outlines = outlines.into_iter().collect::<Result<Vec<_>>>()?;
     let area: u64 = outlines.iter().map(Outline::area).sum();
     if area > u64::from(MAX_SIDE).pow(2) {
         return Err(atlas::too_large().into());
@@ -102,7 +105,7 @@ fn build(
     let cells: Vec<_> = outlines.par_iter().map(|outline| font.draw(outline)).collect();
     let (coverage, bounds) = atlas::arrange(&cells, surface.shape)?;
 
-    let glyph = |(&character, number): (&char, &u32)| {
+    let glyph = |(&character, number): (&char, &_)| {
         let index = distinct.partition_point(|other| other < number);
         layout.glyph(character, &outlines[index], &cells[index], bounds[index])
     };
@@ -123,7 +126,7 @@ fn white(coverage: Picture<u8>, is_premultiplied: bool) -> Picture<[u8; 4]> {
 fn warn_of_losses(
     description: &FontDescription,
     characters: &BTreeSet<char>,
-    font: &Rasteriser,
+    font: &Faces,
     layout: &Layout,
     context: &mut Context,
 ) {
@@ -137,10 +140,11 @@ fn warn_of_losses(
         let hint = "turn it on, or add `/processorParam:KeepAdvances=True`";
         context.report(warning.with_code("font-narrow-space").with_hint(hint));
     }
-    let missing: BTreeSet<_> = characters.iter().copied().filter(|&it| !it.is_control() && font.lacks(it)).collect();
+    let missing: BTreeSet<_> = characters.iter().copied().filter(|&it| !it.is_control() && font.lack(it)).collect();
     if !missing.is_empty() {
         let warning = Diagnostic::warning(format!("the font has no glyph for {}", listed(missing)));
-        context.report(warning.with_code("font-glyph-missing"));
+        context
+            .report(warning.with_code("font-glyph-missing").with_hint("name a font that has them in `FallbackFonts`"));
     }
 }
 

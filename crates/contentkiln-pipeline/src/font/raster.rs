@@ -1,15 +1,51 @@
 //! Drawing a font's glyphs, with the hinting and rounding of FreeType, which MGCB uses.
 
-use contentkiln::{Error, Result};
-use skrifa::{DrawMemory, Font, GlyphId, HintOptions, PathSink, ScalerFont};
+use std::borrow::Cow;
+
+use contentkiln::{Content, Error, Result};
+use skrifa::{DrawMemory, Font, GlyphId, HintOptions, PathSink, RasterTarget, ScalerFont};
 use zeno::{Command, Mask, Origin, PathBuilder};
 
 use super::atlas::{self, Cell, MAX_SIDE, Picture};
 use super::line::Line;
+use super::mono;
 use super::strikes::{self, Bitmap};
 
 /// The number of the box that stands for the characters that a font lacks.
 const MISSING_GLYPH: u32 = 0;
+
+/// The `Smoothing` parameter, which has KNI's names.
+#[derive(Clone, Copy, PartialEq, Eq, Content)]
+pub(super) enum Smoothing {
+    Normal,
+    /// The font's own hints are ignored, and glyphs are fitted to rows of pixels alone.
+    Light,
+    /// The font's own hints are ignored.
+    AutoHint,
+    /// Each pixel is on or off.
+    Disable,
+}
+
+/// How a font is to be drawn.
+pub(super) struct Style {
+    pub(super) pixels_per_em: f32,
+    pub(super) is_bold: bool,
+    pub(super) heeds_typo_metrics: bool,
+    pub(super) smoothing: Smoothing,
+    /// KNI's builder hints for shades of grey even when it draws none.
+    pub(super) hints_for_mono: bool,
+}
+
+impl Style {
+    fn hints(&self) -> HintOptions {
+        match self.smoothing {
+            Smoothing::Disable if self.hints_for_mono => HintOptions::auto_fallback().with_target(RasterTarget::Mono),
+            Smoothing::Normal | Smoothing::Disable => HintOptions::auto_fallback(),
+            Smoothing::Light => HintOptions::auto().with_target(RasterTarget::Light),
+            Smoothing::AutoHint => HintOptions::auto(),
+        }
+    }
+}
 
 /// A font at one size.
 pub(super) struct Rasteriser {
@@ -17,6 +53,7 @@ pub(super) struct Rasteriser {
     /// The size of the embedded bitmaps that are used before outlines.
     strike: Option<u8>,
     has_outlines: bool,
+    is_mono: bool,
     pub(super) line: Line,
 }
 
@@ -37,17 +74,17 @@ pub(super) struct Outline {
 }
 
 impl Rasteriser {
-    pub(super) fn new(mut font: Font, size: f32, is_bold: bool, heeds_typo_metrics: bool) -> Result<Self> {
-        if is_bold {
+    pub(super) fn new(mut font: Font, style: Style) -> Result<Self> {
+        if style.is_bold {
             // Has no effect unless the font is variable.
             font = font.instance_builder().variations([("wght", 700.0)]).build();
         }
-        let strike = strikes::of_size(&font, size);
-        let pixels_per_em = strike.map_or(size, |strike| strike.ppem_y().into());
-        let scaler = ScalerFont::hinted(font.clone(), pixels_per_em, HintOptions::auto_fallback());
+        let strike = strikes::of_size(&font, style.pixels_per_em);
+        let pixels_per_em = strike.map_or(style.pixels_per_em, |strike| strike.ppem_y().into());
+        let scaler = ScalerFont::hinted(font.clone(), pixels_per_em, style.hints());
         let has_outlines = scaler.outline_source().is_some() && !strikes::are_all_of(&font);
         let line = if has_outlines {
-            Line::scaled(&font, pixels_per_em, heeds_typo_metrics)
+            Line::scaled(&font, pixels_per_em, style.heeds_typo_metrics)
                 .ok_or_else(|| Error::new("the font does not say how tall a line is"))?
         } else {
             Line::of_strike(strike.ok_or_else(|| strikes::none_fits(&font))?)
@@ -57,7 +94,8 @@ impl Rasteriser {
             Some(_) => ScalerFont::force_unhinted(scaler.font().clone(), Some(pixels_per_em)),
             None => scaler,
         };
-        Ok(Self { scaler, strike: strike.map(|strike| strike.ppem_y()), has_outlines, line })
+        let is_mono = style.smoothing == Smoothing::Disable;
+        Ok(Self { scaler, strike: strike.map(|strike| strike.ppem_y()), has_outlines, is_mono, line })
     }
 
     /// The number of a character's glyph.
@@ -114,22 +152,27 @@ impl Rasteriser {
             let size = [width, self.line.height].map(|side| side.max(1) as u32);
             return Cell { ink: Picture::blank(1, 1), offset: size.map(|side| side - 1), size };
         }
+        let coverage = outline.coverage();
         let has_ink = |&coverage: &u8| coverage != 0;
-        let path = match &outline.ink {
-            Ink::Path(path) => path,
-            Ink::Bitmap(picture) => return Cell::crop(picture, has_ink),
-        };
-        let mut picture = Picture::blank(outline.width, outline.height);
-        Mask::new(path)
-            .origin(Origin::BottomLeft)
-            .size(outline.width, outline.height)
-            .offset((-outline.left as f32, outline.height as f32 - outline.top as f32))
-            .render_into(&mut picture.pixels, None);
-        Cell::crop(&picture, has_ink)
+        if self.is_mono { Cell::crop(&mono::threshold(&coverage), has_ink) } else { Cell::crop(&coverage, has_ink) }
     }
 }
 
 impl Outline {
+    fn coverage(&self) -> Cow<'_, Picture<u8>> {
+        let path = match &self.ink {
+            Ink::Path(path) => path,
+            Ink::Bitmap(picture) => return Cow::Borrowed(picture),
+        };
+        let mut picture = Picture::blank(self.width, self.height);
+        Mask::new(path)
+            .origin(Origin::BottomLeft)
+            .size(self.width, self.height)
+            .offset((-self.left as f32, self.height as f32 - self.top as f32))
+            .render_into(&mut picture.pixels, None);
+        Cow::Owned(picture)
+    }
+
     pub(super) fn area(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }

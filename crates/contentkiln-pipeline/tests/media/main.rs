@@ -1,6 +1,7 @@
 //! Fonts, sound and video, built as a project builds them.
 
 mod font;
+mod font_extras;
 mod font_files;
 mod font_lookup;
 mod font_runtimes;
