@@ -191,6 +191,11 @@ impl Record<'_> {
             let (Member { name, binding, .. }, ty, load) = (member, member.stored_type(), load(member));
             match self.fallback(member) {
                 Some(value) => some_or(&quote!(#binding), &value),
+                None if member.options.proxy.is_some() => {
+                    let own_type = member.ty;
+                    let value = quote!(#binding.or_else(|| __kiln::Probe::<#own_type>::NEW.default_value()));
+                    quote!(__kiln::read::or_blank::<#ty, _>(#value, #name, #load)?)
+                }
                 None => quote!(__kiln::read::or_blank::<#ty, _>(#binding, #name, #load)?),
             }
         });

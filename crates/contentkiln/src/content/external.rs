@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::{Asset, Content, Form};
 use crate::Result;
+use crate::manager::names;
 use crate::schema::{Place, Schema, TypeRef};
-use crate::walk::{Decoder, Encoder, Leaf};
+use crate::walk::{Decoder, Encoder, Leaf, Purpose};
 
 /// A reference to an asset of type `T` in another file.
 pub struct External<T> {
     name: String,
-    /// The asset that holds the reference, if a content manager read it.
-    pub(crate) owner: Option<Arc<str>>,
+    /// The asset that holds the reference, if a content manager read it. Empty for a save, which is in no folder.
+    owner: Option<Arc<str>>,
     target: PhantomData<fn() -> T>,
 }
 
@@ -24,6 +25,11 @@ impl<T> External<T> {
     /// The other asset's name. It is empty if the reference points at nothing.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name that a content manager loads it by.
+    pub fn name_from_root(&self) -> String {
+        if self.name.is_empty() { String::new() } else { names::resolve(self.owner.as_deref(), &self.name) }
     }
 }
 
@@ -42,6 +48,9 @@ impl<T> Default for External<T> {
 
 impl<T> PartialEq for External<T> {
     fn eq(&self, other: &Self) -> bool {
+        if self.owner.is_some() && other.owner.is_some() {
+            return self.name_from_root() == other.name_from_root();
+        }
         self.name == other.name
     }
 }
@@ -63,10 +72,18 @@ impl<T: Asset> Content for External<T> {
 
     fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
         let name = input.external()?;
-        Ok(Self { owner: input.as_xnb().and_then(|reader| reader.note_link::<T>(&name)), ..Self::new(name) })
+        let owner = match input.purpose() {
+            Purpose::Save => Some("".into()),
+            _ => input.as_xnb().and_then(|reader| reader.note_link::<T>(&name)),
+        };
+        Ok(Self { owner, ..Self::new(name) })
     }
 
     fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
+        // A save does not lie beside the asset that the reference came from.
+        if out.purpose() == Purpose::Save && self.owner.as_ref().is_some_and(|owner| !owner.is_empty()) {
+            return out.leaf(place, Leaf::External(&self.name_from_root()));
+        }
         out.leaf(place, Leaf::External(&self.name))
     }
 

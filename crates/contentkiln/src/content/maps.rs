@@ -74,9 +74,9 @@ fn decode<'a, K: Content, V: Content, M: Map<K, V>, D: Decoder<'a> + ?Sized>(inp
     let schema = input.state().schema;
     let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
     let equality = match input.purpose() {
+        _ if !M::MAY_REPEAT => None,
         Purpose::Source | Purpose::Unpacked => Some(Equality::Dotnet),
-        _ if M::MAY_REPEAT => Some(Equality::Stored),
-        _ => None,
+        _ => Some(Equality::Stored),
     };
     let (mut map, mut keys) = (M::default(), Keys::default());
     read::nested(input, |input| {
@@ -104,8 +104,7 @@ fn encode<'a, K: Content, V: Content, M: Map<K, V>, E: Encoder<'a> + ?Sized>(
     let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
     // Rust's own maps may be for a Rust game, which loads a null key.
     let equality = match out.purpose() {
-        Purpose::Source | Purpose::Unpacked => Equality::Dotnet,
-        Purpose::Built if M::MAY_REPEAT => Equality::Dotnet,
+        Purpose::Source | Purpose::Unpacked | Purpose::Built if M::MAY_REPEAT => Equality::Dotnet,
         _ => Equality::Stored,
     };
     let mut keys = Keys::default();

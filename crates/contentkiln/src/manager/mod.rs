@@ -23,7 +23,7 @@
 mod asset_name;
 mod handle;
 mod loading;
-mod names;
+pub(crate) mod names;
 mod report;
 mod source;
 mod store;
@@ -210,8 +210,7 @@ impl ContentManager {
 
     /// The asset that a reference in a ready asset points at, or `None` if it points at nothing.
     pub fn follow<T: Asset>(&self, reference: &External<T>) -> Option<Handle<T>> {
-        let name = names::resolve(reference.owner.as_deref(), reference.name());
-        self.store.find(&name, TypeId::of::<T>()).map(Handle::new)
+        self.store.find(&reference.name_from_root(), TypeId::of::<T>()).map(Handle::new)
     }
 
     /// Reads a file that is not an asset, such as a song's audio. `path` includes the extension.

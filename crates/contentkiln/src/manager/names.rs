@@ -31,7 +31,7 @@ pub(super) fn normalize(name: &str) -> Result<String> {
 /// The name, from the root, of what the asset `owner` calls `name`.
 ///
 /// A name that is not allowed stays as it is, so that it fails in the same way as a missing file.
-pub(super) fn resolve(owner: Option<&str>, name: &str) -> String {
+pub(crate) fn resolve(owner: Option<&str>, name: &str) -> String {
     let joined = match owner.and_then(|owner| owner.rsplit_once('/')) {
         Some((folder, _)) if !name.starts_with(SLASHES) => format!("{folder}/{name}"),
         _ => name.to_owned(),

@@ -382,7 +382,9 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
-        self.lexer.plain(primitive, bytes)?;
+        if let Some(doubt) = self.lexer.plain(primitive, bytes)? {
+            self.remark(doubt, self.offset());
+        }
         self.lexer.expect_no_arguments()
     }
 
@@ -392,7 +394,11 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
             Token::Word(word) if !starts_as_name(word) => Some(decimal(word)),
             token => word_or_text(token),
         };
-        let number = xml::parse_enum(self.state.schema.named_numbers(ty), &text.ok_or_else(|| self.unexpected())?)?;
+        let (named, text) = (self.state.schema.named_numbers(ty), text.ok_or_else(|| self.unexpected())?);
+        let number = xml::parse_enum(named, &text)?;
+        if let Some(doubt) = xml::doubts::of_enum(named, &text, number) {
+            self.remark(doubt, self.offset());
+        }
         xml::put_integer(bytes, number);
         self.lexer.expect_no_arguments()
     }

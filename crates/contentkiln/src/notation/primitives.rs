@@ -8,14 +8,14 @@ use bytemuck::pod_read_unaligned;
 use super::lexer::{Lexer, Token, is_end};
 use super::outline::word_or_text;
 use super::{Notation, ROOT_TYPE, TYPE};
-use crate::Result;
 use crate::schema::Primitive;
-use crate::xml::{format_plain, parse_plain};
+use crate::xml::{doubts, format_plain, parse_plain};
+use crate::{Error, Result};
 
 impl Lexer<'_> {
-    /// Reads any primitive but a string into [`Primitive::size`] bytes.
+    /// Reads any primitive but a string into [`Primitive::size`] bytes, and gives any doubt about it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
         let mut token = self.next();
         // RON may name a vector's type.
         if matches!(token, Token::Word(_)) && !primitive.components().is_empty() && self.is_at_arguments() {
@@ -24,7 +24,7 @@ impl Lexer<'_> {
         let starts_with_digit = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
         let text = match (token, primitive) {
             (Token::Open(opener), _) if !primitive.components().is_empty() => {
-                return self.components(primitive, opener, bytes);
+                return self.components(primitive, opener, bytes).map(|()| None);
             }
             (Token::Word("null" | "None"), _) | (Token::Word(_), Primitive::Char) => None,
             (Token::Word(word), Primitive::Boolean | Primitive::Color) if starts_with_digit(word) => None,
@@ -38,7 +38,7 @@ impl Lexer<'_> {
             }
             _ => parse_plain(primitive, &text, bytes).map_err(|error| error.at(self.location(self.start)))?,
         }
-        Ok(())
+        Ok(if primitive == Primitive::Color { doubts::of_color(&text) } else { None })
     }
 
     /// Reads `[1, 2]`, or xnbcli's `{"x": 1, "y": 2}`.

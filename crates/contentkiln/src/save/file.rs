@@ -7,12 +7,16 @@ use super::{Encoding, Format, Stored};
 use crate::draft::{Draft, Drafter};
 use crate::{Asset, Error};
 
-/// A save that was read from disk.
+/// A save that was read.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Loaded<A> {
     /// What it holds.
     pub value: A,
+    /// Each member that the save has and the type lacks, with the code `save-member-dropped`, and each that got a
+    /// default, with `save-member-defaulted`. Anything else that may not have been read as it was meant is here too.
+    /// After a migration it is empty.
+    pub changes: Vec<Error>,
     /// What is wrong with the latest save, if `value` had to come from the one before it.
     pub damage: Option<Error>,
 }
@@ -79,14 +83,14 @@ impl<A: Asset> Format<A> {
         let path = path.as_ref();
         match self.load_one(path) {
             Err(FileError::Damaged(_, damage)) => match self.load_one(&backup_of(path)) {
-                Ok(value) => Ok(Loaded { value, damage: Some(damage) }),
+                Ok(loaded) => Ok(Loaded { damage: Some(damage), ..loaded }),
                 Err(_) => Err(FileError::Damaged(path.into(), damage)),
             },
-            other => other.map(|value| Loaded { value, damage: None }),
+            other => other,
         }
     }
 
-    fn load_one(&self, path: &Path) -> Result<A, FileError> {
+    fn load_one(&self, path: &Path) -> Result<Loaded<A>, FileError> {
         let file = fs::read(path).map_err(|cause| FileError::Io(path.into(), cause))?;
         let stored = Stored::open(&file, &self.registry).map_err(|cause| FileError::Damaged(path.into(), cause))?;
         self.interpret(&stored).map_err(|misfit| match stored.check() {

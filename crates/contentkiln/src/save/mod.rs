@@ -74,6 +74,7 @@ pub struct Format<A> {
     version: u32,
     registry: Registry,
     migration: Option<Migration<A>>,
+    is_strict: bool,
     drafter: Drafter,
 }
 
@@ -81,13 +82,19 @@ impl<A: Asset> Format<A> {
     /// Saves of `A` at `version`. It only has to rise for a change that needs a migration, or that
     /// older releases must not load.
     pub fn new(version: u32) -> Self {
-        Self { version, registry: Registry::default(), migration: None, drafter: Drafter::default() }
+        Self { version, registry: Registry::default(), migration: None, is_strict: false, drafter: Drafter::default() }
     }
 
     /// Uses the subclasses that `registry` knows.
     #[must_use]
     pub fn with_registry(self, registry: &Registry) -> Self {
         Self { registry: registry.clone(), ..self }
+    }
+
+    /// Refuses a save that would have [`Loaded::changes`], so that every change to the types needs a migration.
+    #[must_use]
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     /// Hands every save of an earlier version to `migrate`.
@@ -137,18 +144,28 @@ impl<A: Asset> Format<A> {
 
     /// Reads a save in either encoding.
     pub fn from_bytes(&self, file: &[u8]) -> Result<A> {
+        self.load_bytes(file).map(|loaded| loaded.value)
+    }
+
+    /// Like [`Format::from_bytes`], but also says what was dropped or given a default.
+    pub fn load_bytes(&self, file: &[u8]) -> Result<Loaded<A>> {
         let stored = Stored::open(file, &self.registry)?;
         self.interpret(&stored).map_err(|misfit| stored.check().err().unwrap_or(misfit))
     }
 
     /// Reading finds damage too, so a save is only checked for it once reading has failed.
-    fn interpret(&self, stored: &Stored) -> Result<A> {
+    fn interpret(&self, stored: &Stored) -> Result<Loaded<A>> {
         self.refuse_newer(stored)?;
-        match &self.migration {
+        if let Some(migrate) = self.migration.as_ref().filter(|_| stored.version() < self.version) {
             // A migration need not read it.
-            Some(migrate) if stored.version() < self.version => stored.check().and_then(|()| migrate(stored)),
-            _ => stored.read_named(),
+            stored.check()?;
+            return Ok(Loaded { value: migrate(stored)?, changes: Vec::new(), damage: None });
         }
+        let mut loaded = stored.read_named()?;
+        if self.is_strict && !loaded.changes.is_empty() {
+            return Err(loaded.changes.remove(0).followed_by(loaded.changes));
+        }
+        Ok(loaded)
     }
 
     /// Loading or replacing a newer save would lose whatever the newer release added.

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use super::decode::SaveDecoder;
 use super::table::Outline;
 use super::wire::{self, Input};
-use super::{LAYOUT, NUMBERS};
+use super::{LAYOUT, Loaded, NUMBERS};
 use crate::schema::{Schema, TypeName, TypeRef};
 use crate::walk::{self, AsDecoder, Encoder, Purpose, Transcoder};
 use crate::xml::{ReadOptions, XmlDecoder};
@@ -51,11 +51,11 @@ impl<'a> Stored<'a> {
     /// Reads it as `T`, whatever its own type was called. `T` needs only the members that are wanted,
     /// and one save can be read as several types.
     pub fn read<T: Asset>(&self) -> Result<T> {
-        self.read_checking(&Schema::new(self.registry), &|_| Ok(()))
+        self.read_checking(&Schema::new(self.registry), &|_| Ok(())).map(|loaded| loaded.value)
     }
 
     /// Members may be missing, so only the name tells a save of `T` from one of anything else.
-    pub(super) fn read_named<T: Asset>(&self) -> Result<T> {
+    pub(super) fn read_named<T: Asset>(&self) -> Result<Loaded<T>> {
         let schema = Schema::new(self.registry);
         let root = schema.of::<T::Root>();
         self.read_checking(&schema, &|name| {
@@ -67,20 +67,25 @@ impl<'a> Stored<'a> {
         })
     }
 
-    fn read_checking<T: Asset>(&self, schema: &Schema, check_name: &dyn Fn(&TypeName) -> Result<()>) -> Result<T> {
+    fn read_checking<T: Asset>(
+        &self,
+        schema: &Schema,
+        check_name: &dyn Fn(&TypeName) -> Result<()>,
+    ) -> Result<Loaded<T>> {
         let root = schema.of::<T::Root>();
-        match &self.body {
+        let (value, changes) = match &self.body {
             Body::Xml(text) => {
                 let open = || xml_decoder(text, schema, root);
                 open()?.check_root_name(check_name)?;
-                walk::run(open, root, walk::read::asset).map(|(value, _)| value)
+                walk::run(open, root, walk::read::asset)?
             }
             Body::Binary(body) => {
                 let outline = Outline::read(*body)?;
                 outline.check_root_name(check_name)?;
-                walk::run(|| Ok(SaveDecoder::new(&outline, schema)), root, walk::read::asset).map(|(value, _)| value)
+                walk::run(|| Ok(SaveDecoder::new(&outline, schema)), root, walk::read::asset)?
             }
-        }
+        };
+        Ok(Loaded { value, changes, damage: None })
     }
 
     /// Walks it as a `root`, whatever its own type was called.

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Purpose;
 use crate::content::Object;
@@ -12,6 +12,8 @@ use crate::{Error, Location, MAX_NESTING, Result};
 
 /// The most mistakes, and the most warnings, that one file reports.
 const MAX_MESSAGES: usize = 20;
+/// Finding the line of each takes a pass over the file.
+const MAX_CHANGES: usize = 200;
 
 /// A format's reading half.
 ///
@@ -157,11 +159,17 @@ pub trait Decoder<'a>: AsDecoder<'a> {
         if self.purpose() == Purpose::Save {
             return Err(self.locate_at(warning, offset));
         }
+        self.remark(warning, offset);
+        Ok(())
+    }
+
+    /// Warns of what is at `offset`, in a file for any purpose.
+    #[cold]
+    fn remark(&mut self, warning: Error, offset: usize) {
         if self.state().warnings.len() < MAX_MESSAGES {
             let warning = self.locate_at(warning, offset);
             self.state().warnings.push(warning);
         }
-        Ok(())
     }
 }
 
@@ -220,6 +228,8 @@ pub struct ReadState<'a> {
     /// Mistakes that checking went on past, or warnings from a game's code. These get member paths.
     pub(crate) notes: Vec<Error>,
     pub(crate) warnings: Vec<Error>,
+    /// The members in which a save has differed from its type so far, each with its class.
+    changed: HashSet<(TypeRef, Cow<'a, str>)>,
 }
 
 impl<'a> ReadState<'a> {
@@ -239,11 +249,17 @@ impl<'a> ReadState<'a> {
             is_checking: false,
             notes: Vec::new(),
             warnings: Vec::new(),
+            changed: HashSet::new(),
         }
     }
 
     pub(crate) fn can_note(&self) -> bool {
         self.is_checking && self.notes.len() + 1 < MAX_MESSAGES
+    }
+
+    /// Whether a save's difference in this member is still to be reported.
+    pub(crate) fn is_new_change(&mut self, class: TypeRef, member: Cow<'a, str>) -> bool {
+        self.changed.len() < MAX_CHANGES && self.changed.insert((class, member))
     }
 
     /// A list with room for `count` items, as far as the file's size bears that count out.

@@ -166,6 +166,10 @@ fn make_plan<'a, F: Fields<'a>>(input: &mut F, first_slot: usize) -> Result<()> 
         if input.purpose() != Purpose::Save || field.name == TEXT {
             let mistake = unknown(input, &field.name, owner, &slots);
             input.note(input.locate_at(mistake, field.offset))?;
+        } else if input.state().is_new_change(owner, field.name.clone()) {
+            let dropped = unknown(input, &field.name, owner, &slots).with_code("save-member-dropped");
+            let dropped = input.locate_at(dropped, field.offset);
+            input.state().warnings.push(dropped);
         }
     }
     fields.retain(|field| field.slot.is_some());
@@ -219,13 +223,16 @@ pub(super) fn has_member<'a, D: Decoder<'a> + ?Sized>(input: &mut D, member: &'a
     Ok(input.purpose().has(member) && input.member(member)?)
 }
 
-/// Fails if a file must have `member` of `class`.
+/// Fails if a file must have `member` of `class`. A save need have none, but that is reported.
 #[inline]
 pub(super) fn check_optional<'a, D: Decoder<'a> + ?Sized>(
     input: &mut D,
     class: TypeRef,
-    member: &Member,
+    member: &'a Member,
 ) -> Result<()> {
+    if input.purpose() == Purpose::Save && member.in_xml && !member.omit_if_empty {
+        report_default(input, class, member);
+    }
     let is_required = match input.purpose() {
         Purpose::Source => member.in_xml && !member.optional,
         Purpose::Unpacked => member.in_xnb,
@@ -236,6 +243,17 @@ pub(super) fn check_optional<'a, D: Decoder<'a> + ?Sized>(
     }
     let class = input.state().schema.name(class);
     input.note(Error::new(format!("{} is missing, and `{class}` requires it", input.quote(&member.name))))
+}
+
+/// Reports, once, that a save has no value for `member`.
+#[cold]
+pub(super) fn report_default<'a, D: Decoder<'a> + ?Sized>(input: &mut D, class: TypeRef, member: &'a Member) {
+    if input.state().is_new_change(class, Cow::Borrowed(&member.name)) {
+        let (name, class) = (input.quote(&member.name), input.state().schema.name(class));
+        let defaulted = Error::new(format!("the save has no value for {name} of `{class}`"));
+        let defaulted = input.locate(defaulted.with_code("save-member-defaulted"));
+        input.state().warnings.push(defaulted);
+    }
 }
 
 /// Whether a null in `member` counts as missing, as it does in a save if the member is no longer an `Option`.

@@ -253,7 +253,10 @@ impl<'a> Members<'a> {
         let opened = match open(input, place) {
             Ok(Some(ty)) => Ok(Opened::Value(ty)),
             Ok(None) => match fields::is_null_missing(input, &part.member) {
-                Ok(true) => input.close().map(|()| Opened::Missing),
+                Ok(true) => {
+                    fields::report_default(input, self.class, &part.member);
+                    input.close().map(|()| Opened::Missing)
+                }
                 other => other.map(|_| Opened::Null),
             },
             Err(error) => Err(error),

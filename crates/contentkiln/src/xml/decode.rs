@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::ReadOptions;
 use super::cursor::{Cursor, Element};
-use super::flatten::{self, Flat, ITEM, item_name, packed};
+use super::flatten::{self, COMPONENTS, Flat, ITEM, item_name, packed};
 use super::references::References;
 use super::scalar::{self, Words};
+use super::{ReadOptions, doubts};
 use crate::schema::{Class, Holds, Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
 use crate::text::clip;
 use crate::walk::fields::{self, Fields, Search, Slot, TEXT};
@@ -139,7 +139,17 @@ impl<'a> XmlDecoder<'a> {
                     let ignored = Error::new(format!("the attribute `{name}` is ignored")).with_code("xml-ignored");
                     self.warn(ignored.suggesting(name, ["Type", "Null"]), element.offset)?;
                 }
-                _ => self.aliases.extend(name.strip_prefix("xmlns:").zip(Some(value))),
+                "ID" | "xmlns" | COMPONENTS => {}
+                // Such as `xml:space`, which is for other programs.
+                _ if name.contains(':') => self.aliases.extend(name.strip_prefix("xmlns:").zip(Some(value))),
+                _ => {
+                    let name = clip(name);
+                    let ignored = Error::new(format!("the attribute `{name}` is ignored")).with_code("xml-ignored");
+                    self.remark(
+                        ignored.with_hint(format!("a member is an element: <{name}>…</{name}>")),
+                        element.offset,
+                    );
+                }
             }
         }
         let is_standalone = self.outer.len() == 1;
@@ -239,9 +249,35 @@ impl<'a> XmlDecoder<'a> {
         if self.cursor.offset() - start == text.len() { start + words.start } else { start }
     }
 
+    #[inline]
+    fn check_color(&mut self, primitive: Primitive, words: &Words, start: usize, text: &str) {
+        if primitive == Primitive::Color
+            && let Some(doubt) = doubts::of_color(words.latest())
+        {
+            self.remark(doubt, self.offset_of(words, start, text));
+        }
+    }
+
+    /// A list of words does not show where an item ends, so a save says it.
+    #[cold]
+    fn check_components(&self, primitive: Primitive) -> Result<()> {
+        let wanted = primitive.components().len().max(1);
+        match self.frame.element.attribute(COMPONENTS) {
+            Some(stored) if stored.trim().parse() != Ok(wanted) => {
+                let (name, stored) = (primitive.name(), clip(&stored));
+                Err(Error::new(format!("expected a list of `{name}`, but each item in the save has {stored} numbers"))
+                    .with_hint("raise the version, and convert it in a migration"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reads a list of words into the bytes that XNB has for it, and gives its length.
     #[inline]
     fn pack(&mut self, primitive: Primitive) -> Result<usize> {
+        if self.frame.element.has_attributes() {
+            self.check_components(primitive)?;
+        }
         let (start, text) = (self.cursor.offset(), self.cursor.text()?);
         let (mut words, mut count) = (Words::new(&text, primitive), 0);
         let item = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
@@ -250,6 +286,7 @@ impl<'a> XmlDecoder<'a> {
             if let Err(error) = words.value(primitive, item) {
                 self.note(self.cursor.place(error.in_item(count), self.offset_of(&words, start, &text)))?;
             }
+            self.check_color(primitive, &words, start, &text);
             if primitive == Primitive::Char {
                 let character = char::from_u32(bytemuck::pod_read_unaligned(item)).unwrap_or_default();
                 self.packed.extend(character.encode_utf8(&mut [0; 4]).bytes());
@@ -352,6 +389,7 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
         if let Err(error) = words.lone_value(primitive, bytes) {
             return Err(self.cursor.place(error, self.offset_of(&words, start, &text)));
         }
+        self.check_color(primitive, &words, start, &text);
         let Some(extra) = words.next() else { return Ok(()) };
         let ignored = Error::new(format!("`{}` is ignored: the value is complete without it", clip(extra)));
         self.warn(ignored.with_code("xml-ignored"), self.offset_of(&words, start, &text))
@@ -359,9 +397,14 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
 
     fn number(&mut self, ty: TypeRef, bytes: &mut [u8]) -> Result<()> {
         let (start, text) = (self.cursor.offset(), self.cursor.text()?);
-        let number =
-            if self.frame.is_zero { Ok(0) } else { scalar::parse_enum(self.state.schema.named_numbers(ty), &text) };
-        number.map(|number| scalar::put_integer(bytes, number)).map_err(|error| self.cursor.place(error, start))
+        let named = self.state.schema.named_numbers(ty);
+        let number = if self.frame.is_zero { Ok(0) } else { scalar::parse_enum(named, &text) };
+        let number = number.map_err(|error| self.cursor.place(error, start))?;
+        if let Some(doubt) = doubts::of_enum(named, &text, number) {
+            self.remark(doubt, start);
+        }
+        scalar::put_integer(bytes, number);
+        Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -1,6 +1,6 @@
 //! XnaContent XML as an [`Encoder`].
 
-use super::flatten::{self, Flat, ITEM, item_name, packed};
+use super::flatten::{self, COMPONENTS, Flat, ITEM, item_name, packed};
 use super::printer::Printer;
 use super::scalar::{format_enum, format_plain};
 use crate::schema::{Holds, Kind, Part, Place, Primitive, Schema, TypeName, TypeRef, pipeline_name};
@@ -189,6 +189,15 @@ impl<'s> XmlEncoder<'s> {
         self.start(list.slot, list.place, self.open.len() == 1, false)
     }
 
+    /// Without it, three `Vector2` in a save could be read as two `Vector3`.
+    fn state_components(&mut self, list: Open) {
+        use Primitive::{Boolean, Char, Color, TimeSpan};
+        let item = packed(self.state.schema.parts(list.place.ty)[0].place);
+        if let Some(item) = item.filter(|item| !matches!(item, Boolean | Char | Color | TimeSpan)) {
+            self.out.attribute(COMPONENTS, &item.components().len().max(1).to_string());
+        }
+    }
+
     fn is_dictionary(&self, list: Open) -> bool {
         matches!(self.state.schema.kind(list.place.ty), Kind::Dictionary(..))
     }
@@ -292,6 +301,9 @@ impl<'s> Encoder<'s> for XmlEncoder<'s> {
         self.innermost().has_items = true;
         if !list.has_items {
             self.start_list(list)?;
+            if self.purpose == Purpose::Save && list.is_packed && !list.slot.is_flat {
+                self.state_components(list);
+            }
         } else if list.is_packed {
             self.out.text(" ");
         }

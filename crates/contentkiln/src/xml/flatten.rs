@@ -5,6 +5,8 @@ use crate::walk::fields::{Slot, TEXT};
 use crate::{Error, MAX_NESTING, Result};
 
 pub(super) const ITEM: &str = "Item";
+/// The attribute in which a save says how many numbers each item of a packed list has.
+pub(super) const COMPONENTS: &str = "Components";
 
 /// What a flattened member puts in its owner's element.
 #[derive(Clone, Copy)]

@@ -11,6 +11,7 @@
 
 mod cursor;
 mod decode;
+pub(crate) mod doubts;
 mod encode;
 mod flatten;
 mod printer;

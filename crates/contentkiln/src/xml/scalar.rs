@@ -42,6 +42,11 @@ impl<'a> Words<'a> {
         Some(word.strip_suffix(',').filter(|_| self.skips_commas).unwrap_or(word))
     }
 
+    #[inline]
+    pub(super) fn latest(&self) -> &'a str {
+        self.text[self.start..self.end].trim_end_matches(',')
+    }
+
     /// Reads one value, which may take several words, into [`Primitive::size`] bytes.
     #[inline(always)]
     pub(super) fn value(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {

@@ -3,6 +3,7 @@
 mod ambiguous_xml;
 mod bad_input;
 mod comparing;
+mod doubts;
 mod expansion;
 mod goldens;
 #[path = "../../examples/dogs/kennel.rs"]
@@ -19,6 +20,7 @@ mod save_changes;
 mod save_crashes;
 mod save_files;
 mod save_limits;
+mod save_losses;
 mod schema_files;
 mod spellings;
 

@@ -67,11 +67,15 @@ fn the_examples_profile_loads_into_changed_types() {
 
 #[test]
 fn the_layout_is_that_of_the_fixtures() {
-    for (name, encoding) in FIXTURES.into_iter().zip(ENCODINGS) {
-        let (format, file) = (player::format(), fixture(name));
-        let profile = format.from_bytes(&file).unwrap();
-        assert_eq!(profile.objects[profile.flying].describe(), "Wasp, a fighter with 2 guns");
-        assert_eq!(format.to_bytes(&profile, encoding).unwrap(), file);
+    // `Components` is optional in layout 1.
+    let written = ["profile-layout-1-components.xml", FIXTURES[1]];
+    for (index, encoding) in ENCODINGS.into_iter().enumerate() {
+        for name in [FIXTURES[index], written[index]] {
+            let format = player::format().strict();
+            let profile = format.from_bytes(&fixture(name)).unwrap();
+            assert_eq!(profile.objects[profile.flying].describe(), "Wasp, a fighter with 2 guns");
+            assert_eq!(format.to_bytes(&profile, encoding).unwrap(), fixture(written[index]));
+        }
     }
 }
 
