@@ -6,6 +6,8 @@
 
 mod assemblies;
 mod complete;
+#[doc(hidden)]
+pub mod declaration;
 mod describe;
 mod library;
 #[doc(hidden)]

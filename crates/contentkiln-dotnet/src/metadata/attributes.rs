@@ -11,6 +11,8 @@ pub(crate) struct Attributes {
     pub(crate) serializer: Option<Serializer>,
     pub(crate) is_ignored: bool,
     pub(crate) is_flags: bool,
+    /// Whether a compiler warns of, or refuses, its use.
+    pub(crate) is_discouraged: bool,
     pub(crate) runtime_type: Option<String>,
     pub(crate) item_name: Option<String>,
     pub(crate) version: i32,
@@ -56,6 +58,7 @@ impl Reader<'_> {
                 "ContentSerializerCollectionItemNameAttribute" => found.item_name = arguments.text()?,
                 "ContentSerializerTypeVersionAttribute" => found.version = i32::from_le_bytes(arguments.bytes()?),
                 "FlagsAttribute" => found.is_flags = true,
+                "ObsoleteAttribute" | "ExperimentalAttribute" => found.is_discouraged = true,
                 _ => {}
             }
         }

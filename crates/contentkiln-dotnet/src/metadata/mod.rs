@@ -3,6 +3,7 @@
 mod attributes;
 mod class;
 mod code;
+mod exposure;
 mod operation;
 mod symbols;
 mod tokens;
