@@ -3,7 +3,7 @@ using Microsoft.Xna.Framework.Graphics;
 
 namespace Microsoft.Xna.Framework.Content;
 
-/// <summary>Loads a texture's width, a sound without its samples, or a list of integers.</summary>
+/// <summary>Loads a texture's width, a sound without its samples, a list of integers, or what registered readers read.</summary>
 public class ContentManager : IDisposable
 {
     private static readonly object ContentManagerLock = new();
@@ -43,6 +43,10 @@ public class ContentManager : IDisposable
         using var file = new BinaryReader(OpenStream(assetName));
         file.ReadBytes(10);
         string[] readers = Repeat(file.Read7BitEncodedInt(), () => (Name: file.ReadString(), Version: file.ReadInt32()).Name);
+        if (ContentTypeReaderManager.Has(readers[0]))
+        {
+            return (T)new ContentReader(this, assetName, file.BaseStream, new ContentTypeReaderManager(readers)).ReadAsset();
+        }
         (_, string root) = (file.Read7BitEncodedInt(), readers[file.Read7BitEncodedInt() - 1]);
         object asset = root.Split(',', '`')[0].Split('.')[^1] switch
         {

@@ -35,3 +35,7 @@ public class GameComponent(Game game) : IDisposable
 
     protected virtual void Dispose(bool disposing) { }
 }
+
+public record struct Vector2(float X, float Y);
+
+public record struct Color(uint PackedValue);

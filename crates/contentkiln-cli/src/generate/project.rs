@@ -38,12 +38,16 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     pub(super) fn open(&self) -> Result<(Project, Options)> {
+        Ok((Project::open(&self.project)?, self.options()))
+    }
+
+    pub(super) fn options(&self) -> Options {
         let mut options = Options::default();
         options.references.clone_from(&self.reference);
         options.schema.clone_from(&self.schema);
         options.runtime = self.runtime.map(|(runtime, _)| runtime);
         options.runtime_version = self.runtime.and_then(|(_, version)| version);
         (options.platform, options.profile) = (self.platform, self.profile);
-        Ok((Project::open(&self.project)?, options))
+        options
     }
 }

@@ -42,7 +42,14 @@ fn a_warning_can_be_allowed_or_denied_by_its_code() {
 fn the_manual_has_every_code() {
     let text_of = |path: &std::path::PathBuf| String::from_utf8(read(path)).unwrap();
     let manual: String = files_under(&repository("docs"), ".md").iter().map(text_of).collect();
-    let sources = ["contentkiln", "contentkiln-cli", "contentkiln-dotnet", "contentkiln-fx", "contentkiln-pipeline"];
+    let sources = [
+        "contentkiln",
+        "contentkiln-cli",
+        "contentkiln-codegen",
+        "contentkiln-dotnet",
+        "contentkiln-fx",
+        "contentkiln-pipeline",
+    ];
     let files = sources.iter().flat_map(|name| files_under(&repository("crates").join(name).join("src"), ".rs"));
     let source: String = files.map(|file| text_of(&file)).collect();
     let codes: Vec<_> = source.split("_code(\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();

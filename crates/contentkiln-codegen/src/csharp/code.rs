@@ -42,6 +42,14 @@ impl Code {
         self.line(format_args!("/// <summary>{}</summary>", comment_text(text)));
     }
 
+    /// Lines that are the same in every file, after a gap.
+    pub(crate) fn paste(&mut self, lines: &str) {
+        self.gap();
+        for line in lines.lines() {
+            if line.is_empty() { self.gap() } else { self.line(line) }
+        }
+    }
+
     pub(crate) fn open(&mut self, header: impl Display) {
         self.line(header);
         self.line("{");
@@ -59,6 +67,10 @@ impl Code {
         self.open(header);
         body(self);
         self.close();
+    }
+
+    pub(crate) fn contains(&self, text: &str) -> bool {
+        self.text.contains(text)
     }
 
     pub(crate) fn finish(self) -> String {

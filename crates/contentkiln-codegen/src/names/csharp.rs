@@ -3,7 +3,7 @@
 use contentkiln::schema::TypeName;
 
 use super::{Asset, Folder, Names, Scope, file_name, words};
-use crate::csharp::{self, Code};
+use crate::csharp::{self, Code, Type};
 
 /// The members of `object`, and those that the outermost class gets.
 const RESERVED: [&str; 9] = [
@@ -48,7 +48,7 @@ fn members(code: &mut Code, folder: &Folder<TypeName>, class: &str, clashes: &mu
         let suffix = if taken.contains(&wanted) { "Asset" } else { "" };
         let field = scope.claim(name, &format!("{wanted}{suffix}"), clashes);
         code.summary(name);
-        match asset.ty.as_ref().map(type_name) {
+        match asset.ty.as_ref().map(Type::qualified) {
             Some(ty) => code.line(format_args!(
                 "public static readonly AssetName<{ty}> {field} = new AssetName<{ty}>({});",
                 csharp::string(name)
@@ -122,21 +122,6 @@ fn pascal_case(text: &str) -> String {
     csharp::identifier(&name)
 }
 
-fn type_name(name: &TypeName) -> String {
-    let mut arguments = name.arguments.iter().map(type_name);
-    // Each of the nested classes takes as many arguments as the number after its name says.
-    let parts = name.path.split(['.', '+']).map(|part| match part.split_once('`') {
-        Some((stem, count)) => {
-            let own: Vec<_> = arguments.by_ref().take(count.parse().unwrap_or(0)).collect();
-            format!("{}<{}>", csharp::identifier(stem), own.join(", "))
-        }
-        None => csharp::identifier(part),
-    });
-    let path = parts.collect::<Vec<_>>().join(".");
-    let brackets = name.array_ranks.iter().rev().map(|&rank| format!("[{}]", ",".repeat(usize::from(rank.max(1) - 1))));
-    format!("global::{path}{}", brackets.collect::<String>())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -162,7 +147,7 @@ mod tests {
 
     #[test]
     fn types_are_spelt_as_in_source() {
-        let spelt = |name| type_name(&TypeName::parse(name).unwrap()).replace("global::", "");
+        let spelt = |name| Type::qualified(&TypeName::parse(name).unwrap()).code.replace("global::", "");
         assert_eq!(spelt("A.Outer`1+Inner`2[B,C,event.D]"), "A.Outer<B>.Inner<C, @event.D>");
         assert_eq!(spelt("A[][,]"), "A[,][]");
     }

@@ -83,6 +83,7 @@ impl Pipeline {
             report.output_dir.clone_from(&resolved.output_dir);
             report.intermediate_dir.clone_from(&resolved.intermediate_dir);
             report.references.clone_from(&resolved.references);
+            report.target = resolved.target;
             report.runtime.clone_from(&resolved.runtime.explanation);
             report.files_sought.clone_from(&resolved.runtime.files);
             // A project that was misread might look as if its items had been removed.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use contentkiln::xnb::Target;
+
 use crate::Diagnostic;
 
 /// All that a build or a clean did.
@@ -14,6 +16,8 @@ pub struct Report {
     pub intermediate_dir: PathBuf,
     /// The assemblies that the project and the options name.
     pub references: Vec<PathBuf>,
+    /// What the outputs are built for.
+    pub target: Target,
     /// Which runtime the outputs are for, and where that was found, in words. Empty unless this is a build.
     pub runtime: String,
     /// The project's items in its order, then the assets that processors asked for.

@@ -30,7 +30,7 @@ pub use any::AnyValue;
 pub(crate) use any::UnknownValue;
 pub use container::{Container, Encoded, MAX_PAYLOAD};
 pub use layout::{DynamicLayout, Layout};
-pub use names::type_read_by;
+pub use names::{reader_names, type_read_by};
 pub use packing::MAX_UNPACKED;
 pub use reader::Reader;
 pub use runtime::RuntimeVersion;

@@ -31,6 +31,18 @@ pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: &RuntimeDescrip
     })
 }
 
+/// What files may call the reader of `ty`: each spelling that a runtime has, once.
+pub fn reader_names(schema: &Schema, ty: TypeRef) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for runtime in RuntimeDescription::all() {
+        let name = reader_name(schema, ty, runtime)?;
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Ok(names)
+}
+
 /// Fails if `runtime` has no way to load a file that lists `reader` for the type `name`.
 pub(super) fn check_loadable(name: &TypeName, reader: &str, runtime: &RuntimeDescription) -> Result<()> {
     let lacks = |path: &str| path.strip_prefix(XNA).is_some_and(|rest| runtime.lacks.contains(&rest));

@@ -195,6 +195,10 @@ impl RuntimeDescription {
         }
     }
 
+    pub(super) fn all() -> impl Iterator<Item = &'static Self> {
+        table::ROWS.iter()
+    }
+
     /// Whether it knows `format`.
     pub fn has_surface_format(&self, format: SurfaceFormat) -> bool {
         format as i32 <= self.last_surface_format as i32
