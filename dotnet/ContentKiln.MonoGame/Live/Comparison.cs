@@ -6,7 +6,6 @@ namespace ContentKiln.Live
     using System.Collections;
     using System.Collections.Generic;
     using System.Linq;
-    using System.Reflection;
 
     /// <summary>Says whether an edit has changed a value, at any depth. Resources cannot be looked into, and count as equal.</summary>
     internal sealed class Comparison
@@ -24,28 +23,43 @@ namespace ContentKiln.Live
 
         public bool ArePaired(object? before, object after) => Links(_paired, before, after);
 
-        public bool AreEqual(object? before, object? after) => Decide(before, after) ?? HaveEqualContents(before!, after!);
+        public bool AreEqual(Old before, object? after) => Decide(before, after) ?? HaveEqualContents(before, after!);
+
+        /// <summary>Whether two reads of one file differ in the value itself, so that it says nothing about an edit.</summary>
+        public bool Varies(Old old)
+        {
+            if (old.Value == old.Twin)
+            {
+                return false;
+            }
+            if (old.Value == null || old.Twin == null || old.Value.GetType() != old.Twin.GetType())
+            {
+                return true;
+            }
+            return _shapes.Of(old.Value).Shape == Shape.Atom ? !old.Value.Equals(old.Twin) : !HaveEqualOutlines(old.Value, old.Twin);
+        }
 
         /// <summary>Looks into two objects of one type, even if they are paired.</summary>
-        public bool HaveEqualContents(object before, object after)
+        public bool HaveEqualContents(Old before, object after)
         {
-            var seen = new Dictionary<object, object>(Identity.Comparer) { [after] = before };
-            var open = new Stack<(object Before, object After)>();
+            var seen = new Dictionary<object, object>(Identity.Comparer) { [after] = before.Value! };
+            var open = new Stack<(Old Before, object After)>();
             open.Push((before, after));
-            while (open.TryPop(out (object Before, object After) pair))
+            while (open.TryPop(out (Old Before, object After) pair))
             {
-                if (!HaveEqualOutlines(pair.Before, pair.After))
+                if (!HaveEqualOutlines(pair.Before.Value!, pair.After))
                 {
                     return false;
                 }
-                foreach ((object? first, object? second) in Parts(pair.Before).Zip(Parts(pair.After)))
+                IEnumerable<Old> parts = _shapes.Parts(pair.Before.Value!).Zip(_shapes.Parts(pair.Before.Twin!), (value, twin) => new Old(value, twin));
+                foreach ((Old first, object? second) in parts.Zip(_shapes.Parts(pair.After)))
                 {
                     bool? areEqual = Decide(first, second);
-                    if (areEqual == null && seen.TryAdd(second!, first!))
+                    if (areEqual == null && seen.TryAdd(second!, first.Value!))
                     {
-                        open.Push((first!, second!));
+                        open.Push((first, second!));
                     }
-                    else if (!(areEqual ?? Links(seen, first, second!)))
+                    else if (!(areEqual ?? Links(seen, first.Value, second!)))
                     {
                         return false;
                     }
@@ -63,22 +77,17 @@ namespace ContentKiln.Live
 
         private static bool HaveEqualOutlines(object before, object after) => before switch
         {
-            Array array => Shapes.HaveSameSize(array, (Array)after) && (!Shapes.HoldsNumbers(array) || Bytes(array).SequenceEqual(Bytes((Array)after))),
+            Array array => Shapes.HaveSameSize(array, (Array)after)
+                && (!Shapes.HoldsNumbers(array) || Shapes.Bytes(array).AsSpan().SequenceEqual(Shapes.Bytes((Array)after))),
             ICollection collection => collection.Count == ((ICollection)after).Count,
             _ => true,
         };
 
-        private static Span<byte> Bytes(Array numbers)
-        {
-            byte[] bytes = new byte[Buffer.ByteLength(numbers)];
-            Buffer.BlockCopy(numbers, 0, bytes, 0, bytes.Length);
-            return bytes;
-        }
-
         /// <summary>The answer, unless it takes a look inside.</summary>
-        private bool? Decide(object? before, object? after)
+        private bool? Decide(Old old, object? after)
         {
-            if (before == after || (after != null && (ArePaired(before, after) || Links(_equal, before, after))))
+            object? before = old.Value;
+            if (before == after || Varies(old) || (after != null && (ArePaired(before, after) || Links(_equal, before, after))))
             {
                 return true;
             }
@@ -88,19 +97,6 @@ namespace ContentKiln.Live
             }
             // Each version's constructor makes its own event handlers.
             return _shapes.Of(after).Shape == Shape.Atom ? after is Delegate || before.Equals(after) : (bool?)null;
-        }
-
-        private IEnumerable<object?> Parts(object value)
-        {
-            (Shape shape, FieldInfo[] fields) = _shapes.Of(value);
-            IEnumerable<object?> items = shape switch
-            {
-                Shape.Array when !Shapes.HoldsNumbers((Array)value) => Shapes.Items(value),
-                Shape.List => Shapes.Items(value),
-                Shape.Dictionary => Shapes.Items(((IDictionary)value).Keys).Concat(Shapes.Items(((IDictionary)value).Values)),
-                _ => Array.Empty<object?>(),
-            };
-            return fields.Select(field => field.GetValue(value)).Concat(items);
         }
     }
 }

@@ -14,11 +14,12 @@ namespace ContentKiln.Live
     internal sealed class LoadedAsset
     {
         private readonly ContentManager _manager;
+        private readonly Origins _origins = new Origins();
         private (long, DateTime) _stamp;
         /// <summary>The file, kept to tell the game's changes from the next edit's. Null for what is replaced as a whole.</summary>
         private byte[]? _bytes;
 
-        public LoadedAsset(ContentManager manager, string name, object value)
+        public LoadedAsset(ContentManager manager, string name, object value, IEnumerable<object> allAssets)
         {
             _manager = manager;
             Name = name;
@@ -28,6 +29,7 @@ namespace ContentKiln.Live
             if (_stamp != default && !(value is Texture || value is SoundEffect))
             {
                 _bytes = File.ReadAllBytes(FilePath);
+                _origins.Survey(value, allAssets.Where(asset => asset != value));
             }
         }
 
@@ -57,6 +59,8 @@ namespace ContentKiln.Live
             }
             byte[] bytes = File.ReadAllBytes(FilePath);
             using var reader = new Rereader(_manager);
+            // The old version is read before and after the new one, so that a clock which ticks between any two reads is noticed.
+            object? twin = _bytes == null || Value is GraphicsResource || Value is SpriteFont ? null : reader.Read(Name, _bytes);
             object after = reader.Read(Name, bytes);
             object before = _bytes == null ? after : reader.Read(Name, _bytes);
             if (after.GetType() != Value.GetType())
@@ -68,15 +72,15 @@ namespace ContentKiln.Live
             object[] others = all.Select(asset => asset.Value).Concat(LoadedAssets.Cache(_manager).Values).Where(asset => asset != Value).ToArray();
             string? shortfall = Value.GetType() == typeof(Effect)
                 ? Effects.ReloadWithClones((Effect)Value, (Effect)before, (Effect)after, others)
-                : MergeVersions(before, after, others, reader.Resources);
+                : MergeVersions(new Old(before, twin ?? before), after, others, reader.Resources);
             _bytes = _bytes == null ? null : bytes;
             return shortfall;
         }
 
-        private string? MergeVersions(object before, object after, object[] others, List<IDisposable> read)
+        private string? MergeVersions(Old before, object after, object[] others, List<IDisposable> read)
         {
             List<IDisposable> owned = Internals.ManagerResources.Get<List<IDisposable>>(_manager);
-            var merge = new Merge(others, read, owned);
+            var merge = new Merge(_origins, others, read, owned);
             object merged = merge.Run(Value, before, after);
             owned.AddRange(read.Where(merge.HasAdopted));
             read.RemoveAll(merge.HasAdopted);

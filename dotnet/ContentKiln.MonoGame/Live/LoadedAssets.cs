@@ -18,15 +18,9 @@ namespace ContentKiln.Live
         public List<LoadedAsset> List()
         {
             Internals.Require(Need.Always);
-            var assets = new List<LoadedAsset>();
-            foreach (ContentManager manager in Managers())
-            {
-                foreach ((string name, object value) in Snapshot(Cache(manager)))
-                {
-                    assets.Add(_known.GetValue(value, _ => new LoadedAsset(manager, name, value)));
-                }
-            }
-            return assets;
+            var loaded = Managers().SelectMany(manager => Snapshot(Cache(manager)), (manager, entry) => (manager, name: entry.Key, value: entry.Value)).ToList();
+            IEnumerable<object> values = loaded.Select(asset => asset.value);
+            return loaded.ConvertAll(asset => _known.GetValue(asset.value, _ => new LoadedAsset(asset.manager, asset.name, asset.value, values)));
         }
 
         private static ContentManager[] Managers()

@@ -21,34 +21,39 @@ namespace ContentKiln.Live
     {
         private readonly Shapes _shapes = new Shapes();
         private readonly Comparison _edit;
+        private readonly Traits _traits;
+        private readonly Origins _origins;
         private readonly HashSet<object> _otherAssets;
         private readonly HashSet<object> _readResources;
         private readonly HashSet<object> _ownedResources;
         /// <summary>For each object of the new version, the one that the game will have: a held one, or itself if it is adopted.</summary>
         private readonly Dictionary<object, object> _successors = new Dictionary<object, object>(Identity.Comparer);
         private readonly HashSet<object> _pairedHeld = new HashSet<object>(Identity.Comparer);
-        private readonly Queue<(object Held, object Before, object After)> _pairs = new Queue<(object, object, object)>();
+        private readonly Queue<Action> _unplanned = new Queue<Action>();
         private readonly Queue<object> _adopted = new Queue<object>();
         private readonly List<Action> _changes = new List<Action>();
 
+        /// <param name="origins">What is known of the asset's lists. The merge brings it up to date.</param>
         /// <param name="otherAssets">What the asset may refer to, and must not change.</param>
         /// <param name="readResources">The resources that came with the two versions.</param>
         /// <param name="ownedResources">Those that the game has from its content manager, and did not make itself.</param>
-        public Merge(IEnumerable<object> otherAssets, IEnumerable<object> readResources, IEnumerable<object> ownedResources)
+        public Merge(Origins origins, IEnumerable<object> otherAssets, IEnumerable<object> readResources, IEnumerable<object> ownedResources)
         {
             _otherAssets = new HashSet<object>(otherAssets, Identity.Comparer);
             _edit = new Comparison(_shapes, _otherAssets);
+            _traits = new Traits(_shapes, _otherAssets);
+            _origins = origins;
             _readResources = new HashSet<object>(readResources, Identity.Comparer);
             _ownedResources = new HashSet<object>(ownedResources, Identity.Comparer);
         }
 
         /// <summary>Gives <paramref name="held"/>, or its replacement if it cannot be changed, as a string cannot.</summary>
-        public object Run(object held, object before, object after)
+        public object Run(object held, Old before, object after)
         {
             object merged = _shapes.Of(held).Shape == Shape.Resource ? Pair(held, before, after) : Value(held, before, after)!;
-            while (_pairs.TryDequeue(out (object Held, object Before, object After) pair))
+            while (_unplanned.TryDequeue(out Action? plan))
             {
-                Plan(pair.Held, pair.Before, pair.After, _changes.Add);
+                plan();
             }
             while (_adopted.TryDequeue(out object? adopted))
             {
@@ -62,17 +67,17 @@ namespace ContentKiln.Live
         public bool HasAdopted(object value) => _successors.TryGetValue(value, out object? successor) && successor == value;
 
         /// <summary>What a field or an item is to hold.</summary>
-        private object? Value(object? held, object? before, object? after)
+        private object? Value(object? held, Old before, object? after)
         {
-            if (before == after)
+            if (before.Value == after || _edit.Varies(before))
             {
                 return held;
             }
             if (after != null && _successors.TryGetValue(after, out object? successor))
             {
-                return _edit.ArePaired(before, after) ? held : successor;
+                return _edit.ArePaired(before.Value, after) ? held : successor;
             }
-            if (held == null || before == null || after == null || !CanPair(held, before, after))
+            if (held == null || before.Value == null || after == null || !CanPair(held, before.Value, after))
             {
                 return _edit.AreEqual(before, after) ? held : Adopt(after);
             }
@@ -104,26 +109,40 @@ namespace ContentKiln.Live
                 Shape.Atom => false,
                 Shape.Sealed => false,
                 Shape.Resource => _ownedResources.Contains(held) || !_readResources.Contains(after),
+                Shape.Array when IsLikeList(held) => true,
                 Shape.Array => Shapes.HaveSameSize((Array)held, (Array)after) && Shapes.HaveSameSize((Array)before, (Array)after),
                 _ => true,
             };
         }
 
-        private object Pair(object held, object before, object after)
+        private static bool IsLikeList(object value) => value is Array array && array.Rank == 1 && !Shapes.HoldsNumbers(array);
+
+        private object Pair(object held, Old before, object after)
         {
-            _successors.Add(after, held);
-            _edit.Pair(before, after);
+            _edit.Pair(before.Value!, after);
             _pairedHeld.Add(held);
-            _pairs.Enqueue((held, before, after));
-            return held;
+            object successor = held;
+            if (IsLikeList(held))
+            {
+                // Its owner must know now whether the items still fit.
+                var items = new ListMerge(held, before, after, _origins, _traits, _edit);
+                successor = items.Count == ((Array)held).Length ? held : Array.CreateInstance(held.GetType().GetElementType()!, items.Count);
+                _unplanned.Enqueue(() => PlanItems((IList)successor, items));
+            }
+            else
+            {
+                _unplanned.Enqueue(() => Plan(held, before, after, _changes.Add));
+            }
+            _successors.Add(after, successor);
+            return successor;
         }
 
-        private void Plan(object held, object before, object after, Action<Action> change)
+        private void Plan(object held, Old before, object after, Action<Action> change)
         {
             (Shape shape, FieldInfo[] fields) = _shapes.Of(held);
             foreach (FieldInfo field in fields)
             {
-                object? old = field.GetValue(held), value = Value(old, field.GetValue(before), field.GetValue(after));
+                object? old = field.GetValue(held), value = Value(old, before.Field(field), field.GetValue(after));
                 if (value != old)
                 {
                     change(() => field.SetValue(held, value));
@@ -132,7 +151,7 @@ namespace ContentKiln.Live
             switch (shape)
             {
                 case Shape.Resource:
-                    _changes.Add(Resources.Plan(held, before, after));
+                    _changes.Add(Resources.Plan(held, before.Value!, after));
                     break;
                 case Shape.Array when Shapes.HoldsNumbers((Array)held):
                     if (!_edit.HaveEqualContents(before, after))
@@ -142,13 +161,19 @@ namespace ContentKiln.Live
                     break;
                 case Shape.Array:
                 case Shape.List:
-                    object?[] items = Shapes.Items(held);
-                    PlanRefill((IList)held, items, MergeItems(items, Shapes.Items(before), Shapes.Items(after)));
+                    PlanItems((IList)held, new ListMerge(held, before, after, _origins, _traits, _edit));
                     break;
                 case Shape.Dictionary:
-                    PlanDictionary((IDictionary)held, (IDictionary)before, (IDictionary)after);
+                    PlanDictionary((IDictionary)held, before, (IDictionary)after);
                     break;
             }
+        }
+
+        private void PlanItems(IList list, ListMerge merge)
+        {
+            (object?[] items, object?[] after, object?[] successors) = merge.Run(Value, Adopt);
+            PlanRefill(list, merge.Held, items);
+            _changes.Add(() => _origins.Update(list, after, successors, _traits));
         }
 
         private void PlanRefill(IList list, object?[] old, object?[] items)
@@ -159,35 +184,10 @@ namespace ContentKiln.Live
             }
         }
 
-        /// <summary>Items are paired by position, around one place where some were inserted or removed.</summary>
-        private object?[] MergeItems(object?[] held, object?[] before, object?[] after)
+        private void PlanDictionary(IDictionary held, Old before, IDictionary after)
         {
-            if (held.Length != before.Length)
-            {
-                // The game has added or removed some, so positions mean nothing.
-                return _edit.AreEqual(before, after) ? held : Array.ConvertAll(after, Adopt);
-            }
-            int shorter = Math.Min(before.Length, after.Length);
-            int start = before.Length == after.Length ? shorter : 0, end = 0;
-            while (start < shorter && _edit.AreEqual(before[start], after[start]))
-            {
-                start++;
-            }
-            while (start + end < shorter && _edit.AreEqual(before[^(end + 1)], after[^(end + 1)]))
-            {
-                end++;
-            }
-            object? Item(object? item, int index)
-            {
-                int old = index < start ? index : index - after.Length + before.Length;
-                return index < start || index >= after.Length - end ? Value(held[old], before[old], item) : Adopt(item);
-            }
-            return after.Select(Item).ToArray();
-        }
-
-        private void PlanDictionary(IDictionary held, IDictionary before, IDictionary after)
-        {
-            object?[] oldKeys = Shapes.Items(before.Keys);
+            var entries = (IDictionary)before.Value!;
+            object?[] oldKeys = Shapes.Items(entries.Keys);
             // Keys that are compared by reference are found in no other version, so an edit replaces them all.
             bool areKeysLost = oldKeys.Length > 0 && !oldKeys.Any(key => held.Contains(key!));
             if (areKeysLost && _edit.HaveEqualContents(before, after))
@@ -200,8 +200,8 @@ namespace ContentKiln.Live
             }
             foreach (object? key in after.Keys)
             {
-                bool isNew = !before.Contains(key!);
-                object? old = held[key!], value = isNew ? Adopt(after[key!]) : Value(old, before[key!], after[key!]);
+                bool isNew = !entries.Contains(key!);
+                object? old = held[key!], value = isNew ? Adopt(after[key!]) : Value(old, before.Entry(key!), after[key!]);
                 if (isNew || value != old)
                 {
                     object heldKey = Adopt(key)!;
@@ -235,8 +235,9 @@ namespace ContentKiln.Live
             (Shape shape, FieldInfo[] fields) = _shapes.Of(adopted);
             if (shape == Shape.List || (adopted is Array array && !Shapes.HoldsNumbers(array)))
             {
-                object?[] items = Shapes.Items(adopted);
-                PlanRefill((IList)adopted, items, Array.ConvertAll(items, Adopt));
+                object?[] items = Shapes.Items(adopted), successors = Array.ConvertAll(items, Adopt);
+                PlanRefill((IList)adopted, items, successors);
+                _changes.Add(() => _origins.Update((IList)adopted, items, successors, _traits));
             }
             else if (adopted is IDictionary entries && shape == Shape.Dictionary)
             {

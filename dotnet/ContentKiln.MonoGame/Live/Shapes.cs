@@ -34,7 +34,7 @@ namespace ContentKiln.Live
         private static readonly Type[] Atoms =
         {
             typeof(string), typeof(Enum), typeof(Delegate), typeof(MemberInfo), typeof(Pointer), typeof(Game), typeof(GraphicsDevice),
-            typeof(ContentManager),
+            typeof(ContentManager), typeof(Guid),
         };
 
         private static readonly Type[] Transparent =
@@ -45,6 +45,21 @@ namespace ContentKiln.Live
         private readonly Dictionary<Type, (Shape, FieldInfo[])> _known = new Dictionary<Type, (Shape, FieldInfo[])>();
 
         public static bool HoldsNumbers(Array array) => array.GetType().GetElementType()!.IsPrimitive;
+
+        /// <summary>Whether it is an array or a plain list, in whose items no object can be.</summary>
+        public static bool HoldsPlainValues(object value)
+        {
+            Type type = value.GetType();
+            bool isList = type.IsGenericType && type.GetGenericTypeDefinition() == typeof(List<>);
+            return type.IsArray ? IsPlain(type.GetElementType()!) : isList && IsPlain(type.GenericTypeArguments[0]);
+        }
+
+        public static byte[] Bytes(Array numbers)
+        {
+            byte[] bytes = new byte[Buffer.ByteLength(numbers)];
+            Buffer.BlockCopy(numbers, 0, bytes, 0, bytes.Length);
+            return bytes;
+        }
 
         /// <summary>Replaces the items of a list, or of an array of any rank.</summary>
         public static void Fill(IList list, object?[] items)
@@ -88,6 +103,23 @@ namespace ContentKiln.Live
             }
             return known;
         }
+
+        /// <summary>The values of the fields that count, and then any items.</summary>
+        public IEnumerable<object?> Parts(object value)
+        {
+            (Shape shape, FieldInfo[] fields) = Of(value);
+            IEnumerable<object?> items = shape switch
+            {
+                Shape.Array when !HoldsNumbers((Array)value) => Items(value),
+                Shape.List => Items(value),
+                Shape.Dictionary => Items(((IDictionary)value).Keys).Concat(Items(((IDictionary)value).Values)),
+                _ => Array.Empty<object?>(),
+            };
+            return fields.Select(field => field.GetValue(value)).Concat(items);
+        }
+
+        private static bool IsPlain(Type type) =>
+            type.IsPrimitive || type == typeof(string) || (type.IsValueType && type.GetFields(Fields.Declared).All(field => IsPlain(field.FieldType)));
 
         private static Shape Classify(Type type)
         {

@@ -120,6 +120,11 @@ internal sealed partial class Scene
         yield return new("an object inside the data changes", () => bat.Health == 8);
         Files.Edit("rules.xml", "<Monsters>", "<Monsters><Item><Name>Ogre</Name><Health>50</Health></Item>");
         yield return new("a list grows", () => _rules.Monsters.Count == 2 && _rules.Monsters[1] == bat && _rules.Score == 70);
+        Data.Monster ogre = _rules.Monsters[0];
+        _rules.Monsters.Reverse();
+        int id = ogre.Id;
+        Files.Edit("rules.xml", "<Health>50", "<Health>51");
+        yield return new("an edit finds an object that the game has moved", () => ogre.Health == 51 && ogre.Id == id && bat.Health == 8 && _rules.Monsters[0] == bat);
         Files.Edit("rules.xml", "<Lives>3", "<Lives>many");
         yield return new("bad data has its place", () => HasError("rules.xml(3,") && _rules.Lives == 3);
         Files.Edit("rules.xml", "<Lives>many", "<Lives>9");

@@ -13,6 +13,10 @@ public class Rules
 
 public class Monster
 {
+    private static int _count;
+
+    public int Id { get; } = ++_count;
+
     public string Name { get; set; } = "";
 
     public int Health { get; set; }
