@@ -139,11 +139,12 @@ impl Session<'_> {
         let importer = job.tools.as_ref()?.importer;
         let extension = files::extension(&job.source);
         let usual = self.pipeline.importer_for(&job.source).ok();
+        // Each importer of models reads every format, and MGCB's users choose `FbxImporter` for Collada on purpose.
+        let reads_it = importer.extensions().contains(&extension.as_str())
+            || usual.is_some_and(|usual| [usual, importer].map(|it| it.default_processor()) == ["ModelProcessor"; 2]);
         let (option, tool, usual) = match usual {
             _ if matches!(error.code(), "io" | "not-found" | files::LFS_POINTER) => return None,
-            Some(usual) if !importer.extensions().contains(&extension.as_str()) && job.item.importer.is_some() => {
-                ("importer", &job.item.importer, usual.name())
-            }
+            Some(usual) if !reads_it && job.item.importer.is_some() => ("importer", &job.item.importer, usual.name()),
             _ if error.code() == "wrong-processor" => ("processor", &job.item.processor, importer.default_processor()),
             _ => return None,
         };

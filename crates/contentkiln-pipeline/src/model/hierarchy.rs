@@ -50,7 +50,7 @@ fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
 fn warn_of(losses: &Losses, mesh: &str, warnings: &mut Warnings) {
     let mut warn = |warning| warnings.add_in(mesh, warning);
     if losses.lines {
-        warn(warning::geometry("points and lines are left out, since a model has only triangles"));
+        warn(warning::lines());
     }
     if losses.non_finite {
         warn(warning::geometry("polygons are left out, since their vertices are infinite or not a number"));

@@ -3,7 +3,7 @@
 use contentkiln_support::text::clip;
 
 use super::scene::Scene;
-use super::{gltf, obj, x};
+use super::{collada, gltf, max3ds, obj, x};
 use crate::importers::importers;
 use crate::{Context, Diagnostic, Result, files};
 
@@ -11,15 +11,17 @@ importers! {
     read -> Scene;
     FbxImporter: ["fbx"] => "ModelProcessor",
     XImporter: ["x"] => "ModelProcessor",
-    OpenAssetImporter: ["obj", "gltf", "glb"] => "ModelProcessor",
+    OpenAssetImporter: ["obj", "gltf", "glb", "dae", "3ds"] => "ModelProcessor",
 }
 
 fn read(context: &mut Context) -> Result<Scene> {
     let file = context.read_source()?;
     let budget = context.registry().memory_budget().for_input(file.len());
     let mut scene = match Format::of(&file, context)? {
+        Format::Collada => collada::read(&file, budget),
         Format::Fbx => fbx::read(&file, budget, context),
         Format::Gltf => gltf::read(&file, context),
+        Format::Max3ds => max3ds::read(&file, budget),
         Format::Obj => obj::read(&file, budget, context),
         Format::X => x::read(&file, budget),
     }?;
@@ -32,7 +34,7 @@ pub(super) fn embedded_image(file: &[u8], index: usize, context: &mut Context) -
     let image = match Format::of(file, context)? {
         Format::Fbx => fbx::image(file, index, context.registry().memory_budget().for_input(file.len()))?,
         Format::Gltf => gltf::image(file, index, context)?,
-        Format::Obj | Format::X => None,
+        Format::Collada | Format::Max3ds | Format::Obj | Format::X => None,
     };
     image.ok_or_else(|| Diagnostic::error(format!("there is no image {index}")))
 }
@@ -50,8 +52,10 @@ pub(super) fn undecodable_name(shown: &str) -> Diagnostic {
 }
 
 enum Format {
+    Collada,
     Fbx,
     Gltf,
+    Max3ds,
     Obj,
     X,
 }
@@ -62,12 +66,14 @@ impl Format {
         let extension = files::extension(context.source());
         let found = by_content.iter().find(|(start, _)| file.starts_with(start));
         match found.map_or(extension.as_str(), |(_, format)| format) {
+            "3ds" => Ok(Self::Max3ds),
+            "dae" => Ok(Self::Collada),
             "fbx" => Ok(Self::Fbx),
             "gltf" | "glb" => Ok(Self::Gltf),
             "obj" => Ok(Self::Obj),
             "x" => Ok(Self::X),
             other => Err(unsupported(format!("`.{other}` models are not supported"))
-                .with_hint("export it as FBX, glTF, OBJ or .x")),
+                .with_hint("export it as FBX, glTF, Collada, OBJ or .x")),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! FBX, OBJ, glTF and DirectX `.x` files become XNA's `Model`, and a `Model` becomes GLB.
+//! FBX, OBJ, glTF, Collada, 3DS and DirectX `.x` files become XNA's `Model`, and a `Model` becomes GLB.
 //!
 //! A processor of your own can let the stock one do the work and then add to the result:
 //!
@@ -24,6 +24,7 @@
 //! ```
 
 mod channels;
+mod collada;
 mod embedded;
 #[cfg(feature = "fbx")]
 mod fbx;
@@ -36,6 +37,7 @@ mod import;
 mod job;
 mod kind;
 mod materials;
+mod max3ds;
 mod obj;
 mod process;
 mod reorder;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use contentkiln::MemoryBudget;
-use glam::{Mat4, Vec3};
+use glam::{Mat3, Mat4, Vec3};
 
 use super::surface::Surface;
 use super::warning::Warnings;
@@ -16,6 +16,7 @@ pub(super) const CORNER_SIZE: usize = 32;
 const SURFACE_SIZE: usize = 512;
 /// The sets of texture coordinates, and of colours, that a vertex of Direct3D 9 can have.
 pub(super) const MAX_SETS: usize = 8;
+pub(super) const Z_UP_TO_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y);
 
 /// An imported model: polygons in a tree of nodes, with their materials and skin.
 #[derive(Default)]

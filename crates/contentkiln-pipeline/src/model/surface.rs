@@ -70,6 +70,8 @@ pub(super) struct Surface {
     pub(super) polygon_sizes: Vec<u32>,
     /// The channels that MGCB reads, if it may not read all.
     pub(super) read_by_mgcb: Option<ChannelCounts>,
+    /// Whether several nodes have it, so that MGCB joins it with no other.
+    pub(super) is_instanced: bool,
 }
 
 /// How many sets there are of each kind.
@@ -106,6 +108,7 @@ pub(super) struct Part {
     pub(super) material: usize,
     pub(super) vertices: Vertices,
     pub(super) triangles: Vec<[u32; 3]>,
+    is_instanced: bool,
 }
 
 /// What a mesh loses on its way to triangles.
@@ -151,7 +154,7 @@ impl Part {
     }
 
     fn triangulated(surface: Surface, losses: &mut Losses) -> Result<Self, String> {
-        let Surface { material, vertices, mut corners, polygon_sizes, .. } = surface;
+        let Surface { material, vertices, mut corners, polygon_sizes, is_instanced, .. } = surface;
         let positions = &vertices.positions;
         let mut triangles = Vec::with_capacity(corners.len() / 3);
         let mut rest = &mut corners[..];
@@ -170,7 +173,7 @@ impl Part {
             let [a, b, c] = triangle.map(|vertex| positions[vertex as usize]);
             a != b && b != c && a != c
         });
-        Ok(Self { material, vertices, triangles })
+        Ok(Self { material, vertices, triangles, is_instanced })
     }
 
     /// Gives the share of the area that is lost. Heron's formula is the one whose rounding MGCB has.
@@ -261,8 +264,8 @@ impl Part {
 
 /// Joins parts that have one material and the same channels, in Assimp's order: the first goes last.
 fn merge_alike(mut parts: Vec<Part>) -> Vec<Part> {
-    let kind = |Part { material, vertices, .. }: &Part| {
-        vertices.weights.is_empty().then_some((*material, vertices.channel_counts()))
+    let kind = |Part { material, vertices, is_instanced, .. }: &Part| {
+        (vertices.weights.is_empty() && !is_instanced).then_some((*material, vertices.channel_counts()))
     };
     // Searching for each kind instead would take quadratic time in a mesh of many materials.
     let mut places = HashMap::<_, BTreeSet<usize>>::new();

@@ -65,6 +65,10 @@ pub(super) fn geometry(message: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(message).with_code("model-geometry-dropped")
 }
 
+pub(super) fn lines() -> Diagnostic {
+    geometry("points and lines are left out, since a model has only triangles")
+}
+
 pub(super) fn channel(message: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(message).with_code("model-channel-dropped")
 }

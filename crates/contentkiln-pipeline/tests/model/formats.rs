@@ -206,8 +206,8 @@ fn faults_are_named_with_their_place() {
     ] {
         assert_contains(&scratch.write(file, text).failure(file, ""), wanted);
     }
-    scratch.write("a.dae", "<COLLADA/>").write("Other.mgcb", "/importer:OpenAssetImporter\n/build:a.dae");
-    assert_contains(&messages(&scratch.run("Other.mgcb")), "`.dae` models are not supported");
+    scratch.write("a.ply", "ply").write("Other.mgcb", "/importer:OpenAssetImporter\n/build:a.ply");
+    assert_contains(&messages(&scratch.run("Other.mgcb")), "`.ply` models are not supported");
 }
 
 #[test]
@@ -216,9 +216,10 @@ fn no_damage_to_a_file_causes_a_panic() {
     scratch.write("formats/binary.x", [b"xof 0303bin 0064".to_vec(), binary_x()].concat());
     scratch.write("formats/tent.obj", scratch.read("tent.obj"));
     let mut files = Vec::new();
-    for name in ["worm.x", "binary.x", "sail.gltf", "flag.fbx", "tent.obj"] {
+    for name in ["worm.x", "binary.x", "sail.gltf", "flag.fbx", "tent.obj", "yard.dae", "reed.dae", "mill.3ds"] {
         let whole = scratch.read(&format!("formats/{name}"));
-        let places = (0..whole.len()).filter(|&at| name == "binary.x" || whole[at].is_ascii_digit());
+        let is_binary = matches!(name, "binary.x" | "mill.3ds");
+        let places = (0..whole.len()).filter(|&at| is_binary || whole[at].is_ascii_digit());
         for at in places.step_by(1 + whole.len() / 1000) {
             let mut damaged = whole.clone();
             damaged[at] = b"9-0"[at % 3];

@@ -76,6 +76,13 @@ fn skins_colours_tangents_and_pivots_are_mgcbs() {
 }
 
 #[test]
+fn collada_and_3ds_models_are_mgcbs() {
+    let scratch = Scratch::new();
+    scratch.run("formats/Content.mgcb");
+    compare(&scratch, "formats/", &["yard", "reed", "mill", "roofs"]);
+}
+
+#[test]
 #[ignore = "needs ../shared/corpus"]
 fn the_grid_of_particle3d_is_the_one_that_its_authors_built() {
     let corpus = corpus("");

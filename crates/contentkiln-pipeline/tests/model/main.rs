@@ -1,11 +1,13 @@
 //! Models, levels and terrain, built as a project builds them.
 
+mod collada;
 mod extension;
 mod formats;
 mod glb;
 mod golden;
 mod level;
 mod limits;
+mod max3ds;
 mod runtimes;
 mod settings;
 mod terrain;

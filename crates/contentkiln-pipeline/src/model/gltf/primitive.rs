@@ -96,7 +96,7 @@ impl<'a> PrimitiveReader<'a> {
         }
         let material = primitive.material.unwrap_or(materials.len());
         let polygon_sizes = vec![size as u32; corners.len() / size];
-        Ok(Surface { material, vertices, corners, polygon_sizes, read_by_mgcb: None })
+        Ok(Surface { material, vertices, corners, polygon_sizes, ..Surface::default() })
     }
 
     fn is_shorter(&self, accessor: usize, count: usize) -> bool {
