@@ -82,7 +82,6 @@ impl Assemblies {
     }
 
     /// The files that were read.
-    #[doc(hidden)]
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.loaded.iter().map(|assembly| assembly.path.as_path())
     }

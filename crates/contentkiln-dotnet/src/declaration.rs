@@ -16,6 +16,7 @@ use crate::metadata::{Category, Class, Reader};
 use crate::types::{Origin, Type};
 
 /// A type that C# in any assembly can name.
+#[non_exhaustive]
 pub struct Mention {
     /// Its name.
     pub name: TypeName,
@@ -24,6 +25,7 @@ pub struct Mention {
 }
 
 /// What the reflective reader does for a class, struct or interface.
+#[non_exhaustive]
 pub struct Declaration {
     /// How a value is made.
     pub creation: Creation,
@@ -47,6 +49,7 @@ pub enum Creation {
 }
 
 /// A member that files hold.
+#[non_exhaustive]
 pub struct Stored {
     /// Its name in C#.
     pub name: String,
@@ -73,13 +76,11 @@ pub enum Access {
 
 impl Assemblies {
     /// The type that a built file calls `name`, or why generated code cannot name it.
-    #[doc(hidden)]
     pub fn mention(&self, name: &TypeName) -> Result<Mention> {
         self.exposed(&self.built_type(name)?)
     }
 
     /// The integer that the enum `name` is stored as.
-    #[doc(hidden)]
     pub fn underlying_type(&self, name: &TypeName) -> Result<Primitive> {
         let schema = Schema::default();
         let ty = Describer::new(self, &schema).describe(&self.built_type(name)?);
@@ -91,7 +92,6 @@ impl Assemblies {
 
     /// What the reflective reader of `runtime` does for `name`. It reads an unmarked property with no setter only
     /// if the file has a reader that can fill its value, which `is_filled` says for the property's type.
-    #[doc(hidden)]
     pub fn declaration(
         &self,
         name: &TypeName,
@@ -119,7 +119,6 @@ impl Assemblies {
     }
 
     /// Whether other assemblies can make a `name` with `new`.
-    #[doc(hidden)]
     pub fn can_construct(&self, name: &TypeName) -> Result<bool> {
         let ty = self.built_type(name)?;
         let (Some(id), Some(class)) = (ty.class_id(), self.class(&ty)?) else { return Ok(false) };

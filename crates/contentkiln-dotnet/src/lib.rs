@@ -6,11 +6,9 @@
 
 mod assemblies;
 mod complete;
-#[doc(hidden)]
 pub mod declaration;
 mod describe;
 mod library;
-#[doc(hidden)]
 pub mod loads;
 mod machine;
 mod members;

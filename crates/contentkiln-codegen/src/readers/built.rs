@@ -134,7 +134,7 @@ impl Planner<'_> {
     }
 }
 
-fn member(Stored { name, ty, is_shared, access, is_exposed }: Stored) -> Result<Member> {
+fn member(Stored { name, ty, is_shared, access, is_exposed, .. }: Stored) -> Result<Member> {
     let mut place = place(&ty)?;
     if is_shared {
         place.framing = Framing::Shared;

@@ -9,7 +9,6 @@ use crate::types::Type;
 
 impl Assemblies {
     /// Whether an object of type `actual` can be cast to `wanted`. Where that is not known, it is taken to be so.
-    #[doc(hidden)]
     pub fn may_cast(&self, actual: &TypeName, wanted: &TypeName) -> bool {
         self.casts(&self.type_named(actual), &self.type_named(wanted))
     }

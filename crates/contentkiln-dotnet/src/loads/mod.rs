@@ -1,6 +1,4 @@
 //! The names that a game's code gives to `ContentManager.Load`, found without running it.
-//!
-//! This serves `kiln check`, and is not promised.
 
 mod assignable;
 mod collections;
@@ -37,6 +35,7 @@ const STRING_TESTS: &[&str] = &["op_Equality", "op_Inequality", "Equals", "Start
 
 /// What a game's code loads.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Scan {
     /// Between them, they cover every name that the code can load.
     pub loads: Vec<Load>,
@@ -50,6 +49,7 @@ pub struct Scan {
 
 /// One name that may reach one call.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Load {
     /// The name as the manager gets it.
     pub name: Pattern,
@@ -83,7 +83,6 @@ pub struct Spot {
 
 impl Assemblies {
     /// Whether these are a whole game: one has a `Main` method, or a class that derives from `Game`.
-    #[doc(hidden)]
     pub fn has_game(&self) -> bool {
         let derives = |assembly: usize, row: u32| {
             let class = self.reader(assembly).class(row);
@@ -95,7 +94,6 @@ impl Assemblies {
 
     /// Finds what the code loads. An assembly that is not one of `own` and has no debug symbols is someone else's,
     /// whose names are never certain, since the game may not use that part of it.
-    #[doc(hidden)]
     pub fn scan_loads(&self, own: &[PathBuf]) -> Scan {
         let program = Program::new(self);
         let symbols: Vec<_> = self.loaded.iter().map(|assembly| assembly.symbols()).collect();

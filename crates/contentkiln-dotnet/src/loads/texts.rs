@@ -8,6 +8,7 @@ const MAX_VALUES: usize = 4096;
 
 /// How sure it is that a name reaches its `Load` call, and that the game needs it to load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Certainty {
     /// It is one of several that were put together from independent choices, and may never arise.
     Guess,

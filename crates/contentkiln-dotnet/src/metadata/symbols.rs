@@ -15,6 +15,7 @@ const MAX_PATH: usize = 4096;
 
 /// A statement in a source file. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Statement {
     /// The path that the compiler saw, which may be on another machine.
     pub file: String,

@@ -127,7 +127,6 @@ impl Project {
     }
 
     /// All that is in a folder, whatever project files it has. `keeps_removed` is MGCB's `/incremental`.
-    #[doc(hidden)]
     pub fn of_assets(folder: &Path, keeps_removed: bool) -> Result<Self> {
         let folder = files::on_disk(files::absolute(&current_dir()?, folder));
         folder.read_dir().map_err(|cause| Diagnostic::io("read", &folder, &cause))?;

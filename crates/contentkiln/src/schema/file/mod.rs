@@ -143,14 +143,12 @@ impl SchemaFile {
     }
 
     /// Like [`SchemaFile::of`], for the types that `base` lacks.
-    #[doc(hidden)]
     pub fn of_added(registry: &Registry, base: &Registry) -> Result<Self> {
         capture::rust(registry, base)
     }
 
     /// The C# types `roots`, all that they hold, and the subclasses of those among `others`.
     /// `Assemblies::schema_file` calls it.
-    #[doc(hidden)]
     pub fn of_csharp(
         schema: &Schema,
         roots: &[TypeRef],
