@@ -142,7 +142,7 @@ fn the_package_has_the_current_types() {
     }
     let Generator { classes: mut code, readers, .. } = generator;
     let style = Style { registration: Registration::LookUp, visibility: "public" };
-    write::class(&mut code, &readers, &ReaderClass::new("ContentKiln", "LevelReaders"), style);
+    write::class(&mut code, &readers, &ReaderClass::new("ContentKiln", "LevelReaders"), style).unwrap();
 
     let path = test_support::repository("dotnet/ContentKiln.MonoGame/Generated/Levels.cs");
     let text = code.finish();

@@ -157,3 +157,19 @@ fn two_types_of_one_name_are_refused() {
     let error = generate(Registry::default().add::<Biro>()).unwrap_err();
     assert!(error.message().contains("two different types are called `Pen`"), "{error}");
 }
+
+#[test]
+fn no_class_has_the_name_of_a_namespace_or_of_the_readers() {
+    #[derive(Content)]
+    struct System(Zoo, Readers);
+    #[derive(Content)]
+    struct Zoo(u8);
+    #[derive(Content)]
+    #[content(name = "Zoo.Readers")]
+    struct Readers(u8);
+
+    let code = generate(Registry::default().add::<System>()).unwrap().text;
+    for class in ["System_2", "Zoo_2", "Readers_2"] {
+        assert!(code.contains(&format!("partial class {class}\n")), "{class} is not in:\n{code}");
+    }
+}

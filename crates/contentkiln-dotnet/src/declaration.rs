@@ -80,6 +80,16 @@ impl Assemblies {
         self.exposed(&self.built_type(name)?)
     }
 
+    /// Why code in other assemblies cannot name `name`, if a type that is defined here is the cause.
+    pub fn why_hidden(&self, name: &TypeName) -> Option<String> {
+        let plain = TypeName::new(&name.path, name.assembly.as_deref());
+        let own = self.type_named(&plain).class_id().and_then(|id| self.reader(id.assembly).why_hidden(id.row).ok()?);
+        match own {
+            Some(reason) => Some(format!("`{plain}` {reason}")),
+            None => name.arguments.iter().find_map(|argument| self.why_hidden(argument)),
+        }
+    }
+
     /// The integer that the enum `name` is stored as.
     pub fn underlying_type(&self, name: &TypeName) -> Result<Primitive> {
         let schema = Schema::default();

@@ -7,7 +7,8 @@ use crate::{AssetList, Diagnostic, ListedAsset, Result};
 impl AssetList {
     /// The C# that `kiln generate names` writes. It fails if the project cannot be read.
     pub fn to_csharp(&self, namespace: Option<&str>, class: &str, warnings: &mut Vec<Diagnostic>) -> Result<String> {
-        self.generate(|asset| asset.type_name.clone(), |assets| names::csharp(assets, namespace, class), warnings)
+        let type_of = |asset: &ListedAsset| asset.type_name.clone().filter(|_| asset.why_hidden.is_none());
+        self.generate(type_of, |assets| names::csharp(assets, namespace, class), warnings)
     }
 
     pub(crate) fn to_rust(&self, warnings: &mut Vec<Diagnostic>) -> Result<String> {
@@ -40,6 +41,10 @@ impl AssetList {
 impl ListedAsset {
     /// That only C# code knows an asset's type is no mistake.
     fn warning(&self) -> Option<Diagnostic> {
+        if let Some(reason) = &self.why_hidden {
+            let warning = Diagnostic::warning(format!("{reason}, so the asset's name is a plain string with no type"));
+            return Some(warning.with_code("names-incomplete").in_file(&self.source).listed(self.listed_at.clone()));
+        }
         let mut warning = self.problem.clone().filter(|problem| !problem.needs_mgcb())?;
         warning.add_hint(match self.type_name {
             Some(_) => "until this is fixed, the effect's parameters have no names",

@@ -18,6 +18,10 @@ public class Sword : Item
 {
 }
 
+internal class Secret
+{
+}
+
 public enum Season { Summer, Winter }
 
 public class Sample : Game
@@ -90,6 +94,7 @@ public class Sample : Game
     void Harmless(bool flag)
     {
         Optional("none");
+        Frame("run1");
         ByKind(flag, "art/hero");
         try
         {
@@ -118,6 +123,8 @@ public class Sample : Game
     Texture2D Cached(string name) => _cache.TryGetValue(name, out var known) ? known : _cache[name] = Art<Texture2D>(name);
 
     Texture2D Optional(string name) => name == "none" ? null : Content.Load<Texture2D>(name);
+
+    Texture2D Frame(string name) => Content.Load<Texture2D>(name.StartsWith("frames/") ? name : "frames/" + name);
 
     object ByKind(bool isFont, string name) => isFont ? Content.Load<SpriteFont>(name) : Content.Load<Texture2D>(name);
 }

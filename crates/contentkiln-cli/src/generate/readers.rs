@@ -50,6 +50,8 @@ pub(super) fn text_of(file: CSharpFile, warnings: &mut Vec<Diagnostic>) -> Strin
 }
 
 fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec<Diagnostic>) -> Result<CSharpFile> {
+    // Those that the user has typed are all meant, unlike those of a project or a list.
+    Assemblies::load(arguments.inputs.options().references)?;
     let (outputs, mut references, runtime);
     if arguments.built.is_empty() {
         let (project, options) = arguments.inputs.open()?;

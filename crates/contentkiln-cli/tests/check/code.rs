@@ -89,6 +89,24 @@ fn a_name_in_a_data_file_or_under_if_is_not_called_unused() {
 }
 
 #[test]
+fn an_assets_own_text_is_no_use_of_it() {
+    let scratch = compiled_game();
+    scratch.write("Content/credits.xml", xml("string", "Credits"));
+    scratch.edit("Content/Content.mgcb", "/copy", "/build:credits.xml\n/copy");
+    assert_eq!(Said::of(&scratch, "").files("asset-unused")[UNUSED.len()..], ["credits.xml"]);
+}
+
+#[test]
+fn an_item_of_another_configuration_is_neither_missing_nor_unlisted() {
+    let scratch = compiled_game();
+    scratch.edit("Content/Content.mgcb", "/copy", "$if Demo=1\n/build:art/forgotten.png\n/build:\n$endif\n/copy");
+    let said = Said::of(&scratch, "");
+    assert_eq!(found_in(&said, "Game.cs").len(), expected(&scratch).len() - 1);
+    assert!(said.files("file-unlisted").is_empty());
+    said.expect_note("`art/forgotten`");
+}
+
+#[test]
 fn a_file_beside_the_game_is_not_called_missing() {
     let scratch = compiled_game();
     scratch.write("bin/Debug/net8.0/Content/deleted.png", dot(1));

@@ -12,7 +12,7 @@ use test_support::case;
 
 /// The pictures that the game loads, or that its assets refer to.
 const USED: &str = "art/hero art/wrapped art/cached art/rooted art/sprite art/grass art/icon art/scripted \
-                    frames/run1 frames/run22 frames/jump0 frames/fall3 seasons/Winter skins/a/b";
+                    frames/run1 frames/run3 frames/run22 frames/jump0 frames/fall3 seasons/Winter skins/a/b skins/run1";
 /// Those that it does not. It misspells the first two.
 const UNUSED: [&str; 5] = ["art/sand", "art/walker", "art/spare", "frames/running", "seasons/Monsoon"];
 

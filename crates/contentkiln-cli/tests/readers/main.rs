@@ -64,6 +64,8 @@ fn bad_input_is_named() {
     let scratch = Scratch::new();
     scratch.write("bin/cut.xnb", "XNBd\x05").write("Mine.cs", "class Mine {}").write("bad.schema", "{}");
     scratch.kiln("generate readers --built bin --out R.cs").expect(0, &["cut.xnb", "[xnb-unreadable]"]);
+    scratch.kiln("generate readers --built bin --out R.cs --reference Gmae.dll").expect(1, &["Gmae.dll"]);
+    scratch.kiln("generate readers --built bin --out R.cs --class Reader").expect(1, &["cannot be called `Reader`"]);
     scratch.kiln("generate readers --built bni --out R.cs").expect(1, &["bni"]);
     scratch.kiln("generate readers --built bin --out Mine.cs").expect(1, &["kiln did not generate it"]);
     scratch.kiln("generate readers Content --built bin --out R.cs").expect(2, &[]);

@@ -112,3 +112,22 @@ fn what_cannot_be_known_is_said() {
     scratch.project("/biuld:dog.xml").kiln("generate names --out New.cs").expect(1, &["Content.mgcb:4"]);
     assert!(!scratch.path("New.cs").exists());
 }
+
+#[test]
+fn an_item_of_another_configuration_is_a_string() {
+    let scratch = Scratch::new();
+    scratch.write("a.png", dot(1)).project("/build:a.png\n$if Demo\n/build:a.png\n/b:b.png\n/copy:c.txt\n$endif");
+    scratch.kiln("generate names --out Assets.cs --deny-warnings").expect(0, &[]);
+    let expected =
+        ["Assets.A: AssetName<Graphics.Texture2D> = a", "Assets.B: string = b", "Assets.CTxt: string = c.txt"];
+    assert_eq!(constants(&scratch), expected);
+}
+
+#[test]
+fn a_type_that_is_not_public_is_not_named() {
+    let scratch = Scratch::new();
+    scratch.copy(test_support::case("check/Game.dll"), "Game.dll").write("a.xml", xml("List[Checked.Secret[]]", ""));
+    scratch.project("/reference:Game.dll\n/build:a.xml");
+    scratch.kiln("generate names --out Assets.cs").expect(0, &["`Checked.Secret` is not public", "[names-incomplete]"]);
+    assert_eq!(constants(&scratch), ["Assets.A: string = a"]);
+}

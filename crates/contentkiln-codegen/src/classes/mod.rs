@@ -48,10 +48,10 @@ pub fn classes(file: &SchemaFile, tables: &[Vec<ReaderEntry>], class: &ReaderCla
     roots.extend(generic.filter_map(|reader| xnb::type_read_by(&schema, &reader).ok()));
 
     let catalog = Catalog::new(&schema, &roots)?;
-    let spelling = Spelling::new(&catalog);
+    let spelling = Spelling::new(&catalog, class);
     let mut code = Code::file("classes");
     declare::all(&mut code, &spelling);
     let readers = plan::readers(&spelling, &roots)?;
-    write::class(&mut code, &readers, class, Style { registration: Registration::LookUp, visibility: "public" });
+    write::class(&mut code, &readers, class, Style { registration: Registration::LookUp, visibility: "public" })?;
     Ok(CSharpFile { text: code.finish(), warnings: catalog.warnings() })
 }

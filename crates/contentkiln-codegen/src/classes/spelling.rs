@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use contentkiln::schema::{Kind, TypeName, TypeRef};
 
 use super::catalog::{Catalog, stored};
+use crate::ReaderClass;
 use crate::csharp::{Names, Type, label, namespace};
 
 /// Where types are declared.
@@ -27,10 +28,10 @@ pub(super) struct Spelling<'a> {
 }
 
 impl<'a> Spelling<'a> {
-    pub(super) fn new(catalog: &'a Catalog<'a>) -> Self {
+    pub(super) fn new(catalog: &'a Catalog<'a>, readers: &ReaderClass) -> Self {
         let (scopes, fields, types) = Default::default();
         let mut spelling = Self { catalog, scopes, fields, types };
-        let mut taken = BTreeMap::<Scope, Names>::new();
+        let mut taken = reserved_names(catalog, readers);
         let mut outermost_first: Vec<_> = catalog.declared.values().copied().collect();
         outermost_first.sort_by_key(|&ty| catalog.name(ty).path.matches('+').count());
         for &ty in &outermost_first {
@@ -100,4 +101,19 @@ impl<'a> Spelling<'a> {
         };
         element.in_arrays(&name.array_ranks)
     }
+}
+
+/// The names in each namespace that no class may have: those of the namespaces in it, and of the readers' class.
+fn reserved_names(catalog: &Catalog, readers: &ReaderClass) -> BTreeMap<Scope, Names> {
+    let space_of = |&ty: &TypeRef| Some(catalog.name(ty).plain_path().rsplit_once('.')?.0.to_owned());
+    let others = ["System".to_owned(), "Microsoft".to_owned(), format!("{}.{}", readers.namespace, readers.name)];
+    let mut scopes = BTreeMap::<_, Vec<_>>::new();
+    for path in catalog.declared.values().filter_map(space_of).chain(others) {
+        let parts: Vec<_> = path.split('.').collect();
+        for (depth, part) in parts.iter().enumerate() {
+            let outer = if depth == 0 { String::new() } else { namespace(&parts[..depth].join(".")) };
+            scopes.entry(Scope::Namespace(outer)).or_default().push(part.to_string());
+        }
+    }
+    scopes.into_iter().map(|(scope, names)| (scope, Names::without(names.iter().map(String::as_str)))).collect()
 }

@@ -72,7 +72,7 @@ pub fn readers(
     };
     let readers = built::plan(tables, game, runtime);
     let mut code = Code::file("readers");
-    write::class(&mut code, &readers, class, Style { registration, visibility: "internal" });
+    write::class(&mut code, &readers, class, Style { registration, visibility: "internal" })?;
     let warning = |text: &String| {
         let hint = "it loads as before, but may not survive trimming; `--allow reflective-reader` accepts that";
         Error::new(text).with_code("reflective-reader").with_hint(hint)

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use contentkiln::{Error, Result};
+
 use super::accessors::{self, Accessor};
 use super::model::{Access, Body, Creation, Framing, Member, Object, Place, Reader, Readers};
 use super::{ReaderClass, stock};
@@ -30,6 +32,14 @@ const HELPERS: [(&str, &str); 5] = [
     ("AddDerived", include_str!("templates/DerivedReader.cs.txt")),
 ];
 
+/// What a file's class declares, beside its helpers and its methods for each type.
+const MEMBERS: [&str; 8] =
+    ["Register", "Add", "AddFilling", "AddCreator", "Reader", "DerivedReader", "ReadValue", "ReadWithBase"];
+
+fn reserved<'a>() -> impl Iterator<Item = &'a str> {
+    MEMBERS.into_iter().chain(HELPERS.map(|(method, _)| method))
+}
+
 struct Writer<'a> {
     readers: &'a Readers,
     names: Names,
@@ -39,8 +49,12 @@ struct Writer<'a> {
     constructors: HashMap<&'a Type, String>,
 }
 
-pub(crate) fn class(code: &mut Code, readers: &Readers, class: &ReaderClass, style: Style) {
+pub(crate) fn class(code: &mut Code, readers: &Readers, class: &ReaderClass, style: Style) -> Result<()> {
     let (space, name) = (&class.namespace, &class.name);
+    if reserved().any(|member| member == name) {
+        let error = Error::new(format!("the class cannot be called `{name}`, as one of its members is"));
+        return Err(error.with_hint("choose another name with `--class`"));
+    }
     let mut writer = Writer::new(readers, name);
     code.gap();
     code.block(format_args!("namespace {}", namespace(space)), |code| {
@@ -69,12 +83,12 @@ pub(crate) fn class(code: &mut Code, readers: &Readers, class: &ReaderClass, sty
             code.paste(include_str!("templates/Reader.cs.txt"));
         });
     });
+    Ok(())
 }
 
 impl<'a> Writer<'a> {
     fn new(readers: &'a Readers, class: &str) -> Self {
-        let names =
-            Names::without([class, "ReadValue", "ReadWithBase"].into_iter().chain(HELPERS.map(|(method, _)| method)));
+        let names = Names::without(reserved().chain([class]));
         let (methods, constructors) = Default::default();
         let mut writer = Self { readers, names, methods, accessors: Vec::new(), constructors };
         for (ty, Reader { body, .. }) in &readers.generated {

@@ -11,8 +11,7 @@ use rayon::prelude::*;
 
 use super::children::Names;
 use super::plan::{Job, Tools};
-
-use super::{Context, Options, thread_pool};
+use super::{Context, Options, Survey, thread_pool};
 use crate::data::{self, Game, PassThroughProcessor};
 use crate::kind::catch_panic;
 use crate::texture::{TextureImporter, TextureProcessor};
@@ -22,7 +21,8 @@ use crate::{Diagnostic, Importer, Pipeline, Place, Processor, Project, Result, f
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct AssetList {
-    /// The project's items, in its order. Assets that processors ask for, such as a model's textures, are not here.
+    /// The project's items, in its order, and then with no types those under an `$if` that does not hold.
+    /// Assets that processors ask for, such as a model's textures, are not here.
     pub assets: Vec<ListedAsset>,
     /// The errors and warnings of the project itself. After an error, assets may be missing.
     pub problems: Vec<Diagnostic>,
@@ -48,6 +48,8 @@ pub struct ListedAsset {
     pub problem: Option<Diagnostic>,
     /// The type that a Rust game gets, as [`std::any::type_name`] spells it.
     pub(crate) rust_type: Option<String>,
+    /// Why generated C# cannot name its type, if so.
+    pub(crate) why_hidden: Option<String>,
 }
 
 impl Pipeline {
@@ -63,7 +65,7 @@ impl Pipeline {
     /// # Ok::<(), contentkiln_pipeline::Diagnostic>(())
     /// ```
     pub fn assets(&self, project: &Project, options: &Options) -> AssetList {
-        let mut assets = Vec::new();
+        let mut assets: Vec<ListedAsset> = Vec::new();
         let report = self.in_session(project, options, |session, report| {
             let jobs = session.plan(session.sources(&mut report.problems)?);
             let names = Names::default();
@@ -71,22 +73,34 @@ impl Pipeline {
             assets = thread_pool(options.jobs)?.install(|| listed.collect());
             Ok(())
         });
+        for (source, output) in Survey::conditional_items(self, project, options) {
+            let asset = ListedAsset::untyped(&output, source, None);
+            if !assets.iter().any(|other| other.name == asset.name) {
+                assets.push(asset);
+            }
+        }
         AssetList { assets, problems: report.problems }
     }
 }
 
 impl ListedAsset {
-    pub(super) fn of(job: &Job, context: &mut Context) -> Self {
-        let mut asset = Self {
-            name: job.asset_name().to_owned(),
-            is_plain_file: job.asset_name() == job.name,
-            source: job.source.clone(),
-            listed_at: job.origin().place(),
+    fn untyped(output: &str, source: PathBuf, listed_at: Option<Place>) -> Self {
+        let name = output.strip_suffix(".xnb").unwrap_or(output);
+        Self {
+            name: name.to_owned(),
+            is_plain_file: name == output,
+            source,
+            listed_at,
             type_name: None,
             parameters: Vec::new(),
             problem: None,
             rust_type: None,
-        };
+            why_hidden: None,
+        }
+    }
+
+    pub(super) fn of(job: &Job, context: &mut Context) -> Self {
+        let mut asset = Self::untyped(&job.name, job.source.clone(), job.origin().place());
         if !asset.is_plain_file {
             let problem = catch_panic(|| identify(job, &mut asset, context)).err();
             asset.problem = problem.map(|problem| job.origin().blame(problem.in_file(&job.source)));
@@ -111,7 +125,9 @@ fn identify(job: &Job, asset: &mut ListedAsset, context: &mut Context) -> Result
     let names_reader = job.item.parameters.iter().any(|it| it.name == "ReaderName" && !it.value.is_empty());
     // A level's own reader may make any class.
     if ty != schema.of::<Level>() || !names_reader {
-        asset.type_name = Some(runtime_type(&schema, ty)?);
+        let name = runtime_type(&schema, ty)?;
+        asset.why_hidden = game.assemblies_in_use().and_then(|assemblies| assemblies.why_hidden(&name));
+        asset.type_name = Some(name);
     }
     if let Some(tools) = job.tools.as_ref().filter(|_| ty == schema.of::<Effect>()) {
         tools.processor.run(tools.importer.run(context)?, &tools.settings, context)?;

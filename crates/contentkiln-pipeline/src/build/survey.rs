@@ -100,6 +100,20 @@ impl<'a> Survey<'a> {
         Ok(self.session.sources(&mut Vec::new())?.into_iter().map(|source| (source.path, source.output)).collect())
     }
 
+    /// The same for the items that only a build with other defines has.
+    pub(crate) fn conditional_items(
+        pipeline: &Pipeline,
+        project: &Project,
+        options: &Options,
+    ) -> Vec<(PathBuf, String)> {
+        if project.conditional_items.is_empty() {
+            return Vec::new();
+        }
+        let mut other = project.clone();
+        other.items = std::mem::take(&mut other.conditional_items);
+        Survey::new(pipeline, &other, options).and_then(|survey| survey.items()).unwrap_or_default()
+    }
+
     /// The project's items, then the assets that they ask for. `registry` has the types as the game has them.
     pub(crate) fn entries(&self, registry: Registry, threads: Option<usize>) -> Result<Vec<Entry>> {
         let (session, pool) = (&self.session, thread_pool(threads)?);

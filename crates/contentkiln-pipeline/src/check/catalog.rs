@@ -26,7 +26,7 @@ pub(super) struct Catalog<'a> {
     by_key: HashMap<String, Vec<usize>>,
     /// The keys of the files that reach the game unbuilt, with and without their extensions.
     copies: HashSet<String>,
-    /// The keys of the outputs of the game's other content projects, with no extensions.
+    /// The keys of the outputs of the game's other content projects and configurations, with no extensions.
     of_others: HashSet<String>,
     platform: Platform,
 }
@@ -35,13 +35,15 @@ impl<'a> Catalog<'a> {
     pub(super) fn new(
         pipeline: &Pipeline,
         project: &'a Project,
+        options: &Options,
         survey: &Survey,
         entries: Vec<Entry>,
         games: &Games,
     ) -> Self {
         let files = survey.files();
         let shipped: HashSet<_> = games.programs.iter().flat_map(|program| program.shipped(&files)).collect();
-        let others = other_items(pipeline, project, &files, games);
+        let mut others = other_items(pipeline, project, &files, games);
+        others.extend(Survey::conditional_items(pipeline, project, options));
         let mut taken = shipped.clone();
         taken.extend(entries.iter().flat_map(|entry| entry.inputs.iter().chain([&entry.source])));
         taken.extend(others.iter().map(|(source, _)| source));

@@ -84,8 +84,9 @@ fn judge(
         Outcome::Misfit(mistake) if is_certain || mistake.code() == "asset-case" => mistake,
         Outcome::Misfit(_) if alternatives.any(|(_, name)| Some(*name) == load.name.exact()) => return None,
         Outcome::Misfit(mistake) => mistake,
+        Outcome::Missing(_) if !is_certain && alternatives.next().is_some() => return None,
         Outcome::Missing(name) => {
-            let is_sure = is_certain || load.certainty == Certainty::Likely && alternatives.next().is_none();
+            let is_sure = load.certainty >= Certainty::Likely;
             let slip_for_unused = catalog.explain(&name, |asset| !uses.named.contains(&asset));
             if !is_sure && slip_for_unused.is_none() {
                 return None;

@@ -73,6 +73,9 @@ impl<'a> Mentions<'a> {
         }
         let words =
             AhoCorasick::builder().ascii_case_insensitive(true).build(paths.iter().map(|path| last_part(path)))?;
+        // An asset's own text does not speak for it.
+        let source = |path: &String| Some(&self.catalog.entries[self.catalog.find(path)?].source);
+        let sources: Vec<_> = paths.iter().map(source).collect();
         let all: HashSet<_> =
             self.catalog.files.iter().chain(self.catalog.entries.iter().map(|it| &it.source)).collect();
         for file in all.difference(skipped) {
@@ -84,8 +87,10 @@ impl<'a> Mentions<'a> {
             let bytes = decoded.as_ref().map_or(&bytes[..], |text| text.as_bytes());
             let is_in_word = |byte: Option<&u8>| byte.is_some_and(|&it| it.is_ascii_alphanumeric() || it == b'_');
             for word in words.find_overlapping_iter(bytes) {
-                if !is_in_word(bytes[..word.start()].last()) && !is_in_word(bytes.get(word.end())) {
-                    found.insert(word.pattern().as_usize());
+                let position = word.pattern().as_usize();
+                let is_whole = !is_in_word(bytes[..word.start()].last()) && !is_in_word(bytes.get(word.end()));
+                if is_whole && sources[position] != Some(*file) {
+                    found.insert(position);
                 }
             }
         }

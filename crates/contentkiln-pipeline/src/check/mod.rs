@@ -72,7 +72,7 @@ impl Pipeline {
         survey.add_references(findings.assemblies.first());
         let mut registry = self.registry().clone();
         registry.add_source(games.types.clone());
-        let catalog = Catalog::new(self, project, &survey, survey.entries(registry, options.jobs)?, &games);
+        let catalog = Catalog::new(self, project, options, &survey, survey.entries(registry, options.jobs)?, &games);
         survey.runtime().clone_into(&mut findings.runtime);
         findings.assets = catalog.assets().count();
 

@@ -85,7 +85,7 @@ impl Game {
     }
 
     /// The assemblies, if the item has a type from them.
-    fn assemblies_in_use(&self) -> Option<&Assemblies> {
+    pub(crate) fn assemblies_in_use(&self) -> Option<&Assemblies> {
         (!self.answers().is_empty()).then(|| &self.loaded().assemblies)
     }
 

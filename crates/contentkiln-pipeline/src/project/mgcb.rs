@@ -192,10 +192,10 @@ impl Parser {
         if let Some(directive) = argument.strip_prefix('$') {
             return self.directive(directive, is_active);
         }
-        if !is_active {
-            return Ok(());
-        }
         let option = split_option(argument);
+        if !is_active {
+            return option.map_or(Ok(()), |(name, value)| self.pass_over(name, value));
+        }
         if let Some((name, value)) = option
             && let Some(apply) = find_option(name)
         {
@@ -216,6 +216,18 @@ impl Parser {
             None => Err(Diagnostic::error(format!("`{}` is neither an option nor a file", clip(argument)))
                 .with_hint("options start with `/`, and comments with `#`")),
         }
+    }
+
+    /// Takes an option under an `$if` that does not hold. Its mistakes are not this build's.
+    fn pass_over(&mut self, name: &str, value: &str) -> Result<()> {
+        let is_copy = name.eq_ignore_ascii_case("copy");
+        if (is_copy || name.eq_ignore_ascii_case("build") || name == "b")
+            && let Ok(item) = self.item(value, is_copy)
+        {
+            self.project.charge(item.size())?;
+            self.project.conditional_items.push(item);
+        }
+        Ok(())
     }
 
     fn directive(&mut self, text: &str, is_active: bool) -> Result<()> {
@@ -323,12 +335,17 @@ impl Parser {
         Ok(())
     }
 
-    fn add_item(&mut self, paths: &str, is_copy: bool) -> Result<()> {
+    fn item(&self, paths: &str, is_copy: bool) -> Result<Item> {
         let mut paths = unquoted(paths).split(';').map(str::trim);
         let source = paths.next().filter(|source| !source.is_empty());
         let mut item = Item::new(self.written(source.ok_or_else(|| Diagnostic::error("a file's name must follow"))?));
         item.link = paths.next().filter(|link| !link.is_empty()).map(str::to_owned);
         item.is_copy = is_copy;
+        Ok(item)
+    }
+
+    fn add_item(&mut self, paths: &str, is_copy: bool) -> Result<()> {
+        let mut item = self.item(paths, is_copy)?;
         if !is_copy {
             (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
             self.drop_overridden_parameters();

@@ -25,6 +25,8 @@ pub struct Project {
     pub(crate) intermediate_dir: Written,
     pub(crate) references: Vec<Written>,
     pub(crate) items: Vec<Item>,
+    /// The paths of the items under an `$if` that does not hold, which a build with other defines has.
+    pub(crate) conditional_items: Vec<Item>,
     /// Whether every file in the folder that has an importer is an item.
     pub(crate) is_bare_folder: bool,
     pub(crate) switches: Switches,
@@ -196,6 +198,7 @@ impl Project {
             intermediate_dir: written("obj"),
             references: Vec::new(),
             items: Vec::new(),
+            conditional_items: Vec::new(),
             is_bare_folder: false,
             switches: Switches::default(),
             problems: Vec::new(),
