@@ -2,10 +2,11 @@
 
 use contentkiln::Location;
 use contentkiln_support::text::clip;
+use serde::Deserialize;
 use serde_json::Error;
 use serde_json::error::Category;
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Result};
 
 /// The error, placed in `text`. `prefix` goes before its cause.
 pub(crate) fn explain(prefix: &str, error: &Error, text: &str) -> Diagnostic {
@@ -30,6 +31,32 @@ pub(crate) fn explain_unplaced(prefix: &str, error: &Error) -> Diagnostic {
 
 /// Where an error is in `text`. serde counts a column in bytes, and people in characters.
 pub(crate) fn location(error: &Error, text: &str) -> Option<Location> {
+    Some(Location::in_text(text, offset(error, text)?))
+}
+
+fn offset(error: &Error, text: &str) -> Option<usize> {
     let line_start: usize = text.split_inclusive('\n').take(error.line().checked_sub(1)?).map(str::len).sum();
-    Some(Location::in_text(text, line_start + error.column().saturating_sub(1)))
+    Some(line_start + error.column().saturating_sub(1))
+}
+
+/// A JSON text whose parts are parsed one at a time, as `RawValue`s, so that each keeps its place.
+#[derive(Clone, Copy)]
+pub(crate) struct Fragments<'a>(pub(crate) &'a str);
+
+impl<'a> Fragments<'a> {
+    /// `fragment` must be a slice of the text.
+    pub(crate) fn parse<T: Deserialize<'a>>(self, fragment: &'a str) -> Result<T> {
+        serde_json::from_str(fragment).map_err(|error| {
+            let offset = self.offset(fragment) + offset(&error, fragment).unwrap_or(0);
+            explain_unplaced("", &error).at(Location::in_text(self.0, offset))
+        })
+    }
+
+    pub(crate) fn location(self, fragment: &str) -> Location {
+        Location::in_text(self.0, self.offset(fragment))
+    }
+
+    fn offset(self, fragment: &str) -> usize {
+        fragment.as_ptr().addr() - self.0.as_ptr().addr()
+    }
 }

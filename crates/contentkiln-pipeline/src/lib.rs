@@ -29,6 +29,7 @@ mod importers;
 mod json;
 pub mod kind;
 mod level;
+mod libraries;
 mod markup;
 pub mod model;
 mod names;

@@ -9,6 +9,7 @@ mod errors;
 mod fallback;
 mod grammar;
 mod incremental;
+mod libraries;
 mod limits;
 mod names;
 mod notations;

@@ -23,11 +23,12 @@ fn round_trip(folder: &Path, references: &[&str], format: &str) -> (usize, Vec<S
 }
 
 #[test]
-fn golden_files_are_all_editable_with_their_assembly() {
+fn golden_files_with_stock_readers_are_all_editable_with_their_assembly() {
     let library = golden("xml/GameLib.dll");
     for format in ["json", "xml"] {
         let (count, raw) = round_trip(&golden(""), &["--reference", library.to_str().unwrap()], format);
-        assert_eq!((count, raw.len()), (179, 1));
+        let (of_libraries, raw): (Vec<_>, Vec<_>) = raw.iter().partition(|warning| warning.contains("hand-written"));
+        assert_eq!((count, of_libraries.len(), raw.len()), (211, 19, 1));
         assert!(raw[0].contains("unloadable"));
     }
 }

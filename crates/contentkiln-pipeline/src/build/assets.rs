@@ -111,6 +111,10 @@ impl ListedAsset {
 
 /// Fills in the types and the parameters, as far as it gets.
 fn identify(job: &Job, asset: &mut ListedAsset, context: &mut Context) -> Result<()> {
+    if let Some(library) = job.tools.as_ref().and_then(|tools| tools.library) {
+        asset.type_name = Some(TypeName::parse((library.tool.runtime_type)(library.version))?);
+        return Ok(());
+    }
     let game = Game::new(context);
     let schema = game.schema(context);
     let declared = job.tools.as_ref().and_then(|tools| tools.processor.output(&schema));

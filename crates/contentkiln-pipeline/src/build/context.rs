@@ -13,6 +13,7 @@ use super::dependency::{Dependency, OptionName, Selection, digest_in_parallel};
 use super::plan::Job;
 use super::session::Session;
 use super::stamp::Stamp;
+use crate::libraries::Version;
 use crate::{Diagnostic, Pipeline, Result, files};
 
 /// An importer's or processor's way to files and options. Whatever is reached through it is
@@ -30,6 +31,8 @@ pub struct Context<'a> {
     pub(super) children: IndexSet<Child>,
     /// What the effect compiler found, for those who list assets.
     pub(crate) effect_parameters: Vec<String>,
+    /// The textures that a library's reader will load but that are not asked for, relative to this asset.
+    pub(crate) expected_textures: Vec<String>,
 }
 
 impl<'a> Context<'a> {
@@ -46,6 +49,7 @@ impl<'a> Context<'a> {
             companions,
             children,
             effect_parameters: Vec::new(),
+            expected_textures: Vec::new(),
         }
     }
 
@@ -239,6 +243,11 @@ impl<'a> Context<'a> {
     pub(crate) fn output_dirs(&mut self) -> [&'a Path; 2] {
         let resolved = self.depend_on_option(OptionName::OutputDir);
         [&resolved.output_dir, &resolved.project_output_dir]
+    }
+
+    /// The version of the C# library whose tool is running. It is part of the job's recipe.
+    pub(crate) fn library_version(&self) -> Option<Version> {
+        Some(self.job.tools.as_ref()?.library?.version)
     }
 
     pub(crate) fn pipeline(&self) -> &'a Pipeline {

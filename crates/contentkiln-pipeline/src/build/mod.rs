@@ -13,6 +13,7 @@ mod generated;
 pub(crate) mod host;
 mod items;
 mod legacy;
+mod libraries;
 mod options;
 mod outputs;
 mod plan;

@@ -9,6 +9,7 @@ use super::items::Source;
 use super::record::{BUILDER, Recipe};
 use super::session::Session;
 use crate::extend::{AnyImporter, AnyProcessor, Settings};
+use crate::libraries::LibraryTool;
 use crate::project::{Item, Origin, Parameter, ToolName};
 use crate::{Diagnostic, Result};
 
@@ -29,6 +30,8 @@ pub(super) struct Tools<'a> {
     pub(super) importer: &'a dyn AnyImporter,
     pub(super) processor: &'a dyn AnyProcessor,
     pub(super) settings: Settings,
+    /// Set if they stand in for a C# library's.
+    pub(super) library: Option<LibraryTool>,
     /// Their names and versions.
     summary: String,
 }
@@ -55,7 +58,13 @@ pub(super) struct ToolCache<'a> {
 }
 
 impl<'a> ToolCache<'a> {
-    fn get(&mut self, importer: &'a dyn AnyImporter, processor: &'a dyn AnyProcessor, item: &Item) -> Arc<Tools<'a>> {
+    fn get(
+        &mut self,
+        importer: &'a dyn AnyImporter,
+        processor: &'a dyn AnyProcessor,
+        library: Option<LibraryTool>,
+        item: &Item,
+    ) -> Arc<Tools<'a>> {
         self.key.clear();
         self.key.extend([importer.name(), " ", processor.name()]);
         for Parameter { name, value, is_from_mgcb, .. } in item.parameters.iter() {
@@ -64,9 +73,11 @@ impl<'a> ToolCache<'a> {
         if let Some(tools) = self.known.get(&self.key) {
             return tools.clone();
         }
-        let summary =
+        let mut summary =
             format!("{} {}, {} {}", importer.name(), importer.version(), processor.name(), processor.version());
-        let tools = Arc::new(Tools { importer, processor, settings: processor.settings(&item.parameters), summary });
+        summary.extend(library.map(|library| format!(", library {}", library.version)));
+        let settings = processor.settings(&item.parameters);
+        let tools = Arc::new(Tools { importer, processor, settings, library, summary });
         self.known.insert(self.key.clone(), tools.clone());
         tools
     }
@@ -118,12 +129,15 @@ impl<'a> Session<'a> {
         fn named<T>(tool: &ToolName, find: impl Fn(&str) -> Result<T>) -> Option<Result<T>> {
             tool.as_deref().map(|(name, origin)| find(name).map_err(|error| origin.blame(error)))
         }
+        if let Some(library) = self.library_tool(item, source)? {
+            return Ok(tool_cache.get(library.tool, library.tool, Some(library), item));
+        }
         let pipeline = self.pipeline;
         let importer = named(&item.importer, |name| pipeline.importer(name));
         let importer = importer.unwrap_or_else(|| pipeline.importer_for(source))?;
         let processor = named(&item.processor, |name| pipeline.processor(name));
         let processor = processor.unwrap_or_else(|| pipeline.processor(importer.default_processor()))?;
-        Ok(tool_cache.get(importer, processor, item))
+        Ok(tool_cache.get(importer, processor, None, item))
     }
 
     /// All that a job's output depends on, besides the files that it reads.

@@ -10,6 +10,7 @@ use contentkiln::xnb::Target;
 
 use super::dependency::{Digest, Selection};
 use super::generated::Generated;
+use super::libraries::References;
 use super::options::Resolved;
 use super::rivals::GameCode;
 use super::stamp::Stamp;
@@ -30,6 +31,7 @@ pub(super) struct Session<'a> {
     pub(super) programs: Memo<String, Option<PathBuf>>,
     pub(super) generated: OnceLock<Generated>,
     pub(super) game_code: OnceLock<GameCode>,
+    pub(super) references: OnceLock<References>,
     pub(super) mgcb_version: OnceLock<Result<String>>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
 }
@@ -50,6 +52,7 @@ impl<'a> Session<'a> {
             programs: Memo::default(),
             generated: OnceLock::new(),
             game_code: OnceLock::new(),
+            references: OnceLock::new(),
             mgcb_version: OnceLock::new(),
             shared_values: Memo::default(),
         }

@@ -33,6 +33,8 @@ const LEAVES: &[&str] = &[
     "VideoProcessor",
 ];
 
+const TEXTURE: &str = "Microsoft.Xna.Framework.Graphics.Texture2D, MonoGame.Framework";
+
 /// A project, resolved against its options.
 pub(crate) struct Survey<'a> {
     session: Session<'a>,
@@ -150,7 +152,12 @@ impl<'a> Survey<'a> {
             && let Some(made) = self.session.make(job, names, &mut status)
         {
             let mut file = Vec::new();
-            if made.files.last().is_some_and(|(_, main)| main.write_to(&mut file).is_ok()) {
+            if job.tools.as_ref().is_some_and(|tools| tools.library.is_some()) {
+                let texture = TypeName::parse(TEXTURE).ok();
+                links = Some(
+                    status.expected_textures.iter().map(|name| Link::new(&job.name, name, texture.clone())).collect(),
+                );
+            } else if made.files.last().is_some_and(|(_, main)| main.write_to(&mut file).is_ok()) {
                 links = catch_panic(|| links_in(&file, &job.name, inspector, self.target())).ok();
             }
             (status.record.dependencies, children) = (made.dependencies, made.children);
@@ -184,6 +191,14 @@ impl<'a> Survey<'a> {
     }
 }
 
+impl Link {
+    /// `name` starts at the folder of `output`.
+    fn new(output: &str, name: &str, ty: Option<TypeName>) -> Self {
+        let folder = output.rsplit_once('/').map_or("", |(folder, _)| folder);
+        Self { name: files::absolute(folder.as_ref(), name).to_string_lossy().replace('\\', "/"), ty }
+    }
+}
+
 impl Entry {
     /// The name that a game loads it by, if it is an asset.
     pub(crate) fn name(&self) -> Option<&str> {
@@ -200,10 +215,8 @@ fn links_in(file: &[u8], output: &str, inspector: &Inspector, target: &Target) -
         let contents = Conversion::new(Source::Xnb(&container), &schema).scan()?;
         contents.references.into_iter().zip(contents.targets.into_iter().map(Some)).collect()
     };
-    let folder = output.rsplit_once('/').map_or("", |(folder, _)| folder);
-    let link = |(name, ty): (String, Option<TypeRef>)| Link {
-        name: files::absolute(folder.as_ref(), name).to_string_lossy().replace('\\', "/"),
-        ty: ty.and_then(|ty| runtime_type(&schema, ty).ok()),
+    let link = |(name, ty): (String, Option<TypeRef>)| {
+        Link::new(output, &name, ty.and_then(|ty| runtime_type(&schema, ty).ok()))
     };
     Ok(references.into_iter().filter(|(name, _)| !name.is_empty()).map(link).collect())
 }

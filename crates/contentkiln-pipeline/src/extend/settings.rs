@@ -20,7 +20,7 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn fill<S: Content + Default>(processor: &str, parameters: &[Parameter]) -> Self {
+    pub(crate) fn fill<S: Content + Default>(processor: &str, parameters: &[Parameter]) -> Self {
         let (mut summary, mut problems) = (String::new(), Vec::new());
         let schema = Schema::default();
         let value = Dynamic::from_asset(&S::default(), &schema).and_then(|mut settings| {
@@ -40,7 +40,7 @@ impl Settings {
         Self { value: value.map(|value| Box::new(value) as _).map_err(Diagnostic::from), summary, problems }
     }
 
-    pub(super) fn get<S: 'static>(&self) -> Result<&S> {
+    pub(crate) fn get<S: 'static>(&self) -> Result<&S> {
         let value = self.value.as_ref().map_err(Clone::clone)?;
         Ok(value.downcast_ref().expect("a processor gets the settings that it filled"))
     }

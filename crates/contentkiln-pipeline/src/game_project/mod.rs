@@ -7,6 +7,7 @@ mod framework;
 mod msbuild;
 mod program;
 mod restore;
+mod usage;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use crate::{Diagnostic, Options, Project, files};
 pub(crate) use framework::Framework;
 use msbuild::CsProject;
 pub(crate) use program::Program;
+pub(crate) use usage::Usage;
 
 /// What a search for the game's runtime came to.
 #[derive(Default)]

@@ -27,6 +27,7 @@ impl Session<'_> {
         let tools = job.tools.as_ref().map(|tools| (tools.importer.name(), tools.processor.name()));
         let has_twin =
             tools.is_some_and(|(importer, processor)| is_shared(importer) && is_shared(processor) && loads(processor));
+        let has_twin = has_twin || job.tools.as_ref().is_some_and(|tools| tools.library.is_some());
         let may_try = has_twin && !self.resolved.withheld_from_mgcb.contains(&job.name);
         errors.all(|error| error.needs_mgcb() || may_try && !BEYOND_MGCB.contains(&error.code()))
     }
