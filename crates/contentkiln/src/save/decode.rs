@@ -21,8 +21,6 @@ pub(super) struct SaveDecoder<'a> {
     /// The open value, while it has no frame.
     leaf: Option<Leaf<'a>>,
     frames: Vec<Frame<'a>>,
-    /// The latest list of primitives, as XNB has it.
-    packed: Vec<u8>,
     /// One byte can stand for a long name, or for a value inside 255 objects.
     budget: MemoryBudget,
     /// For an old type, a wanted one and an enum's number: the wanted number.
@@ -74,7 +72,6 @@ impl<'a> SaveDecoder<'a> {
             fixed: None,
             leaf: None,
             frames: Vec::new(),
-            packed: Vec::new(),
             // A save is several times denser than XNB.
             budget: schema.registry().memory_budget().for_input(outline.size.saturating_mul(4)),
             numbers: HashMap::new(),
@@ -189,21 +186,6 @@ impl<'a> SaveDecoder<'a> {
         (0..count).try_for_each(|_| self.skip(fixed))
     }
 
-    /// Reads a list whose items have kept their type.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pack(&mut self, primitive: Primitive, count: usize) -> Result<&[u8]> {
-        if primitive == Primitive::Byte {
-            return self.input.bytes(count);
-        }
-        self.packed.clear();
-        for index in 0..count {
-            let (start, bytes) = (self.input, &mut [0; Primitive::MAX_SIZE][..primitive.size()]);
-            self.input.plain(primitive, bytes).map_err(|error| start.place(error).in_item(index))?;
-            self.packed.extend_from_slice(bytes);
-        }
-        Ok(&self.packed)
-    }
-
     fn begin_map(&mut self) -> Result<usize> {
         let (count, key) = self.run_header()?;
         let other = self.input;
@@ -271,7 +253,7 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
             if let Content::Object { .. } = self.content() {
                 fields::finish(self)?;
             }
-            self.frames.truncate(self.frames.len() - 1);
+            self.frames.pop();
         }
         Ok(())
     }
@@ -345,11 +327,9 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
             _ => return Err(self.misfit()),
         };
         let (count, fixed) = self.run_header()?;
-        if let Some(primitive) = item.packable().filter(|&primitive| primitive != Primitive::Char) {
-            let is_same = |old: usize| matches!(self.outline.types[old].shape, Shape::Primitive(it) if it == primitive);
-            if count == 0 || fixed.is_some_and(is_same) {
-                return self.pack(primitive, count).map(|bytes| Items::Packed(count, bytes));
-            }
+        let is_byte = |old: usize| matches!(self.outline.types[old].shape, Shape::Primitive(Primitive::Byte));
+        if item.packable() == Some(Primitive::Byte) && (count == 0 || fixed.is_some_and(is_byte)) {
+            return Ok(Items::Packed(count, self.input.bytes(count)?));
         }
         self.push(|| Content::List(fixed));
         Ok(Items::Counted(count))
