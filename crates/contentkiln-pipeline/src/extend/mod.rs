@@ -98,7 +98,10 @@ pub trait Output: 'static {
 
     /// The type of the asset, unless that varies.
     #[doc(hidden)]
-    fn asset_type(_schema: &Schema) -> Option<TypeRef> {
+    fn asset_type(_schema: &Schema) -> Option<TypeRef>
+    where
+        Self: Sized,
+    {
         None
     }
 }
