@@ -8,6 +8,7 @@ use twox_hash::XxHash3_128;
 /// The crates beside this one that shape outputs.
 const SIBLINGS: &[&str] = &[
     "contentkiln",
+    "contentkiln-codegen",
     "contentkiln-derive",
     "contentkiln-dotnet",
     "contentkiln-fx",
