@@ -63,17 +63,10 @@ impl<'a> Catalog<'a> {
     fn parts(&self, ty: TypeRef) -> Vec<TypeRef> {
         match self.schema.kind(ty) {
             _ if self.schema.get(ty).reader.is_some() && !self.is_own(ty) => Vec::new(),
-            Kind::Array(inner)
-            | Kind::MultiArray(inner)
-            | Kind::List(inner)
-            | Kind::Nullable(inner)
-            | Kind::Shared(inner)
-            | Kind::External(inner) => vec![*inner],
-            Kind::Dictionary(key, value) => vec![*key, *value],
             Kind::Enum(named) => vec![self.schema.primitive(named.underlying)],
             Kind::Class(class) => class.base.into_iter().chain(stored(class).map(|member| member.ty)).collect(),
             Kind::Choice(choice) => [choice.declared].into_iter().chain(choice.variants.iter().copied()).collect(),
-            _ => Vec::new(),
+            other => other.inner_types(),
         }
     }
 

@@ -66,6 +66,22 @@ pub enum Kind {
     Unsupported(Error),
 }
 
+impl Kind {
+    /// What a collection, a nullable or a reference holds. It is empty for the other kinds.
+    pub fn inner_types(&self) -> Vec<TypeRef> {
+        match *self {
+            Self::Array(inner)
+            | Self::MultiArray(inner)
+            | Self::List(inner)
+            | Self::Nullable(inner)
+            | Self::Shared(inner)
+            | Self::External(inner) => vec![inner],
+            Self::Dictionary(key, value) => vec![key, value],
+            Self::Primitive(_) | Self::Enum(_) | Self::Class(_) | Self::Choice(_) | Self::Unsupported(_) => Vec::new(),
+        }
+    }
+}
+
 /// Named numbers.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

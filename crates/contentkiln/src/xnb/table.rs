@@ -145,17 +145,10 @@ impl<'s> Table<'s> {
         let definition = self.schema.get(ty);
         match &definition.kind {
             _ if definition.reader.is_some() => Vec::new(),
-            Kind::Array(inner)
-            | Kind::MultiArray(inner)
-            | Kind::List(inner)
-            | Kind::Nullable(inner)
-            | Kind::Shared(inner)
-            | Kind::External(inner) => vec![*inner],
-            Kind::Dictionary(key, value) => vec![*key, *value],
             Kind::Enum(named) => vec![self.schema.primitive(named.underlying)],
             Kind::Class(class) => class.members.iter().filter(|member| member.in_xnb).map(|member| member.ty).collect(),
             Kind::Choice(choice) => vec![choice.declared],
-            Kind::Primitive(_) | Kind::Unsupported(_) => Vec::new(),
+            other => other.inner_types(),
         }
     }
 }

@@ -28,19 +28,12 @@ pub(super) fn natural_label(schema: &Schema, ty: TypeRef, suffix: &str) -> Strin
 /// The types that the description of `ty` mentions.
 pub(super) fn mentioned_by(schema: &Schema, ty: TypeRef) -> Vec<TypeRef> {
     match schema.kind(ty) {
-        Kind::Array(inner)
-        | Kind::MultiArray(inner)
-        | Kind::List(inner)
-        | Kind::Nullable(inner)
-        | Kind::Shared(inner)
-        | Kind::External(inner) => vec![*inner],
-        Kind::Dictionary(key, value) => vec![*key, *value],
         Kind::Class(class) => {
             let parents = class.base.iter().chain(&class.interfaces).copied();
             parents.chain(class.members.iter().map(|member| member.ty)).collect()
         }
         Kind::Choice(choice) => [choice.declared].into_iter().chain(choice.variants.iter().copied()).collect(),
-        Kind::Primitive(_) | Kind::Enum(_) | Kind::Unsupported(_) => Vec::new(),
+        other => other.inner_types(),
     }
 }
 
