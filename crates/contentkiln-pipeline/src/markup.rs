@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use contentkiln::Location;
-use roxmltree::Document;
+use roxmltree::{Document, Node};
 
 use crate::{Diagnostic, Result};
 
@@ -33,6 +33,11 @@ pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
         Diagnostic::error(format!("this is not valid XML: {message}"))
             .at_line(position.row as usize, position.col as usize)
     })
+}
+
+/// Where `node` starts in its file.
+pub(crate) fn location(node: Node) -> Location {
+    Location::in_text(node.document().input_text(), node.range().start)
 }
 
 /// Where the first prefix over the limit is declared.

@@ -269,7 +269,7 @@ impl<'a> Element<'a> {
     }
 
     fn location(self) -> Location {
-        Location::in_text(self.0.document().input_text(), self.0.range().start)
+        markup::location(self.0)
     }
 
     fn error(self, message: String) -> Diagnostic {

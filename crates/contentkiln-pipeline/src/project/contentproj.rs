@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use contentkiln::{Location, MAX_NESTING};
+use contentkiln::MAX_NESTING;
 use contentkiln_support::text::clip;
 use roxmltree::{Document, Node};
 
 use super::{Item, Origin, Parameter, Project, ToolName, Written};
-use crate::{Diagnostic, Result, files};
+use crate::{Diagnostic, Result, files, markup};
 
 /// How a `Link` says that each file of a wildcard keeps its own name.
 const OWN_NAMES: [&str; 2] = ["%(recursivedir)%(filename)%(extension)", "%(filename)%(extension)"];
@@ -18,20 +18,20 @@ pub(super) fn read(mut project: Project, path: &Path) -> Result<Project> {
     project.output_dir.text = "bin/$(Platform)".to_owned();
     project.intermediate_dir.text = "obj/$(Platform)".to_owned();
     let text = files::read_text(path)?;
-    let document = crate::markup::parse(&text).map_err(|error| error.in_file(path))?;
+    let document = markup::parse(&text).map_err(|error| error.in_file(path))?;
     let root = document.root_element();
     if !is_named(root, "Project") {
         let error = Diagnostic::error(format!("expected `<Project>`, found `<{}>`", root.tag_name().name()));
-        return Err(error.in_file(path).at(Location::in_text(&text, root.range().start)));
+        return Err(error.in_file(path).at(markup::location(root)));
     }
     let mut reader = Reader { project, file: path.into(), document: &document, counted: (0, 1) };
     for group in root.descendants().filter(|&node| is_named(node, "ItemGroup")) {
         if group.ancestors().nth(MAX_NESTING).is_some() {
             let error = Diagnostic::error(format!("items may be nested {MAX_NESTING} deep"));
-            return Err(error.in_file(path).at(Location::in_text(&text, group.range().start)));
+            return Err(error.in_file(path).at(markup::location(group)));
         }
         for item in group.children().filter(Node::is_element) {
-            reader.item(item).map_err(|error| error.in_file(path).at(Location::in_text(&text, item.range().start)))?;
+            reader.item(item).map_err(|error| error.in_file(path).at(markup::location(item)))?;
         }
     }
     Ok(reader.project)

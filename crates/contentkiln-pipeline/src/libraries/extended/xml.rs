@@ -7,7 +7,7 @@ use contentkiln::Location;
 use contentkiln_support::text::clip;
 use roxmltree::{Document, Node};
 
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, markup};
 
 /// A type of attribute.
 pub(super) trait Value: Sized {
@@ -121,17 +121,13 @@ pub(super) fn choice(node: Node, name: &str, choices: &[&str]) -> Result<u8> {
     })
 }
 
-pub(super) fn location(node: Node) -> Location {
-    Location::in_text(node.document().input_text(), node.range().start)
-}
-
 pub(super) fn attribute_location(node: Node, name: &str) -> Location {
     let start = node.attribute_node(name).map_or(node.range().start, |attribute| attribute.range().start);
     Location::in_text(node.document().input_text(), start)
 }
 
 pub(super) fn error(node: Node, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error(message).at(location(node))
+    Diagnostic::error(message).at(markup::location(node))
 }
 
 pub(super) fn attribute_error(node: Node, name: &str, message: impl Into<String>) -> Diagnostic {

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use contentkiln::Location;
 use contentkiln_support::text::clip;
 use glam::Mat4;
 use roxmltree::{Node, NodeId};
 
 use crate::model::import::unsupported;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, markup};
 
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a>(pub(super) Node<'a, 'a>);
@@ -101,16 +100,12 @@ impl<'a> Element<'a> {
     }
 
     pub(super) fn error(self, message: impl Display) -> Diagnostic {
-        Diagnostic::error(format!("in `{}`: {message}", clip(self.kind()))).at(self.location())
+        Diagnostic::error(format!("in `{}`: {message}", clip(self.kind()))).at(markup::location(self.0))
     }
 
     /// `what` is the subject of the message.
     pub(super) fn unsupported(self, what: impl Display) -> Diagnostic {
-        unsupported(format!("{what} is not supported")).at(self.location())
-    }
-
-    fn location(self) -> Location {
-        Location::in_text(self.0.document().input_text(), self.0.range().start)
+        unsupported(format!("{what} is not supported")).at(markup::location(self.0))
     }
 }
 

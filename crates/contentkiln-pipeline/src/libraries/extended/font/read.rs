@@ -84,7 +84,8 @@ impl Font {
 fn from_xml(text: &str) -> Result<Font> {
     let (document, mut font) = (markup::parse(text)?, Font::default());
     for node in xml::root(&document, "font")?.descendants() {
-        font.add(node.tag_name().name(), |name| node.attribute(name)).map_err(|error| error.at(xml::location(node)))?;
+        font.add(node.tag_name().name(), |name| node.attribute(name))
+            .map_err(|error| error.at(markup::location(node)))?;
     }
     Ok(font)
 }

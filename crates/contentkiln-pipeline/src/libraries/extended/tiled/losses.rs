@@ -7,7 +7,7 @@ use contentkiln_support::text::clip;
 use roxmltree::Node;
 
 use super::{Writer, xml};
-use crate::Diagnostic;
+use crate::{Diagnostic, markup};
 
 const LAYER: &str = "id name x y width height visible locked opacity offsetx offsety color draworder";
 
@@ -56,7 +56,7 @@ impl Writer<'_, '_> {
             tag == "properties" && node.ancestors().nth(2).is_some_and(|it| it.has_tag_name("tile"));
         let Some((_, kept)) = KEPT.iter().find(|(own, _)| *own == tag && !is_class_value && !is_collision_property)
         else {
-            return self.warn_of_loss(format!("`<{}>` in `<{parent}>`", clip(tag)), || xml::location(node), file);
+            return self.warn_of_loss(format!("`<{}>` in `<{parent}>`", clip(tag)), || markup::location(node), file);
         };
         for name in node.attributes().map(|attribute| attribute.name()) {
             let is_kept_by_4 = matches!(name, "class" | "parallaxx" | "parallaxy") && tag != "tile";

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::{Property, TILESET_IMPORTER, Writer, tile_data, with_root, xml};
 use crate::libraries::unloadable;
-use crate::{AssetRequest, Result};
+use crate::{AssetRequest, Result, markup};
 
 /// In the order of their numbers in a built map.
 const LAYERS: [&str; 4] = ["imagelayer", "layer", "objectgroup", "group"];
@@ -93,7 +93,7 @@ impl Writer<'_, '_> {
         if !self.layer_names.insert(name.to_owned()) {
             let message = format!("two layers are called `{}`, so the map would not load", clip(name));
             let hint = "rename one: MonoGame.Extended needs that even in different groups";
-            return Err(unloadable(message).with_hint(hint).at(xml::location(layer)));
+            return Err(unloadable(message).with_hint(hint).at(markup::location(layer)));
         }
         let number = |name, default: f32| xml::optional(layer, name).map(|number| number.unwrap_or(default));
         self.out.put(kind as u8).put(name);
@@ -140,7 +140,7 @@ impl Writer<'_, '_> {
         if let Some(stray) = gids.iter().find(|&&gid| gid != 0 && !self.has_tile(gid)) {
             let hint = format!("the first is number {}", stray & GID_BITS);
             let message = "tiles that are in none of the map's tilesets are not drawn".to_owned();
-            self.warn_once(message, |it| it.with_hint(hint).at(xml::location(layer)));
+            self.warn_once(message, |it| it.with_hint(hint).at(markup::location(layer)));
         }
 
         self.out.put(i32::from(width)).put(i32::from(height)).put_count(gids.iter().filter(|&&gid| gid != 0).count());

@@ -164,6 +164,6 @@ impl Writer<'_, '_> {
     /// Templates and compression let a small file grow without bound.
     fn check_size(&self, more: usize, node: Node) -> Result<()> {
         let checked = self.context.registry().memory_budget().check(self.out.len().saturating_add(more), "the map");
-        checked.map_err(|error| Diagnostic::from(error).at(xml::location(node)))
+        checked.map_err(|error| Diagnostic::from(error).at(markup::location(node)))
     }
 }

@@ -11,7 +11,7 @@ use super::map::GID_BITS;
 use super::xml::{self, Value};
 use super::{Property, Writer, with_root};
 use crate::libraries::unloadable;
-use crate::{Diagnostic, Result};
+use crate::{Diagnostic, Result, markup};
 
 const BOUNDS: [&str; 5] = ["x", "y", "width", "height", "rotation"];
 
@@ -112,7 +112,7 @@ impl Writer<'_, '_> {
             {
                 let message = "MonoGame.Extended looks for a template's tile in the wrong tileset".to_owned();
                 let hint = "make the template's tileset the map's first, or detach the object";
-                self.warn_once(message, |it| it.with_hint(hint).at(xml::location(node)));
+                self.warn_once(message, |it| it.with_hint(hint).at(markup::location(node)));
             }
             object.inherit(&template.object);
         }
@@ -120,7 +120,7 @@ impl Writer<'_, '_> {
             let message =
                 format!("tile {} is in none of the map's tilesets, so the map would not load", gid & GID_BITS);
             let hint = "MonoGame.Extended needs a tile's ID to be below `tilecount`";
-            return Err(unloadable(message).with_hint(hint).at(xml::location(node)));
+            return Err(unloadable(message).with_hint(hint).at(markup::location(node)));
         }
         self.object(&object, node)
     }
@@ -134,7 +134,7 @@ impl Writer<'_, '_> {
             }
         } else if node.has_attribute("template") {
             let message = "MonoGame.Extended leaves out the templates of a tileset that is inside a map".to_owned();
-            self.warn_once(message, |it| it.with_hint("export the tileset").at(xml::location(node)));
+            self.warn_once(message, |it| it.with_hint("export the tileset").at(markup::location(node)));
         }
         self.object(&object, node)
     }

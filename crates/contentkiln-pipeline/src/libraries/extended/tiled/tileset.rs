@@ -3,8 +3,8 @@
 use roxmltree::Node;
 
 use super::{Property, Writer, xml};
-use crate::Result;
 use crate::libraries::unloadable;
+use crate::{Result, markup};
 
 impl Writer<'_, '_> {
     pub(super) fn tileset(&mut self, tileset: Node) -> Result<()> {
@@ -23,7 +23,7 @@ impl Writer<'_, '_> {
         }
         if !tileset.has_attribute("tilecount") || !tileset.has_attribute("columns") {
             let message = "MonoGame.Extended draws no tiles of a tileset without `tilecount` and `columns`".to_owned();
-            self.warn_once(message, |it| it.with_hint("save it with a newer Tiled").at(xml::location(tileset)));
+            self.warn_once(message, |it| it.with_hint("save it with a newer Tiled").at(markup::location(tileset)));
         }
         let has_grid = xml::child(tileset, "image").is_some() && xml::or_default::<i32>(tileset, "columns")? != 0;
         self.out.put_count(xml::children(tileset, "tile").count());
@@ -31,7 +31,7 @@ impl Writer<'_, '_> {
             if !has_grid && !xml::items(tile, "animation", "frame").is_empty() {
                 let message =
                     "MonoGame.Extended loads an animated tile only from a tileset with one image and `columns`";
-                return Err(unloadable(message).at(xml::location(tile)));
+                return Err(unloadable(message).at(markup::location(tile)));
             }
             self.tile(tile)?;
         }
