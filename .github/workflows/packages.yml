@@ -36,7 +36,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - name: Test
         # The tests that need FFmpeg, Chromium or certain fonts then say that they skipped.
-        run: CI=false cargo test --locked --package contentkiln --package contentkiln-pipeline --package contentkiln-cli
+        run: CI=false cargo test --locked --package contentkiln --package contentkiln-build --package contentkiln-pipeline --package contentkiln-cli
       - name: Build
         run: |
           options=(--locked --profile dist --package contentkiln-cli --bin kiln)

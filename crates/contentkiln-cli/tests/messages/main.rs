@@ -48,7 +48,7 @@ fn the_manual_has_every_code() {
         "contentkiln-codegen",
         "contentkiln-dotnet",
         "contentkiln-fx",
-        "contentkiln-pipeline",
+        "contentkiln-build",
     ];
     let files = sources.iter().flat_map(|name| files_under(&repository("crates").join(name).join("src"), ".rs"));
     let source: String = files.map(|file| text_of(&file)).collect();

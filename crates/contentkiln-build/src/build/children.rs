@@ -19,7 +19,7 @@ use crate::{Diagnostic, Result, files};
 /// Another asset to build, for [`Context::build_asset`](super::Context::build_asset).
 ///
 /// ```
-/// # use contentkiln_pipeline::AssetRequest;
+/// # use contentkiln_build::AssetRequest;
 /// let request = AssetRequest::new("bark.png").parameter("GenerateMipmaps", true).named("bark");
 /// ```
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ impl Pipeline {
     /// at `env!("CONTENT_DIR")`. Warnings and errors become Cargo's own, by way of standard output.
     ///
     /// ```no_run
-    /// contentkiln_pipeline::Pipeline::default().build_for_cargo("content");
+    /// contentkiln_build::Pipeline::default().build_for_cargo("content");
     /// ```
     pub fn build_for_cargo(&self, project: impl AsRef<Path>) {
         tell_cargo(|out_dir| self.instructions(project.as_ref(), out_dir));
@@ -23,7 +23,7 @@ impl Pipeline {
     /// beside [`Pipeline::build_for_cargo`], which has Cargo watch the project's files.
     ///
     /// ```no_run
-    /// let pipeline = contentkiln_pipeline::Pipeline::default();
+    /// let pipeline = contentkiln_build::Pipeline::default();
     /// pipeline.build_for_cargo("content");
     /// pipeline.names_for_cargo("content");
     /// ```

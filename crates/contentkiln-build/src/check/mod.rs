@@ -48,11 +48,11 @@ impl Pipeline {
     /// The game's code is in [`Options::references`], or else where its C# project was last compiled to.
     ///
     /// ```no_run
-    /// use contentkiln_pipeline::{Options, Pipeline, Project};
+    /// use contentkiln_build::{Options, Pipeline, Project};
     ///
     /// let findings = Pipeline::default().check(&Project::open("Content")?, &Options::default());
     /// assert!(findings.diagnostics.is_empty(), "{:?}", findings.diagnostics);
-    /// # Ok::<(), contentkiln_pipeline::Diagnostic>(())
+    /// # Ok::<(), contentkiln_build::Diagnostic>(())
     /// ```
     pub fn check(&self, project: &Project, options: &Options) -> Findings {
         let mut findings = Findings::default();

@@ -26,8 +26,8 @@ use crate::{Diagnostic, Result};
 ///
 /// ```
 /// use contentkiln::Content;
-/// use contentkiln_pipeline::kind::{AssetFile, Facts, Packer, Text, Unpacker};
-/// use contentkiln_pipeline::{AssetKind, Pipeline, Result};
+/// use contentkiln_build::kind::{AssetFile, Facts, Packer, Text, Unpacker};
+/// use contentkiln_build::{AssetKind, Pipeline, Result};
 ///
 /// #[derive(Content)]
 /// struct Script {
@@ -62,7 +62,7 @@ use crate::{Diagnostic, Result};
 /// let file = contentkiln::xnb::to_bytes(&Script { code: "jump()".into() })?;
 /// let summary = Pipeline::default().add_kind(ScriptKind).inspector(&[])?.summary(&file)?;
 /// assert_eq!((summary.category, summary.facts.caption()), ("script", "Lua"));
-/// # Ok::<(), contentkiln_pipeline::Diagnostic>(())
+/// # Ok::<(), contentkiln_build::Diagnostic>(())
 /// ```
 pub trait AssetKind: Send + Sync + 'static {
     /// A word in lower case. Side files store it, so it must not change. `json`, `xml` and `raw` are taken.

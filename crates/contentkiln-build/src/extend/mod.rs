@@ -23,7 +23,7 @@ use crate::{Context, Result};
 ///
 /// ```
 /// use contentkiln::Content;
-/// use contentkiln_pipeline::{Context, Importer, Pipeline, Result};
+/// use contentkiln_build::{Context, Importer, Pipeline, Result};
 ///
 /// #[derive(Content)]
 /// struct Script {

@@ -29,7 +29,7 @@ pub use unpacker::Unpacker;
 /// How to unpack, for [`Pipeline::unpack`](crate::Pipeline::unpack).
 ///
 /// ```no_run
-/// use contentkiln_pipeline::{PackOptions, Pipeline, UnpackOptions};
+/// use contentkiln_build::{PackOptions, Pipeline, UnpackOptions};
 ///
 /// let pipeline = Pipeline::default();
 /// assert!(pipeline.unpack(&["Content".into()], &UnpackOptions::new("edit"), |_| {}).is_success());

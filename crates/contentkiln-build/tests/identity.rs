@@ -8,14 +8,14 @@ const WORKSPACE: &[(&str, &str)] = &[
     ("Cargo.lock", "png 0.18.1\n"),
     ("crates/contentkiln/src/xnb/writer.rs", "one\ntwo\n"),
     ("crates/contentkiln-fx/src/lib.rs", "three\n"),
-    ("crates/contentkiln-pipeline/Cargo.toml", "[package]\n"),
-    ("crates/contentkiln-pipeline/src/lib.rs", "four\n"),
+    ("crates/contentkiln-build/Cargo.toml", "[package]\n"),
+    ("crates/contentkiln-build/src/lib.rs", "four\n"),
 ];
 
 fn identity(files: &[(&str, &str)]) -> u128 {
     let root = tempfile::tempdir().unwrap();
     files.iter().for_each(|(name, text)| test_support::write(root.path().join(name), text));
-    let package = root.path().join("crates/contentkiln-pipeline");
+    let package = root.path().join("crates/contentkiln-build");
     script::identity(&package, &script::parts(&package)).unwrap()
 }
 
@@ -42,7 +42,7 @@ fn line_ends_order_tests_and_editors_files_do_not() {
 fn a_packaged_crate_goes_by_its_own_files_wherever_it_is() {
     let packaged = |around: &[(&str, &str)], lock| {
         let own =
-            [("crates/contentkiln-pipeline/Cargo.toml.orig", ""), ("crates/contentkiln-pipeline/Cargo.lock", lock)];
+            [("crates/contentkiln-build/Cargo.toml.orig", ""), ("crates/contentkiln-build/Cargo.lock", lock)];
         identity(&[around, &own].concat())
     };
     assert_eq!(packaged(WORKSPACE, "1"), packaged(&WORKSPACE[3..], "1"));
@@ -51,7 +51,7 @@ fn a_packaged_crate_goes_by_its_own_files_wherever_it_is() {
 
 #[test]
 fn no_crate_of_the_workspace_that_the_pipeline_links_is_left_out() {
-    let package = test_support::repository("crates/contentkiln-pipeline");
+    let package = test_support::repository("crates/contentkiln-build");
     let parts = script::parts(&package);
     let manifests = parts.iter().filter(|part| part.ends_with("Cargo.toml") && !part.starts_with("../.."));
     for manifest in manifests.map(|part| std::fs::read_to_string(package.join(part)).unwrap()) {

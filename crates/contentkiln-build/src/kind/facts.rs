@@ -5,7 +5,7 @@ use super::Tree;
 /// A caption, and named values in the order in which they are shown.
 ///
 /// ```
-/// use contentkiln_pipeline::kind::{Facts, Tree};
+/// use contentkiln_build::kind::{Facts, Tree};
 ///
 /// let facts = Facts::new("40 × 25").with("tile_size", 16).with("theme", "cave");
 /// assert_eq!(facts.values()[1], ("theme".to_owned(), Tree::from("cave")));

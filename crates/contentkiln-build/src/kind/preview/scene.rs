@@ -6,7 +6,7 @@ use contentkiln::math::{Color, Rectangle, Vector2};
 ///
 /// ```
 /// use contentkiln::math::{Color, Vector2};
-/// use contentkiln_pipeline::kind::{Label, Layer, Scene2D, Sprite};
+/// use contentkiln_build::kind::{Label, Layer, Scene2D, Sprite};
 ///
 /// let mut doors = Layer::new("Doors", Color::new(255, 209, 102, 255));
 /// doors.sprites.push(Sprite::new("door", Vector2::new(32.0, 16.0), Vector2::new(16.0, 32.0)));

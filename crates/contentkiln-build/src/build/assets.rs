@@ -57,12 +57,12 @@ impl Pipeline {
     /// whose type nothing else tells.
     ///
     /// ```no_run
-    /// use contentkiln_pipeline::{Options, Pipeline, Project};
+    /// use contentkiln_build::{Options, Pipeline, Project};
     ///
     /// for asset in Pipeline::default().assets(&Project::open("Content")?, &Options::default()).assets {
     ///     println!("{}: {:?}", asset.name, asset.type_name);
     /// }
-    /// # Ok::<(), contentkiln_pipeline::Diagnostic>(())
+    /// # Ok::<(), contentkiln_build::Diagnostic>(())
     /// ```
     pub fn assets(&self, project: &Project, options: &Options) -> AssetList {
         let mut assets: Vec<ListedAsset> = Vec::new();

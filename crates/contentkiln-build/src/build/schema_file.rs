@@ -19,7 +19,7 @@ impl Pipeline {
     /// ```no_run
     /// # #[derive(contentkiln::Content)]
     /// # struct Dog;
-    /// contentkiln_pipeline::Pipeline::default().add_type::<Dog>().schema_file()?.write("game.schema")?;
+    /// contentkiln_build::Pipeline::default().add_type::<Dog>().schema_file()?.write("game.schema")?;
     /// # Ok::<(), contentkiln::Error>(())
     /// ```
     pub fn schema_file(&self) -> contentkiln::Result<SchemaFile> {

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use contentkiln::assets::SurfaceFormat;
-//! use contentkiln_pipeline::texture::Bitmap;
+//! use contentkiln_build::texture::Bitmap;
 //!
 //! let mut bitmap = Bitmap::new(1, 1, vec![[200, 100, 50, 128]])?;
 //! bitmap.premultiply();

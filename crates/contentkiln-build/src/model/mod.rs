@@ -4,8 +4,8 @@
 //!
 //! ```
 //! use contentkiln::{Document, assets::Model, xnb::AnyValue};
-//! use contentkiln_pipeline::model::{ModelProcessor, ModelSettings, Scene};
-//! use contentkiln_pipeline::{Context, Processor, Result};
+//! use contentkiln_build::model::{ModelProcessor, ModelSettings, Scene};
+//! use contentkiln_build::{Context, Processor, Result};
 //!
 //! struct NamedModelProcessor;
 //!

@@ -21,7 +21,7 @@ pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 /// One that names no file is taken to be about the item's source.
 ///
 /// ```
-/// use contentkiln_pipeline::Diagnostic;
+/// use contentkiln_build::Diagnostic;
 ///
 /// let error = Diagnostic::error("a polygon needs three vertices").in_file("cave.lvl").at_line(4, 7);
 /// assert_eq!(error.to_string(), "cave.lvl(4,7): error: a polygon needs three vertices");

@@ -21,12 +21,12 @@ pub(crate) const RUNTIMES: [Runtime; 3] = [Runtime::MonoGame, Runtime::Fna, Runt
 ///
 /// ```
 /// use contentkiln::assets::Texture2D;
-/// use contentkiln_pipeline::Pipeline;
+/// use contentkiln_build::Pipeline;
 ///
 /// let file = contentkiln::xnb::to_bytes(&Texture2D::from_rgba8(2, 1, vec![0; 8]))?;
 /// let summary = Pipeline::default().inspector(&[])?.summary(&file)?;
 /// assert_eq!(summary.facts.caption(), "2 × 1");
-/// # Ok::<(), contentkiln_pipeline::Diagnostic>(())
+/// # Ok::<(), contentkiln_build::Diagnostic>(())
 /// ```
 #[derive(Clone, Default)]
 pub struct Inspector {
