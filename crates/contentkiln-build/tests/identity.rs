@@ -41,8 +41,7 @@ fn line_ends_order_tests_and_editors_files_do_not() {
 #[test]
 fn a_packaged_crate_goes_by_its_own_files_wherever_it_is() {
     let packaged = |around: &[(&str, &str)], lock| {
-        let own =
-            [("crates/contentkiln-build/Cargo.toml.orig", ""), ("crates/contentkiln-build/Cargo.lock", lock)];
+        let own = [("crates/contentkiln-build/Cargo.toml.orig", ""), ("crates/contentkiln-build/Cargo.lock", lock)];
         identity(&[around, &own].concat())
     };
     assert_eq!(packaged(WORKSPACE, "1"), packaged(&WORKSPACE[3..], "1"));

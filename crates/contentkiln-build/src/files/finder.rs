@@ -13,6 +13,9 @@ use super::names::{folded, text_of};
 /// What Windows leaves in folders, and hides. They go by name, so that a copy on another system builds the same.
 const EXPLORER_FILES: &[&str] = &["Thumbs.db", "ehthumbs.db", "desktop.ini"];
 
+/// How many folders are followed at once as spellings of one. Links that lead back could double them at each step.
+const MOST_TWINS: usize = 16;
+
 /// Looks names up in folder listings, each of which it reads once.
 #[derive(Default)]
 pub(crate) struct Finder {
@@ -21,18 +24,24 @@ pub(crate) struct Finder {
 
 struct Listing {
     names: HashSet<OsString>,
-    /// The first in order of the names that have each [`folded`] form.
-    by_folded: OnceLock<HashMap<String, OsString>>,
+    /// The names that have each [`folded`] form, in order.
+    by_folded: OnceLock<HashMap<String, BTreeSet<OsString>>>,
 }
 
 impl Listing {
     fn in_any_case(&self, name: &OsStr) -> Option<&OsString> {
-        let fold = |name: &OsStr| folded(&text_of(name));
-        let index = || {
-            let sorted: BTreeSet<_> = self.names.iter().collect();
-            sorted.into_iter().rev().map(|name| (fold(name), name.clone())).collect()
-        };
-        self.names.get(name).or_else(|| self.by_folded.get_or_init(index).get(&fold(name)))
+        self.names.get(name).or_else(|| self.spellings(name).next())
+    }
+
+    fn spellings(&self, name: &OsStr) -> impl Iterator<Item = &OsString> {
+        let by_folded = self.by_folded.get_or_init(|| {
+            let mut by_folded = HashMap::<_, BTreeSet<_>>::new();
+            for name in &self.names {
+                by_folded.entry(folded(&text_of(name))).or_default().insert(name.clone());
+            }
+            by_folded
+        });
+        by_folded.get(&folded(&text_of(name))).into_iter().flatten()
     }
 }
 
@@ -45,6 +54,10 @@ impl Finder {
         {
             return Some(path.to_owned());
         }
+        self.find_by_names(known, path).or_else(|| self.find_in_twins(path))
+    }
+
+    fn find_by_names(&self, known: &Path, path: &Path) -> Option<PathBuf> {
         let shared = known.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
         let mut found: PathBuf = path.components().take(shared).collect();
         for component in path.components().skip(shared) {
@@ -54,6 +67,26 @@ impl Finder {
             }
         }
         Some(found)
+    }
+
+    /// A repository made on Windows may hold both `Src` and `src`. There they are one folder, and here each has
+    /// some of its files.
+    fn find_in_twins(&self, path: &Path) -> Option<PathBuf> {
+        let mut twins = vec![PathBuf::new()];
+        for component in path.components() {
+            let mut inner = Vec::new();
+            for folder in &twins {
+                match component {
+                    Component::Normal(name) => {
+                        inner.extend(self.listing(folder).spellings(name).map(|name| folder.join(name)));
+                    }
+                    root => inner.push(folder.join(root)),
+                }
+            }
+            inner.truncate(MOST_TWINS);
+            twins = inner;
+        }
+        twins.into_iter().next()
     }
 
     /// The names beside `path`, for suggestions.

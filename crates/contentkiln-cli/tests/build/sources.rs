@@ -101,3 +101,17 @@ fn a_bare_folder_points_out_a_project_further_down() {
     scratch.write("Content/a.png", dot(1)).write("Content/Content.mgcb", "/build:a.png");
     scratch.kiln("build").expect(0, &["Content/Content.mgcb is not used", "name it or its folder"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn folders_that_are_one_on_windows_are_searched_as_one() {
+    let scratch = Scratch::new();
+    scratch.write("Src/Content/art/far.png", dot(1)).write("src/Content/art/near.png", dot(2));
+    scratch.write("src/Content/Art/twin.png", dot(3)).write("Src/Content/art/near.png", dot(4));
+    scratch.write("src/Content/game.mgcb", "/build:art/far.png\n/build:art/near.png\n/build:art/twin.png");
+    scratch.kiln("build src/Content --out bin").expect(0, &["3 built", "but the disk has"]);
+    for (name, shade) in [("far", 1), ("near", 2), ("twin", 3)] {
+        assert_eq!(scratch.load::<Texture2D>(&format!("bin/art/{name}.xnb")).levels[0][0], shade, "{name}");
+    }
+    scratch.kiln("build src/Content --out bin").expect(0, &["0 built, 3 up to date"]);
+}
