@@ -25,19 +25,22 @@ impl Place {
         match self {
             Self::Struct => (
                 "a struct",
-                "name, assembly, alias, runtime_name, type_version, rename_all, value_type, default, layout, proxy, \
+                "name, assembly, alias, runtime_name, type_version, rename_all, value_type, default, layout, proxy, serde, \
                  transparent, flags, values, crate",
             ),
-            Self::PlainEnum => ("a plain enum", "name, assembly, alias, runtime_name, type_version, proxy, crate"),
+            Self::PlainEnum => {
+                ("a plain enum", "name, assembly, alias, runtime_name, type_version, proxy, serde, crate")
+            }
             Self::DataEnum => {
-                ("an enum with data", "name, assembly, alias, rename_all, transparent, declared, proxy, crate")
+                ("an enum with data", "name, assembly, alias, rename_all, transparent, declared, proxy, serde, crate")
             }
             Self::Trait => ("a trait", "name, assembly, alias, declared, crate"),
             Self::PlainVariant => ("a variant of a plain enum", "rename, alias"),
             Self::DataVariant => ("a variant", "rename, alias, name"),
             Self::Member => (
                 "a member",
-                "rename, alias, skip, default, optional, fill, item, flatten, not_null, base, raw, tagged, proxy, external",
+                "rename, alias, skip, default, optional, fill, item, flatten, not_null, base, raw, tagged, proxy, serde, \
+                 external",
             ),
         }
     }
@@ -121,6 +124,9 @@ impl Options {
                 self.numbers.push((number.path.require_ident()?.unraw().to_string(), number.value()?.parse()?));
                 Ok(())
             })?,
+            "serde" if !cfg!(feature = "serde") => {
+                return Err(meta.error("this needs the `serde` feature of contentkiln"));
+            }
             _ if has_value => {
                 meta.input.parse::<TokenStream>()?;
                 return Err(Error::new_spanned(ident, format!("`{option}` takes no value on {owner}")));

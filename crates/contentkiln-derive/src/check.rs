@@ -13,11 +13,17 @@ use crate::model::{Body, Member, Members, Model, Variant, uses};
 type Companions = (&'static str, &'static [&'static str]);
 
 const NAMING: &[&str] = &["name", "assembly", "alias", "runtime_name", "type_version", "crate"];
+const SERDE: Companions = ("serde", &["name", "alias", "crate"]);
 const ON_STRUCTS: &[Companions] =
-    &[("proxy", &["crate"]), ("transparent", &["crate"]), ("flags", NAMING), ("values", NAMING)];
-const ON_ENUMS: &[Companions] = &[("proxy", &["crate"])];
+    &[SERDE, ("proxy", &["crate"]), ("transparent", &["crate"]), ("flags", NAMING), ("values", NAMING)];
+const ON_ENUMS: &[Companions] = &[SERDE, ("proxy", &["crate"])];
 const ON_TRAITS: &[Companions] = &[("declared", &["crate"])];
-const ON_MEMBERS: &[Companions] = &[("skip", &["default"]), ("base", &[]), ("external", &["rename", "raw", "tagged"])];
+const ON_MEMBERS: &[Companions] = &[
+    ("skip", &["default"]),
+    ("base", &[]),
+    ("external", &["rename", "raw", "tagged"]),
+    ("serde", &["rename", "alias", "default", "optional", "not_null"]),
+];
 
 const CONFLICTS: &[(&str, &str)] = &[
     ("raw", "tagged"),

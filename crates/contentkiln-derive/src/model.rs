@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
-use syn::{Data, DeriveInput, Fields, Generics, Ident, LitStr, Meta, Token, Type};
+use syn::{Data, DeriveInput, Fields, GenericArgument, Generics, Ident, LitStr, Meta, PathArguments, Token, Type};
 
 use crate::attributes::{Options, Place};
 use crate::mistakes::Mistakes;
@@ -81,11 +81,19 @@ impl<'a> Model<'a> {
 
     /// The types that stand in files for its members, or for all of it.
     pub(crate) fn stored_types(&self) -> Vec<&Type> {
-        match (&self.options.proxy, &self.body) {
-            (Some(proxy), _) => vec![proxy],
-            (_, Body::Struct(members)) => members.stored.iter().map(Member::stored_type).collect(),
-            (_, Body::PlainEnum(_, variants) | Body::DataEnum(variants)) => {
-                variants.iter().flat_map(|variant| &variant.members.stored).map(Member::stored_type).collect()
+        match &self.options.proxy {
+            Some(proxy) => vec![proxy],
+            None => self.members().into_iter().filter(|member| !member.is_serde()).map(Member::stored_type).collect(),
+        }
+    }
+
+    /// The members that are stored one by one, in all its variants.
+    pub(crate) fn members(&self) -> Vec<&Member<'a>> {
+        match &self.body {
+            _ if self.options.has("proxy") || self.options.has("serde") => Vec::new(),
+            Body::Struct(members) => members.stored.iter().collect(),
+            Body::PlainEnum(_, variants) | Body::DataEnum(variants) => {
+                variants.iter().flat_map(|variant| &variant.members.stored).collect()
             }
         }
     }
@@ -147,9 +155,25 @@ impl Member<'_> {
         self.options.has("base")
     }
 
+    pub(crate) fn is_serde(&self) -> bool {
+        self.options.has("serde")
+    }
+
     pub(crate) fn stored_type(&self) -> &Type {
         self.options.proxy.as_ref().unwrap_or(self.ty)
     }
+}
+
+/// The `T` of a type that is spelt `Option<T>`.
+pub(crate) fn inside_option(ty: &Type) -> Option<&Type> {
+    let last = match ty {
+        Type::Group(group) => return inside_option(&group.elem),
+        Type::Path(ty) => ty.path.segments.last().filter(|last| last.ident == "Option")?,
+        _ => return None,
+    };
+    let PathArguments::AngleBracketed(arguments) = &last.arguments else { return None };
+    let GenericArgument::Type(inner) = arguments.args.first()? else { return None };
+    Some(inner)
 }
 
 fn is_phantom(ty: &Type) -> bool {

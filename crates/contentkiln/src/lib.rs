@@ -46,16 +46,20 @@ use contentkiln_support::{draft, text};
 #[doc(hidden)]
 pub mod __private {
     pub use std::boxed::Box;
+    pub use std::marker::PhantomData;
     pub use std::option::Option::{self, None, Some};
     pub use std::result::Result::{Err, Ok};
 
     pub use crate::Result;
     pub use crate::content::open::{self, BaseOf, Polymorphic};
+    #[cfg(feature = "serde")]
+    pub use crate::content::serde::{Serde, Serializable, require_serde};
     pub use crate::content::{
-        AssetName, Composite, Content, Form, Naming, NoDefault, Probe, Proxy, Reference, VariantOf, base, class,
-        member, named_numbers, not_a_variant, subclass,
+        AssetName, Codec, Composite, Content, Form, Lacking, Naming, Probe, Proxy, ProxyInside, ProxyNowhere,
+        ProxyProbe, Reference, VariantOf, base, check_subclass, class, member, named_numbers, not_a_variant, optional,
+        require,
     };
-    pub use crate::schema::file::notes::{NoOrder, OrderProbe, noted, stored_as};
+    pub use crate::schema::file::notes::{NoOrder, OrderProbe, note_stored_as, noted};
     pub use crate::schema::place::Place;
     pub use crate::schema::{Schema, Tagging, TypeRef};
     pub use crate::walk::read::{self, Members};

@@ -30,7 +30,7 @@ pub(super) fn data_enum(model: &Model, variants: &[Variant]) -> TokenStream {
     let notes = variants.iter().map(|variant| {
         let held = variant.members.stored.first().filter(|_| variant.is_transparent);
         let ty = held.map_or(quote!(Self), |Member { ty, .. }| quote!(#ty));
-        quote!(__notes.part::<#ty>(false, false);)
+        quote!(__notes.part(__kiln::PhantomData::<#ty>, false);)
     });
     let describe = quote!(__schema.choice::<Self>(|| #declared, || [#(#describes),*].into()));
     let methods = Methods {
@@ -68,12 +68,16 @@ fn arm(model: &Model, position: usize, variant: &Variant) -> Arm {
     let record = Record { path: quote!(Self::#ident), members: &variant.members, owner: &model.options };
     if variant.is_transparent {
         let Member { ty, binding, .. } = &variant.members.stored[0];
+        let content = quote!(<#ty as __kiln::Content>);
         return Arm {
             pattern: record.pattern(),
-            describe: quote_spanned!(at(ty)=> __kiln::subclass::<#ty>(__schema)),
-            decode: quote!(<#ty as __kiln::Content>::decode(__input, __place).map(Self::#ident)),
-            encode: quote!(<#ty as __kiln::Content>::encode(#binding, __out, __place)),
-            blank: quote!(<#ty as __kiln::Content>::blank().map(Self::#ident)),
+            describe: quote_spanned! {at(ty)=> {
+                const { __kiln::check_subclass(#content::FORM, #content::IS_CHOICE) };
+                #content::describe(__schema)
+            }},
+            decode: quote!(#content::decode(__input, __place).map(Self::#ident)),
+            encode: quote!(#content::encode(#binding, __out, __place)),
+            blank: quote!(#content::blank().map(Self::#ident)),
         };
     }
     let (naming, class) = (variant_naming(model, variant), record.describe());

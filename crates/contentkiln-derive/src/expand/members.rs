@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::{at, optional};
+use super::{at, codec, optional};
 use crate::attributes::{AssetName, Options};
 use crate::model::{Member, Members};
 
@@ -56,9 +56,11 @@ impl Record<'_> {
             let message = format!("`{option}` leaves no place for the name of a subclass or variant");
             quote_spanned!(at(option)=> const { ::core::assert!(!<#ty as __kiln::Content>::IS_CHOICE, #message) };)
         });
+        let (require, codec) = (codec::require(member), codec::of(member));
         quote!({
+            #require
             #(#needs_one_type)*
-            let mut __member = __kiln::member::<#ty>(__schema, #name, &[#(#aliases),*]);
+            let mut __member = __kiln::member(#codec, __schema, #name, &[#(#aliases),*]);
             #(__member.#settings;)*
             __member
         })
@@ -70,11 +72,11 @@ impl Record<'_> {
     pub(super) fn notes(&self, default: Option<&TokenStream>) -> TokenStream {
         let base = self.base().map(|Member { ty, .. }| quote!(__notes.base::<#ty>();));
         let own = self.own().map(|member| {
-            let (Member { access, binding, ty, options, .. }, stored) = (member, member.stored_type());
-            let (is_proxy, fills) = (options.proxy.is_some(), options.has("fill"));
+            let (Member { access, binding, ty, options, .. }, codec) = (member, codec::of(member));
+            let fills = options.has("fill");
             let is_from_owner = fills || options.has("optional") || self.owner.has("default");
             let value = self.stored_value(member);
-            let tell = quote!(__notes.default_value::<#stored>(#value););
+            let tell = quote!(__notes.default_value(#codec, #value););
             let default = match self.fallback(member) {
                 _ if options.external.is_some() => None,
                 Some(fallback) => {
@@ -92,7 +94,7 @@ impl Record<'_> {
                     Some(quote!(__notes.asset_name(#name, true);))
                 }
             });
-            quote!(__notes.part::<#stored>(#is_proxy, #fills); #default #asset_name)
+            quote!(__notes.part(#codec, #fills); #default #asset_name)
         });
         quote!(#base #(#own)*)
     }
@@ -113,13 +115,13 @@ impl Record<'_> {
             |Member { binding, ty, .. }| quote!(<#ty as __kiln::Composite>::encode_members(#binding, __out, __base)?;),
         );
         let own = self.own().enumerate().map(|(index, member)| {
-            let Member { binding, access, .. } = member;
-            let (ty, tagging, value) = (member.stored_type(), tagging(member), self.stored_value(member));
+            let Member { binding, access, ty, .. } = member;
+            let (codec, tagging, value) = (codec::of(member), tagging(member), self.stored_value(member));
             match member.options.has("fill") {
                 true => quote! {
                     __own.write_filled::<Self, #ty, _>(__out, #index, #binding, |__owner| &__owner.#access)?;
                 },
-                false => quote!(__own.write::<#ty, _>(__out, #index, #tagging, #value)?;),
+                false => quote!(__own.write(#codec, __out, #index, #tagging, #value)?;),
             }
         });
         let split = self.split();
@@ -128,14 +130,8 @@ impl Record<'_> {
 
     /// A reference to what is stored for a bound member.
     fn stored_value(&self, member: &Member) -> TokenStream {
-        let Member { name, binding, ty, options, .. } = member;
-        match (&options.proxy, self.external(member)) {
-            (Some(proxy), _) => quote! {
-                &<#proxy as __kiln::Proxy<#ty>>::store(#binding).map_err(|__error| __error.in_member(#name))?
-            },
-            (_, Some(reference)) => quote!(&#reference),
-            _ => quote!(#binding),
-        }
+        let binding = &member.binding;
+        self.external(member).map_or(quote!(#binding), |reference| quote!(&#reference))
     }
 
     /// The reference that an `external` member must hold. The member that names it must be bound.
@@ -153,8 +149,8 @@ impl Record<'_> {
 
     /// Reads a member of `__own` as an `Option`, which is `None` if the file leaves it out.
     fn read_member(member: &Member, index: usize) -> TokenStream {
-        let (ty, tagging, load) = (member.stored_type(), tagging(member), load(member));
-        quote!(__own.read::<#ty, _, _>(__input, #index, #tagging, #load)?)
+        let (codec, tagging) = (codec::of(member), tagging(member));
+        quote!(__own.read(#codec, __input, #index, #tagging)?)
     }
 
     /// Reads `__members`. `default` is an `Option` of the value that those that the file leaves out come from.
@@ -188,15 +184,14 @@ impl Record<'_> {
     /// that of the owner's `default`, else a blank one.
     fn assemble(&self, default: Option<TokenStream>) -> TokenStream {
         let made = self.construct(|member| {
-            let (Member { name, binding, .. }, ty, load) = (member, member.stored_type(), load(member));
+            let (Member { name, binding, ty, .. }, codec) = (member, codec::of(member));
             match self.fallback(member) {
                 Some(value) => some_or(&quote!(#binding), &value),
-                None if member.options.proxy.is_some() => {
-                    let own_type = member.ty;
-                    let value = quote!(#binding.or_else(|| __kiln::Probe::<#own_type>::NEW.default_value()));
-                    quote!(__kiln::read::or_blank::<#ty, _>(#value, #name, #load)?)
+                None if member.options.proxy.is_some() || member.is_serde() => {
+                    let value = quote!(#binding.or_else(|| __kiln::Probe::<#ty>::NEW.default_value()));
+                    quote!(__kiln::read::or_blank(#codec, #value, #name)?)
                 }
-                None => quote!(__kiln::read::or_blank::<#ty, _>(#binding, #name, #load)?),
+                None => quote!(__kiln::read::or_blank(#codec, #binding, #name)?),
             }
         });
         let Some(default) = default else { return made };
@@ -282,12 +277,6 @@ impl Record<'_> {
 
 fn some_or(option: &TokenStream, fallback: &TokenStream) -> TokenStream {
     quote!(match #option { __kiln::Some(__value) => __value, __kiln::None => #fallback })
-}
-
-/// The function from what is stored for a member to a `Result` of the member.
-fn load(member: &Member) -> TokenStream {
-    let ty = member.ty;
-    member.options.proxy.as_ref().map_or(quote!(__kiln::Ok), |proxy| quote!(<#proxy as __kiln::Proxy<#ty>>::load))
 }
 
 fn tagging(member: &Member) -> TokenStream {

@@ -4,6 +4,7 @@
 
 mod choice;
 mod class;
+mod codec;
 mod members;
 mod numbers;
 mod wrapper;
@@ -22,6 +23,7 @@ use crate::model::{Body, Model, Use, uses};
 pub(crate) fn content(model: &Model) -> TokenStream {
     let options = &model.options;
     let items = match (&options.proxy, &model.body) {
+        _ if options.has("serde") => wrapper::serde(model),
         (Some(proxy), _) => wrapper::proxy(model, proxy),
         (_, Body::Struct(members)) if options.has("transparent") => wrapper::transparent(model, members),
         (_, Body::Struct(members)) if options.has("flags") || options.has("values") => numbers::open(model, members),
@@ -38,7 +40,7 @@ fn scoped(options: &Options, items: &TokenStream) -> TokenStream {
         #[allow(unused_imports, unused_mut, unused_variables, unused_qualifications, deprecated, clippy::all, clippy::pedantic)]
         const _: () = {
             use #library::__private as __kiln;
-            use __kiln::{NoDefault as _, NoOrder as _};
+            use __kiln::{Lacking as _, NoOrder as _, ProxyInside as _, ProxyNowhere as _};
             #items
         };
     }
@@ -57,6 +59,12 @@ fn implement(model: &Model, library_trait: &TokenStream, items: &TokenStream) ->
         }
         for parameter in model.stored_parameters() {
             bounds.push(parse_quote!(#parameter: __kiln::Content));
+        }
+        for ty in model.members().iter().filter(|member| member.is_serde()).map(|member| codec::serde_type(member.ty)) {
+            bounds.push(parse_quote!(#ty: __kiln::Serializable));
+        }
+        if model.options.has("serde") {
+            bounds.push(parse_quote!(Self: __kiln::Serializable));
         }
         if model.needs_default() {
             bounds.push(parse_quote!(Self: ::core::default::Default));
@@ -159,7 +167,7 @@ impl ToTokens for Naming<'_> {
 
 /// `describe`, with the statements that tell `__notes` what a schema file needs besides.
 fn noted(describe: &TokenStream, notes: &TokenStream) -> TokenStream {
-    quote!(__kiln::noted(__schema, #describe, |__notes| { #notes __kiln::Ok(()) }))
+    quote!(__kiln::noted(__schema, #describe, |__notes| { #notes }))
 }
 
 /// Shows errors at `culprit`, but still sees our own variables, even if a macro wrote the type.

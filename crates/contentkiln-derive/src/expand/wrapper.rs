@@ -1,11 +1,11 @@
-//! Types that files know only as another type.
+//! Types that files know only as another type, or as what serde makes of them.
 
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Type;
 
 use super::members::Record;
-use super::{Methods, default_or, implement};
+use super::{Methods, Naming, default_or, implement};
 use crate::model::{Member, Members, Model};
 
 pub(super) fn transparent(model: &Model, members: &Members) -> TokenStream {
@@ -19,14 +19,33 @@ pub(super) fn proxy(model: &Model, proxy: &Type) -> TokenStream {
     forward(model, proxy, &quote!(&#conversions::store(self)?), &quote!(and_then(#conversions::load)))
 }
 
+pub(super) fn serde(model: &Model) -> TokenStream {
+    let (naming, codec) = (Naming::of(model), quote!(<__kiln::Serde<Self> as __kiln::Codec>));
+    let methods = Methods {
+        form: quote!(#codec::FORM),
+        describe: quote!(__kiln::Serde::<Self>::describe_as::<Self>(__schema, &#naming)),
+        decode: quote!(#codec::decode(__input, __place)),
+        encode: quote!(#codec::encode(self, __out, __place)),
+        blank: default_or(&quote!(#codec::blank())),
+    };
+    let items = quote! {
+        #methods
+
+        fn null(__state: &__kiln::ReadState, __place: __kiln::Place) -> __kiln::Result<Self> {
+            #codec::null(__state, __place)
+        }
+    };
+    implement(model, &quote!(Content), &items)
+}
+
 /// `stored` is a reference to the other type's value, and `load` the method that turns its `Result` back.
 fn forward(model: &Model, other: &Type, stored: &TokenStream, load: &TokenStream) -> TokenStream {
     let is_proxy = model.options.proxy.is_some();
-    let describe = quote!(__kiln::stored_as::<Self, #other>(__schema, #is_proxy));
+    let note = quote!(__kiln::note_stored_as::<Self, #other>(__schema, #is_proxy););
     let other = quote!(<#other as __kiln::Content>);
     let methods = Methods {
         form: quote!(#other::FORM),
-        describe,
+        describe: quote!(#note #other::describe(__schema)),
         decode: quote!(#other::decode(__input, __place).#load),
         encode: quote!(#other::encode(#stored, __out, __place)),
         blank: default_or(&quote!(#other::blank().#load)),

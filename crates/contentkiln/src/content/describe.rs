@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 
-use super::{Composite, Content, Form};
+use super::{Codec, Composite, Form, Via};
 use crate::Error;
 use crate::schema::{Class, Enum, Kind, Member, Primitive, Schema, TypeDef, TypeName, TypeRef};
 
@@ -26,7 +26,11 @@ pub struct Naming<'a> {
 /// Stands for one variant of the enum `T`, which is no type in Rust but is one in files.
 pub struct VariantOf<T, const POSITION: usize>(PhantomData<T>);
 
-impl Naming<'_> {
+impl<'a> Naming<'a> {
+    pub(crate) fn new(path: &'a str) -> Self {
+        Self { path, assembly: None, aliases: &[], arguments: &[], runtime_name: None, version: 0 }
+    }
+
     /// Describes `T` under this name, once for each schema.
     pub fn define<T: 'static>(&self, schema: &Schema, define: impl FnOnce() -> TypeDef) -> TypeRef {
         schema.define_rust::<T>(|| self.name(schema), || self.complete(define()))
@@ -62,11 +66,11 @@ pub fn class(base: Option<TypeRef>, members: impl Into<Vec<Member>>) -> TypeDef 
 }
 
 /// A member, which may be null if it is an `Option`.
-pub fn member<T: Content>(schema: &Schema, name: &str, aliases: &[&str]) -> Member {
+pub fn member<C: Codec>(_: Via<C>, schema: &Schema, name: &str, aliases: &[&str]) -> Member {
     Member {
         aliases: owned(aliases),
-        allow_null: matches!(T::FORM, Form::Optional(_)),
-        ..Member::new(name, T::describe(schema))
+        allow_null: matches!(C::FORM, Form::Optional(_)),
+        ..Member::new(name, C::describe(schema))
     }
 }
 
@@ -75,15 +79,12 @@ pub fn base<T: Composite>(schema: &Schema) -> TypeRef {
     T::describe(schema)
 }
 
-/// Describes one of the types of a choice.
-pub fn subclass<T: Content>(schema: &Schema) -> TypeRef {
-    const {
-        assert!(
-            !T::IS_CHOICE && matches!(T::FORM, Form::Value | Form::Reference),
-            "an `Option`, a `Shared` or another choice has no type name of its own; put it in a struct"
-        );
-    }
-    T::describe(schema)
+/// Stops the compiler if a type with this form cannot be one of the types of a choice.
+pub const fn check_subclass(form: Form, is_choice: bool) {
+    assert!(
+        !is_choice && matches!(form, Form::Value | Form::Reference),
+        "an `Option`, a `Shared` or another choice has no type name of its own; put it in a struct"
+    );
 }
 
 /// An integer that C# allows under an enum.
@@ -114,29 +115,3 @@ pub fn named_numbers<T: Underlying>(is_flags: bool, names: &[(&str, T)]) -> Type
 pub fn not_a_variant<T>(number: i128) -> Error {
     Error::new(format!("{number} is not a value of `{}`", type_name::<T>()))
 }
-
-/// Finds out whether a type has a `Default`: the inherent method wins where its bound holds, and
-/// that of [`NoDefault`] elsewhere. It only works where `T` is spelt out, so in derived code.
-pub struct Probe<T>(PhantomData<T>);
-
-impl<T> Probe<T> {
-    /// The probe of `T`.
-    pub const NEW: Self = Self(PhantomData);
-}
-
-impl<T: Default> Probe<T> {
-    /// The default.
-    pub fn default_value(&self) -> Option<T> {
-        Some(T::default())
-    }
-}
-
-/// The other half of [`Probe`].
-pub trait NoDefault<T> {
-    /// Nothing.
-    fn default_value(&self) -> Option<T> {
-        None
-    }
-}
-
-impl<T> NoDefault<T> for Probe<T> {}

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
 
 use super::collections::{cannot_remove, fill, in_fixed_order};
-use super::{Composite, Content, Form};
+use super::{Codec, Composite, Content, Form, Itself};
 use crate::Result;
 use crate::schema::{Part, Place, Schema, TypeRef};
 use crate::walk::keys::{self, Equality, Key, Keys};
@@ -21,22 +22,30 @@ impl<K, V> Default for Pairs<K, V> {
 }
 
 /// What differs between the kinds of map.
-trait Map<K, V>: Default {
+pub trait Map: Default + 'static {
+    /// The type of its keys.
+    type Key;
+    /// The type of its values.
+    type Value;
     /// Whether it can hold keys that are equal in Rust.
     const MAY_REPEAT: bool = false;
+    /// Whether its order changes from run to run.
+    const IS_HASHED: bool = false;
 
-    /// In the order in which they are stored.
-    fn entries(&self, schema: &Schema, key: Place) -> Result<Vec<(&K, &V)>>;
+    /// The entries in its own order.
+    fn entries(&self) -> impl Iterator<Item = (&Self::Key, &Self::Value)>;
 
     /// Whether the key is new.
-    fn add(&mut self, key: K, value: V) -> bool;
+    fn add(&mut self, key: Self::Key, value: Self::Value) -> bool;
 }
 
-impl<K, V> Map<K, V> for Pairs<K, V> {
+impl<K: 'static, V: 'static> Map for Pairs<K, V> {
+    type Key = K;
+    type Value = V;
     const MAY_REPEAT: bool = true;
 
-    fn entries(&self, _: &Schema, _: Place) -> Result<Vec<(&K, &V)>> {
-        Ok(self.0.iter().map(|(key, value)| (key, value)).collect())
+    fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
+        self.0.iter().map(|(key, value)| (key, value))
     }
 
     fn add(&mut self, key: K, value: V) -> bool {
@@ -45,92 +54,90 @@ impl<K, V> Map<K, V> for Pairs<K, V> {
     }
 }
 
-impl<K: Ord, V> Map<K, V> for BTreeMap<K, V> {
-    fn entries(&self, _: &Schema, _: Place) -> Result<Vec<(&K, &V)>> {
-        Ok(self.iter().collect())
+/// An `M` whose keys `K` stores, and whose values `V` does.
+pub struct MapOf<M, K, V>(PhantomData<(M, K, V)>);
+
+type Plain<M> = MapOf<M, Itself<<M as Map>::Key>, Itself<<M as Map>::Value>>;
+
+impl<M: Map<Key = K::Value, Value = V::Value>, K: Codec, V: Codec> Codec for MapOf<M, K, V> {
+    type Value = M;
+    const FORM: Form = Form::Reference;
+
+    fn describe(schema: &Schema) -> TypeRef {
+        schema.dictionary(K::describe(schema), V::describe(schema))
     }
 
-    fn add(&mut self, key: K, value: V) -> bool {
-        self.insert(key, value).is_none()
+    fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<M> {
+        let schema = input.state().schema;
+        let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
+        let equality = match input.purpose() {
+            _ if !M::MAY_REPEAT => None,
+            Purpose::Source | Purpose::Unpacked => Some(Equality::Dotnet),
+            _ => Some(Equality::Stored),
+        };
+        let (mut map, mut keys) = (M::default(), Keys::default());
+        read::nested(input, |input| {
+            let count = if let Items::Counted(count) = input.begin_list(place, None)? { Some(count) } else { None };
+            read::each(input, count, |input| {
+                let key = read::value::<K, D>(input, key_part.place).map_err(|error| key_part.blame(error))?;
+                if let Some(equality) = equality {
+                    keys.insert(stored::<K>(&key, schema, key_part, equality)?)?;
+                }
+                input.entry_value()?;
+                let value = read::value::<V, D>(input, value_part.place).map_err(|error| value_part.blame(error))?;
+                if map.add(key, value) { Ok(()) } else { Err(keys::repeated()) }
+            })
+        })?;
+        Ok(map)
     }
-}
 
-impl<K: Content + Eq + Hash, V, S: BuildHasher + Default> Map<K, V> for HashMap<K, V, S> {
-    fn entries(&self, schema: &Schema, key: Place) -> Result<Vec<(&K, &V)>> {
-        in_fixed_order(self, |&(key, _)| key, schema, key)
-    }
-
-    fn add(&mut self, key: K, value: V) -> bool {
-        self.insert(key, value).is_none()
-    }
-}
-
-fn stored<K: Content>(key: &K, schema: &Schema, part: &Part, equality: Equality) -> Result<Key> {
-    let tree = ValueEncoder::tree_of(key, schema, part.place).map_err(|error| part.blame(error))?;
-    Ok(Key::new(schema, part.place.declared, &tree, equality))
-}
-
-fn decode<'a, K: Content, V: Content, M: Map<K, V>, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<M> {
-    let schema = input.state().schema;
-    let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
-    let equality = match input.purpose() {
-        _ if !M::MAY_REPEAT => None,
-        Purpose::Source | Purpose::Unpacked => Some(Equality::Dotnet),
-        _ => Some(Equality::Stored),
-    };
-    let (mut map, mut keys) = (M::default(), Keys::default());
-    read::nested(input, |input| {
-        let count = if let Items::Counted(count) = input.begin_list(place, None)? { Some(count) } else { None };
-        read::each(input, count, |input| {
-            let key: K = read::value(input, key_part.place).map_err(|error| key_part.blame(error))?;
-            if let Some(equality) = equality {
-                keys.insert(stored(&key, schema, key_part, equality)?)?;
-            }
-            input.entry_value()?;
-            let value = read::value(input, value_part.place).map_err(|error| value_part.blame(error))?;
-            if map.add(key, value) { Ok(()) } else { Err(keys::repeated()) }
+    /// Keys that differ in Rust may be stored alike, as times less than a tick apart are. No reader would take that.
+    fn encode<'a, E: Encoder<'a> + ?Sized>(map: &M, out: &mut E, place: Place) -> Result<()> {
+        let schema = out.state().schema;
+        let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
+        // Rust's own maps may be for a Rust game, which loads a null key.
+        let equality = match out.purpose() {
+            Purpose::Source | Purpose::Unpacked | Purpose::Built if M::MAY_REPEAT => Equality::Dotnet,
+            _ => Equality::Stored,
+        };
+        let entries = match M::IS_HASHED {
+            true => in_fixed_order::<K, _>(map.entries(), |&(key, _)| key, schema, key_part.place)?,
+            false => map.entries().collect(),
+        };
+        let mut keys = Keys::default();
+        write::each(entries, out, place, |(key, value), out| {
+            keys.insert(stored::<K>(key, schema, key_part, equality)?)?;
+            K::encode(key, out, key_part.place).map_err(|error| key_part.blame(error))?;
+            out.entry_value()?;
+            V::encode(value, out, value_part.place).map_err(|error| value_part.blame(error))
         })
-    })?;
-    Ok(map)
+    }
+
+    fn blank() -> Result<M> {
+        Ok(M::default())
+    }
 }
 
-/// Keys that differ in Rust may be stored alike, as times less than a tick apart are. No reader would take that.
-fn encode<'a, K: Content, V: Content, M: Map<K, V>, E: Encoder<'a> + ?Sized>(
-    map: &M,
-    out: &mut E,
-    place: Place,
-) -> Result<()> {
-    let schema = out.state().schema;
-    let [key_part, value_part] = schema.parts(place.ty) else { unreachable!("a dictionary has two parts") };
-    // Rust's own maps may be for a Rust game, which loads a null key.
-    let equality = match out.purpose() {
-        Purpose::Source | Purpose::Unpacked | Purpose::Built if M::MAY_REPEAT => Equality::Dotnet,
-        _ => Equality::Stored,
-    };
-    let mut keys = Keys::default();
-    write::each(map.entries(schema, key_part.place)?, out, place, |(key, value), out| {
-        keys.insert(stored(key, schema, key_part, equality)?)?;
-        key.encode(out, key_part.place).map_err(|error| key_part.blame(error))?;
-        out.entry_value()?;
-        value.encode(out, value_part.place).map_err(|error| value_part.blame(error))
-    })
+fn stored<K: Codec>(key: &K::Value, schema: &Schema, part: &Part, equality: Equality) -> Result<Key> {
+    let tree = ValueEncoder::tree_of::<K>(key, schema, part.place).map_err(|error| part.blame(error))?;
+    Ok(Key::new(schema, part.place.declared, &tree, equality))
 }
 
 macro_rules! map {
     ([$($generics:tt)*] $ty:ty) => {
-        impl<$($generics)*> Content for $ty {
+        impl<$($generics)*> Content for $ty where K: Content, V: Content {
             const FORM: Form = Form::Reference;
 
             fn describe(schema: &Schema) -> TypeRef {
-                schema.dictionary(K::describe(schema), V::describe(schema))
+                Plain::<Self>::describe(schema)
             }
 
             fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Self> {
-                decode(input, place)
+                Plain::<Self>::decode(input, place)
             }
 
             fn encode<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, place: Place) -> Result<()> {
-                encode(self, out, place)
+                Plain::<Self>::encode(self, out, place)
             }
 
             fn blank() -> Result<Self> {
@@ -138,21 +145,43 @@ macro_rules! map {
             }
         }
     };
-    ([$($generics:tt)*] $ty:ty, fillable) => {
+    ([$($generics:tt)*] $ty:ty, is_hashed: $is_hashed:literal) => {
         map!([$($generics)*] $ty);
 
-        impl<$($generics)*> Composite for $ty {
-            fn fill<'a, D: Decoder<'a> + ?Sized>(&mut self, input: &mut D, place: Place) -> Result<()> {
-                fill(self, input, place)
+        impl<$($generics)*> Map for $ty where Self: 'static {
+            type Key = K;
+            type Value = V;
+            const IS_HASHED: bool = $is_hashed;
+
+            fn entries(&self) -> impl Iterator<Item = (&K, &V)> {
+                self.iter()
             }
 
-            fn encode_additions<'a, E: Encoder<'a> + ?Sized>(&self, existing: &Self, out: &mut E, place: Place) -> Result<()> {
-                if existing.keys().all(|key| self.contains_key(key)) { encode(self, out, place) } else { Err(cannot_remove()) }
+            fn add(&mut self, key: K, value: V) -> bool {
+                self.insert(key, value).is_none()
             }
         }
     };
 }
 
-map!([K: Content, V: Content] Pairs<K, V>);
-map!([K: Content + Ord, V: Content] BTreeMap<K, V>, fillable);
-map!([K: Content + Eq + Hash, V: Content, S: BuildHasher + Default + Send + Sync + 'static] HashMap<K, V, S>, fillable);
+macro_rules! fillable {
+    ([$($generics:tt)*] $ty:ty, is_hashed: $is_hashed:literal) => {
+        map!([$($generics)*] $ty, is_hashed: $is_hashed);
+
+        impl<$($generics)*> Composite for $ty where K: Content, V: Content {
+            fn fill<'a, D: Decoder<'a> + ?Sized>(&mut self, input: &mut D, place: Place) -> Result<()> {
+                fill(self, input, place)
+            }
+
+            fn encode_additions<'a, E: Encoder<'a> + ?Sized>(&self, existing: &Self, out: &mut E, place: Place) -> Result<()> {
+                if existing.keys().all(|key| self.contains_key(key)) { self.encode(out, place) } else { Err(cannot_remove()) }
+            }
+        }
+    };
+}
+
+map!([K, V] Pairs<K, V>);
+fillable!([K: Ord, V] BTreeMap<K, V>, is_hashed: false);
+fillable!([K: Eq + Hash, V, S: BuildHasher + Default + Send + Sync + 'static] HashMap<K, V, S>, is_hashed: true);
+#[cfg(feature = "indexmap")]
+map!([K: Eq + Hash, V, S: BuildHasher + Default + Send + Sync + 'static] indexmap::IndexMap<K, V, S>, is_hashed: false);

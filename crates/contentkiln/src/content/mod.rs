@@ -1,23 +1,34 @@
 //! The trait that makes a Rust type storable, and its implementations for Rust's own types.
 
 mod blob;
+mod codec;
 mod collections;
 mod describe;
 mod external;
+#[cfg(any(feature = "glam", feature = "glam-033", feature = "glam-027"))]
+mod glam;
 mod maps;
 pub mod open;
 mod primitives;
+mod probe;
 mod proxy;
 mod registry;
+mod result;
+#[cfg(feature = "serde")]
+pub(crate) mod serde;
 mod shared;
 mod stand_ins;
 mod tuples;
+mod wide;
 mod wrappers;
 
 pub use blob::Blob;
-pub use describe::{Naming, NoDefault, Probe, VariantOf, base, class, member, named_numbers, not_a_variant, subclass};
+pub use codec::{Codec, optional};
+pub(crate) use codec::{Itself, Via};
+pub use describe::{Naming, VariantOf, base, check_subclass, class, member, named_numbers, not_a_variant};
 pub use external::{AssetName, External, Reference};
 pub use maps::Pairs;
+pub use probe::{Lacking, Probe, ProxyInside, ProxyNowhere, ProxyProbe, require};
 pub use proxy::Proxy;
 pub use registry::Registry;
 pub(crate) use shared::Object;
@@ -46,10 +57,25 @@ pub enum Form {
     Optional(Framing),
 }
 
+impl Form {
+    /// That of an `Option` of it.
+    const fn optional(self) -> Self {
+        Self::Optional(match self {
+            Self::Value => Framing::Flag,
+            Self::Reference => Framing::Tag,
+            Self::Handle => Framing::Handle,
+            Self::Optional(_) => panic!("`Option<Option<T>>` cannot be stored: a file has one kind of null"),
+        })
+    }
+}
+
 /// A type that can be stored. Get it with `#[derive(Content)]`; its methods are not public.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be stored",
-    note = "add `#[derive(Content)]` to it, or `#[content(skip)]` to the member that holds it"
+    label = "this does not implement `Content`",
+    note = "if the type is yours, add `#[derive(Content)]` to it",
+    note = "otherwise give the member `#[content(serde)]`, `#[content(proxy = …)]` or `#[content(skip)]`",
+    note = "the types of glam, uuid, indexmap and smallvec need a feature of contentkiln"
 )]
 pub trait Content: Sized + Send + Sync + 'static {
     #[doc(hidden)]
@@ -86,7 +112,7 @@ pub trait Content: Sized + Send + Sync + 'static {
     /// Reads [packed](crate::walk::Items::Packed) items. Plain numbers copy them in bulk.
     #[doc(hidden)]
     fn unpack(count: usize, bytes: &[u8], schema: &Schema, item: Place) -> Result<Vec<Self>> {
-        read::unpack_each(count, bytes, schema, item)
+        read::unpack_each::<Itself<Self>>(count, bytes, schema, item)
     }
 
     /// Writes a list. Plain numbers copy it in bulk.
@@ -105,12 +131,12 @@ pub trait Content: Sized + Send + Sync + 'static {
 pub trait Composite: Content {
     /// Reads it as a base class. That of a collection is one member, which holds the items.
     fn decode_members<'a, D: Decoder<'a> + ?Sized>(input: &mut D, members: Members<'a>) -> Result<Self> {
-        members.read(input, 0, Tagging::Raw, Ok)?.map_or_else(Self::blank, Ok)
+        members.read(Itself::VIA, input, 0, Tagging::Raw)?.map_or_else(Self::blank, Ok)
     }
 
     /// Writes it as a base class.
     fn encode_members<'a, E: Encoder<'a> + ?Sized>(&self, out: &mut E, members: Members<'a>) -> Result<()> {
-        members.write(out, 0, Tagging::Raw, self)
+        members.write(Itself::VIA, out, 0, Tagging::Raw, self)
     }
 
     /// Takes the parts that the file has, and keeps the others.

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 
-use super::{Content, subclass};
+use super::{Content, check_subclass};
 use crate::schema::{Place, Schema, TypeRef};
 use crate::walk::{Decoder, Encoder, read, write};
 use crate::{Error, Result};
@@ -37,9 +37,10 @@ impl<B: Polymorphic + ?Sized> Subclass<B> {
         fn cast<T: 'static>(value: &dyn Any) -> &T {
             value.downcast_ref().expect("the subclass was found by the value's type")
         }
+        const { check_subclass(T::FORM, T::IS_CHOICE) };
         Self {
             id: TypeId::of::<T>(),
-            describe: subclass::<T>,
+            describe: T::describe,
             decode: |input, place| read::erased::<T>(input, place).map(B::boxed),
             encode: |value, out, place| write::erased(cast::<T>(value), out, place),
         }

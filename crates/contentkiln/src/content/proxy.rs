@@ -2,8 +2,8 @@ use super::Content;
 use crate::Result;
 
 /// A type that stands in files for a `T`. Switch it on with `#[content(proxy = …)]`, on `T` itself or
-/// on one member of type `T`. A proxy with its own [`Layout`](crate::xnb::Layout) also chooses the
-/// bytes and the reader's name.
+/// on one member that is a `T` or holds them in `Option`s, lists, sets and maps. A proxy with its own
+/// [`Layout`](crate::xnb::Layout) also chooses the bytes and the reader's name.
 ///
 /// ```
 /// use std::net::Ipv4Addr;
@@ -34,6 +34,10 @@ use crate::Result;
 /// assert!(text.contains("<server>127.0.0.1</server>"));
 /// # Ok::<(), Error>(())
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a proxy for `{T}`",
+    note = "implement `Proxy` for this type, or for the one that its `Option`, list, set or map holds"
+)]
 pub trait Proxy<T>: Content {
     /// What is written for `value`.
     fn store(value: &T) -> Result<Self>;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::num::NonZero;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -39,11 +40,15 @@ macro_rules! stored_as {
     };
 }
 
+#[cfg(any(feature = "glam", feature = "glam-033", feature = "glam-027"))]
+pub(super) use stored_as;
+
 stored_as!(usize, u64, 0, |number| narrow(*number)?, narrow);
 stored_as!(isize, i64, 0, |number| narrow(*number)?, narrow);
 stored_as!(Box<str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
 stored_as!(Arc<str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
 stored_as!(Cow<'static, str>, String, Self::default(), |text| text.to_string(), |text| Ok(text.into()));
+stored_as!(PathBuf, String, Self::new(), |path| path_text(path)?, |text| Ok(text.into()));
 stored_as!(Duration, TimeSpan, Self::ZERO, |duration| TimeSpan { ticks: ticks_of(*duration)? }, to_duration);
 stored_as!(SystemTime, DateTime, Self::UNIX_EPOCH, |time| to_date(*time)?, to_system_time);
 
@@ -55,19 +60,20 @@ macro_rules! non_zero {
     )+};
 }
 
-non_zero!(u8, i8, u16, i16, u32, i32, u64, i64, usize, isize);
+non_zero!(u8, i8, u16, i16, u32, i32, u64, i64, u128, i128, usize, isize);
 
-#[cfg(feature = "glam")]
-macro_rules! glam {
-    ($($theirs:ident: $ours:ident),+) => {$(
-        stored_as!(glam::$theirs, crate::math::$ours, crate::math::$ours::default().into(), |value| (*value).into(), |ours| {
-            Ok(ours.into())
-        });
-    )+};
+#[cfg(feature = "uuid")]
+stored_as!(uuid::Uuid, String, Self::nil(), |id| id.to_string(), |text| {
+    Self::parse_str(text.trim())
+        .map_err(|cause| Error::new(format!("`{}` is not a UUID: {cause}", crate::text::clip(&text))))
+});
+
+/// With `/` between its parts on every system.
+fn path_text(path: &Path) -> Result<String> {
+    let text = path.to_str().ok_or_else(|| Error::new(format!("the path `{}` is not Unicode", path.display())))?;
+    // Windows takes no `/` in a path with this prefix.
+    Ok(if text.starts_with(r"\\?\") { text.to_owned() } else { text.replace(MAIN_SEPARATOR, "/") })
 }
-
-#[cfg(feature = "glam")]
-glam!(Vec2: Vector2, Vec3: Vector3, Vec4: Vector4, Quat: Quaternion, Mat4: Matrix);
 
 fn narrow<From: Copy + ToString, To: TryFrom<From>>(number: From) -> Result<To> {
     To::try_from(number)

@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::{Content, Form, Naming, class, member};
+use super::{Content, Form, Itself, Naming, class, member};
 use crate::Result;
 use crate::schema::{CORE_LIBRARY, Place, Schema, Tagging, TypeDef, TypeRef};
 use crate::walk::{Decoder, Encoder, read, write};
@@ -19,18 +19,18 @@ macro_rules! parts {
 
             fn describe(schema: &Schema) -> TypeRef {
                 let arguments: &[fn(&Schema) -> TypeRef] = &[$($parameter::describe),*];
-                let naming = Naming { path: $path, assembly: $assembly, aliases: &[], arguments, runtime_name: None, version: 0 };
+                let naming = Naming { assembly: $assembly, arguments, ..Naming::new($path) };
                 naming.define::<Self>(schema, || TypeDef {
                     is_value_type: true,
-                    ..class(None, [$(member::<$part_type>(schema, $name, &[])),*])
+                    ..class(None, [$(member(Itself::<$part_type>::VIA, schema, $name, &[])),*])
                 })
             }
 
             #[inline]
             fn decode<'a, In: Decoder<'a> + ?Sized>(input: &mut In, place: Place) -> Result<Self> {
                 read::object(input, place, |input, members| {
-                    $(let $part = members.read::<$part_type, _, _>(input, $index, Tagging::ByType, Ok)?;)*
-                    $(let $part = read::or_blank::<$part_type, _>($part, $name, Ok)?;)*
+                    $(let $part = members.read(Itself::<$part_type>::VIA, input, $index, Tagging::ByType)?;)*
+                    $(let $part = read::or_blank(Itself::VIA, $part, $name)?;)*
                     Ok($join)
                 })
             }
@@ -39,13 +39,13 @@ macro_rules! parts {
                 let $this = self;
                 let ($($part,)*) = $split;
                 write::object(out, place, |out, members| {
-                    $(members.write(out, $index, Tagging::ByType, $part)?;)*
+                    $(members.write(Itself::VIA, out, $index, Tagging::ByType, $part)?;)*
                     Ok(())
                 })
             }
 
             fn blank() -> Result<Self> {
-                $(let $part = read::or_blank::<$part_type, _>(None, $name, Ok)?;)*
+                $(let $part = read::or_blank(Itself::<$part_type>::VIA, None, $name)?;)*
                 Ok($join)
             }
         }

@@ -5,7 +5,7 @@ mod color;
 mod curve;
 mod decimal;
 mod frustum;
-#[cfg(any(feature = "glam", feature = "mint"))]
+#[cfg(feature = "mint")]
 mod interop;
 mod intersect;
 mod time;

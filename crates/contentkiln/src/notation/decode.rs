@@ -9,7 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use super::lexer::{Lexer, Token, is_end};
 use super::outline::{Header, Outline, expected, reserved, word_or_text};
 use super::primitives::{decimal, starts_as_name};
-use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SCHEMA, SHARED, TYPE, VALUE};
+use super::{ASSET, ID, Notation, REFERENCE, RESERVED, ROOT_TYPE, SCHEMA, SHARED, TYPE, Term, TermForm, VALUE};
 use crate::schema::{Holds, Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
 use crate::walk::fields::{self, Fields, Search, Slot};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
@@ -153,6 +153,7 @@ impl<'a> NotationDecoder<'a> {
             Kind::Dictionary(..) if !is_own => {
                 header.get(TYPE).is_some_and(|offset| self.type_at(offset, ty).is_ok_and(|subclass| subclass != ty))
             }
+            Kind::Opaque => is_own,
             Kind::Shared(_) => is_own && self.is_in_root,
             _ => true,
         };
@@ -217,6 +218,8 @@ impl<'a> NotationDecoder<'a> {
             let mut ahead = self.lexer;
             let is_named = matches!(schema.kind(ty), Kind::Class(_) | Kind::Choice(_));
             match ahead.next() {
+                // Where the member is no `Option`, null is for the type's code to understand.
+                Token::Word(_) if !place.allow_null && matches!(schema.kind(ty), Kind::Opaque) => break,
                 Token::Word(word) if word == if is_ron { "None" } else { "null" } && !place.is_value => {
                     if !self.is_exact && self.frame().start == self.outline.root {
                         return Err(Error::new("the asset itself cannot be null"));
@@ -409,6 +412,16 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
             Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
             _ => Err(self.unexpected()),
         }
+    }
+
+    fn opaque(&mut self) -> Result<Term> {
+        let mut term = Term::read(&mut self.lexer, true, 0)?;
+        if self.frame().has_header
+            && let TermForm::Map(entries) = &mut term.form
+        {
+            entries.retain(|(key, _)| key.scalar().is_none_or(|key| !RESERVED.contains(&key)));
+        }
+        Ok(term)
     }
 
     fn shared(&mut self, target: TypeRef) -> Result<usize> {

@@ -7,11 +7,11 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::decode::type_named;
 use super::primitives::{identifier, is_number};
-use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SHARED, TYPE, VALUE};
-use crate::Result;
+use super::{ASSET, ID, Notation, REFERENCE, ROOT_TYPE, SHARED, TYPE, Term, TermForm, VALUE};
 use crate::schema::{Framing, Kind, Part, Place, Primitive, Schema, TypeRef};
 use crate::walk::{Encoder, Leaf, Purpose, WriteState};
 use crate::xml::{format_enum, format_plain};
+use crate::{Error, Result};
 
 /// Shared objects are written where they are first used, but only inside this many brackets, so that a chain does not nest.
 const MAX_INLINE_DEPTH: usize = 16;
@@ -190,6 +190,54 @@ impl<'s> NotationEncoder<'s> {
         self.quoted(text);
     }
 
+    fn null(&mut self) {
+        self.piece.text += if self.notation == Notation::Ron { "None" } else { "null" };
+    }
+
+    fn term(&mut self, term: &Term) {
+        let outer = self.groups.len();
+        match &term.form {
+            TermForm::Null => self.null(),
+            TermForm::Literal(word) => self.piece.text += word,
+            TermForm::Name(name) if name != "null" => self.name(name),
+            TermForm::Text(text) | TermForm::Name(text) => self.quoted(text),
+            TermForm::Named(name, _) if identifier(name).is_none() => self.term(&term.clone().into_json()),
+            TermForm::Named(name, data) => {
+                self.name(name);
+                self.term(data);
+            }
+            TermForm::Some(value) => {
+                self.piece.text += "Some";
+                self.term_items('(', true, std::slice::from_ref(value));
+            }
+            TermForm::Tuple(items) => self.term_items('(', true, items),
+            TermForm::List(items) => {
+                self.term_items('[', items.iter().all(|item| matches!(item.form, TermForm::Literal(_))), items);
+            }
+            TermForm::Struct(entries) => self.term_entries('(', entries),
+            TermForm::Map(entries) => self.term_entries('{', entries),
+        }
+        self.close_to(outer);
+    }
+
+    fn term_items(&mut self, opener: char, is_inline: bool, items: &[Term]) {
+        self.open(opener, Style::List, is_inline);
+        for item in items {
+            self.separate();
+            self.term(item);
+        }
+    }
+
+    fn term_entries(&mut self, opener: char, entries: &[(Term, Term)]) {
+        self.open(opener, Style::Map, false);
+        for (key, value) in entries {
+            self.separate();
+            self.term(key);
+            self.piece.text += ": ";
+            self.term(value);
+        }
+    }
+
     /// The shortest identifier that is read back as the type of the value in `place`.
     fn ron_name(&mut self, place: Place) -> Option<String> {
         let schema = self.state.schema;
@@ -289,7 +337,10 @@ impl<'s> Encoder<'s> for NotationEncoder<'s> {
         }
         match leaf {
             Leaf::Null if self.purpose == Purpose::Source && !place.allow_null => place.check_null()?,
-            Leaf::Null => self.piece.text += if self.notation == Notation::Ron { "None" } else { "null" },
+            Leaf::Null if self.is_key => {
+                return Err(Error::new("a string key cannot be null in JSON").with_hint("use RON"));
+            }
+            Leaf::Null => self.null(),
             Leaf::Plain(primitive, bytes) if self.is_key => self.quoted(&format_plain(primitive, bytes)?),
             Leaf::Plain(primitive, bytes) => self.notation.write_plain(primitive, bytes, &mut self.piece.text)?,
             Leaf::Number(bytes) => {
@@ -302,6 +353,14 @@ impl<'s> Encoder<'s> for NotationEncoder<'s> {
                 self.piece.references.push(Reference { offset, indent: self.indent, depth, number });
             }
         }
+        self.close_to(outer);
+        Ok(())
+    }
+
+    fn opaque(&mut self, place: Place, term: Term) -> Result<()> {
+        let outer = self.groups.len();
+        self.start(place, false);
+        self.term(&if self.notation == Notation::Ron { term } else { term.into_json() });
         self.close_to(outer);
         Ok(())
     }

@@ -5,9 +5,14 @@ mod encode;
 mod lexer;
 mod outline;
 mod primitives;
+mod term;
 
 pub(crate) use decode::NotationDecoder;
 pub(crate) use encode::NotationEncoder;
+pub(crate) use term::Form as TermForm;
+#[cfg(feature = "serde")]
+pub(crate) use term::SOME;
+pub(crate) use term::Term;
 
 use crate::schema::Schema;
 use crate::walk::{self, Encoder, Purpose};

@@ -120,7 +120,7 @@ impl<'a> SaveDecoder<'a> {
     /// Reads a primitive or an enum as XML would spell it, so that both encodings allow the same changes.
     fn spelt(&mut self) -> Result<Cow<'a, str>> {
         match *self.leaf().shape {
-            Shape::Primitive(Primitive::String) => self.input.text().map(Cow::Borrowed),
+            Shape::Primitive(Primitive::String) | Shape::Opaque => self.input.text().map(Cow::Borrowed),
             Shape::Primitive(stored) => {
                 let bytes = &mut [0; Primitive::MAX_SIZE][..stored.size()];
                 self.input.plain(stored, bytes)?;
@@ -169,7 +169,7 @@ impl<'a> SaveDecoder<'a> {
         let Some(old) = self.tag(fixed)? else { return Ok(()) };
         self.budget.charge(1, SUBJECT)?;
         match &self.outline.types[old].shape {
-            Shape::Primitive(Primitive::String) | Shape::External => self.input.section().map(drop),
+            Shape::Primitive(Primitive::String) | Shape::External | Shape::Opaque => self.input.section().map(drop),
             &Shape::Primitive(stored) => self.input.plain(stored, &mut [0; Primitive::MAX_SIZE][..stored.size()]),
             Shape::Enum { .. } | Shape::Shared => self.input.signed().map(drop),
             Shape::Class(members) if members.is_empty() => self.input.below(1).map(drop),

@@ -117,6 +117,7 @@ impl<'s> SaveEncoder<'s> {
             Kind::Dictionary(..) => self.out.number(wire::MAP),
             Kind::Shared(_) => self.out.number(wire::SHARED),
             Kind::External(_) => self.out.number(wire::EXTERNAL),
+            Kind::Opaque => self.out.number(wire::OPAQUE),
             _ => return Err(Error::new(format!("`{}` cannot be saved", schema.name(ty)))),
         }
         Ok(())

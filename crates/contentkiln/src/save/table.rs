@@ -25,6 +25,7 @@ pub(super) enum Shape<'a> {
     Map,
     Shared,
     External,
+    Opaque,
 }
 
 /// A member's name, and its type unless every value has a tag.
@@ -59,7 +60,7 @@ fn read_types<'a>(input: &mut Input<'a>) -> Result<Vec<OldType<'a>>> {
     let count = input.count()?;
     let read_type = |_| {
         let name = read_name(input)?;
-        let shape = match input.below(wire::EXTERNAL + 1)? {
+        let shape = match input.below(wire::OPAQUE + 1)? {
             wire::PRIMITIVE => Shape::Primitive(primitive(name)?),
             kind @ (wire::ENUM | wire::FLAGS) => Shape::Enum {
                 underlying: primitive(read_name(input)?)?,
@@ -70,7 +71,8 @@ fn read_types<'a>(input: &mut Input<'a>) -> Result<Vec<OldType<'a>>> {
             wire::LIST => Shape::List,
             wire::MAP => Shape::Map,
             wire::SHARED => Shape::Shared,
-            _ => Shape::External,
+            wire::EXTERNAL => Shape::External,
+            _ => Shape::Opaque,
         };
         Ok(OldType { name, shape })
     };

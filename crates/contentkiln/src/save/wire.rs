@@ -15,6 +15,7 @@ pub(super) const LIST: usize = 4;
 pub(super) const MAP: usize = 5;
 pub(super) const SHARED: usize = 6;
 pub(super) const EXTERNAL: usize = 7;
+pub(super) const OPAQUE: usize = 8;
 
 pub(super) fn seal(layout: u32, version: u32, body: &[u8]) -> Vec<u8> {
     let mut file = [MAGIC, &layout.to_le_bytes(), &version.to_le_bytes(), body].concat();

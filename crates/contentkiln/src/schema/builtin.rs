@@ -131,7 +131,7 @@ impl Schema {
 
     /// Every built-in type that is not generic.
     pub(super) fn builtin_types(&self) -> impl Iterator<Item = TypeRef> {
-        let described: [fn(&Self) -> TypeRef; 8] = [
+        let described: [fn(&Self) -> TypeRef; 10] = [
             Self::object,
             Self::of::<Curve>,
             Self::of::<CurveLoopType>,
@@ -140,6 +140,8 @@ impl Schema {
             Self::of::<BoundingSphere>,
             Self::of::<BoundingFrustum>,
             Self::of::<Ray>,
+            Self::of::<i128>,
+            Self::of::<u128>,
         ];
         let primitives = Primitive::ALL.iter().map(|&primitive| self.primitive(primitive));
         primitives

@@ -64,6 +64,9 @@ pub enum Kind {
     Choice(Choice),
     /// A type that can be named but whose values cannot be stored, with the error that one of them gives.
     Unsupported(Error),
+    /// A type that only its own code understands, such as one with `#[content(serde)]`. JSON and RON have its value in
+    /// their own syntax. Everywhere else, and in a [`Value::String`](super::Value::String), that is one line of JSON.
+    Opaque,
 }
 
 impl Kind {
@@ -77,7 +80,12 @@ impl Kind {
             | Self::Shared(inner)
             | Self::External(inner) => vec![inner],
             Self::Dictionary(key, value) => vec![key, value],
-            Self::Primitive(_) | Self::Enum(_) | Self::Class(_) | Self::Choice(_) | Self::Unsupported(_) => Vec::new(),
+            Self::Primitive(_)
+            | Self::Enum(_)
+            | Self::Class(_)
+            | Self::Choice(_)
+            | Self::Unsupported(_)
+            | Self::Opaque => Vec::new(),
         }
     }
 }

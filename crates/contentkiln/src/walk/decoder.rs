@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Purpose;
 use crate::content::Object;
+use crate::notation::Term;
 use crate::schema::{Member, Place, Primitive, Schema, TypeRef};
 use crate::xnb::Reader;
 use crate::{Error, Location, MAX_NESTING, Result};
@@ -52,6 +53,11 @@ pub trait Decoder<'a>: AsDecoder<'a> {
     /// Reads the name of another asset.
     fn external(&mut self) -> Result<Cow<'a, str>> {
         self.text()
+    }
+
+    /// Reads the value of an opaque type.
+    fn opaque(&mut self) -> Result<Term> {
+        Term::parse(&self.text()?)
     }
 
     /// Reads a reference to a shared object of type `target`, and gives a key that only that object has.

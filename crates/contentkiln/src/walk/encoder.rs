@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Purpose;
+use crate::notation::Term;
 use crate::schema::{Part, Place, Primitive, Schema, TypeRef};
 use crate::xnb::Writer;
 use crate::{MAX_NESTING, MemoryBudget, Objects, Result};
@@ -29,6 +30,11 @@ pub trait Encoder<'s>: AsEncoder<'s> {
 
     /// Writes a value that has no parts.
     fn leaf(&mut self, place: Place, leaf: Leaf) -> Result<()>;
+
+    /// Writes the value of an opaque type.
+    fn opaque(&mut self, place: Place, term: Term) -> Result<()> {
+        self.leaf(place, Leaf::Text(&term.into_stored()?))
+    }
 
     /// Writes a whole list of primitives from their bytes in XNB. If it declines, it gets them one by one.
     fn packed(&mut self, _place: Place, _item: Primitive, _count: usize, _bytes: &[u8]) -> Result<bool> {

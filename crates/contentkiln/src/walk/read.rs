@@ -4,7 +4,7 @@ use std::any::{TypeId, type_name};
 
 use super::decoder::Claim;
 use super::{Decoder, Items, Purpose, ReadState, fields};
-use crate::content::{Composite, Form, Object};
+use crate::content::{Codec, Composite, Form, Itself, Object, Via};
 use crate::schema::{Framing, Holds, Kind, Part, Place, Schema, Tagging, TypeRef};
 use crate::xnb::Reader;
 use crate::{Asset, Content, Error, Objects, Result, Shared};
@@ -14,7 +14,7 @@ pub(crate) fn asset<'a, A: Asset, D: Decoder<'a> + ?Sized>(input: &mut D) -> Res
     let schema = input.state().schema;
     input.state().is_for_rust = true;
     input.standalone(None)?;
-    let root = value(input, schema.standalone(schema.of::<A::Root>()))?;
+    let root = value::<Itself<A::Root>, D>(input, schema.standalone(schema.of::<A::Root>()))?;
     let mut objects = Objects::default();
     // One after another, so that a chain does not nest.
     for position in 0.. {
@@ -39,10 +39,10 @@ pub(crate) fn asset<'a, A: Asset, D: Decoder<'a> + ?Sized>(input: &mut D) -> Res
 
 /// Reads the value that the decoder has moved to.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn value<'a, T: Content, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<T> {
+pub(crate) fn value<'a, C: Codec, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<C::Value> {
     let value = match open(input, place)? {
-        Some(ty) => T::decode(input, place.holding(ty))?,
-        None => T::null(input.state(), place)?,
+        Some(ty) => C::decode(input, place.holding(ty))?,
+        None => C::null(input.state(), place)?,
     };
     input.close()?;
     Ok(value)
@@ -74,14 +74,14 @@ pub(crate) fn erased<T: Content>(input: &mut dyn Decoder, place: Place) -> Resul
 
 /// Tells the compiler what the schema says anyway, so that XNB's numbers are read with no test.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn known<T: Content>(place: Place, tagging: Tagging) -> Place {
-    let framing = match (T::FORM, tagging) {
+pub(crate) fn known<C: Codec>(place: Place, tagging: Tagging) -> Place {
+    let framing = match (C::FORM, tagging) {
         (Form::Value, Tagging::ByType) => Framing::Bare,
         (Form::Reference, Tagging::ByType) => Framing::Tag,
         (Form::Optional(framing), Tagging::ByType) => framing,
         _ => place.framing,
     };
-    Place { framing, is_value: T::FORM == Form::Value, holds: T::PLAIN.map_or(place.holds, Holds::Plain), ..place }
+    Place { framing, is_value: C::FORM == Form::Value, holds: C::PLAIN.map_or(place.holds, Holds::Plain), ..place }
 }
 
 /// Reads one level further in.
@@ -99,22 +99,22 @@ pub(crate) fn nested<'a, T, D: Decoder<'a> + ?Sized>(
 
 /// Reads the items of a list.
 #[inline]
-pub(crate) fn list<'a, T: Content, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Vec<T>> {
+pub(crate) fn list<'a, C: Codec, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Vec<C::Value>> {
     let schema = input.state().schema;
-    let item = known::<T>(schema.parts(place.ty)[0].place, Tagging::ByType);
+    let item = known::<C>(schema.parts(place.ty)[0].place, Tagging::ByType);
     nested(input, |input| {
         let count = match input.begin_list(place, Some(item))? {
-            Items::Packed(count, bytes) => return T::unpack(count, bytes, schema, item),
+            Items::Packed(count, bytes) => return C::unpack(count, bytes, schema, item),
             Items::Counted(count) => Some(count),
             Items::Uncounted => None,
         };
-        each(input, count, |input| value(input, item))
+        each(input, count, |input| value::<C, D>(input, item))
     })
 }
 
 /// Reads packed items one by one.
-pub(crate) fn unpack_each<T: Content>(count: usize, bytes: &[u8], schema: &Schema, item: Place) -> Result<Vec<T>> {
-    each(&mut Reader::over(bytes, schema), Some(count), |input| value(input, item))
+pub(crate) fn unpack_each<C: Codec>(count: usize, bytes: &[u8], schema: &Schema, item: Place) -> Result<Vec<C::Value>> {
+    each(&mut Reader::over(bytes, schema), Some(count), |input| value::<C, _>(input, item))
 }
 
 /// Calls `read` for each item, of which there are `count` if that is known.
@@ -134,8 +134,8 @@ pub(crate) fn each<'a, T, D: Decoder<'a> + ?Sized>(
 pub(crate) fn shared<'a, T: Content, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Shared<T>> {
     fn read<T: Content>(input: &mut dyn Decoder, place: Place) -> Result<Object> {
         let object: T = match input.as_xnb() {
-            Some(reader) => value(reader, place)?,
-            None => value(input, place)?,
+            Some(reader) => value::<Itself<T>, _>(reader, place)?,
+            None => value::<Itself<T>, _>(input, place)?,
         };
         Ok(Box::new(object))
     }
@@ -206,23 +206,23 @@ impl<'a> Members<'a> {
         (Self { parts: base, ..self }, Self { parts: &own[..own_count], ..self })
     }
 
-    /// Reads a member and has `load` convert it. `None` if the file leaves it out, and may.
+    /// Reads a member. `None` if the file leaves it out, and may.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn read<T: Content, U, D: Decoder<'a> + ?Sized>(
+    pub fn read<C: Codec, D: Decoder<'a> + ?Sized>(
         self,
+        _: Via<C>,
         input: &mut D,
         index: usize,
         tagging: Tagging,
-        load: impl FnOnce(T) -> Result<U>,
-    ) -> Result<Option<U>> {
+    ) -> Result<Option<C::Value>> {
         let part = &self.parts[index];
-        let place = known::<T>(part.place, tagging);
+        let place = known::<C>(part.place, tagging);
         let value = match self.open(input, part, place)? {
-            Opened::Value(ty) => T::decode(input, place.holding(ty)),
-            Opened::Null => T::null(input.state(), place),
+            Opened::Value(ty) => C::decode(input, place.holding(ty)),
+            Opened::Null => C::null(input.state(), place),
             Opened::Missing => return Ok(None),
         };
-        let value = value.and_then(load).map_err(|error| part.blame(error))?;
+        let value = value.map_err(|error| part.blame(error))?;
         input.close().map_err(|error| part.blame(error))?;
         Ok(Some(value))
     }
@@ -267,10 +267,10 @@ impl<'a> Members<'a> {
 
 /// The value that was read for the member `name`, or else a blank one.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn or_blank<T: Content, U>(read: Option<U>, name: &str, load: impl FnOnce(T) -> Result<U>) -> Result<U> {
+pub fn or_blank<C: Codec>(_: Via<C>, read: Option<C::Value>, name: &str) -> Result<C::Value> {
     match read {
         Some(value) => Ok(value),
-        None => T::blank().and_then(load).map_err(|error| error.in_member(name)),
+        None => C::blank().map_err(|error| error.in_member(name)),
     }
 }
 

@@ -6,6 +6,7 @@ use super::encoder::Wanted;
 use super::keys::{Equality, Key, Keys};
 use super::{Decoder, Discard, Encoder, Items, Leaf, Positions, Purpose, ValueDecoder, ValueEncoder};
 use super::{fields, read, write};
+use crate::content::Itself;
 use crate::schema::{Dynamic, Kind, Part, Place, Primitive, TypeName, TypeRef, Value};
 use crate::{Error, Result};
 
@@ -161,14 +162,16 @@ impl Transcoder<'_> {
                 input.number(place.ty, bytes)?;
                 out.leaf(place, Leaf::Number(bytes))
             }
-            Kind::Class(_) => match definition.layout {
-                // Only the Rust type knows its defaults and its layout.
-                Some(layout) if input.purpose().is_whole() || out.purpose().is_whole() => {
-                    (layout.pass_through)(input.as_dyn(), out.as_dyn(), place)
-                }
-                _ if self.must_run_code(place.ty)? => self.run_code(input.as_dyn(), out.as_dyn(), place),
-                _ => self.object(input, out, place),
-            },
+            // Only the Rust type knows its defaults and its layout.
+            Kind::Class(_) | Kind::Opaque
+                if let Some(layout) = definition.layout
+                    && (input.purpose().is_whole() || out.purpose().is_whole()) =>
+            {
+                (layout.pass_through)(input.as_dyn(), out.as_dyn(), place)
+            }
+            Kind::Class(_) if self.must_run_code(place.ty)? => self.run_code(input.as_dyn(), out.as_dyn(), place),
+            Kind::Class(_) => self.object(input, out, place),
+            Kind::Opaque => out.opaque(place, input.opaque()?),
             Kind::Array(_) | Kind::List(_) => self.list(input, out, place).map(drop),
             Kind::Dictionary(..) => self.dictionary(input.as_dyn(), out.as_dyn(), place),
             Kind::MultiArray(_) => self.grid(input.as_dyn(), out.as_dyn(), place),
@@ -319,6 +322,11 @@ impl Transcoder<'_> {
         // What is already built or saved can be looked at as it is.
         let is_checked = matches!(input.purpose(), Purpose::Source | Purpose::Unpacked)
             || !matches!(out.purpose(), Purpose::Save | Purpose::Values);
+        // A save that is unpacked is still for Rust, which takes keys that .NET does not.
+        let equality = match (input.purpose(), out.purpose()) {
+            (Purpose::Save, Purpose::Unpacked) | (Purpose::Unpacked, Purpose::Save) => Equality::Stored,
+            _ => Equality::Dotnet,
+        };
         let mut keys = Keys::default();
         read::nested(input, |input| {
             let count = if let Items::Counted(count) = input.begin_list(place, None)? { Some(count) } else { None };
@@ -331,7 +339,7 @@ impl Transcoder<'_> {
                     let has_mistake = input.state().is_checking && input.state().notes.len() > earlier;
                     if !has_mistake {
                         let tree = tree.into_value();
-                        let key = Key::new(schema, key_part.place.declared, &tree, Equality::Dotnet);
+                        let key = Key::new(schema, key_part.place.declared, &tree, equality);
                         if is_checked && !key.has_instance {
                             keys.insert(key).or_else(|repeated| input.note(repeated))?;
                         }
@@ -363,7 +371,7 @@ impl Transcoder<'_> {
                     return Err(Error::new(format!("the lengths do not multiply to {count}, the number of items")));
                 }
             } else {
-                let lengths: Vec<i32> = read::list(input, part.place)?;
+                let lengths = read::list::<Itself<i32>, _>(input, part.place)?;
                 write::list(&lengths, out, part.place)?;
                 size = Some(grid_size(&lengths, schema.name(place.ty), input.purpose())?);
             }

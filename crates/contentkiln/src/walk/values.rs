@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use super::{Decoder, Encoder, Items, Leaf, Purpose, ReadState, WriteState};
+use crate::content::Codec;
 use crate::schema::{Dynamic, Framing, Holds, Kind, Member, Part, Place, Primitive, Schema, TypeRef, Typed, Value};
-use crate::{Content, Error, Location, Result};
+use crate::{Error, Location, Result};
 
 pub(crate) struct ValueDecoder<'s, 'v> {
     state: ReadState<'s>,
@@ -168,9 +169,9 @@ impl<'s> ValueEncoder<'s> {
     }
 
     /// The tree of a Rust value that is a part of some file.
-    pub(crate) fn tree_of<T: Content>(value: &T, schema: &'s Schema, place: Place) -> Result<Value> {
+    pub(crate) fn tree_of<C: Codec>(value: &C::Value, schema: &'s Schema, place: Place) -> Result<Value> {
         let mut out = Self::for_part(schema);
-        value.encode(&mut out as &mut dyn Encoder, place).map(|()| out.into_value())
+        C::encode(value, &mut out as &mut dyn Encoder, place).map(|()| out.into_value())
     }
 
     pub(crate) fn into_value(mut self) -> Value {

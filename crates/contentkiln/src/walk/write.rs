@@ -3,17 +3,27 @@
 use super::encoder::Wanted;
 use super::read::{Members, known};
 use super::{Decoder, Encoder, Leaf, Purpose};
-use crate::content::Composite;
+use crate::content::{Codec, Composite, Itself, Via};
 use crate::schema::{Place, Primitive, Tagging};
 use crate::xnb::Reader;
 use crate::{Asset, Content, Error, Objects, Result, Shared};
 
 /// Writes a whole file.
 pub(crate) fn asset<'s, A: Asset, E: Encoder<'s> + ?Sized>(asset: &A, out: &mut E) -> Result<()> {
-    let ((root, objects), schema) = (asset.parts(), out.state().schema);
-    let ty = schema.of::<A::Root>();
+    let (root, objects) = asset.parts();
+    document::<Itself<A::Root>, E>(root, objects, out)
+}
+
+/// Writes a whole file, whose root `C` stores.
+pub(crate) fn document<'s, C: Codec, E: Encoder<'s> + ?Sized>(
+    root: &C::Value,
+    objects: &Objects,
+    out: &mut E,
+) -> Result<()> {
+    let schema = out.state().schema;
+    let ty = C::describe(schema);
     out.standalone(None, ty)?;
-    root.encode(out, schema.standalone(ty))?;
+    C::encode(root, out, schema.standalone(ty))?;
     // One after another, so that a chain does not nest.
     let mut number = 0;
     while let Some(&Wanted { index, rust }) = out.state().wanted.get(number) {
@@ -60,7 +70,7 @@ pub(crate) fn list<'s, 'v, T: Content, E: Encoder<'s> + ?Sized>(
     out: &mut E,
     place: Place,
 ) -> Result<()> {
-    let item = known::<T>(out.state().schema.parts(place.ty)[0].place, Tagging::ByType);
+    let item = known::<Itself<T>>(out.state().schema.parts(place.ty)[0].place, Tagging::ByType);
     each(items, out, place, |value, out| value.encode(out, item))
 }
 
@@ -148,19 +158,20 @@ pub fn object<'s, E: Encoder<'s> + ?Sized>(
 impl<'s> Members<'s> {
     /// Writes a member, if the file's purpose has it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn write<T: Content, E: Encoder<'s> + ?Sized>(
+    pub fn write<C: Codec, E: Encoder<'s> + ?Sized>(
         self,
+        _: Via<C>,
         out: &mut E,
         index: usize,
         tagging: Tagging,
-        value: &T,
+        value: &C::Value,
     ) -> Result<()> {
         let part = &self.parts[index];
         // XNB has every member of a Rust type.
         if out.purpose() != Purpose::Built && !out.purpose().has(&part.member) {
             return Ok(());
         }
-        let written = out.member(part).and_then(|()| value.encode(out, known::<T>(part.place, tagging)));
+        let written = out.member(part).and_then(|()| C::encode(value, out, known::<C>(part.place, tagging)));
         written.map_err(|error| part.blame(error))
     }
 

@@ -109,7 +109,11 @@ impl Reader<'_> {
         let Some(position) = self.read_7bit()?.checked_sub(1) else { return Ok(None) };
         let ty = match self.resolved.get(&(position, place.ty)) {
             Some(&ty) => ty,
-            None => self.resolve(position, place).inspect_err(|_| self.rest = start)?,
+            None => {
+                let current =
+                    self.resolve(position, place).and_then(|ty| self.check_current(position, ty).map(|()| ty));
+                current.inspect_err(|_| self.rest = start)?
+            }
         };
         self.resolved.insert((position, place.ty), ty);
         self.slots[position].latest = Some((place.ty, ty));

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 
 use super::{Reader, Writer};
+use crate::content::Codec;
 use crate::schema::{Place, Schema, Tagging};
 use crate::walk::{Decoder, Encoder, read, write};
 use crate::{Content, Result};
@@ -82,5 +83,10 @@ impl DynamicLayout {
                 write::erased(&value, out, place.holding(own))
             },
         }
+    }
+
+    /// The code of an opaque type, which `C` stores.
+    pub(crate) fn by<C: Codec>() -> Self {
+        Self { pass_through: |input, out, place| C::encode(&C::decode(input, place)?, out, place) }
     }
 }

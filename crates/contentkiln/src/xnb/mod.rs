@@ -15,6 +15,7 @@ mod compare;
 mod container;
 mod decode;
 mod encode;
+mod fingerprint;
 mod layout;
 pub(crate) mod links;
 mod lzx;
@@ -41,10 +42,11 @@ pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
 pub use writer::Writer;
 
+use crate::content::Codec;
 use crate::convert::{Conversion, Source};
 use crate::schema::{Dynamic, Schema, TypeRef};
 use crate::walk::{self, Decoder};
-use crate::{Asset, MAX_NESTING, Registry, Result};
+use crate::{Asset, MAX_NESTING, Objects, Registry, Result};
 
 /// How deeply a Rust value may nest in XNB. Games have trees of 256 lists there, with objects between those.
 const MAX_RUST_NESTING: usize = 3 * MAX_NESTING;
@@ -52,6 +54,14 @@ const MAX_RUST_NESTING: usize = 3 * MAX_NESTING;
 /// Writes a file for the default [`Target`].
 pub fn to_bytes<A: Asset>(asset: &A) -> Result<Vec<u8>> {
     Ok(encode(asset, &Target::default(), &Registry::default())?.to_vec())
+}
+
+/// Writes a file of a value that `C` stores, for the default [`Target`].
+pub(crate) fn to_bytes_by<C: Codec>(value: &C::Value, registry: &Registry) -> Result<Vec<u8>> {
+    let schema = Schema::new(registry);
+    let mut out = Writer::new(&schema, &Target::default(), None);
+    walk::write::document::<C, _>(value, &Objects::default(), &mut out)?;
+    Ok(out.finish()?.to_vec())
 }
 
 /// Reads a file.

@@ -23,7 +23,7 @@ pub(super) fn reader_name(schema: &Schema, ty: TypeRef, runtime: &RuntimeDescrip
         (_, Kind::Nullable(inner)) => generic("Nullable", &[*inner]),
         (_, Kind::External(_)) => qualify_reader(&format!("{STOCK}ExternalReferenceReader"), runtime),
         (_, Kind::Enum(_)) => generic("Enum", &[ty]),
-        (_, Kind::Class(_) | Kind::Choice(_) | Kind::Shared(_)) => match runtime.object_reader {
+        (_, Kind::Class(_) | Kind::Choice(_) | Kind::Shared(_) | Kind::Opaque) => match runtime.object_reader {
             Some(reader) if ty == schema.object() => format!("{STOCK}{reader}"),
             _ => generic("Reflective", &[ty]),
         },

@@ -6,6 +6,7 @@ use super::container::HEADER_SIZE;
 use super::layout::Places;
 use super::links::Links;
 use super::{Container, MAX_RUST_NESTING, ReaderEntry, Target};
+use crate::content::Itself;
 use crate::schema::{Place, Schema, Tagging, TypeRef};
 use crate::walk::{Decoder, ReadState, read};
 use crate::{Content, Error, Result};
@@ -36,7 +37,7 @@ pub struct Reader<'a> {
 /// One entry of the reader table.
 pub(super) struct Slot<'a> {
     pub(super) name: &'a str,
-    version: i32,
+    pub(super) version: i32,
     /// The latest entry of `resolved` for this tag, which makes the usual case one comparison.
     pub(super) latest: Option<(TypeRef, TypeRef)>,
 }
@@ -126,7 +127,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn read_with<T: Content>(&mut self, tagging: Tagging) -> Result<T> {
         let place = self.places.of::<T>(self.state.schema, tagging);
-        read::value(self, place)
+        read::value::<Itself<T>, _>(self, place)
     }
 
     /// Reads the tag of a `T`, whose data the caller reads by itself.

@@ -1,6 +1,6 @@
 //! The list of readers at the start of a payload, built in MonoGame's order.
 
-use super::{RuntimeDescription, names};
+use super::{RuntimeDescription, fingerprint, names};
 use crate::Result;
 use crate::schema::{Kind, Schema, TypeName, TypeRef};
 
@@ -119,10 +119,13 @@ impl<'s> Table<'s> {
             names::check_loadable(self.schema.name(ty), &name, self.runtime)?;
         }
         // Types that differ here, such as references to a texture and to its source, can be one in the game.
+        let version = fingerprint::version(self.schema, ty);
+        let is_same =
+            |entry: &ReaderEntry| entry.name == name && !fingerprint::is_stale(self.schema, ty, &name, entry.version);
         let mut listed = self.entries.iter().filter(|_| !self.runtime.allows_repeated_readers);
-        let position = listed.position(|entry| entry.name == name).unwrap_or(self.entries.len());
+        let position = listed.position(is_same).unwrap_or(self.entries.len());
         if position == self.entries.len() {
-            self.entries.push(ReaderEntry { name, version: self.schema.get(ty).version });
+            self.entries.push(ReaderEntry { name, version });
         }
         self.state(ty).position = Some(position);
         Ok(position)
@@ -134,7 +137,10 @@ impl<'s> Table<'s> {
         let own = names::reader_name(self.schema, ty, self.runtime).ok()?;
         let fits = self.inherited.as_mut()?.iter_mut().enumerate().filter_map(|(position, (name, is_taken))| {
             let name = name.as_ref().filter(|name| names::reads(self.schema, name, ty))?;
-            Some((!own.starts_with(&name.path), is_taken, position))
+            // What is written now has the type's present form.
+            let ReaderEntry { name: spelt, version } = &self.entries[position];
+            let is_stale = fingerprint::is_stale(self.schema, ty, spelt, *version);
+            (!is_stale).then(|| (!own.starts_with(&name.path), is_taken, position))
         });
         let (_, is_taken, position) = fits.min()?;
         *is_taken = true;

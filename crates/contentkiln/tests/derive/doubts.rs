@@ -64,4 +64,6 @@ fn a_rust_map_with_none_for_a_key_loads_from_the_text_that_is_written() {
     assert_eq!(xml::from_str::<BTreeMap<_, _>>(&xml::to_string(&map).unwrap()).unwrap(), map);
     assert_eq!(json::from_str::<BTreeMap<_, _>>(&json::to_string(&map).unwrap()).unwrap(), map);
     assert_eq!(ron::from_str::<BTreeMap<_, _>>(&ron::to_string(&map).unwrap()).unwrap(), map);
+    let error = json::to_string(&BTreeMap::from([(None::<String>, 1)])).unwrap_err();
+    assert_eq!(error.message(), "a string key cannot be null in JSON");
 }

@@ -11,6 +11,7 @@ mod kennel;
 mod mirrors;
 mod notations;
 mod options;
+mod other_crates;
 mod pairs;
 #[path = "../../examples/profile/player.rs"]
 mod player;
@@ -23,6 +24,9 @@ mod save_limits;
 mod save_losses;
 mod schema_files;
 mod spellings;
+mod stale_files;
+#[cfg(feature = "serde")]
+mod with_serde;
 
 use std::fmt::Debug;
 

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::marker::PhantomData;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use contentkiln::{Content, Pairs, xml, xnb};
+use contentkiln::{Content, Pairs, json, ron, xml, xnb};
 
 use crate::{assert_round_trips, asset};
 
@@ -55,6 +56,23 @@ fn the_standard_library() {
     assert_round_trips((Arc::<str>::from("a"), Cow::Borrowed("b"), Box::<str>::from("c")));
     let moment = Duration::new(1_700_000_000, 123_456_700);
     assert_round_trips((moment, SystemTime::UNIX_EPOCH + moment, SystemTime::UNIX_EPOCH - moment));
+}
+
+#[test]
+fn paths_pointers_and_results() {
+    let results: Vec<Result<Option<u8>, String>> = vec![Ok(Some(1)), Ok(None), Err("lost".into())];
+    assert_eq!(ron::from_str(r#"[Ok(1), Ok(None), Err("lost")]"#), Ok(results.clone()));
+    assert!(ron::to_string(&results).unwrap().contains("\n  Err(\"lost\"),\n"));
+    let nested: Result<Result<(), u8>, u8> = Ok(Err(3));
+    assert_round_trips((PathBuf::from("art/é.png"), Arc::new(Meters(2.0)), Arc::<[u8]>::from([1]), results, nested));
+}
+
+#[test]
+fn integers_of_128_bits() {
+    assert_round_trips((i128::MIN, Some(u128::MAX), HashMap::from([(5_u128, NonZero::new(-1_i128))])));
+    assert!(json::to_string(&vec![u128::MAX]).unwrap().contains(&format!("  {}\n", u128::MAX)));
+    assert_eq!(ron::from_str(r#"[1_000, 0xFF, "7"]"#), Ok([1000_i128, 255, 7]));
+    assert_eq!(json::from_str::<u128>("-1").unwrap_err().message(), "expected an integer that fits u128, found `-1`");
 }
 
 #[test]
@@ -135,15 +153,4 @@ mod familiar_names {
     fn keep_their_meaning() {
         crate::assert_round_trips([Value::Member(Kind::None), Value::Reader { value: 1, context: 2, r#type: 3 }]);
     }
-}
-
-#[cfg(feature = "glam")]
-#[test]
-fn glam_is_stored_as_xnas_types() {
-    use contentkiln::math::{Matrix, Vector3};
-
-    let moved = glam::Mat4::from_translation(glam::vec3(1.0, 2.0, 3.0));
-    assert_eq!(xnb::from_bytes::<Matrix>(&xnb::to_bytes(&moved).unwrap()).unwrap().rows[3], [1.0, 2.0, 3.0, 1.0]);
-    assert_eq!(xnb::to_bytes(&vec![glam::Vec3::Y]), xnb::to_bytes(&vec![Vector3::new(0.0, 1.0, 0.0)]));
-    assert_round_trips((moved, glam::Quat::IDENTITY, glam::Vec2::X, glam::Vec4::W));
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::check::InlineValues;
 use super::notes::{Notebook, Notes};
 use super::print::{self, Captured, Types};
-use super::shape::{Form, Shape};
+use super::shape::Shape;
 use super::stock::{Stock, has_definition, mentioned_by, natural_label, spelt_in};
 use super::{Fallback, Language, Rules, SchemaFile, defaults, load};
 use crate::convert::GameCode;
@@ -106,10 +106,13 @@ fn finish(schema: &Schema, language: &Language, mut types: Types, defaults: Defa
     parse(&types)
 }
 
-fn notes_of(schema: &Schema, ty: TypeRef) -> Result<Notes> {
+fn notes_of(schema: &Schema, ty: TypeRef) -> Notes {
     let mut notes = Notes { registry: schema.registry().clone(), ..Notes::default() };
     let tell = schema.notebook.as_ref().and_then(|notebook| notebook.types.borrow().get(&ty).copied());
-    tell.map_or(Ok(()), |tell| tell(&mut notes)).map(|()| notes)
+    if let Some(tell) = tell {
+        tell(&mut notes);
+    }
+    notes
 }
 
 fn shape_of(schema: &Schema, rust_type: &str) -> Result<Shape> {
@@ -124,8 +127,9 @@ fn from_notes(schema: &Schema, ty: TypeRef, defaults: &mut Defaults) -> Result<C
         captured.needs_code = Some(format!("its base class `{}` has an XNB layout of its own", schema.name(base)));
     }
     for &owner in lineage.iter().rev() {
-        let (notes, again) = (notes_of(schema, owner)?, notes_of(schema, owner)?);
-        (captured.is_closed, captured.is_ordered) = (notes.is_closed, notes.is_ordered);
+        let (notes, again) = (notes_of(schema, owner), notes_of(schema, owner));
+        (captured.is_closed, captured.is_ordered, captured.outline) =
+            (notes.is_closed, notes.is_ordered, notes.outline);
         let first = match schema.kind(owner) {
             Kind::Class(class) => schema.members(owner).len() - class.members.len(),
             _ => 0,
@@ -135,7 +139,6 @@ fn from_notes(schema: &Schema, ty: TypeRef, defaults: &mut Defaults) -> Result<C
         }
         for ((index, part), other) in (first..).zip(notes.parts).zip(again.parts) {
             let shape = shape_of(schema, part.rust_type)?;
-            let shape = if part.is_proxy { Shape::around(Form::Proxy, shape) } else { shape };
             captured
                 .rules
                 .insert(index, Rules { shape, fills: part.fills, asset_name: part.asset_name, ..Rules::default() });

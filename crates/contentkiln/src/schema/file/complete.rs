@@ -140,6 +140,10 @@ impl<'a> Completer<'a> {
             (&Kind::Dictionary(key, item), Value::Map(entries)) => {
                 self.map([key, item], shape, std::mem::take(entries).into(), existing).map(|map| *value = map)
             }
+            (_, Value::String(text)) if shape.form == Form::Uuid && !is_usual_uuid(text) => {
+                let message = format!("`{}` is not a UUID in lower case, with its hyphens", crate::text::clip(text));
+                Err(self.needs_code(message))
+            }
             (_, Value::Int(number)) => self.number(ty, shape.form, number),
             _ => Ok(()),
         }
@@ -316,6 +320,12 @@ fn name_assets(entry: &Entry, members: &[Member], values: &mut [Value]) {
             name => Value::External(name.unwrap_or_default()),
         };
     }
+}
+
+/// Whether Rust would store it as it is.
+fn is_usual_uuid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|byte| matches!(byte, b'-' | b'0'..=b'9' | b'a'..=b'f'))
 }
 
 fn items_of(list: Value) -> Vec<Value> {

@@ -6,6 +6,7 @@ mod complete;
 mod defaults;
 mod load;
 pub(crate) mod notes;
+pub(crate) mod outline;
 mod parse;
 mod print;
 mod shape;
@@ -20,6 +21,7 @@ use std::{fmt, fs};
 
 pub(super) use load::Loaded;
 pub(super) use notes::Notebook;
+use outline::Outline;
 use shape::Shape;
 
 use super::{Schema, TypeDef, TypeName, TypeRef, TypeSource};
@@ -104,6 +106,7 @@ struct Entry {
     own: Vec<Rules>,
     /// By position in [`Schema::members`], with the member's name. A C# constructor may set any of them.
     inherited: BTreeMap<usize, (String, Rules)>,
+    outline: Outline,
 }
 
 /// What a type's code does with one member.

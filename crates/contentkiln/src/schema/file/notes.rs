@@ -6,12 +6,13 @@ use std::collections::HashMap;
 use std::marker::PhantomData;
 
 use super::AssetName;
+use super::outline::Outline;
 use super::shape::{Form, Wrappers};
+use crate::content::{Codec, Via};
 use crate::schema::{Schema, TypeRef};
-use crate::xnb::{self, Target};
-use crate::{Content, Registry, Result};
+use crate::{Registry, Result, xnb};
 
-type Tell = fn(&mut Notes) -> Result<()>;
+type Tell = fn(&mut Notes);
 
 /// The derived types that a schema has met.
 #[derive(Default)]
@@ -28,13 +29,12 @@ pub fn noted(schema: &Schema, ty: TypeRef, tell: Tell) -> TypeRef {
     ty
 }
 
-/// Describes `T`, which is stored as `Stored`.
-pub fn stored_as<T, Stored: Content>(schema: &Schema, is_proxy: bool) -> TypeRef {
+/// Notes that `T` is stored as `Stored`.
+pub fn note_stored_as<T, Stored>(schema: &Schema, is_proxy: bool) {
     if let Some(notebook) = &schema.notebook {
         let form = if is_proxy { Form::Proxy } else { Form::Wrapper };
         notebook.wrappers.borrow_mut().insert(type_name::<T>(), (type_name::<Stored>(), form));
     }
-    Stored::describe(schema)
 }
 
 /// What is told about one type.
@@ -47,12 +47,12 @@ pub struct Notes {
     pub(super) parts: Vec<Part>,
     pub(super) is_closed: bool,
     pub(super) is_ordered: bool,
+    pub(crate) outline: Outline,
 }
 
 #[derive(Default)]
 pub(super) struct Part {
     pub(super) rust_type: &'static str,
-    pub(super) is_proxy: bool,
     pub(super) fills: bool,
     /// As an XNB file.
     pub(super) default: Option<Result<Vec<u8>>>,
@@ -65,14 +65,14 @@ impl Notes {
         self.base = Some(type_name::<T>());
     }
 
-    /// The next member or variant is stored as a `T`.
-    pub fn part<T>(&mut self, is_proxy: bool, fills: bool) {
-        self.parts.push(Part { rust_type: type_name::<T>(), is_proxy, fills, ..Part::default() });
+    /// The next member or variant is stored as the type or by the codec `T`.
+    pub fn part<T>(&mut self, _: PhantomData<T>, fills: bool) {
+        self.parts.push(Part { rust_type: type_name::<T>(), fills, ..Part::default() });
     }
 
     /// The latest member has this value where a source leaves it out.
-    pub fn default_value<T: Content>(&mut self, value: &T) {
-        let file = xnb::encode(value, &Target::default(), &self.registry).map(|file| file.to_vec());
+    pub fn default_value<C: Codec>(&mut self, _: Via<C>, value: &C::Value) {
+        let file = xnb::to_bytes_by::<C>(value, &self.registry);
         self.latest().default = Some(file);
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::outline::{Outline, Part, Sort};
 use super::shape::Shape;
 use super::stock::primitive_label;
 use super::words::Words;
@@ -26,7 +27,7 @@ pub(super) fn contents(text: &str) -> Result<Contents> {
         let words = &mut lines.next().ok_or_else(cut_short)?;
         match (&*words.expect("a keyword")?, file.entries.last_mut()) {
             ("end", _) => break words.finish()?,
-            (keyword @ ("class" | "struct" | "enum" | "choice" | "unsupported"), _) => {
+            (keyword @ ("class" | "struct" | "enum" | "choice" | "unsupported" | "opaque"), _) => {
                 let entry = entry(keyword, words, &mut file.mentions)?;
                 if file.by_label.insert(entry.label.clone(), file.entries.len()).is_some() {
                     words.start = entry.offset;
@@ -93,6 +94,7 @@ fn entry(keyword: &str, words: &mut Words, mentions: &mut Vec<(TypeName, usize)>
         "enum" => Kind::Enum(Enum::new(underlying(words)?, Vec::new())),
         "choice" => Kind::Choice(Choice { declared: mention(words, mentions)?, variants: Vec::new() }),
         "unsupported" => Kind::Unsupported(Error::unsupported(words.expect("the reason")?)),
+        "opaque" => Kind::Opaque,
         _ => Kind::Class(Class::default()),
     };
     let mut entry = Entry {
@@ -108,6 +110,7 @@ fn entry(keyword: &str, words: &mut Words, mentions: &mut Vec<(TypeName, usize)>
         needs_code: None,
         own: Vec::new(),
         inherited: BTreeMap::new(),
+        outline: Outline::new(),
     };
     entry.definition.is_value_type |= keyword == "struct";
     while let Some(word) = words.next()? {
@@ -160,6 +163,11 @@ fn detail(keyword: &str, words: &mut Words, entry: &mut Entry, mentions: &mut Ve
                 return Err(words.error(format!("{number} is out of range for {}", primitive_label(named.underlying))));
             }
             named.variants.push((name, number as i64));
+        }
+        (keyword @ ("part" | "optional-part"), Kind::Opaque) => {
+            let (path, sort) = (words.expect("a path")?, words.expect("a type")?);
+            let sort = Sort::parse(&sort).ok_or_else(|| words.unknown(&sort, &[]))?;
+            entry.outline.insert(path, Part { sort, is_optional: keyword != "part" });
         }
         ("variant", Kind::Choice(choice)) => {
             choice.variants.push(mention(words, mentions)?);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::outline::Outline;
 use super::stock::{Stock, natural_label, primitive_label};
 use super::words::Printer;
 use super::{AssetName, FORMAT_VERSION, Fallback, Language, MAGIC, Rules};
@@ -20,6 +21,7 @@ pub(super) struct Captured {
     pub(super) impossible: Option<String>,
     /// By position among all members, or among the variants.
     pub(super) rules: BTreeMap<usize, Rules>,
+    pub(super) outline: Outline,
 }
 
 /// The types that a file defines.
@@ -101,6 +103,7 @@ fn entry(out: &mut Printer, schema: &Schema, types: &Types, ty: TypeRef) {
             out.flag("closed", captured.is_closed).flag("ordered", captured.is_ordered)
         }
         Some(Kind::Choice(choice)) => out.line("choice").word(label).word(types.mention(schema, choice.declared)),
+        Some(Kind::Opaque) => out.line("opaque").word(label),
         Some(Kind::Unsupported(error)) => out.line("unsupported").word(label).word(error.message()),
         _ => {
             let reason = captured.impossible.as_deref().unwrap_or_default();
@@ -131,6 +134,9 @@ fn entry(out: &mut Printer, schema: &Schema, types: &Types, ty: TypeRef) {
             }
         }
         _ => {}
+    }
+    for (path, part) in &captured.outline {
+        out.line(if part.is_optional { "  optional-part" } else { "  part" }).word(path).word(part.sort);
     }
 }
 

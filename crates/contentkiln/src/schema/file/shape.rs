@@ -4,6 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 
 const MAX_DEPTH: usize = 64;
+/// How the names start of the types that this knows.
+const LIBRARIES: [&str; 7] =
+    ["core::", "alloc::", "std::", "contentkiln::content::", "indexmap::", "smallvec::", "uuid::"];
 
 /// A Rust type, down to the classes and primitives in it. It is spelt as in Rust: `BTreeMap<_,Option<_>>`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,13 +32,14 @@ pub(super) enum Form {
     NonZero,
     Duration,
     SystemTime,
+    Uuid,
     /// A `transparent` struct, whose `Ord` and `Eq` are its own.
     Wrapper,
     Proxy,
 }
 
 /// Each form's name, and how many parts it has.
-const FORMS: [(Form, &str, usize); 13] = [
+const FORMS: [(Form, &str, usize); 14] = [
     (Form::Plain, "_", 0),
     (Form::Option, "Option", 1),
     (Form::Vec, "Vec", 1),
@@ -47,6 +51,7 @@ const FORMS: [(Form, &str, usize); 13] = [
     (Form::NonZero, "NonZero", 0),
     (Form::Duration, "Duration", 0),
     (Form::SystemTime, "SystemTime", 0),
+    (Form::Uuid, "Uuid", 0),
     (Form::Wrapper, "Wrapper", 1),
     (Form::Proxy, "Proxy", 1),
 ];
@@ -56,10 +61,6 @@ pub(super) type Wrappers = HashMap<&'static str, (&'static str, Form)>;
 
 impl Shape {
     pub(super) const PLAIN: &Self = &Self { form: Form::Plain, parts: Vec::new() };
-
-    pub(super) fn around(form: Form, inner: Self) -> Self {
-        Self { form, parts: vec![inner] }
-    }
 
     /// Reads what [`fmt::Display`] writes.
     pub(super) fn parse(text: &str) -> Option<Self> {
@@ -95,12 +96,19 @@ impl Shape {
         }
         let (path, arguments) = text.split_once('<').unwrap_or((text, ">"));
         let arguments = split(arguments.strip_suffix('>').unwrap_or(arguments), ',');
-        let is_library = ["core::", "alloc::", "std::", "contentkiln::content::"].iter().any(|it| path.starts_with(it));
+        let is_library = LIBRARIES.iter().any(|library| path.starts_with(library));
+        let first = || Self::read(arguments.first()?, wrappers, depth + 1);
         let name = match (wrappers, path.rsplit("::").next()?) {
             (None, _) => path,
-            (_, "Box") if is_library => return Self::read(arguments.first()?, wrappers, depth + 1),
+            (_, "Box" | "Arc" | "Itself") if is_library => return first(),
+            (_, "SmallVec") if is_library => return Some(Self { form: Form::Vec, ..first()? }),
+            // The codec of a collection names that, and then the codecs of its parts.
+            (_, "ListOf" | "MapOf") if is_library => return new(first()?.form, &arguments[1..]),
+            (_, "Optional") if is_library => "Option",
+            (_, "Proxied") if is_library => "Proxy",
+            (_, "IndexMap") if is_library => "Pairs",
             (_, "Range" | "RangeInclusive") if is_library => return new(Form::Tuple, &arguments.repeat(2)),
-            (_, "VecDeque") if is_library => "Vec",
+            (_, "VecDeque" | "IndexSet") if is_library => "Vec",
             (_, last) if is_library && FORMS.iter().any(|(_, name, _)| *name == last) => last,
             _ => "_",
         };

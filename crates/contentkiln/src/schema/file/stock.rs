@@ -39,7 +39,7 @@ pub(super) fn mentioned_by(schema: &Schema, ty: TypeRef) -> Vec<TypeRef> {
 
 /// Whether a type is more than a primitive, or a collection or reference that its parts describe.
 pub(super) fn has_definition(schema: &Schema, ty: TypeRef) -> bool {
-    matches!(schema.kind(ty), Kind::Class(_) | Kind::Enum(_) | Kind::Choice(_) | Kind::Unsupported(_))
+    matches!(schema.kind(ty), Kind::Class(_) | Kind::Enum(_) | Kind::Choice(_) | Kind::Unsupported(_) | Kind::Opaque)
 }
 
 /// `ty`, and the types in the brackets of its mention.
