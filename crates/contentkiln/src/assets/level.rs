@@ -1,7 +1,9 @@
 //! A level of a 2D physics game.
 
+use super::Texture2D;
 use super::list::{read_list, write_list};
 use crate::math::Vector2;
+use crate::walk::Decoder;
 use crate::xnb::{Layout, Reader, Writer};
 use crate::{Content, Result};
 
@@ -30,7 +32,8 @@ pub struct Level {
     pub rectangles: Vec<LevelRectangle>,
     /// The pictures, in the order in which they are drawn.
     pub instances: Vec<TextureInstance>,
-    /// The names of the textures, which are assets in the level's folder.
+    /// The names of the textures, which are assets in the level's folder. A content manager loads them with
+    /// the level, and [`follow_name`](crate::manager::ContentManager::follow_name) finds them.
     pub textures: Vec<String>,
     /// The C# reader to name in the file in place of the usual one. To load such a file in Rust,
     /// give the name to [`Registry::add_reader`](crate::Registry::add_reader).
@@ -131,6 +134,8 @@ impl Layout for Level {
             textures: read_list(input, "textures", |input| input.read_raw())?,
             ..Self::default()
         };
+        // A level is built even if a texture's file is missing, so it must load without it too.
+        level.textures.iter().for_each(|name| input.state().links.note_optional::<Texture2D>(name));
         let polygons = level.polygons.iter_mut().map(|body| &mut body.is_static);
         let mut flags = polygons.chain(level.rectangles.iter_mut().map(|body| &mut body.is_static));
         if input.remaining() == 0 {

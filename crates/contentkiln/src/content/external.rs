@@ -71,10 +71,10 @@ impl<T: Asset> Content for External<T> {
     }
 
     fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
-        let name = input.external()?;
+        let (offset, name) = (input.offset(), input.external()?);
         let owner = match input.purpose() {
             Purpose::Save => Some("".into()),
-            _ => input.as_xnb().and_then(|reader| reader.note_link::<T>(&name)),
+            _ => input.state().links.note::<T>(&name, offset),
         };
         Ok(Self { owner, ..Self::new(name) })
     }

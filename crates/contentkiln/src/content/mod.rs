@@ -40,7 +40,6 @@ use crate::walk::read::{self, Members};
 use crate::walk::{Decoder, Encoder, ReadState, write};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../../docs/rust-games.md")]
 #[doc = include_str!("../../../../docs/derive.md")]
 struct Manual;
 

@@ -16,7 +16,7 @@ pub struct Registry(Arc<Known>);
 
 #[derive(Clone, Default)]
 struct Known {
-    types: Vec<Describe>,
+    types: Vec<(TypeId, Describe)>,
     /// Other names of the readers of `types`.
     readers: Vec<(Describe, String)>,
     sources: Vec<Arc<dyn TypeSource>>,
@@ -28,7 +28,7 @@ struct Known {
 impl Registry {
     /// Lets tools that read files as dynamic values find `T` by its name or its reader's.
     pub fn add<T: Content>(&mut self) -> &mut Self {
-        Arc::make_mut(&mut self.0).types.push(T::describe);
+        Arc::make_mut(&mut self.0).types.push((TypeId::of::<T>(), T::describe));
         self
     }
 
@@ -110,7 +110,11 @@ impl Registry {
 
     /// The latest first, so that a game's type can stand in for a stock one.
     pub(crate) fn describers(&self) -> impl Iterator<Item = Describe> {
-        self.0.types.iter().rev().copied()
+        self.0.types.iter().rev().map(|&(_, describe)| describe)
+    }
+
+    pub(crate) fn has_type(&self, ty: TypeId) -> bool {
+        self.0.types.iter().any(|&(id, _)| id == ty)
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = &dyn TypeSource> {

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::mem;
-use std::sync::Arc;
 
+use super::decode::{AssetType, Erased};
 use super::handle::Id;
 use super::store::Value;
 use super::workers::{Done, Job, Ticket, contained};
-use super::{ContentManager, LoadError, names};
+use super::{ContentManager, Event, LoadError, Outcome};
 use crate::Result;
-use crate::xnb::links::{AssetType, Linked};
 
 impl ContentManager {
     /// The asset's id. Its reading begins unless it has a value, is under way, or failed in this round.
@@ -29,13 +28,19 @@ impl ContentManager {
         }
         self.batch_size += usize::from(self.store.reading.insert(id));
         self.store.waiting.remove(&id);
+        self.store.delayed.remove(&id);
         let entry = self.store.entry(id);
         (entry.round, entry.error, entry.in_background) = (self.round, None, in_background);
+        self.queue(id);
+    }
+
+    pub(super) fn queue(&self, id: Id) {
+        let entry = &self.store.entries[&id];
         self.workers.add(Job {
-            ticket: Ticket { asset: id, round: self.round },
+            ticket: Ticket { asset: id, round: entry.round },
             name: entry.name.clone(),
             ty: entry.ty,
-            source: self.source.clone(),
+            layers: self.layers.clone(),
             registry: self.registry.clone(),
         });
     }
@@ -51,6 +56,7 @@ impl ContentManager {
         let victims = self.store.entries.iter().filter(|(_, entry)| entry.error.as_ref().is_some_and(is_victim));
         ids.extend(victims.map(|(&id, _)| id));
         self.round += 1;
+        self.layers.forget_listings();
         self.workers.start();
         for id in ids {
             self.begin(id, true);
@@ -58,24 +64,40 @@ impl ContentManager {
     }
 
     /// Reads an asset and all that it leads to, without waiting for the rest of the queue.
-    pub(super) fn finish(&mut self, id: Id) {
-        let (mut unvisited, mut seen) = (vec![id], BTreeSet::new());
-        while let Some(id) = unvisited.pop() {
-            let entry = &self.store.entries[&id];
-            if entry.value.is_some() || !seen.insert(id) {
+    ///
+    /// Gives an asset that keeps it from being ready because its file has not arrived, if there is one.
+    pub(super) fn finish(&mut self, id: Id) -> Option<Id> {
+        let (mut unvisited, mut seen, mut delayed) = (vec![(id, true)], BTreeSet::new(), None);
+        while let Some((id, is_required)) = unvisited.pop() {
+            if self.store.entries[&id].value.is_some() || !seen.insert(id) {
                 continue;
             }
-            if self.store.reading.contains(&id) {
-                self.accept(self.workers.finish(Ticket { asset: id, round: entry.round }));
+            self.read_now(id);
+            if self.store.delayed.contains(&id) {
+                delayed = Some(id);
             }
             // One failure fails the asset, and the search for each missing file reads a whole folder.
-            if self.store.entries[&id].error.is_some() {
+            if is_required && self.store.entries[&id].error.is_some() {
                 break;
             }
-            unvisited.extend(self.store.waiting.get(&id).iter().flat_map(|value| &value.links));
+            let links = self.store.waiting.get(&id).into_iter().flat_map(|value| &value.links);
+            unvisited.extend(links.map(|(id, reference)| (*id, is_required && reference.is_required)));
         }
         if !seen.is_empty() {
             self.store.settle();
+        }
+        delayed
+    }
+
+    fn read_now(&mut self, id: Id) {
+        let ticket = Ticket { asset: id, round: self.store.entries[&id].round };
+        if self.store.reading.contains(&id) && !self.store.delayed.contains(&id) {
+            self.accept(self.workers.finish(ticket));
+        }
+        // The file may have arrived since a thread last tried it.
+        if self.store.delayed.remove(&id) {
+            self.queue(id);
+            self.accept(self.workers.finish(ticket));
         }
     }
 
@@ -85,13 +107,17 @@ impl ContentManager {
         let Some(entry) = self.store.entries.get_mut(&id).filter(|entry| entry.round == done.ticket.round) else {
             return;
         };
-        (entry.round, entry.file) = (self.round, done.file);
+        let Some(result) = done.result else {
+            self.store.delayed.insert(id);
+            return;
+        };
+        (entry.round, entry.stamp) = (self.round, done.stamp);
         #[cfg(feature = "hot-reload")]
         if let Some(watcher) = &self.watcher {
             watcher.add(id, entry);
         }
         let name = entry.name.clone();
-        match done.result.and_then(|linked| self.prepare(id, &name, linked)) {
+        match result.and_then(|decoded| self.prepare(id, decoded)) {
             Ok(value) => _ = self.store.waiting.insert(id, value),
             Err(cause) => self.store.conclude(id, Err(LoadError::new(name, cause))),
         }
@@ -99,16 +125,18 @@ impl ContentManager {
     }
 
     /// Runs the game's hook and asks for the assets referred to.
-    fn prepare(&mut self, id: Id, name: &Arc<str>, Linked { asset, links }: Linked) -> Result<Value> {
+    fn prepare(&mut self, id: Id, Erased { asset, references, warnings }: Erased) -> Result<Value> {
         let entry = &self.store.entries[&id];
         let in_background = entry.in_background;
+        let event = |warning| Event { id, name: entry.name.to_string(), outcome: Outcome::Warning(warning) };
+        self.store.events.extend(warnings.into_iter().map(event));
         let resource =
             self.hooks.get_mut(&entry.ty.id).map(|hook| contained("its hook", || hook(&*asset))).transpose()?;
-        let request = |(link, ty): (String, _)| self.request(&names::resolve(Some(name), &link), ty, in_background);
-        let links: Vec<_> = links.into_iter().map(request).collect();
-        let earlier = mem::replace(&mut self.store.entry(id).latest_links, links.clone());
+        let links = references.into_iter().map(|it| (self.request(&it.name, it.ty, in_background), it)).collect();
+        let value = Value { asset, resource, links };
+        let earlier = mem::replace(&mut self.store.entry(id).latest_links, value.linked().collect());
         self.store.released.extend(earlier);
-        Ok(Value { asset, resource, links })
+        Ok(value)
     }
 
     /// Frees what is no longer used, and stops work on it.

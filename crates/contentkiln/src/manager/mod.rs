@@ -1,4 +1,5 @@
-//! Loading built assets by name: once each, in the background if wanted, and again when they change.
+//! Loading assets by name, from sources or built files: once each, in the background if wanted, and again
+//! when they change.
 //!
 //! ```
 //! use contentkiln::manager::{ContentManager, Memory};
@@ -10,7 +11,7 @@
 //! }
 //!
 //! let files = Memory::default();
-//! files.insert("Quests/First.xnb", xnb::to_bytes(&Quest { story: External::new("../Text/Intro") })?);
+//! files.insert("Quests/First.ron", r#"(story: "../Text/Intro")"#);
 //! files.insert("Text/Intro.xnb", xnb::to_bytes(&"Once upon a time".to_owned())?);
 //!
 //! let mut content = ContentManager::from_source(files);
@@ -20,10 +21,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "zip")]
+mod archive;
 mod asset_name;
+mod decode;
+mod downloads;
 mod handle;
+mod layers;
 mod loading;
 pub(crate) mod names;
+mod references;
 mod report;
 mod source;
 mod store;
@@ -39,17 +46,25 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
+#[cfg(feature = "zip")]
+pub use archive::Zip;
 pub use asset_name::AssetName;
+pub use decode::Decoded;
+pub use downloads::Downloads;
 pub use handle::Handle;
+pub(crate) use references::Links;
+pub use references::Reference;
 pub use report::{Event, LoadError, Outcome, Progress, Status};
 pub use source::{Folder, Memory, Source};
 
-use crate::xnb::links::AssetType;
-use crate::{Asset, Blob, External, Registry, Result};
+use crate::{Asset, Blob, Error, External, Registry, Result};
+use decode::AssetType;
+use layers::{Found, Layers, Wanted};
 use store::{Store, Value};
 use workers::Workers;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "hot-reload", feature = "zip"))]
+#[doc = include_str!("../../../../docs/rust-games.md")]
 #[doc = include_str!("../../../../docs/runtime.md")]
 struct Manual;
 
@@ -58,12 +73,15 @@ type Hook = Box<dyn FnMut(&dyn Any) -> Result<Box<dyn Any>>>;
 /// Owns a game's assets, and whatever its hooks made from them. It stays on the game's thread.
 ///
 /// A name is a path from the root without an extension, with either slash and in any letter case.
+/// The game's own types come from `NAME.ron`, `.json`, `.jsonc` or `.xml`, and from `NAME.xnb` only if there is
+/// none of those. Textures and the other [stock assets](crate::assets) always come from `NAME.xnb`.
 pub struct ContentManager {
-    source: Arc<dyn Source>,
+    layers: Arc<Layers>,
     registry: Registry,
     hooks: HashMap<TypeId, Hook>,
     store: Store,
     workers: Workers,
+    clock: Box<dyn Fn() -> Duration>,
     /// Counts the game's requests. A failed asset is tried again once in each, so that cycles end.
     round: u64,
     /// Readings begun since the manager was last idle.
@@ -73,24 +91,38 @@ pub struct ContentManager {
 }
 
 impl ContentManager {
-    /// Loads from a folder of `.xnb` files.
+    /// Loads from a folder of sources, of built files, or of both.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self::from_source(Folder::new(folder))
     }
 
     /// Loads from any source.
     pub fn from_source(source: impl Source) -> Self {
-        Self {
-            source: Arc::new(source),
+        let empty = Self {
+            layers: Arc::default(),
             registry: Registry::default(),
             hooks: HashMap::new(),
             store: Store::default(),
             workers: Workers::new(),
+            clock: system_clock(),
             round: 0,
             batch_size: 0,
             #[cfg(feature = "hot-reload")]
             watcher: None,
-        }
+        };
+        empty.with_layer(source)
+    }
+
+    /// Lays `source` over those before it, as for a mod. An asset comes from the topmost that has any file for it.
+    #[must_use]
+    pub fn with_layer(mut self, source: impl Source) -> Self {
+        self.add_layer(source);
+        self
+    }
+
+    /// Like [`with_layer`](Self::with_layer), for a running game. Assets that are loaded stay until they are reloaded.
+    pub fn add_layer(&mut self, source: impl Source) {
+        self.layers.push(Arc::new(source));
     }
 
     /// Reads files with the types that `registry` knows.
@@ -102,10 +134,19 @@ impl ContentManager {
 
     /// Sets how many threads read in the background. With 0, [`update`](Self::update) reads.
     ///
-    /// The default is one less than there are cores, from 1 to 4.
+    /// The default is one less than there are cores, from 1 to 4. On the web there are none.
     #[must_use]
     pub fn with_threads(mut self, count: usize) -> Self {
         self.workers.wanted = Some(count);
+        self
+    }
+
+    /// Measures the budget of [`update`](Self::update) with `now`, which gives the time since any fixed moment.
+    ///
+    /// On the web Rust has no clock. Without this, any budget but zero there takes in all that has arrived.
+    #[must_use]
+    pub fn with_clock(mut self, now: impl Fn() -> Duration + 'static) -> Self {
+        self.clock = Box::new(now);
         self
     }
 
@@ -123,12 +164,15 @@ impl ContentManager {
     }
 
     /// Loads an asset and all that it refers to, unless they are loaded already.
+    ///
+    /// It does not wait for [`Downloads`], and fails if one of them has not arrived.
     pub fn load<T: Asset>(&mut self, name: &str) -> Result<Handle<T>, LoadError> {
         self.round += 1;
         let id = self.request(&names::resolve(None, name), AssetType::of::<T>(), false);
-        self.finish(id);
+        let delayed = self.finish(id).map(|id| self.store.entries[&id].name.clone());
         let entry = self.store.entry(id);
-        let error = entry.error.clone().filter(|_| entry.value.is_none());
+        let delay = delayed.map(|culprit| LoadError { asset: entry.name.clone(), culprit, cause: not_arrived() });
+        let error = entry.error.clone().or(delay).filter(|_| entry.value.is_none());
         match error {
             None => entry.is_root = true,
             Some(_) => self.store.released.push(id),
@@ -156,17 +200,18 @@ impl ContentManager {
     ///
     /// It starts no further hook once `budget` is spent, but always takes in one asset if it can.
     pub fn update(&mut self, budget: Duration) -> Vec<Event> {
-        let start = Instant::now();
+        let start = (self.clock)();
         #[cfg(feature = "hot-reload")]
         if let Some(watcher) = &self.watcher {
             self.restart(watcher.changes());
         }
+        mem::take(&mut self.store.delayed).into_iter().for_each(|id| self.queue(id));
         let mut has_news = false;
-        while (!has_news || start.elapsed() < budget)
+        while (!has_news || (self.clock)().saturating_sub(start) < budget)
             && let Some(done) = self.workers.next_done()
         {
+            has_news |= done.result.is_some();
             self.accept(done);
-            has_news = true;
         }
         if has_news {
             self.store.settle();
@@ -213,10 +258,20 @@ impl ContentManager {
         self.store.find(&reference.name_from_root(), TypeId::of::<T>()).map(Handle::new)
     }
 
+    /// The asset that `owner` calls `name`, such as one of a [`Level`](crate::assets::Level)'s textures. `None` if
+    /// nothing has asked for it.
+    pub fn follow_name<T: Asset>(&self, owner: Handle<impl Asset>, name: &str) -> Option<Handle<T>> {
+        let owner = &self.store.entries.get(&owner.id)?.name;
+        self.store.find(&names::resolve(Some(owner), name), TypeId::of::<T>()).map(Handle::new)
+    }
+
     /// Reads a file that is not an asset, such as a song's audio. `path` includes the extension.
     pub fn read_file(&self, path: &str) -> Result<Blob, LoadError> {
-        let read = |path: String| names::read_any_case(&*self.source, &path, |path| self.source.read(path));
-        names::normalize(path).and_then(read).map_err(|cause| LoadError::new(path.into(), cause))
+        match Wanted::file(path).and_then(|wanted| self.layers.read(&wanted)) {
+            Ok(Found::File { bytes, .. }) => Ok(bytes),
+            Ok(Found::OnItsWay) => Err(LoadError::new(path.into(), not_arrived())),
+            Err(cause) => Err(LoadError::new(path.into(), cause)),
+        }
     }
 
     /// Frees an asset, and those that only it refers to. One that others refer to stays until they go.
@@ -257,8 +312,21 @@ impl<T: Asset> Index<Handle<T>> for ContentManager {
 
 impl fmt::Debug for ContentManager {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ContentManager({} assets from {})", self.store.entries.len(), self.source.description())
+        write!(f, "ContentManager({} assets from {})", self.store.entries.len(), self.layers.description())
     }
+}
+
+fn not_arrived() -> Error {
+    Error::new("its file has not arrived yet").with_hint("load assets in the background, or ask again later")
+}
+
+/// Where there is none, time stands still.
+fn system_clock() -> Box<dyn Fn() -> Duration> {
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Box::new(|| Duration::ZERO);
+    }
+    let start = Instant::now();
+    Box::new(move || start.elapsed())
 }
 
 /// No lock here is held across anything that can leave its data half changed.

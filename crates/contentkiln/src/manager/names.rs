@@ -1,8 +1,8 @@
-//! Asset names: XNA's spelling rules, and the search for a file in any letter case.
+//! Asset names and paths, by XNA's spelling rules.
 
-use std::io;
+use std::collections::BTreeSet;
 
-use super::Source;
+use crate::xnb::Platform;
 use crate::{Error, Result, text};
 
 const SLASHES: [char; 2] = ['/', '\\'];
@@ -39,45 +39,64 @@ pub(crate) fn resolve(owner: Option<&str>, name: &str) -> String {
     normalize(&joined).unwrap_or(joined)
 }
 
-/// The path as `source` spells it.
-pub(super) fn find(source: &dyn Source, path: &str) -> Result<String> {
-    let mut found = String::new();
-    for part in path.split('/') {
-        let mut entries = source.list(&found);
-        entries.sort();
-        let folded = part.to_lowercase();
-        let exact = entries.iter().find(|entry| *entry == part);
-        let Some(entry) = exact.or_else(|| entries.iter().find(|entry| entry.to_lowercase() == folded)) else {
-            return Err(not_found(source, path, part, &entries));
-        };
-        found = if found.is_empty() { entry.clone() } else { format!("{found}/{entry}") };
-    }
-    Ok(found)
-}
-
-fn not_found(source: &dyn Source, path: &str, part: &str, entries: &[String]) -> Error {
-    let error = Error::new(format!("there is no `{}` in {}", text::clip(path), source.description()));
-    let Some(name) = part.strip_suffix(".xnb") else { return error.suggesting(part, entries) };
-    let assets = || entries.iter().filter_map(|entry| entry.strip_suffix(".xnb"));
-    match name.rsplit_once('.') {
-        Some((stem, _)) if assets().any(|asset| asset.eq_ignore_ascii_case(stem)) => {
-            error.with_hint(format!("asset names have no extension: use `{stem}`"))
-        }
-        _ => error.suggesting(name, assets()),
-    }
-}
-
-/// Calls `read` with the normalized `path` and, if there is no such file, with the source's spelling of it.
-pub(super) fn read_any_case<T>(
-    source: &dyn Source,
-    path: &str,
-    mut read: impl FnMut(&str) -> io::Result<T>,
-) -> Result<T> {
-    let result = match read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => read(&find(source, path)?),
-        result => result,
+/// What the XML source of the asset `owner` means by the built `file` that it names, relative to `owner`.
+///
+/// A build wants the way into its output folder there. Following it would load a stale file and hide the source.
+pub(super) fn of_xml_reference(owner: &str, file: &str) -> Result<String> {
+    let Some((written, _)) = file.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("xnb"))
+    else {
+        let error =
+            Error::new(format!("an external reference must name a built .xnb file, not `{}`", text::clip(file)));
+        return Err(error.with_hint("end it in `.xnb` even while the other asset is only a source"));
     };
-    result.map_err(|error| {
-        Error::new(format!("`{}` in {} cannot be read: {error}", text::clip(path), source.description()))
-    })
+    let from_root = resolve(Some(owner), written);
+    let Some(inner) = without_folder(&from_root, |folder| folder.eq_ignore_ascii_case("bin")) else {
+        return Ok(written.to_owned());
+    };
+    let name = without_folder(inner, |folder| folder.parse::<Platform>().is_ok()).unwrap_or(inner);
+    Ok(relative(owner, name))
+}
+
+fn without_folder(path: &str, is_it: impl Fn(&str) -> bool) -> Option<&str> {
+    path.split_once('/').filter(|(folder, _)| is_it(folder)).map(|(_, rest)| rest)
+}
+
+/// The inverse of [`resolve`].
+fn relative(mut owner: &str, mut name: &str) -> String {
+    while let (Some((own, owner_rest)), Some((other, name_rest))) = (owner.split_once('/'), name.split_once('/'))
+        && own == other
+    {
+        (owner, name) = (owner_rest, name_rest);
+    }
+    "../".repeat(owner.matches('/').count()) + name
+}
+
+/// The names of the files and folders that `paths` have directly in `folder`.
+pub(super) fn children<'a>(paths: impl Iterator<Item = &'a String>, folder: &str) -> Vec<String> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let names: BTreeSet<_> = paths.filter_map(|path| path.strip_prefix(&prefix)?.split('/').next()).collect();
+    names.into_iter().map(str::to_owned).collect()
+}
+
+pub(super) fn has_extension_of(file: &str, other: &str) -> bool {
+    let extensions = file.rsplit_once('.').zip(other.rsplit_once('.'));
+    extensions.is_some_and(|((_, own), (_, other))| own.eq_ignore_ascii_case(other))
+}
+
+fn stem(file: &str) -> Option<&str> {
+    file.rsplit_once('.').map(|(stem, _)| stem)
+}
+
+/// Says what may have been meant by `name`, from the files of assets in its folder and the other entries there.
+pub(super) fn with_hint(error: Error, name: &str, assets: &[&str], others: &[&str]) -> Error {
+    let known = || assets.iter().filter_map(|file| stem(file));
+    if let Some(stem) = stem(name)
+        && known().any(|asset| asset.eq_ignore_ascii_case(stem))
+    {
+        return error.with_hint(format!("asset names have no extension: use `{stem}`"));
+    }
+    match others.iter().find(|file| stem(file).is_some_and(|stem| stem.eq_ignore_ascii_case(name))) {
+        Some(file) => error.with_hint(format!("`{}` has to be built first", text::clip(file))),
+        None => error.suggesting(name, known()),
+    }
 }

@@ -41,7 +41,8 @@ impl fmt::Display for LoadError {
         if self.culprit != self.asset {
             write!(f, ", which needs `{}`", text::clip(&self.culprit))?;
         }
-        write!(f, ": {}", self.cause)
+        write!(f, ": {}", self.cause)?;
+        self.cause.later_errors().iter().try_for_each(|later| write!(f, "\n{later}"))
     }
 }
 
@@ -61,7 +62,7 @@ pub enum Status {
     Unloaded,
 }
 
-/// News of an asset that was read in the background.
+/// News of an asset that was read in the background, or a warning about any. It displays as a line for a log.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Event {
@@ -79,7 +80,18 @@ impl Event {
     }
 }
 
-/// How the reading of an asset ended.
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.outcome {
+            Outcome::Loaded => write!(f, "loaded `{}`", self.name),
+            Outcome::Reloaded => write!(f, "reloaded `{}`", self.name),
+            Outcome::Failed(error) => write!(f, "error: {error}"),
+            Outcome::Warning(warning) => write!(f, "warning: {warning}"),
+        }
+    }
+}
+
+/// What came of reading an asset.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -89,6 +101,8 @@ pub enum Outcome {
     Reloaded,
     /// It could not be loaded. If it had a value, it keeps it.
     Failed(LoadError),
+    /// Its source has something that may not mean what it was meant to. The loading goes on.
+    Warning(Error),
 }
 
 /// How much is done of the work asked for since the manager was last idle.

@@ -1,24 +1,26 @@
-//! Where built files come from.
+//! Where files come from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::{fs, io};
 
-use super::lock;
+use super::{lock, names};
 use crate::Blob;
 
-/// A place that holds built files, such as an archive. Its methods are called from several threads.
+/// A place that holds files, such as an archive. Its methods are called from several threads.
 ///
 /// Paths have forward slashes and never lead out of the root: `Sprites/Hero.xnb`.
 pub trait Source: Send + Sync + 'static {
     /// The whole file. A missing one must give [`io::ErrorKind::NotFound`].
+    ///
+    /// [`io::ErrorKind::WouldBlock`] says that it is on its way, and each update then asks again.
     fn read(&self, path: &str) -> io::Result<Blob>;
 
     /// The names of the files and folders in `folder`, which is empty for the root.
     ///
-    /// With them, the manager finds a file in any letter case and suggests names.
+    /// With them, the manager finds RON, JSON and XML files, finds any file in any letter case, and suggests names.
     fn list(&self, _folder: &str) -> Vec<String> {
         Vec::new()
     }
@@ -31,6 +33,11 @@ pub trait Source: Send + Sync + 'static {
     /// What to call this source in a message.
     fn description(&self) -> String {
         "the content source".to_owned()
+    }
+
+    /// What to call one of its files in a message.
+    fn full_path(&self, path: &str) -> PathBuf {
+        path.into()
     }
 }
 
@@ -73,6 +80,10 @@ impl Source for Folder {
         let absent = if self.join("").is_dir() { "" } else { ", which does not exist" };
         format!("the folder `{}`{absent}", self.0.display())
     }
+
+    fn full_path(&self, path: &str) -> PathBuf {
+        self.join(path)
+    }
 }
 
 /// Files in memory. Clones share them, so one can be changed while a manager reads another.
@@ -83,7 +94,7 @@ impl Memory {
     /// Adds or replaces the file at `path`, which includes the extension.
     pub fn insert(&self, path: &str, bytes: impl Into<Vec<u8>>) {
         let mut files = lock(&self.0);
-        let (file, version) = files.entry(super::names::resolve(None, path)).or_default();
+        let (file, version) = files.entry(names::resolve(None, path)).or_default();
         *file = Blob::from(bytes.into());
         *version += 1;
     }
@@ -95,11 +106,7 @@ impl Source for Memory {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let files = lock(&self.0);
-        let names: BTreeSet<_> =
-            files.keys().filter_map(|path| path.strip_prefix(&prefix)?.split('/').next()).collect();
-        names.into_iter().map(str::to_owned).collect()
+        names::children(lock(&self.0).keys(), folder)
     }
 
     fn version(&self, path: &str) -> Option<u64> {

@@ -4,16 +4,28 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use super::decode::AssetType;
 use super::handle::Id;
-use super::{Event, LoadError, Outcome};
-use crate::xnb::links::AssetType;
+use super::layers::Stamp;
+use super::{Event, LoadError, Outcome, Reference};
 
 /// One version of an asset.
 pub(super) struct Value {
     pub(super) asset: Arc<dyn Any + Send + Sync>,
     /// What the game's hook made from it.
     pub(super) resource: Option<Box<dyn Any>>,
-    pub(super) links: Vec<Id>,
+    pub(super) links: Vec<(Id, Reference)>,
+}
+
+impl Value {
+    pub(super) fn linked(&self) -> impl Iterator<Item = Id> {
+        self.links.iter().map(|&(id, _)| id)
+    }
+
+    /// The reference to `target`, if this cannot do without that asset.
+    fn need_of(&self, target: Id) -> Option<&Reference> {
+        self.links.iter().find(|(id, reference)| *id == target && reference.is_required).map(|(_, reference)| reference)
+    }
 }
 
 pub(super) struct Entry {
@@ -31,13 +43,13 @@ pub(super) struct Entry {
     pub(super) is_root: bool,
     /// The end of the latest reading is an event.
     pub(super) in_background: bool,
-    /// The path that it was read from, and that file's version then.
-    pub(super) file: Option<(String, Option<u64>)>,
+    /// How its files were when it was last read, if hot reload needs to know.
+    pub(super) stamp: Option<Stamp>,
 }
 
 impl Entry {
     fn links(&self) -> impl Iterator<Item = Id> {
-        self.value.iter().flat_map(|value| &value.links).chain(&self.latest_links).copied()
+        self.value.iter().flat_map(Value::linked).chain(self.latest_links.iter().copied())
     }
 }
 
@@ -47,6 +59,8 @@ pub(super) struct Store {
     /// With the type, so that asking for the wrong one does not spoil the right one.
     ids: HashMap<(String, TypeId), Id>,
     pub(super) reading: BTreeSet<Id>,
+    /// Those of `reading` whose file had not arrived. They have no job until they are tried again.
+    pub(super) delayed: BTreeSet<Id>,
     /// Values that were read and wait for the assets that they refer to.
     pub(super) waiting: BTreeMap<Id, Value>,
     /// Assets that have lost a referrer, and may have no other.
@@ -70,7 +84,7 @@ impl Store {
             round: 0,
             is_root: false,
             in_background: false,
-            file: None,
+            stamp: None,
         });
         id
     }
@@ -90,7 +104,7 @@ impl Store {
         let outcome = match result.map(|value| entry.value.replace(value)) {
             Ok(None) => Outcome::Loaded,
             Ok(Some(old)) => {
-                self.released.extend(old.links);
+                self.released.extend(old.linked());
                 Outcome::Reloaded
             }
             Err(error) => Outcome::Failed(error),
@@ -106,8 +120,8 @@ impl Store {
     pub(super) fn settle(&mut self) {
         let mut referrers = BTreeMap::<Id, Vec<Id>>::new();
         for (&id, value) in &self.waiting {
-            for link in value.links.iter().filter(|link| self.entries[link].value.is_none()) {
-                referrers.entry(*link).or_default().push(id);
+            for link in value.linked().filter(|link| self.entries[link].value.is_none()) {
+                referrers.entry(link).or_default().push(id);
             }
         }
 
@@ -115,11 +129,11 @@ impl Store {
         while let Some(id) = failed.pop() {
             let Some(error) = self.entries[&id].error.clone() else { continue };
             for referrer in referrers.remove(&id).unwrap_or_default() {
-                if self.waiting.remove(&referrer).is_some() {
-                    let asset = self.entries[&referrer].name.clone();
-                    self.conclude(referrer, Err(LoadError { asset, ..error.clone() }));
-                    failed.push(referrer);
-                }
+                let Some(reference) = self.waiting.get(&referrer).and_then(|value| value.need_of(id)) else { continue };
+                let (asset, cause) = (self.entries[&referrer].name.clone(), reference.blame(error.cause.clone()));
+                self.waiting.remove(&referrer);
+                self.conclude(referrer, Err(LoadError { asset, culprit: error.culprit.clone(), cause }));
+                failed.push(referrer);
             }
         }
 
@@ -145,6 +159,7 @@ impl Store {
         let unused = &suspects - &reach(held, |id| self.entries[&id].links().filter(is_suspect));
         for id in &unused {
             self.reading.remove(id);
+            self.delayed.remove(id);
             self.waiting.remove(id);
             if let Some(entry) = self.entries.remove(id) {
                 self.ids.remove(&(entry.name.to_lowercase(), entry.ty.id));

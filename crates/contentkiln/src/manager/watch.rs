@@ -1,6 +1,6 @@
 //! Hot reload. A thread polls the versions of the files in use.
 //!
-//! Polling works for every [`Source`], on network drives, and across a rebuild that replaces the
+//! Polling works for every [`Source`](super::Source), on network drives, and across a rebuild that replaces the
 //! whole folder. The system's change notifications do none of these.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,14 +8,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use super::ContentManager;
 use super::handle::Id;
+use super::layers::{Layers, Stamp, Wanted};
 use super::store::Entry;
-use super::{ContentManager, Source, names};
 
 const PAUSE: Duration = Duration::from_millis(100);
 
-/// A path and its version, or `None` to stop watching.
-type Order = (Id, Option<(String, Option<u64>)>);
+/// An asset's files and how they were, or `None` to stop watching.
+type Order = (Id, Option<(Wanted, Stamp)>);
 
 pub(super) struct Watcher {
     orders: Sender<Order>,
@@ -23,13 +24,14 @@ pub(super) struct Watcher {
 }
 
 impl ContentManager {
-    /// From now on, reloads each asset whose file changes. [`update`](Self::update) reports them.
+    /// From now on, reloads each asset whose file changes, or gets another in front of it.
+    /// [`update`](Self::update) reports them.
     ///
-    /// Fails only if no thread can be started.
+    /// Fails only if no thread can be started, as on the web.
     pub fn watch(&mut self) -> io::Result<()> {
         let ((orders, inbox), (outbox, changes)) = (mpsc::channel(), mpsc::channel());
-        let source = self.source.clone();
-        thread::Builder::new().name("content watcher".into()).spawn(move || poll(&*source, &inbox, &outbox))?;
+        let layers = self.layers.clone();
+        thread::Builder::new().name("content watcher".into()).spawn(move || poll(&layers, &inbox, &outbox))?;
         let watcher = self.watcher.insert(Watcher { orders, changes });
         self.store.entries.iter().for_each(|(&id, entry)| watcher.add(id, entry));
         Ok(())
@@ -38,7 +40,7 @@ impl ContentManager {
 
 impl Watcher {
     pub(super) fn add(&self, id: Id, entry: &Entry) {
-        _ = self.orders.send((id, entry.file.clone()));
+        _ = self.orders.send((id, Wanted::asset(&entry.name, entry.ty).ok().zip(entry.stamp.clone())));
     }
 
     pub(super) fn remove(&self, id: Id) {
@@ -51,7 +53,7 @@ impl Watcher {
     }
 }
 
-fn poll(source: &dyn Source, orders: &Receiver<Order>, changes: &Sender<Id>) {
+fn poll(layers: &Layers, orders: &Receiver<Order>, changes: &Sender<Id>) {
     let mut files = BTreeMap::new();
     let mut next_scan = Instant::now();
     loop {
@@ -61,9 +63,8 @@ fn poll(source: &dyn Source, orders: &Receiver<Order>, changes: &Sender<Id>) {
             Err(RecvTimeoutError::Disconnected) => return,
             Err(RecvTimeoutError::Timeout) => {
                 let start = Instant::now();
-                let version =
-                    |path: &str| source.version(path).or_else(|| source.version(&names::find(source, path).ok()?));
-                for (id, _) in files.extract_if(.., |_, (path, seen)| version(path) != *seen) {
+                layers.forget_listings();
+                for (id, _) in files.extract_if(.., |_, (wanted, seen)| layers.stamp(wanted) != *seen) {
                     _ = changes.send(id);
                 }
                 // However many files there are, this takes at most a tenth of a core.

@@ -5,9 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use super::decode::{AssetType, Erased, Input};
 use super::handle::Id;
-use super::{Source, lock, names};
-use crate::xnb::links::{AssetType, Linked};
+use super::layers::{Found, Layers, Stamp, Wanted};
+use super::lock;
 use crate::{Error, Registry, Result};
 
 /// As much as a main thread has, so that what loads there also loads here.
@@ -24,29 +25,28 @@ pub(super) struct Job {
     pub(super) ticket: Ticket,
     pub(super) name: Arc<str>,
     pub(super) ty: AssetType,
-    pub(super) source: Arc<dyn Source>,
+    pub(super) layers: Arc<Layers>,
     pub(super) registry: Registry,
 }
 
 pub(super) struct Done {
     pub(super) ticket: Ticket,
-    pub(super) result: Result<Linked>,
-    /// The last path that was tried, and its version just before.
-    pub(super) file: Option<(String, Option<u64>)>,
+    /// `None` if the file is still on its way.
+    pub(super) result: Option<Result<Erased>>,
+    /// From just before the reading, so that no change is missed.
+    pub(super) stamp: Option<Stamp>,
 }
 
 impl Job {
     fn run(self) -> Done {
-        let mut file = None;
+        let mut stamp = None;
         let read = || {
-            let path = names::normalize(&self.name)? + ".xnb";
-            let bytes = names::read_any_case(&*self.source, &path, |path| {
-                file = cfg!(feature = "hot-reload").then(|| (path.to_owned(), self.source.version(path)));
-                self.source.read(path)
-            })?;
-            (self.ty.decode)(&bytes, &self.registry, self.name.clone())
+            let wanted = Wanted::asset(&self.name, self.ty)?;
+            stamp = cfg!(feature = "hot-reload").then(|| self.layers.stamp(&wanted));
+            let Found::File { path, shown, bytes } = self.layers.read(&wanted)? else { return Ok(None) };
+            (self.ty.decode)(&Input { path: &path, shown: &shown, bytes: &bytes, registry: &self.registry }).map(Some)
         };
-        Done { result: contained("the code that reads it", read), ticket: self.ticket, file }
+        Done { result: contained("the code that reads it", read).transpose(), ticket: self.ticket, stamp }
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Purpose;
 use crate::content::Object;
+use crate::manager::Links;
 use crate::notation::Term;
 use crate::schema::{Member, Place, Primitive, Schema, TypeRef};
 use crate::xnb::Reader;
@@ -234,6 +235,8 @@ pub struct ReadState<'a> {
     /// Mistakes that checking went on past, or warnings from a game's code. These get member paths.
     pub(crate) notes: Vec<Error>,
     pub(crate) warnings: Vec<Error>,
+    /// The other assets that the file refers to, if a content manager reads it.
+    pub(crate) links: Links,
     /// The members in which a save has differed from its type so far, each with its class.
     changed: HashSet<(TypeRef, Cow<'a, str>)>,
 }
@@ -255,6 +258,7 @@ impl<'a> ReadState<'a> {
             is_checking: false,
             notes: Vec::new(),
             warnings: Vec::new(),
+            links: Links::default(),
             changed: HashSet::new(),
         }
     }

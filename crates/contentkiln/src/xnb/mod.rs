@@ -17,7 +17,6 @@ mod decode;
 mod encode;
 mod fingerprint;
 mod layout;
-pub(crate) mod links;
 mod lzx;
 mod names;
 mod packing;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::container::HEADER_SIZE;
 use super::layout::Places;
-use super::links::Links;
 use super::{Container, MAX_RUST_NESTING, ReaderEntry, Target};
 use crate::content::Itself;
 use crate::schema::{Place, Schema, Tagging, TypeRef};
@@ -31,7 +30,6 @@ pub struct Reader<'a> {
     /// How many more items the file's size can bear out.
     pub(super) items_left: usize,
     places: Places,
-    pub(super) links: Links,
 }
 
 /// One entry of the reader table.
@@ -56,7 +54,6 @@ impl<'a> Reader<'a> {
             // A layout's lists may nest with no count of their own, and so share their bytes.
             items_left: bytes.len().saturating_mul(4).saturating_add(MAX_EMPTY_ITEMS),
             places: Places::default(),
-            links: Links::default(),
         }
     }
 
@@ -69,7 +66,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the table, calls `read`, and gives any error the offset at which reading stopped.
-    pub(super) fn run<T>(
+    pub(crate) fn run<T>(
         container: &'a Container,
         schema: &'a Schema,
         read: impl FnOnce(&mut Self) -> Result<T>,

@@ -1,13 +1,20 @@
 //! The content manager, as a game uses it.
 
+#[cfg(feature = "zip")]
+mod archives;
 mod background;
+mod downloads;
+mod layers;
 mod loading;
 mod reloading;
+mod sources;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+#[cfg(feature = "hot-reload")]
+use contentkiln::manager;
 use contentkiln::manager::{ContentManager, Event, Memory, Source};
 use contentkiln::{Blob, Content, External, xnb};
 
@@ -25,6 +32,12 @@ fn room(size: i32, doors: &[&str]) -> Vec<u8> {
 fn house(rooms: &[(&str, &[&str])]) -> Memory {
     let files = Memory::default();
     rooms.iter().for_each(|(name, doors)| files.insert(&format!("{name}.xnb"), room(1, doors)));
+    files
+}
+
+fn files(texts: &[(&str, &str)]) -> Memory {
+    let files = Memory::default();
+    texts.iter().for_each(|&(path, text)| files.insert(path, text));
     files
 }
 
@@ -63,6 +76,20 @@ fn update_until(content: &mut ContentManager, is_over: impl Fn(&ContentManager, 
 
 fn finish(content: &mut ContentManager) -> Vec<Event> {
     update_until(content, |content, _| content.progress().is_done())
+}
+
+/// Replaces a file in one step, so that a watcher sees one change.
+#[cfg(feature = "hot-reload")]
+fn save(file: &std::path::Path, bytes: impl AsRef<[u8]>) {
+    test_support::write(file.with_file_name("saving"), bytes);
+    std::fs::rename(file.with_file_name("saving"), file).unwrap();
+}
+
+/// The next news of a room, and its size then.
+#[cfg(feature = "hot-reload")]
+fn next_outcome(content: &mut ContentManager, room: manager::Handle<Room>) -> (manager::Outcome, i32) {
+    let events = update_until(content, |_, events| events.iter().any(|event| event.concerns(room)));
+    (events.into_iter().find(|event| event.concerns(room)).unwrap().outcome, content[room].size)
 }
 
 fn loaded(content: &ContentManager) -> Vec<&str> {

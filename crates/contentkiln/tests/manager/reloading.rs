@@ -34,21 +34,13 @@ fn a_failed_reload_keeps_the_old_value() {
 #[cfg(feature = "hot-reload")]
 #[test]
 fn watching_follows_a_file_through_damage_and_repair() {
-    use crate::update_until;
-
     let folder = tempfile::tempdir().unwrap();
-    let save = |name: &str, bytes: Vec<u8>| {
-        test_support::write(folder.path().join("saving"), bytes);
-        std::fs::rename(folder.path().join("saving"), folder.path().join(name)).unwrap();
-    };
+    let save = |name: &str, bytes: Vec<u8>| crate::save(&folder.path().join(name), bytes);
     save("Hall.xnb", room(1, &[]));
     let mut content = ContentManager::new(folder.path());
     let hall = content.load::<Room>("hall").unwrap();
     content.watch().unwrap();
-    let next_outcome = |content: &mut ContentManager| {
-        let events = update_until(content, |_, events| events.iter().any(|event| event.concerns(hall)));
-        (events.into_iter().find(|event| event.concerns(hall)).unwrap().outcome, content[hall].size)
-    };
+    let next_outcome = |content: &mut ContentManager| crate::next_outcome(content, hall);
 
     save("Hall.xnb", room(2, &["hall"]));
     assert_eq!(next_outcome(&mut content), (Outcome::Reloaded, 2));
