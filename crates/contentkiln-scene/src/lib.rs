@@ -3,18 +3,22 @@
 //!
 //! - [`Camera`], with the controllers [`Orbit`], [`FreeFlight`] and [`Follow2D`]
 //! - [`StateMachine`] for one object, and [`StateManager`] for many
-//! - [`ButtonRepeat`] and [`StickThrottle`] for menus
+//! - [`Menu`], with [`ButtonRepeat`] and [`StickThrottle`]
 //! - [`Console`] and [`FrameStats`] for debugging
+//!
+//! Cameras, their controllers and state machines can be members of a save.
 
 mod camera;
 mod console;
 mod input;
+mod menu;
 mod state;
 mod stats;
 
 pub use camera::{Angles, Axes, Camera, DepthRange, Follow2D, FreeFlight, Lens, LensKind, Orbit};
 pub use console::{Console, LineKind, LogLine};
 pub use input::{ButtonRepeat, StickThrottle};
+pub use menu::{Menu, MenuEvent, MenuInput, MenuItem, MenuPage};
 pub use state::{Change, Object, ObjectId, State, StateMachine, StateManager, Turn};
 pub use stats::FrameStats;
 

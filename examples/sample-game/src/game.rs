@@ -42,8 +42,6 @@ pub(crate) struct Assets {
     pub(crate) island: Handle<Terrain>,
     pub(crate) pine: Handle<Document<Model>>,
     pub(crate) balloon: Handle<Document<Model>>,
-    /// One for each of the level's texture names.
-    pictures: Vec<Handle<Texture2D>>,
 }
 
 impl Game {
@@ -69,7 +67,6 @@ impl Game {
             island: island::GROUND.load_in_background(&mut content),
             pine: island::PINE.load_in_background(&mut content),
             balloon: island::BALLOON.load_in_background(&mut content),
-            pictures: Vec::new(),
         };
         Ok(Self {
             content,
@@ -88,15 +85,10 @@ impl Game {
     pub(crate) fn update_content(&mut self) -> Result<()> {
         for event in self.content.update(self.upload_budget) {
             match &event.outcome {
+                Outcome::Loaded => {}
                 Outcome::Failed(error) if !self.has_loaded => return Err(error.clone().into()),
                 Outcome::Failed(error) => self.messages.push((LineKind::Error, error.to_string())),
-                Outcome::Reloaded => self.messages.push((LineKind::Output, format!("reloaded {}", event.name))),
-                _ => {}
-            }
-            if event.concerns(self.assets.level) {
-                let names = self.content[self.assets.level].textures.clone();
-                let load = |name| self.content.load_in_background(&format!("level/{name}"));
-                self.assets.pictures = names.iter().map(load).collect();
+                _ => self.messages.push((LineKind::Output, event.to_string())),
             }
         }
         self.has_loaded |= self.content.progress().is_done();
@@ -114,8 +106,7 @@ impl Game {
 
     /// One of the level's textures, on the GPU.
     pub(crate) fn picture(&self, name: &str) -> Option<&draw::GpuTexture> {
-        let index = self.content[self.assets.level].textures.iter().position(|known| known == name)?;
-        self.content.resource(*self.assets.pictures.get(index)?)
+        self.content.resource(self.content.follow_name::<Texture2D>(self.assets.level, name)?)
     }
 }
 

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use contentkiln_scene::MenuInput;
 pub(crate) use macroquad::input::KeyCode as Key;
 use macroquad::input::{get_char_pressed, get_keys_down, get_keys_pressed};
 
@@ -25,6 +26,13 @@ impl Input {
 
     pub(crate) fn was_pressed(&self, key: Key) -> bool {
         self.pressed.contains(&key)
+    }
+
+    pub(crate) fn for_menu(&self) -> MenuInput {
+        let [up, down, left, right] = [Key::Up, Key::Down, Key::Left, Key::Right].map(|key| self.is_held(key));
+        // Not while they are held, or the press that shuts the console would reach the menu a frame later.
+        let [confirm, back] = [Key::Enter, Key::Escape].map(|key| self.was_pressed(key));
+        MenuInput { up, down, left, right, confirm, back, ..MenuInput::default() }
     }
 
     /// -1, 0 or 1.

@@ -1,4 +1,4 @@
-//! The scripted run: it pauses, finishes the level, flies over the island and uses the console.
+//! The scripted run: it pauses, finishes the level, flies over the island, and uses the console and the options.
 
 use std::fs;
 use std::ops::Range;
@@ -35,6 +35,10 @@ const KEYS: &[(Range<u32>, Key)] = &[
     (1160..1161, Key::Escape),
     (1180..1181, Key::Down),
     (1190..1191, Key::Enter),
+    (1255..1256, Key::Down),
+    (1260..1261, Key::Down),
+    (1265..1266, Key::Enter),
+    (1270..1271, Key::Right),
 ];
 const TYPING: &[(u32, &str)] = &[(1015, "help"), (1025, "stats"), (1035, "gravty 0.5")];
 

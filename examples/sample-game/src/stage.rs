@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use contentkiln::math::Vector2;
-use contentkiln_scene::{Change, Object, ObjectId, State, StateMachine, Turn};
+use contentkiln_scene::{Change, Menu, MenuEvent, MenuPage, Object, ObjectId, State, StateMachine, Turn};
 
 use crate::draw::{self, CANVAS, CREAM, NIGHT, Text};
 use crate::game::Game;
-use crate::input::Key;
-use crate::screens::{Choices, Menu, Request, Screen};
+use crate::screens::{MainMenu, Request, Screen, draw_page};
 
 const FADE: Duration = Duration::from_millis(350);
 const QUICK_FADE: Duration = Duration::from_millis(150);
@@ -42,7 +41,8 @@ impl Object<Game> for Stage {
             }
             Some(Request::Pause) if turn.state.rests_in(&SHOWN) => {
                 turn.state.go(PAUSED);
-                turn.add(Pause { stage: turn.id, choices: Choices::new(&["Resume", "Back to the menu"]) }, OPEN);
+                let page = MenuPage::new("Paused").back("Resume").button("Back to the menu", Leave);
+                turn.add(Pause { stage: turn.id, menu: Menu::new(page) }, OPEN);
             }
             _ => {}
         }
@@ -50,7 +50,7 @@ impl Object<Game> for Stage {
 
     fn state_changed(&mut self, change: &Change, turn: &mut Turn<Game>, _: &mut Game) {
         if change.to == State::REMOVE_READY {
-            let next = if change.from == PAUSED { Some(Box::new(Menu::new()) as _) } else { self.next.take() };
+            let next = if change.from == PAUSED { Some(Box::new(MainMenu::new()) as _) } else { self.next.take() };
             next.map(|screen| turn.add(Stage::new(screen), SHOWN));
         }
     }
@@ -63,9 +63,12 @@ impl Object<Game> for Stage {
 
 const OPEN: State = State::new("open", QUICK_FADE);
 
+#[derive(Clone)]
+struct Leave;
+
 struct Pause {
     stage: ObjectId,
-    choices: Choices,
+    menu: Menu<Leave>,
 }
 
 impl Object<Game> for Pause {
@@ -73,11 +76,10 @@ impl Object<Game> for Pause {
         if !turn.state.rests_in(&OPEN) {
             return;
         }
-        let (state, time) = match self.choices.update(&game.input, turn.elapsed) {
-            Some(1) => (State::REMOVE_READY, FADE),
-            Some(_) => (SHOWN, QUICK_FADE),
-            None if game.input.was_pressed(Key::Escape) => (SHOWN, QUICK_FADE),
-            None => return,
+        let (state, time) = match self.menu.update(game.input.for_menu(), turn.elapsed) {
+            Some(MenuEvent::Chosen(Leave)) => (State::REMOVE_READY, FADE),
+            Some(MenuEvent::Cancelled) => (SHOWN, QUICK_FADE),
+            _ => return,
         };
         turn.state.go_in(State::REMOVE_READY, time);
         if let Some(stage) = turn.state_of(self.stage) {
@@ -88,7 +90,7 @@ impl Object<Game> for Pause {
     fn draw(&self, state: &StateMachine, game: &mut Game) {
         let opacity = state.weight(&OPEN);
         draw::fill(Vector2::ZERO, CANVAS, draw::faded(NIGHT, 0.75 * opacity));
-        Text::new(game, 7.0, draw::faded(CREAM, opacity)).centered("Paused", 170.0);
-        self.choices.draw(game, 280.0, opacity);
+        Text::new(game, 7.0, draw::faded(CREAM, opacity)).centered(&self.menu.page().title, 170.0);
+        draw_page(game, self.menu.page(), 280.0, opacity);
     }
 }

@@ -26,6 +26,7 @@ const HOME: u32 = 745;
 const FLYING: u32 = 990;
 const CONSOLE: u32 = 1050;
 const MENU_AGAIN: u32 = 1250;
+const OPTIONS: u32 = 1275;
 
 // Colours as `0xRRGGBB`.
 const FLAME: u32 = 0xFFB43D;
@@ -157,6 +158,14 @@ fn the_island_shows_and_the_console_answers() {
     island.expect(&[(ROSE, 0)]);
     desktop.screenshot(CONSOLE).expect(&[(ROSE, 500), (FLAME, 2000)]);
     desktop.screenshot(MENU_AGAIN).expect(&[(ROSE, 0), (GRASS, 5000), (BRICK, 2000)]);
+}
+
+#[test]
+fn the_options_page_turns_off_the_statistics_that_the_console_turned_on() {
+    let Some(desktop) = Desktop::start() else { return };
+    desktop.screenshot(OPTIONS).expect(&[(FLAME, 12_000), (GRASS, 5000)]);
+    let profile = fs::read_to_string(desktop.path("profile.xml")).unwrap();
+    assert!(profile.contains("<shows_stats>false"), "{profile}");
 }
 
 #[test]

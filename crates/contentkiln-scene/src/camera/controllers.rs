@@ -4,12 +4,14 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use contentkiln::Content;
 use contentkiln::math::{Vector2, Vector3};
 
 use super::{Angles, Axes, Camera};
 
 /// Circles a target, as in a model viewer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Content)]
+#[content(name = "ContentKiln.Scene.Orbit")]
 #[non_exhaustive]
 pub struct Orbit {
     /// What the camera looks at.
@@ -56,7 +58,8 @@ impl Orbit {
 }
 
 /// Flies where it looks, and never rolls or tips over.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Content)]
+#[content(name = "ContentKiln.Scene.FreeFlight")]
 #[non_exhaustive]
 pub struct FreeFlight {
     /// World units a second, at full thrust.
@@ -82,7 +85,8 @@ impl FreeFlight {
 }
 
 /// Trails a target in the XY plane, as in a platform game.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Content)]
+#[content(name = "ContentKiln.Scene.Follow2D", default)]
 #[non_exhaustive]
 pub struct Follow2D {
     /// The time in which the camera makes up half of its lag. 0 leaves no lag.

@@ -1,12 +1,14 @@
 use std::f32::consts::PI;
 
 use contentkiln::math::{Matrix, Vector2};
-use contentkiln::{Error, Result};
+use contentkiln::{Content, Error, Result};
 
+use super::stored::StoredLens;
 use super::{LARGEST, SMALLEST};
 
 /// How a camera maps what it sees to the screen. Only possible lenses can be made.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+#[content(proxy = StoredLens)]
 pub struct Lens {
     kind: LensKind,
     near: f32,
@@ -14,7 +16,8 @@ pub struct Lens {
 }
 
 /// The shape of the space that a [`Lens`] sees.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Content)]
+#[content(name = "ContentKiln.Scene.LensKind")]
 #[non_exhaustive]
 pub enum LensKind {
     /// Distant things look smaller.
@@ -34,7 +37,8 @@ pub enum LensKind {
 }
 
 /// The depths that a projection gives to the near and the far plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
+#[content(name = "ContentKiln.Scene.DepthRange")]
 #[non_exhaustive]
 pub enum DepthRange {
     /// As in XNA, Direct3D, Metal and WebGPU.

@@ -2,11 +2,14 @@
 
 mod controllers;
 mod lens;
+mod stored;
 
+use contentkiln::Content;
 use contentkiln::math::{BoundingFrustum, Matrix, Quaternion, Ray, Rectangle, Vector2, Vector3, Vector4};
 
 pub use controllers::{Follow2D, FreeFlight, Orbit};
 pub use lens::{DepthRange, Lens, LensKind};
+use stored::StoredCamera;
 
 // Within these limits on sizes and positions, no product of the matrices overflows.
 const SMALLEST: f32 = 1e-6;
@@ -16,7 +19,8 @@ const LARGEST: f32 = 1e12;
 const POLE: f32 = 1e-5;
 
 /// A rotation in radians: first the roll, then the pitch, then the yaw.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Content)]
+#[content(name = "ContentKiln.Scene.Angles", default)]
 pub struct Angles {
     /// About Y. Positive turns left.
     pub yaw: f32,
@@ -79,7 +83,8 @@ pub enum Axes {
 /// assert!(!camera.frustum().intersects(Vector3::new(0.0, 3.0, 4.0)));
 /// # Ok::<(), contentkiln::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Content)]
+#[content(proxy = StoredCamera)]
 pub struct Camera {
     /// What it sees.
     pub lens: Lens,

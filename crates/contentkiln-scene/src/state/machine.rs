@@ -2,7 +2,10 @@ use std::collections::VecDeque;
 use std::mem;
 use std::time::Duration;
 
+use contentkiln::Content;
+
 use super::State;
+use super::stored::StoredMachine;
 
 /// A listener that answers each change with an instant one would otherwise never let an update end.
 const MAX_INSTANT_CHANGES: usize = 10_000;
@@ -26,13 +29,14 @@ const MAX_INSTANT_CHANGES: usize = 10_000;
 /// assert_eq!(changes[0].to, OPEN);
 /// assert_eq!(door.state.weight(&OPEN), 0.75);
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Content)]
+#[content(proxy = StoredMachine)]
 pub struct StateMachine {
-    current: State,
-    time_in_state: Duration,
+    pub(super) current: State,
+    pub(super) time_in_state: Duration,
     /// Each target with the time that its transition takes. The first is under way.
-    queue: VecDeque<(State, Duration)>,
-    time_in_transition: Duration,
+    pub(super) queue: VecDeque<(State, Duration)>,
+    pub(super) time_in_transition: Duration,
 }
 
 /// A transition that has ended.

@@ -47,15 +47,19 @@ struct Roster<C> {
 }
 
 impl<C: 'static> Roster<C> {
-    fn add(&mut self, object: impl Object<C>, state: State, owed: Duration) -> ObjectId {
+    fn add(&mut self, object: impl Object<C>, state: StateMachine, owed: Duration) -> ObjectId {
         let id = ObjectId { layer: object.layer(), serial: self.next_serial };
         self.next_serial += 1;
-        let mut machine = StateMachine::default();
-        machine.go(state);
-        self.states.insert(id, machine);
+        self.states.insert(id, state);
         self.added.push(Entry { id, object: Box::new(object), owed });
         id
     }
+}
+
+fn on_the_way_to(state: State) -> StateMachine {
+    let mut machine = StateMachine::default();
+    machine.go(state);
+    machine
 }
 
 /// An object's view of its manager during an update.
@@ -73,7 +77,7 @@ pub struct Turn<'a, C> {
 impl<C: 'static> Turn<'_, C> {
     /// As [`StateManager::add`]. The object is drawn in this frame and first updated in the next.
     pub fn add(&mut self, object: impl Object<C>, state: State) -> ObjectId {
-        self.roster.add(object, state, self.ago)
+        self.roster.add(object, on_the_way_to(state), self.ago)
     }
 
     /// The state of any object that has not been removed.
@@ -126,6 +130,11 @@ impl<C: 'static> StateManager<C> {
 
     /// Adds an object that is on its way from [`State::INITIAL`] to `state`.
     pub fn add(&mut self, object: impl Object<C>, state: State) -> ObjectId {
+        self.resume(object, on_the_way_to(state))
+    }
+
+    /// Adds an object that goes on from `state`, such as one from a save. It gets a new id.
+    pub fn resume(&mut self, object: impl Object<C>, state: StateMachine) -> ObjectId {
         let id = self.roster.add(object, state, Duration::ZERO);
         self.admit();
         id
@@ -186,6 +195,17 @@ impl<C: 'static> StateManager<C> {
     pub fn get_mut<T: Object<C>>(&mut self, id: ObjectId) -> Option<&mut T> {
         let place = self.place(id)?;
         (&mut *self.entries[place].object as &mut dyn Any).downcast_mut()
+    }
+
+    /// Every object's id, in the order in which they run.
+    pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
+        self.entries.iter().map(|entry| entry.id)
+    }
+
+    /// The objects that are a `T`, each with its id and state, in the order in which they run.
+    pub fn objects<T: Object<C>>(&self) -> impl Iterator<Item = (ObjectId, &T, &StateMachine)> {
+        let all = self.entries.iter().zip(self.roster.states.values());
+        all.filter_map(|(entry, state)| Some((entry.id, (&*entry.object as &dyn Any).downcast_ref()?, state)))
     }
 
     fn place(&self, id: ObjectId) -> Option<usize> {

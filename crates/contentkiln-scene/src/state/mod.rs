@@ -3,19 +3,24 @@
 
 mod machine;
 mod manager;
+mod stored;
 
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
+use contentkiln::Content;
+
 pub use machine::{Change, StateMachine};
 pub use manager::{Object, ObjectId, StateManager, Turn};
 
 /// A state that a game defines. Two with the same name are the same state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Content)]
+#[content(name = "ContentKiln.Scene.State")]
 pub struct State {
     name: Cow<'static, str>,
+    #[content(proxy = stored::Time)]
     time: Duration,
 }
 

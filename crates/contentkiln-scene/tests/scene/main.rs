@@ -2,6 +2,8 @@
 
 mod camera;
 mod golden;
+mod menus;
+mod saves;
 mod small_parts;
 mod states;
 

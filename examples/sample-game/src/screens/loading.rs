@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use contentkiln::math::Vector2;
 
-use super::{Menu, Request, Screen, go_to};
+use super::{MainMenu, Request, Screen, go_to};
 use crate::draw::{self, CANVAS, CREAM, FLAME, LILAC, NIGHT, Text};
 use crate::game::Game;
 
@@ -18,7 +18,7 @@ impl Screen for Loading {
     fn update(&mut self, game: &mut Game, _: Duration) -> Option<Request> {
         let progress = game.content.progress();
         self.fraction = self.fraction.max(progress.fraction());
-        if progress.is_done() { go_to(Menu::new()) } else { None }
+        if progress.is_done() { go_to(MainMenu::new()) } else { None }
     }
 
     fn draw(&self, game: &Game) {

@@ -1,23 +1,38 @@
 use std::time::Duration;
 
 use contentkiln::math::Vector2;
+use contentkiln_scene::{Menu, MenuEvent, MenuPage};
 
 use super::flight::Flight;
 use super::play::Play;
-use super::{Choices, Request, Screen, ZOOM, draw_backdrop, draw_hint, go_to};
+use super::{Request, Screen, ZOOM, draw_backdrop, draw_hint, draw_page, go_to};
 use crate::draw::{self, CANVAS, CREAM, FLAME, Text};
 use crate::game::Game;
 
 const GROUND: f32 = 456.0;
 
-pub(crate) struct Menu {
-    choices: Choices,
+#[derive(Clone, PartialEq)]
+enum Action {
+    Play,
+    Fly,
+    Stats,
+    Quit,
+}
+
+pub(crate) struct MainMenu {
+    menu: Menu<Action>,
     seconds: f32,
 }
 
-impl Menu {
+impl MainMenu {
     pub(crate) fn new() -> Self {
-        Self { choices: Choices::new(&["Roll home", "Fly over the island", "Quit"]), seconds: 0.0 }
+        let options = MenuPage::new("Options").setting("Statistics", Action::Stats).back("Back");
+        let first = MenuPage::new("Ember")
+            .button("Roll home", Action::Play)
+            .button("Fly over the island", Action::Fly)
+            .page(options)
+            .button("Quit", Action::Quit);
+        Self { menu: Menu::new(first), seconds: 0.0 }
     }
 
     fn draw_scenery(&self, game: &Game) {
@@ -43,14 +58,24 @@ impl Menu {
     }
 }
 
-impl Screen for Menu {
+impl Screen for MainMenu {
     fn update(&mut self, game: &mut Game, elapsed: Duration) -> Option<Request> {
         self.seconds += elapsed.as_secs_f32();
-        match self.choices.update(&game.input, elapsed)? {
-            0 => go_to(Play::new(game)),
-            1 => go_to(Flight::new(game)),
-            _ => Some(Request::Leave(None)),
+        match self.menu.update(game.input.for_menu(), elapsed) {
+            Some(MenuEvent::Chosen(Action::Play)) => return go_to(Play::new(game)),
+            Some(MenuEvent::Chosen(Action::Fly)) => return go_to(Flight::new(game)),
+            Some(MenuEvent::Chosen(Action::Quit)) => return Some(Request::Leave(None)),
+            Some(MenuEvent::Chosen(Action::Stats) | MenuEvent::Adjusted(Action::Stats, _)) => {
+                let saved = game.profile.change(|profile| profile.shows_stats ^= true);
+                game.report(saved);
+            }
+            _ => {}
         }
+        // In every frame, since F2 and the console change it too.
+        if let Some(item) = self.menu.item_mut(&Action::Stats) {
+            item.label = format!("Statistics: {}", if game.profile.shows_stats { "on" } else { "off" });
+        }
+        None
     }
 
     fn draw(&self, game: &Game) {
@@ -61,7 +86,7 @@ impl Screen for Menu {
             None => "A ContentKiln sample".to_owned(),
         };
         Text::new(game, 2.0, CREAM).centered(&line, 186.0);
-        self.choices.draw(game, 270.0, 1.0);
+        draw_page(game, self.menu.page(), 246.0, 1.0);
         draw_hint(game, "Arrows and Enter: choose      F1: console      F2: statistics");
     }
 }

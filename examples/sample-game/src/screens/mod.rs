@@ -8,14 +8,13 @@ mod play;
 use std::time::Duration;
 
 use contentkiln::math::Vector2;
-use contentkiln_scene::ButtonRepeat;
+use contentkiln_scene::MenuPage;
 
 pub(crate) use loading::Loading;
-pub(crate) use menu::Menu;
+pub(crate) use menu::MainMenu;
 
 use crate::draw::{self, CANVAS, CREAM, FLAME, GpuTexture, NIGHT, Text};
 use crate::game::Game;
-use crate::input::{Input, Key};
 
 /// Canvas pixels for each pixel of the art.
 const ZOOM: f32 = 3.0;
@@ -36,42 +35,16 @@ fn go_to(screen: impl Screen + 'static) -> Option<Request> {
     Some(Request::Leave(Some(Box::new(screen))))
 }
 
-/// A list to choose from with the arrow keys.
-pub(crate) struct Choices {
-    labels: &'static [&'static str],
-    selected: usize,
-    up: ButtonRepeat,
-    down: ButtonRepeat,
-}
-
-impl Choices {
-    pub(crate) fn new(labels: &'static [&'static str]) -> Self {
-        Self { labels, selected: 0, up: ButtonRepeat::default(), down: ButtonRepeat::default() }
-    }
-
-    /// The choice, once it is made.
-    pub(crate) fn update(&mut self, input: &Input, elapsed: Duration) -> Option<usize> {
-        let up = self.up.update(input.is_held(Key::Up), elapsed) as usize;
-        let down = self.down.update(input.is_held(Key::Down), elapsed) as usize;
-        self.selected = (self.selected + down + up * (self.labels.len() - 1)) % self.labels.len();
-        input.was_pressed(Key::Enter).then_some(self.selected)
-    }
-
-    pub(crate) fn draw(&self, game: &Game, top: f32, opacity: f32) {
-        for (index, label) in self.labels.iter().enumerate() {
-            let (top, is_selected) = (top + 48.0 * index as f32, index == self.selected);
-            let corner = Vector2::new(CANVAS.x / 2.0 - 165.0, top);
-            draw::fill(
-                corner,
-                Vector2::new(330.0, 42.0),
-                draw::faded(NIGHT, opacity * if is_selected { 0.9 } else { 0.5 }),
-            );
-            if is_selected {
-                draw::fill(corner, Vector2::new(6.0, 42.0), draw::faded(FLAME, opacity));
-            }
-            Text::new(game, 3.0, draw::faded(if is_selected { FLAME } else { CREAM }, opacity))
-                .centered(label, top + 9.0);
+pub(crate) fn draw_page<A>(game: &Game, page: &MenuPage<A>, top: f32, opacity: f32) {
+    for (position, item) in page.items().iter().enumerate() {
+        let (top, has_focus) = (top + 48.0 * position as f32, page.focus() == Some(position));
+        let corner = Vector2::new(CANVAS.x / 2.0 - 165.0, top);
+        draw::fill(corner, Vector2::new(330.0, 42.0), draw::faded(NIGHT, opacity * if has_focus { 0.9 } else { 0.5 }));
+        if has_focus {
+            draw::fill(corner, Vector2::new(6.0, 42.0), draw::faded(FLAME, opacity));
         }
+        Text::new(game, 3.0, draw::faded(if has_focus { FLAME } else { CREAM }, opacity))
+            .centered(&item.label, top + 9.0);
     }
 }
 

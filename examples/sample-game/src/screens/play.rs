@@ -7,7 +7,7 @@ use contentkiln::assets::{Level, TextureInstance};
 use contentkiln::math::{Matrix, Vector2, Vector3};
 use contentkiln_scene::{Camera, Follow2D, Lens};
 
-use super::{Menu, Request, Screen, ZOOM, draw_backdrop, draw_hint, go_to};
+use super::{MainMenu, Request, Screen, ZOOM, draw_backdrop, draw_hint, go_to};
 use crate::draw::{self, CANVAS, CREAM, FLAME, NIGHT, Text};
 use crate::game::Game;
 use crate::input::Key;
@@ -161,7 +161,7 @@ impl Screen for Play {
             self.record(game);
         }
         if self.is_home && game.input.was_pressed(Key::Enter) {
-            return go_to(Menu::new());
+            return go_to(MainMenu::new());
         }
         game.input.was_pressed(Key::Escape).then_some(Request::Pause)
     }

@@ -1,0 +1,124 @@
+<?xml version="1.0" encoding="utf-8"?>
+<XnaContent SaveLayout="1" SaveVersion="1">
+  <Asset Type="Scene">
+    <cameras>
+      <Item>
+        <lens>
+          <kind Type="ContentKiln.Scene.LensKind+Orthographic">
+            <width>16</width>
+            <height>9</height>
+          </kind>
+          <near>-1</near>
+          <far>1</far>
+        </lens>
+        <depth_range>MinusOneToOne</depth_range>
+        <position>0 0 0</position>
+        <angles>
+          <yaw>0</yaw>
+          <pitch>0</pitch>
+          <roll>0</roll>
+        </angles>
+      </Item>
+      <Item>
+        <lens>
+          <kind Type="ContentKiln.Scene.LensKind+Perspective">
+            <fov_y>0.8</fov_y>
+            <aspect>1.5</aspect>
+          </kind>
+          <near>0.25</near>
+          <far>900</far>
+        </lens>
+        <depth_range>ZeroToOne</depth_range>
+        <position>1 2.5 -3</position>
+        <angles>
+          <yaw>0.1</yaw>
+          <pitch>-0.2</pitch>
+          <roll>0.3</roll>
+        </angles>
+      </Item>
+    </cameras>
+    <orbit>
+      <target>0 1 0</target>
+      <distance>7</distance>
+      <yaw>1</yaw>
+      <pitch>-0.5</pitch>
+      <distance_limits>
+        <Start>1E-06</Start>
+        <End>1E+12</End>
+      </distance_limits>
+      <pitch_limits>
+        <Start>-1.5707964</Start>
+        <End>1.5707964</End>
+      </pitch_limits>
+    </orbit>
+    <flight>
+      <speed>12</speed>
+    </flight>
+    <follow>
+      <half_life>PT0.15S</half_life>
+      <dead_zone>0 0</dead_zone>
+      <bounds>
+        <Item1>0 0</Item1>
+        <Item2>640 480</Item2>
+      </bounds>
+    </follow>
+    <door>
+      <current>
+        <name>shut</name>
+        <time>
+          <seconds>0</seconds>
+          <nanoseconds>200000000</nanoseconds>
+        </time>
+      </current>
+      <time_in_state>
+        <seconds>0</seconds>
+        <nanoseconds>16666667</nanoseconds>
+      </time_in_state>
+      <queue>
+        <Item>
+          <to>
+            <name>open</name>
+            <time>
+              <seconds>0</seconds>
+              <nanoseconds>300000000</nanoseconds>
+            </time>
+          </to>
+          <time>
+            <seconds>0</seconds>
+            <nanoseconds>300000000</nanoseconds>
+          </time>
+        </Item>
+        <Item>
+          <to>
+            <name>shut</name>
+            <time>
+              <seconds>0</seconds>
+              <nanoseconds>200000000</nanoseconds>
+            </time>
+          </to>
+          <time>
+            <seconds>1</seconds>
+            <nanoseconds>0</nanoseconds>
+          </time>
+        </Item>
+        <Item>
+          <to>
+            <name>shut</name>
+            <time>
+              <seconds>0</seconds>
+              <nanoseconds>200000000</nanoseconds>
+            </time>
+          </to>
+          <time>
+            <seconds>18446744073709551615</seconds>
+            <nanoseconds>999999999</nanoseconds>
+          </time>
+        </Item>
+      </queue>
+      <time_in_transition>
+        <seconds>0</seconds>
+        <nanoseconds>16666667</nanoseconds>
+      </time_in_transition>
+    </door>
+  </Asset>
+</XnaContent>
