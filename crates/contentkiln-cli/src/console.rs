@@ -184,6 +184,7 @@ fn print_json(report: &Report) {
         "current": report.count(Outcome::Current),
         "failed": report.count(Outcome::Failed),
         "removed": report.removed.len(),
+        "other_files": report.other_files.len(),
         "runtime": report.runtime,
         "output": files::shown(&report.output_dir),
     }));

@@ -1,5 +1,6 @@
 //! `kiln info`, `kiln unpack` and `kiln pack`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -77,6 +78,7 @@ enum Format {
 #[command(after_help = "\
 Examples:
   kiln pack edit --out Content
+  kiln pack edit --out mod --changed-only
   kiln pack hero.png --out Content     a PNG or WAV file needs no side file")]
 pub(crate) struct PackArguments {
     #[command(flatten)]
@@ -84,6 +86,12 @@ pub(crate) struct PackArguments {
     /// How the files are packed [default: as each was]
     #[arg(long, value_name = "none|lz4|lzx")]
     compress: Option<Compression>,
+    /// Write only the assets that were edited or added
+    #[arg(long)]
+    changed_only: bool,
+    /// Put back unedited assets even over files that have changed since they were unpacked
+    #[arg(long)]
+    force: bool,
 }
 
 pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force }: UnpackArguments) -> Status {
@@ -99,11 +107,12 @@ pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force
     batch.run("unpacked", |listener| pipeline.unpack(&batch.inputs(), &options, listener))
 }
 
-pub(crate) fn pack(pipeline: &Pipeline, PackArguments { batch, compress }: PackArguments) -> Status {
+pub(crate) fn pack(pipeline: &Pipeline, arguments: PackArguments) -> Status {
+    let PackArguments { batch, compress, changed_only, force } = arguments;
     let mut options = PackOptions::new(&batch.out);
     options.references.clone_from(&batch.reference);
     options.schema.clone_from(&batch.schema);
-    options.compression = compress;
+    (options.compression, options.changed_only, options.overwrite) = (compress, changed_only, force);
     batch.run("packed", |listener| pipeline.pack(&batch.inputs(), &options, listener))
 }
 
@@ -115,15 +124,38 @@ impl Batch {
     fn run(&self, done: &str, work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Report) -> Status {
         let report = self.console.with_progress(work);
         let status = self.console.report(&report);
-        let failed = report.count(Outcome::Failed);
-        let failed = if failed > 0 { format!(", {failed} failed") } else { String::new() };
-        self.console.say(format_args!(
-            "{} {done}{failed}: {}",
-            report.count(Outcome::Built),
-            files::shown(&report.output_dir)
-        ));
+        let mut counts = format!("{} {done}", report.count(Outcome::Built));
+        for (outcome, word) in [(Outcome::Current, "unchanged"), (Outcome::Failed, "failed")] {
+            if report.count(outcome) > 0 {
+                counts += &format!(", {} {word}", report.count(outcome));
+            }
+        }
+        // Where one file went is not always plain from the command.
+        let place = match &report.items[..] {
+            [only] if only.outcome == Outcome::Built => files::absolute(&report.output_dir, &only.name),
+            _ => report.output_dir.clone(),
+        };
+        self.console.say(format_args!("{counts}: {}", files::shown(&place)));
+        if !report.other_files.is_empty() {
+            self.console.say(other_files(&report.other_files, &format!("not {done}")));
+        }
         status
     }
+}
+
+/// Counts files by their extensions, as in `3 other files not unpacked: 2 .txt, 1 .xml`.
+pub(crate) fn other_files(paths: &[PathBuf], state: &str) -> String {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for path in paths {
+        *counts.entry(files::extension(path)).or_default() += 1;
+    }
+    let counted = |(extension, count): (String, _)| match extension.as_str() {
+        "" => format!("{count} with no extension"),
+        _ => format!("{count} .{}", extension.escape_debug()),
+    };
+    let (noun, counts) =
+        (if paths.len() == 1 { "file" } else { "files" }, Vec::from_iter(counts.into_iter().map(counted)));
+    format!("{} other {noun} {state}: {}", paths.len(), counts.join(", "))
 }
 
 pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {

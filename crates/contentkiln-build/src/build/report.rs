@@ -30,6 +30,8 @@ pub struct Report {
     pub folders_listed: Vec<PathBuf>,
     /// The files that were looked for, besides the items' inputs. They may not exist.
     pub files_sought: Vec<PathBuf>,
+    /// The files in the folders that unpacking or packing was given, which belong to no asset and have no warning.
+    pub other_files: Vec<PathBuf>,
 }
 
 impl Report {
@@ -66,7 +68,7 @@ pub struct ItemReport {
     pub source: PathBuf,
     /// How it ended.
     pub outcome: Outcome,
-    /// Why it was not current.
+    /// Why it was not current, or why packing left it.
     pub reason: Option<String>,
     /// The files that it was made from, relative to the project's folder.
     pub inputs: Vec<String>,
@@ -82,7 +84,7 @@ pub enum Outcome {
     Built,
     /// Its outputs came from the cache.
     Cached,
-    /// Its outputs were already right.
+    /// Its outputs were already right, or packing had no reason to write them.
     Current,
     /// It has an error. An output from an earlier build is left as it was.
     Failed,

@@ -1,6 +1,7 @@
 //! Textures, cube maps and volumes, which unpack as PNG files.
 
 mod form;
+mod padding;
 mod picture;
 
 use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
@@ -25,12 +26,17 @@ impl AssetKind for TextureKind {
     type Asset = Texture2D;
     type Preview = Image;
 
-    fn facts(&self, Texture2D { format, width, height, levels }: &Texture2D) -> Facts {
-        facts(format!("{width} × {height}"), *format, *width, *height).with("levels", levels.len())
+    fn facts(&self, texture: &Texture2D) -> Facts {
+        let (Texture2D { format, width, height, levels }, padding) = padding::split(texture.clone());
+        let facts = facts(format!("{width} × {height}"), format, width, height).with("levels", levels.len());
+        match padding {
+            Some([columns, rows]) => facts.with("used_width", width - columns).with("used_height", height - rows),
+            None => facts,
+        }
     }
 
     fn preview(&self, texture: Texture2D, _: &AssetFile) -> Result<Image> {
-        Ok(texture.into())
+        Ok(padding::split(texture).0.into())
     }
 
     fn unpack(&self, texture: Texture2D, unpacker: &mut Unpacker) -> Result<()> {

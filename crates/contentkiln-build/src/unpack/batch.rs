@@ -1,7 +1,7 @@
 //! What unpacking and packing share: finding the inputs, running them in parallel, and reporting.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -20,6 +20,20 @@ pub(super) struct Input {
     pub(super) is_named: bool,
 }
 
+/// How a task that did not fail ended.
+pub(super) struct Done {
+    /// Its main output, from the output folder.
+    pub(super) name: PathBuf,
+    /// Why nothing was written, if nothing was.
+    pub(super) left_because: Option<&'static str>,
+}
+
+impl Done {
+    pub(super) fn written(name: PathBuf) -> Self {
+        Self { name, left_because: None }
+    }
+}
+
 pub(super) struct Batch {
     pub(super) inspector: Inspector,
     pub(super) output_dir: PathBuf,
@@ -29,12 +43,13 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// Lists the files under `paths`, lets `choose` make tasks of them, and runs those in parallel.
+    /// Lists the files under `paths`, lets `choose` make tasks of them, and runs those in parallel. `choose` adds the
+    /// files that it passes over to the report.
     pub(super) fn run<T: Send>(
         inspector: Result<Inspector>,
         (paths, output_dir): (&[PathBuf], &Path),
-        choose: impl FnOnce(Vec<Input>, &mut Vec<Diagnostic>) -> Vec<(Input, T)>,
-        work: impl Fn(&Self, &Input, T, &mut Vec<Diagnostic>) -> Result<String> + Sync,
+        choose: impl FnOnce(Vec<Input>, &mut Report) -> Vec<(Input, T)>,
+        work: impl Fn(&Self, &Input, T, &mut Vec<Diagnostic>) -> Result<Done> + Sync,
         listener: impl Fn(Progress) + Sync,
     ) -> Report {
         let mut report = Report::default();
@@ -43,7 +58,7 @@ impl Batch {
             let output_dir = files::absolute(&current, output_dir);
             report.output_dir.clone_from(&output_dir);
             let inputs = paths.iter().flat_map(|path| list(&files::absolute(&current, path), &output_dir)).collect();
-            let tasks = choose(inputs, &mut report.problems);
+            let tasks = choose(inputs, &mut report);
             let (replacer, writers) = Default::default();
             let batch = Self { inspector: inspector?, output_dir, replacer, writers };
             let (total, done) = (tasks.len(), AtomicUsize::new(0));
@@ -53,6 +68,10 @@ impl Batch {
                 item
             });
             report.items = crate::build::thread_pool(None)?.install(|| items.collect());
+            // A companion shows only once its asset is read.
+            let writers = batch.writers.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let sources: HashSet<_> = writers.into_values().collect();
+            report.other_files.retain(|file| !sources.contains(file));
             Ok(())
         };
         if let Err(error) = { run_all }() {
@@ -63,6 +82,9 @@ impl Batch {
 
     /// The path of an output, which no other source of this run may write.
     pub(super) fn claim(&self, name: &Path, source: &Path) -> Result<PathBuf> {
+        if !is_inside(name) {
+            return Err(Diagnostic::error(format!("{} is outside the output folder", name.display())));
+        }
         let path = self.output_dir.join(name);
         let mut writers = self.writers.lock().unwrap_or_else(PoisonError::into_inner);
         match writers.entry(path.to_string_lossy().to_lowercase()).or_insert_with(|| source.to_owned()) {
@@ -73,6 +95,11 @@ impl Batch {
             }
         }
     }
+}
+
+/// Whether a name stays in whatever folder it is joined to.
+pub(super) fn is_inside(name: &Path) -> bool {
+    name.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 fn list(path: &Path, output_dir: &Path) -> Vec<Input> {
@@ -88,17 +115,18 @@ fn list(path: &Path, output_dir: &Path) -> Vec<Input> {
     files::files_under(path, &[output_dir.to_owned()]).into_iter().map(input).collect()
 }
 
-fn report_on(input: &Input, work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<String>) -> ItemReport {
+fn report_on(input: &Input, work: impl FnOnce(&mut Vec<Diagnostic>) -> Result<Done>) -> ItemReport {
     let mut diagnostics = Vec::new();
-    let (name, outcome) = match catch_panic(|| work(&mut diagnostics)) {
-        Ok(name) => (name, Outcome::Built),
+    let (name, outcome, reason) = match catch_panic(|| work(&mut diagnostics)) {
+        Ok(Done { name, left_because: None }) => (name, Outcome::Built, None),
+        Ok(Done { name, left_because }) => (name, Outcome::Current, left_because.map(str::to_owned)),
         Err(error) => {
             diagnostics.extend(error.and_later());
-            (slashed(&input.name), Outcome::Failed)
+            (input.name.clone(), Outcome::Failed, None)
         }
     };
     let diagnostics = diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&input.path)).collect();
-    ItemReport { name, source: input.path.clone(), outcome, reason: None, inputs: Vec::new(), diagnostics }
+    ItemReport { name: slashed(&name), source: input.path.clone(), outcome, reason, inputs: Vec::new(), diagnostics }
 }
 
 pub(super) fn slashed(name: &Path) -> String {

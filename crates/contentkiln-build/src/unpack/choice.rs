@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use contentkiln::xnb::{Compression, Container, Encoded};
 
 use super::parts::Parts;
-use super::side::{Form, SideFile};
-use super::{DataFormat, Packer, forms};
+use super::side::{self, EmbeddedBytes, Form, SideFile};
+use super::{DataFormat, HEADER_SIZE, Packer, forms, lenient};
 use crate::kind::{AssetFile, Contents, Inspector, RUNTIMES};
 use crate::{Diagnostic, Result};
 
@@ -15,27 +15,72 @@ pub(super) struct Unpacked {
     pub(super) parts: Parts,
 }
 
-/// Fails only if the file is damaged. What has no editable form is kept raw.
+/// Fails only if no game would load the file. What has no editable form is kept raw.
 pub(super) fn best_form(
-    container: Container,
+    mut file: Vec<u8>,
+    inspector: &Inspector,
+    format: DataFormat,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Unpacked> {
+    let (container, wrong_size) = lenient::open(&mut file, inspector)?;
+    let original = side::fingerprint_of_asset(&container.target, &container.payload);
+    let editable = editable_for_any_runtime(&container, inspector, format, warnings)
+        .or_else(|reason| with_trailer(&container, inspector, format, warnings).ok_or(reason));
+    let mut unpacked = match (editable, wrong_size) {
+        (Ok(unpacked), None) => unpacked,
+        (Ok(unpacked), Some(error)) => {
+            let message = format!("{}; the asset is whole, and will pack with its true size", error.message());
+            warnings.push(Diagnostic::warning(message).with_code("unpack-odd-file"));
+            unpacked
+        }
+        (Err(_), Some(error)) => return Err(error),
+        (Err(reason), None) => raw(container, &reason, warnings)?,
+    };
+    unpacked.side.original = Some(original);
+    Ok(unpacked)
+}
+
+fn editable_for_any_runtime(
+    container: &Container,
     inspector: &Inspector,
     format: DataFormat,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Unpacked> {
     let mut failures = Vec::new();
     for runtime in RUNTIMES {
-        match editable_form(&inspector.file(&container, runtime), inspector, format, warnings) {
+        match editable_form(&inspector.file(container, runtime), inspector, format, warnings) {
             Ok(unpacked) => return Ok(unpacked),
             Err(error) => failures.push((runtime, error)),
         }
     }
-    let reason = match inspector.read(&container)? {
+    Err(match inspector.read(container)? {
         (Contents::Unsupported(reason), _) => reason,
         (_, file) => {
             let position = failures.iter().position(|(runtime, _)| *runtime == file.runtime);
             failures.swap_remove(position.unwrap_or(0)).1
         }
-    };
+    })
+}
+
+/// The form of an asset that ends before its file does.
+fn with_trailer(
+    container: &Container,
+    inspector: &Inspector,
+    format: DataFormat,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<Unpacked> {
+    let (asset, trailer) = lenient::split_trailer(container, inspector)?;
+    let mut unpacked = editable_for_any_runtime(&asset, inspector, format, warnings).ok()?;
+    unpacked.side.trailer = Some(EmbeddedBytes::new(trailer));
+    let warning = Diagnostic::warning(format!("{} bytes are left after the asset, and are kept", trailer.len()))
+        .with_code("unpack-odd-file")
+        .with_hint("games ignore them, but if the type is a game's own, it may have changed since the file was built");
+    warnings.push(warning);
+    Some(unpacked)
+}
+
+fn raw(container: Container, reason: &Diagnostic, warnings: &mut Vec<Diagnostic>) -> Result<Unpacked> {
+    lenient::check_loadable(&container)?;
     let mut warning = Diagnostic::warning(format!("kept raw, to be packed back unchanged: {}", reason.message()));
     if let Some(hint) = reason.hint() {
         warning = warning.with_hint(hint);
@@ -102,7 +147,6 @@ fn verified(
 
 /// Compares an uncompressed file without joining its pieces, which would copy it.
 fn has_payload(file: &Encoded, payload: &[u8]) -> bool {
-    const HEADER_SIZE: usize = 10;
     file.size() == HEADER_SIZE + payload.len() && file.write_to(Comparer { skip: HEADER_SIZE, rest: payload }).is_ok()
 }
 

@@ -6,13 +6,18 @@
 mod batch;
 mod choice;
 mod companion;
+mod delivery;
+mod edits;
 mod foreign;
 mod forms;
 pub(crate) mod json;
+mod lenient;
 mod packer;
 mod packing;
 mod parts;
+mod place;
 mod side;
+mod tasks;
 mod unpacker;
 mod unpacking;
 
@@ -25,6 +30,9 @@ pub use packer::Packer;
 pub(crate) use parts::Parts;
 pub(crate) use side::{EmbeddedBytes, fingerprint, too_large};
 pub use unpacker::Unpacker;
+
+/// The bytes before the payload of an uncompressed file.
+const HEADER_SIZE: usize = 10;
 
 /// How to unpack, for [`Pipeline::unpack`](crate::Pipeline::unpack).
 ///
@@ -75,6 +83,10 @@ pub struct PackOptions {
     pub schema: Option<PathBuf>,
     /// By default each file is packed as it was before it was unpacked.
     pub compression: Option<Compression>,
+    /// Whether to leave out the assets that were not edited, so that the output is just the mod.
+    pub changed_only: bool,
+    /// Whether an asset that was not edited replaces a file that has changed since, as in an update of the game.
+    pub overwrite: bool,
 }
 
 impl UnpackOptions {
@@ -93,6 +105,13 @@ impl UnpackOptions {
 impl PackOptions {
     /// The defaults, with this output folder.
     pub fn new(output_dir: impl Into<PathBuf>) -> Self {
-        Self { output_dir: output_dir.into(), references: Vec::new(), schema: None, compression: None }
+        Self {
+            output_dir: output_dir.into(),
+            references: Vec::new(),
+            schema: None,
+            compression: None,
+            changed_only: false,
+            overwrite: false,
+        }
     }
 }

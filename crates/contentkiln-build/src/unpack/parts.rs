@@ -23,7 +23,7 @@ impl Part {
     }
 }
 
-fn png(picture: &Bitmap) -> Result<Vec<u8>> {
+pub(super) fn png(picture: &Bitmap) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgba);
@@ -58,6 +58,11 @@ impl Parts {
         self.used.borrow().iter().any(|used| used == suffix)
     }
 
+    /// The suffixes of the files that have been read.
+    pub(super) fn suffixes_read(&self) -> Vec<String> {
+        self.used.borrow().clone()
+    }
+
     pub(super) fn add(&mut self, suffix: &str, part: Part) {
         self.held.push((suffix.to_owned(), part));
     }
@@ -88,7 +93,7 @@ impl Parts {
     }
 
     /// Paint programs on Windows like to save `.PNG`.
-    fn path(&self, suffix: &str) -> PathBuf {
+    pub(super) fn path(&self, suffix: &str) -> PathBuf {
         let path = with_suffix(self.stem.as_deref().unwrap_or(Path::new("")), suffix);
         if self.stem.is_none() || path.is_file() {
             return path;

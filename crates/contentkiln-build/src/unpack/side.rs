@@ -7,7 +7,7 @@ use std::path::Path;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use contentkiln::MemoryBudget;
-use contentkiln::xnb::{Platform, ReaderEntry, Runtime, Target};
+use contentkiln::xnb::{Platform, Profile, ReaderEntry, Runtime, Target};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -18,11 +18,15 @@ use crate::{Diagnostic, Result, files};
 pub(super) const SUFFIX: &str = ".kiln.json";
 /// The field of a form that holds what a kind keeps by name.
 pub(super) const VALUES: &str = "values";
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 added `name`, `original` and `trailer`, a texture's `padding`, and models without their geometry.
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SideFile {
     format_version: u32,
+    /// The asset's path in the folder that was unpacked, with no extension.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<String>,
     /// A name, or the header's letter if it has none.
     platform: String,
     xnb_version: u8,
@@ -32,6 +36,12 @@ pub(super) struct SideFile {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     runtime: Option<String>,
     pub(super) asset: Form,
+    /// The bytes that follow the asset in its file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) trailer: Option<EmbeddedBytes>,
+    /// The [`fingerprint_of_asset`] that was unpacked, to tell whether what is packed differs from it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) original: Option<String>,
     /// Each file as it was unpacked, by its suffix, to tell whether unpacking again would lose an edit.
     #[serde(default)]
     pub(super) files: BTreeMap<String, String>,
@@ -88,12 +98,15 @@ impl SideFile {
     pub(super) fn new(target: &Target, readers: Vec<ReaderEntry>, asset: Form) -> Self {
         Self {
             format_version: FORMAT_VERSION,
+            name: None,
             platform: target.platform.to_string(),
             xnb_version: target.version,
             profile: target.profile.to_string(),
             compression: target.compression.to_string(),
             runtime: (target.runtime != Runtime::MonoGame).then(|| target.runtime.to_string()),
             asset,
+            trailer: None,
+            original: None,
             files: BTreeMap::new(),
             unedited: None,
             readers: readers
@@ -112,11 +125,26 @@ impl SideFile {
         }
         let text = files::read_text(path)?;
         let read = json::parse(&text).and_then(|Versioned { format_version }| match format_version {
-            FORMAT_VERSION => json::parse(&text),
+            1..=FORMAT_VERSION => json::parse(&text),
             _ => Err(Diagnostic::error(format!("side files of format {format_version} are not known to this version"))
                 .with_hint("pack it with a newer kiln")),
         });
         read.map_err(|error| error.in_file(path))
+    }
+
+    /// The `name` in a side file, without the cost of keeping the rest. Mistakes are left for [`SideFile::read`].
+    pub(super) fn read_name(path: &Path) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Named {
+            name: Option<String>,
+        }
+        serde_json::from_str::<Named>(&files::read_text(path).ok()?).ok()?.name
+    }
+
+    /// Whether a setting is known to have been changed.
+    pub(super) fn is_edited(&self) -> Result<bool> {
+        let own = self.settings_fingerprint()?;
+        Ok(self.unedited.as_ref().is_some_and(|unedited| own != *unedited))
     }
 
     /// The file's text, with the fingerprint by which an edit will show.
@@ -169,6 +197,11 @@ pub(crate) fn fingerprint(pieces: &[&[u8]]) -> String {
         hasher.update(piece);
     }
     digits(&hasher)
+}
+
+/// The [`fingerprint`] of all that a game makes of an `.xnb` file, however that is compressed.
+pub(super) fn fingerprint_of_asset(target: &Target, payload: &[u8]) -> String {
+    fingerprint(&[&[target.platform.letter(), target.version, u8::from(target.profile == Profile::HiDef)], payload])
 }
 
 /// The [`fingerprint`] of a file, which is read a part at a time.

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::UnpackOptions;
-use super::batch::{Batch, Input, slashed, with_suffix};
-use super::choice::{Unpacked, best_form};
+use super::batch::{Batch, Done, Input, slashed, with_suffix};
+use super::choice::{self, Unpacked};
 use super::companion::Companion;
 use super::side::{self, SideFile, fingerprint};
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
@@ -14,10 +14,12 @@ impl Pipeline {
     /// Unpacks `.xnb` files, and all that are in folders, keeping their layout. `listener` is called
     /// from the worker threads as files end.
     pub fn unpack(&self, paths: &[PathBuf], options: &UnpackOptions, listener: impl Fn(Progress) + Sync) -> Report {
-        let choose = |mut inputs: Vec<Input>, problems: &mut Vec<Diagnostic>| {
-            inputs.retain(|input| input.is_named || files::extension(&input.path) == "xnb");
+        let choose = |inputs: Vec<Input>, report: &mut Report| {
+            let (inputs, others): (Vec<_>, Vec<_>) =
+                inputs.into_iter().partition(|input| input.is_named || files::extension(&input.path) == "xnb");
+            report.other_files.extend(others.into_iter().map(|other| other.path));
             if inputs.is_empty() {
-                problems.push(Diagnostic::error("there is no .xnb file to unpack"));
+                report.problems.push(Diagnostic::error("there is no .xnb file to unpack"));
             }
             inputs.into_iter().map(|input| (input, ())).collect()
         };
@@ -28,22 +30,17 @@ impl Pipeline {
     }
 }
 
-fn unpack_file(
-    batch: &Batch,
-    input: &Input,
-    options: &UnpackOptions,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<String> {
+fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: &mut Vec<Diagnostic>) -> Result<Done> {
     let file = files::read(&input.path)?;
-    let container = batch.inspector.open(&file)?;
-    let Unpacked { mut side, parts } = best_form(container, &batch.inspector, options.format, warnings)?;
+    let Unpacked { mut side, parts } = choice::best_form(file, &batch.inspector, options.format, warnings)?;
     let companion = match &side.companion {
         Some(name) => Companion::beside(input, name, warnings)?,
         None => None,
     };
     side.media = companion.as_ref().map(Companion::fingerprint);
     let stem = input.name.with_extension("");
-    let main_name = slashed(&with_suffix(&stem, parts.held.first().map_or(side::SUFFIX, |(suffix, _)| suffix)));
+    side.name = Some(slashed(&stem));
+    let main_name = with_suffix(&stem, parts.held.first().map_or(side::SUFFIX, |(suffix, _)| suffix));
     let side_path = batch.claim(&with_suffix(&stem, side::SUFFIX), &input.path)?;
     let earlier_side = SideFile::read(&side_path).ok();
     let earlier = earlier_side.as_ref().map(|earlier| earlier.files.clone()).unwrap_or_default();
@@ -76,6 +73,9 @@ fn unpack_file(
             }
         }
     }
+    if let Some(companion) = companion {
+        companion.unpack(batch, options.overwrite, warnings)?;
+    }
     // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
     outputs.push((side_path, side.finish()?));
     for (path, bytes) in &outputs {
@@ -84,10 +84,7 @@ fn unpack_file(
     for path in stale {
         std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
     }
-    if let Some(companion) = companion {
-        companion.unpack(batch, options.overwrite, warnings)?;
-    }
-    Ok(main_name)
+    Ok(Done::written(main_name))
 }
 
 /// Refuses to replace a file unless it is one that unpacking makes or made.

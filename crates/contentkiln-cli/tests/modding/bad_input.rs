@@ -53,7 +53,7 @@ fn a_missing_picture_or_a_later_format_is_named() {
     let scratch = unpacked(read(case("mips.xnb")));
     std::fs::remove_file(scratch.path("edit/a.png")).unwrap();
     scratch.kiln("pack edit --out new").expect(1, &["edit/a.png is missing"]);
-    scratch.edit("edit/a.kiln.json", "\"format_version\": 1", "\"format_version\": 99");
+    scratch.edit("edit/a.kiln.json", "\"format_version\": 2", "\"format_version\": 99");
     scratch.kiln("pack edit --out new").expect(1, &["format 99", "a newer kiln"]);
 }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::reader::damaged;
 use super::{Reader, names};
 use crate::schema::{Framing, Holds, Kind, Place, Primitive, TypeName, TypeRef};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
@@ -56,7 +57,7 @@ impl<'a> Decoder<'a> for Reader<'a> {
     fn shared(&mut self, _: TypeRef) -> Result<usize> {
         let (number, count) = (self.read_7bit()?, self.state.listed_objects.unwrap_or(0));
         if !(1..=count).contains(&number) {
-            return Err(Error::new(format!("shared object {number} is asked for, but the file has {count}")));
+            return Err(damaged(format!("shared object {number} is asked for, but the file has {count}")));
         }
         Ok(number - 1)
     }
@@ -75,6 +76,7 @@ impl<'a> Decoder<'a> for Reader<'a> {
         match self.rest.len() {
             0 => Ok(()),
             left => Err(Error::new(format!("{left} bytes are left after the asset"))
+                .with_code("xnb-bytes-left")
                 .with_hint("the type may have changed since the file was built")),
         }
     }
@@ -123,7 +125,7 @@ impl Reader<'_> {
     #[cold]
     fn resolve(&self, position: usize, place: Place) -> Result<TypeRef> {
         let (schema, tag, count) = (self.state.schema, position + 1, self.slots.len());
-        let missing = || Error::new(format!("reader {tag} is asked for, but the file lists {count}"));
+        let missing = || damaged(format!("reader {tag} is asked for, but the file lists {count}"));
         let reader = TypeName::parse(self.slots.get(position).ok_or_else(missing)?.name)?;
         if let Some(ty) = self.fitting(place.ty, &reader) {
             return Ok(ty);

@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn cut_short(&self, wanted: usize) -> Error {
-        Error::new(format!("{wanted} bytes are needed here, but only {} are left", self.rest.len()))
+        damaged(format!("{wanted} bytes are needed here, but only {} are left", self.rest.len()))
             .with_hint("the file is damaged, or the type has changed since it was built")
     }
 
@@ -209,11 +209,16 @@ impl<'a> Reader<'a> {
                 return Ok(number);
             }
         }
-        Err(Error::new("a number here is longer than five bytes"))
+        Err(damaged("a number here is longer than five bytes"))
     }
 }
 
 #[cold]
 fn impossible_count(count: i32) -> Error {
-    Error::new(format!("a count of {count} is impossible"))
+    damaged(format!("a count of {count} is impossible"))
+}
+
+/// An error that would stop a game's loader too, unless its type is not the one that is read here.
+pub(super) fn damaged(message: impl Into<String>) -> Error {
+    Error::new(message).with_code("xnb-damaged")
 }

@@ -27,6 +27,8 @@ pub(super) fn encode<C: Channel>(bitmap: Bitmap<C>, format: SurfaceFormat) -> Re
             each(&bitmap, |[r, g, b, a]| each_channel([b, g, r, a], f32::to_byte))
         }
         Alpha8 => each(&bitmap, |[.., a]| a.to_byte()),
+        ByteEXT => each(&bitmap, |[r, ..]| r.to_byte()),
+        UShortEXT => each(&bitmap, |[r, ..]| rounded(r, 16) as u16),
         Bgr565 => each(&bitmap, |[r, g, b, _]| packed([b, g, r, 0.0], [5, 6, 5, 0]) as u16),
         Bgra5551 => each(&bitmap, |[r, g, b, a]| packed([b, g, r, a], [5, 5, 5, 1]) as u16),
         Bgra4444 => each(&bitmap, |[r, g, b, a]| packed([b, g, r, a], [4; 4]) as u16),
@@ -43,12 +45,22 @@ pub(super) fn encode<C: Channel>(bitmap: Bitmap<C>, format: SurfaceFormat) -> Re
         HalfVector4 | HdrBlendable => each(&bitmap, |pixel| each_channel(pixel, half)),
         Dxt1 | Dxt1a | Dxt1SRgb => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::OneBit),
         Dxt3 | Dxt3SRgb => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::FourBits),
-        Dxt5 | Dxt5SRgb => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::Interpolated),
+        Dxt5 | Dxt5SRgb | Dxt5SrgbEXT => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::Interpolated),
+        Bc7EXT | Bc7SrgbEXT => bc7(&bitmap.into_bytes())?,
         RgbEtc1 | Rgb8Etc2 | Srgb8Etc2 => each_block(&bitmap.into_bytes(), etc::opaque),
         Rgba8Etc2 | SRgb8A8Etc2 => each_block(&bitmap.into_bytes(), etc::with_alpha),
         Astc4X4Rgba => each_block(&bitmap.into_bytes(), astc::encode),
         _ => return Err(Error::new(format!("{format:?} textures cannot be made"))),
     })
+}
+
+fn bc7(bitmap: &Bitmap) -> Result<Vec<u8>> {
+    let size = dds::Size::new(bitmap.width(), bitmap.height());
+    let image = dds::ImageView::new(bitmap.pixels().as_flattened(), size, dds::ColorFormat::RGBA_U8);
+    let (image, mut blocks) = (image.expect("a bitmap has the pixels of its size"), Vec::new());
+    dds::encode(&mut blocks, image, dds::Format::BC7_UNORM, None, &Default::default())
+        .map_err(|cause| Error::new(format!("BC7 cannot be made: {cause}")))?;
+    Ok(blocks)
 }
 
 /// `Bgr565` as MGCB makes it. It rounds the other packed formats to the nearest, but this one down.

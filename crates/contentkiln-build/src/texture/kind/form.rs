@@ -6,6 +6,7 @@ use contentkiln::xnb::Profile;
 use contentkiln::{Blob, xml};
 use serde::{Deserialize, Serialize};
 
+use super::padding::{self, Padding};
 use super::picture::{Coding, Pixel, Size, average, looks_premultiplied};
 use crate::texture::{Bitmap, level_count, level_size, pixel_count};
 use crate::unpack::{EmbeddedBytes, Packer, Parts, Unpacker, fingerprint, too_large};
@@ -23,6 +24,8 @@ pub(super) struct TextureForm {
     premultiplied: bool,
     /// The faces or slices in the first level.
     images: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    padding: Option<Padding>,
     /// The coding that the fingerprints were made with, since the user may change `format` and `premultiplied`.
     #[serde(default)]
     fingerprint_key: Option<[u32; 2]>,
@@ -57,12 +60,17 @@ fn fingerprint_of([format, is_premultiplied]: [u32; 2], width: u32, pixels: &[Pi
 }
 
 pub(super) fn unpack_flat(texture: Texture2D, unpacker: &mut Unpacker) -> Result<()> {
+    let (texture, padding) = padding::split(texture);
     let levels = texture.levels.into_iter().map(|level| vec![level]).collect();
-    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, unpacker)
+    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, padding, unpacker)
 }
 
 pub(super) fn unpack_cube(cube: TextureCube, unpacker: &mut Unpacker) -> Result<()> {
-    unpack(&Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) }, unpacker)
+    unpack(
+        &Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) },
+        None,
+        unpacker,
+    )
 }
 
 pub(super) fn unpack_volume(volume: Texture3D, unpacker: &mut Unpacker) -> Result<()> {
@@ -72,7 +80,7 @@ pub(super) fn unpack_volume(volume: Texture3D, unpacker: &mut Unpacker) -> Resul
         let (width, height) = level_size(size, level);
         bytes.chunks(format.level_bytes(width, height)).map(|slice| slice.to_vec().into()).collect()
     };
-    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, unpacker)
+    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, None, unpacker)
 }
 
 fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
@@ -80,7 +88,7 @@ fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
     (0..rows.first().map_or(0, Vec::len)).map(column).collect()
 }
 
-fn unpack(stack: &Stack, unpacker: &mut Unpacker) -> Result<()> {
+fn unpack(stack: &Stack, padding: Option<Padding>, unpacker: &mut Unpacker) -> Result<()> {
     let (format, image_count) = (stack.format, stack.levels.first().map_or(0, Vec::len) as u32);
     pixel_count(stack.size.0, stack.size.1.saturating_mul(image_count))?;
     let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
@@ -109,6 +117,7 @@ fn unpack(stack: &Stack, unpacker: &mut Unpacker) -> Result<()> {
         format: format!("{format:?}"),
         premultiplied: coding.is_premultiplied,
         images: image_count,
+        padding,
         fingerprint_key: Some(coding.key()),
         levels: unpacked,
     })
@@ -117,7 +126,11 @@ fn unpack(stack: &Stack, unpacker: &mut Unpacker) -> Result<()> {
 impl TextureForm {
     pub(super) fn pack_flat(&self, packer: &mut Packer) -> Result<Texture2D> {
         let Stack { format, size: (width, height), levels } = self.pack(1, false, packer)?;
-        Ok(Texture2D { format, width, height, levels: levels.concat() })
+        let texture = Texture2D { format, width, height, levels: levels.concat() };
+        match self.padding {
+            Some(padding) => padding::join(texture, padding),
+            None => Ok(texture),
+        }
     }
 
     pub(super) fn pack_cube(&self, packer: &mut Packer) -> Result<TextureCube> {

@@ -69,11 +69,12 @@ pub(super) fn other_version() -> Error {
 }
 
 pub(super) fn write_mesh(out: &mut Writer, mesh: &ModelMesh, declarations: &[VertexDeclaration]) -> Result<()> {
-    let buffers = mesh.xna3.as_ref().ok_or_else(other_version)?;
-    let mut vertices = buffers.vertices.clone();
-    swap_for_xbox(out.target(), &mut vertices, &mesh.parts, declarations);
+    let (mut vertices, indices) = mesh.xna3.clone().map(|buffers| (buffers.vertices, buffers.indices)).unzip();
+    if let Some(vertices) = &mut vertices {
+        swap_for_xbox(out.target(), vertices, &mesh.parts, declarations);
+    }
     out.write(&vertices)?;
-    out.write(&buffers.indices)?;
+    out.write(&indices)?;
     out.write(&mesh.tag)?;
     write_list(out, &mesh.parts, |out, part| {
         let place = part.xna3.ok_or_else(other_version)?;
@@ -86,14 +87,18 @@ pub(super) fn write_mesh(out: &mut Writer, mesh: &ModelMesh, declarations: &[Ver
 }
 
 pub(super) fn read_mesh(input: &mut Reader, mesh: ModelMesh, declarations: &[VertexDeclaration]) -> Result<ModelMesh> {
-    let (mut vertices, indices, tag) = (input.read()?, input.read()?, input.read()?);
+    // A mesh with no triangles has no buffers.
+    let (vertices, indices, tag): (Option<_>, Option<_>, _) = (input.read()?, input.read()?, input.read()?);
     let parts = read_list(input, "parts", |input| {
         let (stream_offset, ranges, declaration) = (input.read()?, read_ranges(input)?, input.read()?);
         let xna3 = Some(Xna3Part { stream_offset, declaration });
         Ok(ModelPart { xna3, tag: input.read()?, material: input.read()?, ..ranges })
     })?;
-    swap_for_xbox(input.target(), &mut vertices, &parts, declarations);
-    Ok(ModelMesh { xna3: Some(Xna3Buffers { vertices, indices }), tag, parts, ..mesh })
+    let xna3 = vertices.zip(indices).map(|(mut vertices, indices)| {
+        swap_for_xbox(input.target(), &mut vertices, &parts, declarations);
+        Xna3Buffers { vertices, indices }
+    });
+    Ok(ModelMesh { xna3, tag, parts, ..mesh })
 }
 
 /// A declaration holds from its part's offset to the next part's.

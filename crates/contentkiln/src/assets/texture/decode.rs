@@ -26,6 +26,8 @@ impl SurfaceFormat {
             Self::Bgra32 | Self::Bgra32SRgb => each(data, |[b, g, r, a]: Rgba| [r, g, b, a]),
             Self::Bgr32 | Self::Bgr32SRgb => each(data, |[b, g, r, _]: Rgba| [r, g, b, 255]),
             Self::Alpha8 => each(data, |alpha: u8| [0, 0, 0, alpha]),
+            Self::ByteEXT => each(data, |red: u8| padded([red])),
+            Self::UShortEXT => each(data, |red: u16| padded([from_16_bits(red)])),
             Self::Bgr565 => each(data, |word: u16| padded(fields(word.into(), [(11, 5), (5, 6), (0, 5)]))),
             Self::Bgra5551 => each(data, |word: u16| fields(word.into(), [(10, 5), (5, 5), (0, 5), (15, 1)])),
             Self::Bgra4444 => each(data, |word: u16| fields(word.into(), [(8, 4), (4, 4), (0, 4), (12, 4)])),
@@ -42,7 +44,8 @@ impl SurfaceFormat {
             Self::HalfVector4 | Self::HdrBlendable => each(data, |channels: [u16; 4]| channels.map(from_half)),
             Self::Dxt1 | Self::Dxt1a | Self::Dxt1SRgb => blocks(self, size, data, bcdec_rs::bc1),
             Self::Dxt3 | Self::Dxt3SRgb => blocks(self, size, data, bcdec_rs::bc2),
-            Self::Dxt5 | Self::Dxt5SRgb => blocks(self, size, data, bcdec_rs::bc3),
+            Self::Dxt5 | Self::Dxt5SRgb | Self::Dxt5SrgbEXT => blocks(self, size, data, bcdec_rs::bc3),
+            Self::Bc7EXT | Self::Bc7SrgbEXT => blocks(self, size, data, bcdec_rs::bc7),
             #[cfg(feature = "mobile-textures")]
             _ => super::mobile::decode(self, size, data)?,
             #[cfg(not(feature = "mobile-textures"))]

@@ -4,7 +4,7 @@ use crate::{Content, Error, Result};
 
 macro_rules! surface_formats {
     ($($(#[$doc:meta])* $name:ident = $number:literal: $bytes:literal per $width:literal x $height:literal,)+) => {
-        /// How a texture's pixels are stored. The names and numbers are MonoGame's.
+        /// How a texture's pixels are stored. The names and numbers are MonoGame's, or FNA's if they end in `EXT`.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Content)]
         #[content(name = "Microsoft.Xna.Framework.Graphics.SurfaceFormat", assembly = "MonoGame.Framework")]
         #[non_exhaustive]
@@ -78,6 +78,16 @@ surface_formats! {
     Bgr32 = 20: 4 per 1 x 1,
     /// Blue, green, red and alpha, a byte each.
     Bgra32 = 21: 4 per 1 x 1,
+    /// FNA's [`Self::Dxt5`] in sRGB.
+    Dxt5SrgbEXT = 22: 16 per 4 x 4,
+    /// FNA's BC7.
+    Bc7EXT = 23: 16 per 4 x 4,
+    /// [`Self::Bc7EXT`] in sRGB.
+    Bc7SrgbEXT = 24: 16 per 4 x 4,
+    /// FNA's one byte of red.
+    ByteEXT = 25: 1 per 1 x 1,
+    /// FNA's 16 bits of red.
+    UShortEXT = 26: 2 per 1 x 1,
     /// [`Self::Color`] in sRGB.
     ColorSRgb = 30: 4 per 1 x 1,
     /// [`Self::Bgr32`] in sRGB.

@@ -52,6 +52,8 @@ pub struct RuntimeDescription {
 
     /// It has the formats that are numbered up to this one.
     pub last_surface_format: SurfaceFormat,
+    /// Whether it has the formats whose names end in `EXT`, whatever their numbers.
+    pub has_ext_surface_formats: bool,
     /// Whether `Compressed` on Android means ETC2 for a picture with alpha, rather than 16-bit colour.
     pub compresses_to_etc2: bool,
     /// Whether its builder reads images with FreeImage, which applies a PNG's `gAMA` among other habits.
@@ -201,7 +203,11 @@ impl RuntimeDescription {
 
     /// Whether it knows `format`.
     pub fn has_surface_format(&self, format: SurfaceFormat) -> bool {
-        format as i32 <= self.last_surface_format as i32
+        use SurfaceFormat::{Bc7EXT, Bc7SrgbEXT, ByteEXT, Dxt5SrgbEXT, UShortEXT};
+        match format {
+            Dxt5SrgbEXT | Bc7EXT | Bc7SrgbEXT | ByteEXT | UShortEXT => self.has_ext_surface_formats,
+            _ => format as i32 <= self.last_surface_format as i32,
+        }
     }
 }
 

@@ -51,6 +51,7 @@ const MONOGAME_3_7_1: RuntimeDescription = RuntimeDescription {
     fills_existing_values: true,
 
     last_surface_format: SurfaceFormat::RgbaAtcInterpolatedAlpha,
+    has_ext_surface_formats: false,
     compresses_to_etc2: false,
     imports_with_freeimage: true,
     profile_limits: ProfileLimits::None,
@@ -178,6 +179,7 @@ const FNA: RuntimeDescription = RuntimeDescription {
     reads_private_setters: false,
     fills_existing_values: false,
     last_surface_format: SurfaceFormat::HdrBlendable,
+    has_ext_surface_formats: true,
     plays_ima_adpcm: false,
     plays_float_sound: false,
     songs: SongFormat::Vorbis,
@@ -210,6 +212,7 @@ const XNA_4: RuntimeDescription = RuntimeDescription {
     ],
     reads_only_what_it_can_set: true,
     fills_existing_values: true,
+    has_ext_surface_formats: false,
     songs: SongFormat::Wma,
     tags_song_duration: true,
     videos: VideoFormat::Wmv,
