@@ -40,6 +40,9 @@ fn run(file: &[u8]) {
     if let Ok(model) = xnb::from_bytes::<Document<Model>>(&file) {
         _ = contentkiln_pipeline::model::to_glb(&model);
     }
+    if let Ok(built) = xnb::from_bytes(&file) {
+        contentkiln_fuzz::animation::play(&built);
+    }
     let mut load = Load(&file);
     load.visit::<Effect>();
     load.visit::<Level>();

@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+pub mod animation;
 pub mod game;
 pub mod scratch;
 pub mod seeds;

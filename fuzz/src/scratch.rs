@@ -27,13 +27,17 @@ pub fn leads_outside(file: &[u8]) -> bool {
 
 /// Builds one source with the stock pipeline. What builds must load as an `A`.
 pub fn build<A: Asset>(extension: &str, source: &[u8]) {
+    build_with::<A>("", extension, source);
+}
+
+/// Like [`build`], after a line of the project such as its processor. Gives what was built.
+pub fn build_with<A: Asset>(line: &str, extension: &str, source: &[u8]) -> Option<A> {
     static PIPELINE: LazyLock<Pipeline> = LazyLock::new(Pipeline::default);
     write(&format!("input.{extension}"), source);
-    let items = format!("/platform:DesktopGL\n/outputDir:bin\n/build:input.{extension}");
+    let items = format!("/platform:DesktopGL\n/outputDir:bin\n{line}\n/build:input.{extension}");
     let project = Project::open(write("Content.mgcb", items)).unwrap();
     let mut options = Options::default();
     (options.jobs, options.rebuild) = (Some(1), true);
-    if PIPELINE.build(&project, &options).is_success() {
-        xnb::from_bytes::<A>(&test_support::read(FOLDER.join("bin/input.xnb"))).unwrap();
-    }
+    let is_built = PIPELINE.build(&project, &options).is_success();
+    is_built.then(|| xnb::from_bytes(&test_support::read(FOLDER.join("bin/input.xnb"))).unwrap())
 }

@@ -3,6 +3,8 @@
 //! Names and types are the Rust types'. A layout is code, so the order of its members is stated here.
 //! `UPDATE_SNAPSHOTS=1` writes the file.
 
+mod skeletal;
+
 use contentkiln::assets::{Level, Terrain};
 use contentkiln::schema::{Kind, Schema, TypeRef};
 
@@ -27,6 +29,13 @@ const PLAIN: Layout = Layout { name: "", summary: "", stored: &[], others: &[], 
 
 /// These only let Rust write a file back as it was.
 const RUST_ONLY: &[&str] = &["reader", "lacks_static_flags"];
+
+const VERSION_CHECK: &[&str] = &[
+    "if (input.ReadByte() != 1)",
+    "{",
+    r#"    throw new ContentLoadException(input.AssetName + " was built by another version of ContentKiln.");"#,
+    "}",
+];
 
 const LAYOUTS: &[Layout] = &[
     Layout {
@@ -64,12 +73,7 @@ const LAYOUTS: &[Layout] = &[
         name: "Terrain",
         summary: "A heightmap. Its samples are row by row, and 65535 stands for the height scale.",
         stored: &["columns", "spacing", "height_scale", "chunk_size", "samples"],
-        before: &[
-            "if (input.ReadByte() != 1)",
-            "{",
-            r#"    throw new ContentLoadException(input.AssetName + " was built by another version of ContentKiln.");"#,
-            "}",
-        ],
+        before: VERSION_CHECK,
         ..PLAIN
     },
 ];
@@ -143,8 +147,11 @@ fn the_package_has_the_current_types() {
     let Generator { classes: mut code, readers, .. } = generator;
     let style = Style { registration: Registration::LookUp, visibility: "public" };
     write::class(&mut code, &readers, &ReaderClass::new("ContentKiln", "LevelReaders"), style).unwrap();
+    assert_is_current("Levels.cs", code);
+}
 
-    let path = test_support::repository("dotnet/ContentKiln.MonoGame/Generated/Levels.cs");
+fn assert_is_current(file: &str, code: Code) {
+    let path = test_support::repository("dotnet/ContentKiln.MonoGame/Generated").join(file);
     let text = code.finish();
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         test_support::write(&path, &text);

@@ -14,3 +14,7 @@
 //! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`]. An [`AssetKind`] gives it an unpacked
 //! form and a view.
 pub use contentkiln_build::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/animation.md")]
+struct AnimationManual;

@@ -2,7 +2,10 @@ namespace Microsoft.Xna.Framework;
 
 public class Game;
 
-public class GameTime;
+public class GameTime
+{
+    public TimeSpan ElapsedGameTime { get; set; }
+}
 
 public interface IDrawable
 {

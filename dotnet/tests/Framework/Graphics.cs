@@ -45,7 +45,11 @@ public abstract class Texture : GraphicsResource;
 
 public sealed class Texture2D(int width) : Texture
 {
+    public Texture2D(GraphicsDevice device, int width, int height) : this(width) { }
+
     public int Width => width;
+
+    public void SetData<T>(T[] data) => throw new NotSupportedException();
 }
 
 public abstract class VertexBuffer : GraphicsResource;

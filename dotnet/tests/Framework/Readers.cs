@@ -39,6 +39,14 @@ public sealed class ContentReader(ContentManager content, string name, Stream st
 
     public Vector2 ReadVector2() => new(ReadSingle(), ReadSingle());
 
+    public Vector3 ReadVector3() => new(ReadSingle(), ReadSingle(), ReadSingle());
+
+    public Vector4 ReadVector4() => new(ReadSingle(), ReadSingle(), ReadSingle(), ReadSingle());
+
+    public Quaternion ReadQuaternion() => new(ReadSingle(), ReadSingle(), ReadSingle(), ReadSingle());
+
+    public Matrix ReadMatrix() => throw new NotSupportedException();
+
     public T? ReadObject<T>(T? existingInstance = default) =>
         Read7BitEncodedInt() is > 0 and int tag ? ReadRawObject(manager.Readers[tag - 1], existingInstance) : existingInstance;
 

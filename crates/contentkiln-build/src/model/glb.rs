@@ -1,11 +1,10 @@
 //! A built model as GLB, which modelling programs and browsers open.
 
-use std::collections::HashMap;
-
 use contentkiln::assets::{Geometry, Material, Model, ModelMesh, VertexUsage};
 use contentkiln::math::Matrix;
-use contentkiln::{Document, Error, Result, Shared};
+use contentkiln::{Document, Error, Objects, Result, Shared};
 use glam::{Mat4, Vec3, Vec4};
+use indexmap::IndexSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -19,11 +18,7 @@ const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remov
 /// Node `n` is bone `n`. A texture is an image whose `name` is its asset name, relative to the model,
 /// and whose `uri` is that name with `.png`.
 pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
-    // Parts may share their data, which GLB gets a copy of for each.
-    let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
-    let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
-    check_data_size(corners.fold(0, u64::saturating_add).saturating_mul(CORNER_SIZE as u64))?;
-    let mut glb = Glb { model, file: GlbFile::default(), materials: HashMap::new() };
+    let mut glb = Glb::new(model, &model.objects)?;
     let mut roots = Vec::new();
     for (index, bone) in model.bones.iter().enumerate() {
         let mut node = json!({ "name": bone.name.as_deref().unwrap_or_default() });
@@ -38,37 +33,43 @@ pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
     }
     let transforms: Vec<_> = model.absolute_transforms().iter().map(|at| Mat4::from_cols_array_2d(&at.rows)).collect();
     for (index, mesh) in model.meshes.iter().enumerate() {
-        glb.add_mesh(mesh, &transforms).map_err(|error| error.in_item(index).in_member("meshes"))?;
+        glb.add_mesh(model, mesh, &transforms).map_err(|error| error.in_item(index).in_member("meshes"))?;
     }
     glb.file.add("scenes", if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) });
     Ok(glb.file.finish())
 }
 
-struct Glb<'a> {
-    model: &'a Document<Model>,
-    file: GlbFile,
-    materials: HashMap<Shared<Material>, usize>,
+pub(super) struct Glb<'a> {
+    objects: &'a Objects,
+    pub(super) file: GlbFile,
+    /// In the file's order.
+    pub(super) materials: IndexSet<Shared<Material>>,
 }
 
-impl Glb<'_> {
-    fn adopt(&mut self, parent: usize, child: usize) {
+impl<'a> Glb<'a> {
+    /// An empty file, if the meshes of `model` will fit in one.
+    pub(super) fn new(model: &Model, objects: &'a Objects) -> Result<Self> {
+        // Parts may share their data, which GLB gets a copy of for each.
+        let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
+        let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
+        check_data_size(corners.fold(0, u64::saturating_add).saturating_mul(CORNER_SIZE as u64))?;
+        Ok(Self { objects, file: GlbFile::default(), materials: IndexSet::new() })
+    }
+
+    pub(super) fn adopt(&mut self, parent: usize, child: usize) {
         append(&mut self.file.lists["nodes"][parent]["children"], child.into());
     }
 
-    fn add_mesh(&mut self, mesh: &ModelMesh, transforms: &[Mat4]) -> Result<()> {
+    fn add_mesh(&mut self, model: &Document<Model>, mesh: &ModelMesh, transforms: &[Mat4]) -> Result<()> {
         let bone = mesh.bone as usize;
         let world = *transforms.get(bone).ok_or_else(|| Error::new(format!("there is no bone {bone}")))?;
         let parts = || mesh.parts.iter().filter(|part| part.triangle_count > 0);
         // A mesh gets a skin only if all of its parts have weights.
-        let used: Option<Vec<_>> = parts().map(|part| joints_used(&self.model.geometry(mesh, part).ok()?)).collect();
-        let joints = used.and_then(|used| skeleton(self.model, used.into_iter().max()?));
+        let used: Option<Vec<_>> = parts().map(|part| joints_used(&model.geometry(mesh, part).ok()?)).collect();
+        let joints = used.and_then(|used| skeleton(model, used.into_iter().max()?));
         let mut primitives = Vec::new();
         for part in parts() {
-            let mut primitive = self.primitive(&self.model.geometry(mesh, part)?, joints.is_some())?;
-            if let Some(material) = part.material.and_then(|material| self.material(material)) {
-                primitive["material"] = material.into();
-            }
-            primitives.push(primitive);
+            primitives.push(self.primitive(&model.geometry(mesh, part)?, part.material, joints.is_some())?);
         }
         if primitives.is_empty() {
             return Ok(());
@@ -93,7 +94,12 @@ impl Glb<'_> {
         Ok(())
     }
 
-    fn primitive(&mut self, geometry: &Geometry, is_skinned: bool) -> Result<Value> {
+    pub(super) fn primitive(
+        &mut self,
+        geometry: &Geometry,
+        material: Option<Shared<Material>>,
+        is_skinned: bool,
+    ) -> Result<Value> {
         let vectors = |usage| Some(geometry.channel(usage, 0)?.map(|value| Vec4::from(value).truncate()));
         let positions: Vec<Vec3> =
             vectors(VertexUsage::Position).ok_or_else(|| Error::new("a part has no positions"))?.collect();
@@ -134,14 +140,19 @@ impl Glb<'_> {
         // In glTF the front is the anticlockwise side.
         let triangles = geometry.indices().as_chunks().0.iter();
         let indices: Vec<[u32; 1]> = triangles.flat_map(|&[a, b, c]| [[c], [b], [a]]).collect();
-        Ok(json!({ "attributes": attributes, "indices": self.file.accessor(&indices, UNSIGNED_INT, INDEX_DATA)? }))
+        let indices = self.file.accessor(&indices, UNSIGNED_INT, INDEX_DATA)?;
+        let mut primitive = json!({ "attributes": attributes, "indices": indices });
+        if let Some(material) = material.and_then(|material| self.material(material)) {
+            primitive["material"] = material.into();
+        }
+        Ok(primitive)
     }
 
     fn material(&mut self, handle: Shared<Material>) -> Option<usize> {
-        if let Some(&known) = self.materials.get(&handle) {
+        if let Some(known) = self.materials.get_index_of(&handle) {
             return Some(known);
         }
-        let material = self.model.objects.get(handle)?;
+        let material = self.objects.get(handle)?;
         let unit = |number: f32| if number.is_nan() { 0.0 } else { number.clamp(0.0, 1.0) };
         let (tint, alpha) = material.tint();
         let color = [tint.x, tint.y, tint.z, alpha].map(unit);
@@ -165,14 +176,13 @@ impl Glb<'_> {
             _ if alpha < 1.0 => "BLEND",
             _ => "OPAQUE",
         });
-        let index = self.file.add("materials", entry);
-        self.materials.insert(handle, index);
-        Some(index)
+        self.materials.insert(handle);
+        Some(self.file.add("materials", entry))
     }
 }
 
 /// glTF wants exactly 0, 0, 0, 1 where inverting a matrix leaves rounding errors.
-fn affine(mut matrix: [f32; 16]) -> [f32; 16] {
+pub(super) fn affine(mut matrix: [f32; 16]) -> [f32; 16] {
     [matrix[3], matrix[7], matrix[11], matrix[15]] = [0.0, 0.0, 0.0, 1.0];
     matrix
 }

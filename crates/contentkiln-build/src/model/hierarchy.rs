@@ -9,11 +9,15 @@ use super::settings::ModelSettings;
 use super::skeleton::Skeleton;
 use super::surface::{Losses, Part};
 use super::warning::{self, Warnings};
-use crate::{Diagnostic, Result};
+use crate::Result;
 
 /// Takes the scene's nodes, and gives them in their final order and place, with triangles for polygons.
 pub(super) fn arrange(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
-    let nodes = triangulate(scene, job)?;
+    let drops_tiny = job.follows_mgcb && job.context.target().runtime_description().drops_tiny_triangles;
+    let nodes = triangulate(scene, job.follows_mgcb, drops_tiny, &mut job.warnings)?;
+    if nodes.iter().all(|node| node.geometry.is_empty()) {
+        job.warnings.add(warning::empty());
+    }
     let skeleton = Skeleton::find(&nodes, scene);
     let mut arranged = skeleton.separate(nodes, job);
     promote_only_child(&mut arranged, scene.is_from_xnas_time, job);
@@ -24,27 +28,28 @@ pub(super) fn arrange(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>
     Ok(arranged)
 }
 
-fn triangulate(scene: &mut Scene, job: &mut Job) -> Result<Vec<Node<Part>>> {
-    let (materials, follows_mgcb) = (&scene.materials, job.follows_mgcb);
-    let drops_tiny = follows_mgcb && job.context.target().runtime_description().drops_tiny_triangles;
+pub(super) fn triangulate(
+    scene: &mut Scene,
+    follows_mgcb: bool,
+    drops_tiny: bool,
+    warnings: &mut Warnings,
+) -> Result<Vec<Node<Part>>> {
+    let materials = &scene.materials;
     let surfaces = scene.nodes.par_iter_mut().map(|node| std::mem::take(&mut node.geometry));
     let meshes: Vec<_> = surfaces.map(|surfaces| Part::all_of(surfaces, materials, follows_mgcb, drops_tiny)).collect();
     let (mut nodes, mut non_finite) = (Vec::with_capacity(meshes.len()), None);
     for (Node { name, parent, transform, .. }, mesh) in scene.nodes.drain(..).zip(meshes) {
         let (geometry, losses) = mesh.map_err(|problem| fault(&name, problem))?;
-        warn_of(&losses, &name, &mut job.warnings);
+        warn_of(&losses, &name, warnings);
         if losses.non_finite {
             non_finite = Some(fault(&name, "no triangle is left, since vertices are infinite or not a number"));
         }
         nodes.push(Node { name, parent, transform, geometry });
     }
-    if nodes.iter().all(|node| node.geometry.is_empty()) {
-        if let Some(error) = non_finite {
-            return Err(error);
-        }
-        job.warnings.add(warning::empty());
+    match non_finite {
+        Some(error) if nodes.iter().all(|node| node.geometry.is_empty()) => Err(error),
+        _ => Ok(nodes),
     }
-    Ok(nodes)
 }
 
 fn warn_of(losses: &Losses, mesh: &str, warnings: &mut Warnings) {
@@ -91,16 +96,12 @@ fn promote_only_child(nodes: &mut Vec<Node<Part>>, as_in_xna: bool, job: &mut Jo
 
 /// Changes the vertices themselves, so that the root's transform stays the game's to set.
 fn turn_and_scale(nodes: &mut [Node<Part>], settings: &ModelSettings) -> Result<()> {
-    let [x, y, z] = [settings.rotation_x, settings.rotation_y, settings.rotation_z].map(f32::to_radians);
-    let rotation = Mat3::from_rotation_y(y) * Mat3::from_rotation_x(x) * Mat3::from_rotation_z(z);
+    let rotation = settings.rotation()?;
     let change = rotation * settings.scale;
     if change == Mat3::IDENTITY {
         return Ok(());
     }
     let undo = rotation.transpose() / settings.scale;
-    if !change.is_finite() || !undo.is_finite() {
-        return Err(Diagnostic::error("`Scale` and the rotations must be finite, and `Scale` must not be 0"));
-    }
     for node in nodes {
         node.transform = Mat4::from_mat3(change) * node.transform * Mat4::from_mat3(undo);
         for Part { vertices, triangles, .. } in &mut node.geometry {

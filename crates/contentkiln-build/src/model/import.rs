@@ -2,7 +2,7 @@
 
 use contentkiln_support::text::clip;
 
-use super::scene::Scene;
+use super::scene::{Purpose, Scene};
 use super::{collada, gltf, max3ds, obj, x};
 use crate::importers::importers;
 use crate::{Context, Diagnostic, Result, files};
@@ -15,18 +15,20 @@ importers! {
 }
 
 fn read(context: &mut Context) -> Result<Scene> {
+    read_for(Purpose::Model, context)
+}
+
+pub(super) fn read_for(purpose: Purpose, context: &mut Context) -> Result<Scene> {
     let file = context.read_source()?;
     let budget = context.registry().memory_budget().for_input(file.len());
-    let mut scene = match Format::of(&file, context)? {
-        Format::Collada => collada::read(&file, budget),
-        Format::Fbx => fbx::read(&file, budget, context),
-        Format::Gltf => gltf::read(&file, context),
+    match Format::of(&file, context)? {
+        Format::Collada => collada::read(&file, purpose, budget),
+        Format::Fbx => fbx::read(&file, purpose, budget, context),
+        Format::Gltf => gltf::read(&file, purpose, context),
         Format::Max3ds => max3ds::read(&file, budget),
         Format::Obj => obj::read(&file, budget, context),
-        Format::X => x::read(&file, budget),
-    }?;
-    scene.warnings.report(context);
-    Ok(scene)
+        Format::X => x::read(&file, purpose, budget),
+    }
 }
 
 /// The image file inside a model that its materials know by this number.
@@ -85,9 +87,9 @@ use super::fbx;
 mod fbx {
     use contentkiln::MemoryBudget;
 
-    use super::{Context, Diagnostic, Result, Scene};
+    use super::{Context, Diagnostic, Purpose, Result, Scene};
 
-    pub(super) fn read(_: &[u8], _: MemoryBudget, _: &mut Context) -> Result<Scene> {
+    pub(super) fn read(_: &[u8], _: Purpose, _: MemoryBudget, _: &mut Context) -> Result<Scene> {
         Err(left_out())
     }
 

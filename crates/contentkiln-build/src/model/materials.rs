@@ -40,7 +40,6 @@ impl<'a> Materials<'a> {
         objects: &mut Objects,
         job: &mut Job,
     ) -> Result<Shared<Material>> {
-        check_channels(part, mesh, job.settings.default_effect)?;
         let source = &self.sources[part.material];
         let image = source.texture.as_ref().filter(|_| !part.vertices.texture_coordinates.is_empty());
         if image.is_none() && source.texture.is_some() {
@@ -106,7 +105,7 @@ fn build_texture(image: &Image, Job { settings, context, .. }: &mut Job) -> Resu
     context.build_asset(request).map(External::new)
 }
 
-fn check_channels(part: &Part, mesh: &str, effect: DefaultEffect) -> Result<()> {
+pub(super) fn check_channels(part: &Part, mesh: &str, effect: DefaultEffect) -> Result<()> {
     let sets = part.vertices.texture_coordinates.len();
     let lacking = match effect {
         DefaultEffect::BasicEffect => return Ok(()),

@@ -1,4 +1,5 @@
 //! FBX, OBJ, glTF, Collada, 3DS and DirectX `.x` files become XNA's `Model`, and a `Model` becomes GLB.
+//! [`AnimatedModelProcessor`] keeps their animations too.
 //!
 //! A processor of your own can let the stock one do the work and then add to the result:
 //!
@@ -23,6 +24,7 @@
 //! }
 //! ```
 
+mod animated;
 mod channels;
 mod collada;
 mod embedded;
@@ -38,6 +40,7 @@ mod job;
 mod kind;
 mod materials;
 mod max3ds;
+mod motion;
 mod obj;
 mod process;
 mod reorder;
@@ -49,6 +52,7 @@ mod triangulate;
 mod warning;
 mod x;
 
+pub use animated::{AnimatedModelProcessor, AnimatedScene};
 pub use glb::to_glb;
 pub(crate) use gltf::apply_edits;
 pub use process::ModelProcessor;
@@ -63,6 +67,7 @@ struct Manual;
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     kind::register(pipeline);
+    animated::register(pipeline);
     import::add_importers(pipeline);
     pipeline.add_importer(embedded::ModelImagesImporter).add_processor(embedded::ModelImageProcessor);
     pipeline.add_processor(ModelProcessor);

@@ -1,6 +1,6 @@
 //! From a scene to XNA's bones, meshes and buffers.
 
-use contentkiln::assets::{IndexBuffer, Model, ModelBone, ModelMesh, ModelPart, VertexBuffer};
+use contentkiln::assets::{IndexBuffer, Material, Model, ModelBone, ModelMesh, ModelPart, VertexBuffer};
 use contentkiln::math::BoundingSphere;
 use contentkiln::xnb::{Profile, ProfileLimits};
 use contentkiln::{Document, Objects, Shared};
@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::channels::Channels;
 use super::job::{Job, fault};
-use super::materials::Materials;
+use super::materials::{Materials, check_channels};
 use super::scene::{Node, Scene};
 use super::settings::ModelSettings;
 use super::surface::Part;
@@ -27,21 +27,25 @@ impl Processor for ModelProcessor {
     type Output = Document<Model>;
 
     fn process(&self, mut scene: Scene, settings: &ModelSettings, context: &mut Context) -> Result<Document<Model>> {
+        scene.warnings.report(context);
         let is_as_in_xna = settings.xna_compatible || context.target().runtime_description().builds_models_as_xna;
         let follows_mgcb = !is_as_in_xna && !scene.is_beyond_mgcb;
         let mut job = Job { settings, context, follows_mgcb, warnings: Warnings::default() };
         let mut nodes = hierarchy::arrange(&mut scene, &mut job)?;
         apply_xna_settings(&mut nodes, &mut job);
-        if scene.has_tangents && !settings.generate_tangent_frames {
-            let warning = warning::channel("the file's tangents are left out");
-            job.warnings.add(warning.with_hint("`/processorParam:GenerateTangentFrames=True` makes new ones"));
-        }
+        check_tangents(&scene, &mut job);
 
         let mut materials = Materials::new(&scene.materials);
         let mut model = Document::<Model>::default();
         for (index, node) in (0..).zip(nodes) {
             if !node.geometry.is_empty() {
-                let mesh = mesh(&node, &mut materials, &mut model.objects, &mut job)?;
+                let mesh = mesh(&node, settings.generate_tangent_frames, &mut model.objects, |part, objects| {
+                    check_channels(part, &node.name, settings.default_effect)?;
+                    let material = materials.of(part, &node.name, objects, &mut job)?;
+                    check_profile(part, &node.name, &mut job)?;
+                    check_skin(part, &node.name, &mut job.warnings);
+                    Ok(material)
+                })?;
                 model.meshes.push(ModelMesh { bone: index, ..mesh });
             }
             if let Some(parent) = node.parent {
@@ -60,7 +64,7 @@ impl Processor for ModelProcessor {
 }
 
 /// The two settings that MGCB accepts and then never looks at.
-fn apply_xna_settings(nodes: &mut [Node<Part>], job: &mut Job) {
+pub(super) fn apply_xna_settings(nodes: &mut [Node<Part>], job: &mut Job) {
     let settings = job.settings;
     let parts = nodes.iter_mut().flat_map(|node| &mut node.geometry);
     if job.follows_mgcb {
@@ -83,6 +87,13 @@ fn apply_xna_settings(nodes: &mut [Node<Part>], job: &mut Job) {
     }
 }
 
+pub(super) fn check_tangents(scene: &Scene, job: &mut Job) {
+    if scene.has_tangents && !job.settings.generate_tangent_frames {
+        let warning = warning::channel("the file's tangents are left out");
+        job.warnings.add(warning.with_hint("`/processorParam:GenerateTangentFrames=True` makes new ones"));
+    }
+}
+
 fn check_skin(part: &Part, mesh: &str, warnings: &mut Warnings) {
     let skin = &part.vertices.weights;
     if skin.iter().any(|weights| weights.total() == 0.0) {
@@ -90,7 +101,7 @@ fn check_skin(part: &Part, mesh: &str, warnings: &mut Warnings) {
         warnings.add_in(mesh, warning::malformed(problem));
     }
     if skin.iter().any(|weights| weights.had_more) {
-        warnings.add_in(mesh, warning::channel("a vertex keeps only its four strongest bones"));
+        warnings.add_in(mesh, warning::fifth_bone());
     }
     if skin.iter().flat_map(|weights| weights.bones).any(|(bone, _)| bone > u8::MAX.into()) {
         let problem = "vertices follow the skeleton's 256th bone in place of later ones, which a byte cannot name";
@@ -100,7 +111,7 @@ fn check_skin(part: &Part, mesh: &str, warnings: &mut Warnings) {
 
 /// Refuses a part that the runtime would throw for, as it loads or draws it. If the game may pick a higher profile
 /// than its content has, that is a warning.
-fn check_profile(part: &Part, mesh: &str, job: &mut Job) -> Result<()> {
+pub(super) fn check_profile(part: &Part, mesh: &str, job: &mut Job) -> Result<()> {
     let target = job.context.target();
     let (runtime, profile) = (target.runtime_description(), target.profile);
     let (max_vertices, max_triangles, hint) = match profile {
@@ -122,17 +133,20 @@ fn check_profile(part: &Part, mesh: &str, job: &mut Job) -> Result<()> {
     Ok(())
 }
 
-fn mesh(node: &Node<Part>, materials: &mut Materials, objects: &mut Objects, job: &mut Job) -> Result<ModelMesh> {
+/// Puts a node's parts in buffers among `objects`.
+pub(super) fn mesh(
+    node: &Node<Part>,
+    with_tangent_frames: bool,
+    objects: &mut Objects,
+    mut material_of: impl FnMut(&Part, &mut Objects) -> Result<Shared<Material>>,
+) -> Result<ModelMesh> {
     let (mut parts, mut indices) = (Vec::new(), Vec::new());
     // Parts share a vertex buffer if their vertices have the same channels.
     let mut vertex_buffers = Vec::new();
     let index_buffer = objects.insert(IndexBuffer::default());
     for part in &node.geometry {
-        let material = materials.of(part, &node.name, objects, job)?;
-        check_profile(part, &node.name, job)?;
-        check_skin(part, &node.name, &mut job.warnings);
-        let channels =
-            Channels::of(part, job.settings.generate_tangent_frames).map_err(|why| fault(&node.name, why))?;
+        let material = material_of(part, objects)?;
+        let channels = Channels::of(part, with_tangent_frames).map_err(|why| fault(&node.name, why))?;
         let fits = |&buffer: &Shared<VertexBuffer>| objects[buffer].declaration == channels.declaration;
         let buffer = vertex_buffers.iter().copied().find(fits).unwrap_or_else(|| {
             let declaration = channels.declaration.clone();

@@ -6,6 +6,7 @@ use std::fmt;
 use contentkiln::MemoryBudget;
 use glam::{Mat3, Mat4, Vec3};
 
+use super::motion::{KEY_SIZE, Motion};
 use super::surface::Surface;
 use super::warning::Warnings;
 use crate::{Diagnostic, Result};
@@ -22,7 +23,7 @@ pub(super) const Z_UP_TO_Y_UP: Mat3 = Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3
 #[derive(Default)]
 pub struct Scene {
     /// Depth first, so the root is first and each parent is before its children.
-    /// Skin weights and the maps below refer to these by their index.
+    /// The maps below refer to these by their index.
     pub(super) nodes: Vec<Node<Surface>>,
     pub(super) materials: Vec<SceneMaterial>,
     /// For each node that deforms a mesh, the way from the mesh's space to its own in the bind pose.
@@ -35,10 +36,19 @@ pub struct Scene {
     pub(super) is_from_xnas_time: bool,
     /// Whether the file has tangents of its own, which are not read.
     pub(super) has_tangents: bool,
-    /// What the importer has left out or passed over.
+    /// What moves. It is there from the start if the file is read for an animated model, in a format that has one.
+    pub(super) motion: Option<Motion>,
+    /// What the importer has left out or passed over. Processors report it, since it depends on the purpose.
     pub(super) warnings: Warnings,
     /// A file can use one mesh many times, so its length alone does not limit the model's size.
     budget: MemoryBudget,
+}
+
+/// What a file is read for. A [`Model`](contentkiln::assets::Model) neither waits for animations nor fails for them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Model,
+    AnimatedModel,
 }
 
 pub(super) struct Node<Geometry> {
@@ -102,6 +112,24 @@ impl Size {
 impl Scene {
     pub(super) fn new(budget: MemoryBudget) -> Self {
         Self { budget, ..Self::default() }
+    }
+
+    pub(super) fn for_purpose(purpose: Purpose, budget: MemoryBudget) -> Self {
+        Self { motion: (purpose == Purpose::AnimatedModel).then(Motion::default), ..Self::new(budget) }
+    }
+
+    /// Notes that a mesh follows a node, and gives the number by which its weights say so.
+    pub(super) fn bind(&mut self, node: usize, inverse_bind: Mat4) -> usize {
+        if let Some(motion) = &mut self.motion {
+            return motion.joint(node, inverse_bind);
+        }
+        self.inverse_binds.entry(node).or_insert(inverse_bind);
+        node
+    }
+
+    /// Counts keys before they are made, since a file can use one curve many times.
+    pub(super) fn reserve_keys(&mut self, count: usize) -> Result<()> {
+        self.budget.charge(count.saturating_mul(KEY_SIZE), "the keys of the animations").map_err(too_large)
     }
 
     /// Counts one use of a mesh. Readers count every use before they copy any, so that refusing costs nothing.

@@ -2,10 +2,13 @@
 
 use contentkiln::Content;
 use contentkiln::math::Color;
+use glam::Mat3;
 
 use crate::texture::TextureFormat;
+use crate::{Diagnostic, Result};
 
-/// The parameters of [`ModelProcessor`](super::ModelProcessor).
+/// The parameters of [`ModelProcessor`](super::ModelProcessor) and
+/// [`AnimatedModelProcessor`](super::AnimatedModelProcessor).
 #[derive(Clone, Debug, PartialEq, Content)]
 #[non_exhaustive]
 pub struct ModelSettings {
@@ -61,6 +64,18 @@ impl Default for ModelSettings {
             texture_format: TextureFormat::Compressed,
             xna_compatible: false,
         }
+    }
+}
+
+impl ModelSettings {
+    /// The three rotations as one. Fails unless that and the scale can be undone.
+    pub(super) fn rotation(&self) -> Result<Mat3> {
+        let [x, y, z] = [self.rotation_x, self.rotation_y, self.rotation_z].map(f32::to_radians);
+        let rotation = Mat3::from_rotation_y(y) * Mat3::from_rotation_x(x) * Mat3::from_rotation_z(z);
+        if !(rotation * self.scale).is_finite() || !(rotation / self.scale).is_finite() {
+            return Err(Diagnostic::error("`Scale` and the rotations must be finite, and `Scale` must not be 0"));
+        }
+        Ok(rotation)
     }
 }
 

@@ -6,6 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::{Vec2, Vec3, Vec4};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::scene::SceneMaterial;
@@ -30,7 +31,8 @@ pub(super) struct Vertices {
     pub(super) colors: Vec<Vec<Vec4>>,
 }
 
-/// The four bones that move a vertex most, strongest first. Unused places weigh 0.
+/// The four bones that move a vertex most, strongest first. Unused places weigh 0. Their numbers are those that
+/// [`Scene::bind`](super::Scene::bind) gave.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Weights {
     pub(super) bones: [(usize, f32); 4],
@@ -45,6 +47,11 @@ impl Weights {
             self.bones[place..].rotate_right(1);
             self.bones[place] = (bone, weight);
         }
+    }
+
+    /// The bones that weigh anything.
+    pub(super) fn used(&self) -> impl Iterator<Item = usize> {
+        self.bones.iter().filter(|(_, weight)| *weight > 0.0).map(|&(bone, _)| bone)
     }
 
     pub(super) fn total(&self) -> f32 {
@@ -88,6 +95,13 @@ impl Surface {
         let added = self.corners.len() as u32..self.vertices.positions.len() as u32;
         self.polygon_sizes.push(added.len() as u32);
         self.corners.extend(added);
+    }
+
+    /// Makes each polygon face the other way.
+    #[cfg(feature = "fbx")]
+    pub(super) fn turn_over(&mut self) {
+        self.corners.reverse();
+        self.polygon_sizes.reverse();
     }
 
     /// Says whether there were any. MGCB fails without the texture coordinates that are `wanted`, so those stay.
@@ -151,6 +165,14 @@ impl Part {
         parts = merge_alike(parts);
         losses.weights = parts.par_iter_mut().map(|part| part.weld(follows_mgcb)).reduce(|| false, |a, b| a || b);
         Ok((parts, losses))
+    }
+
+    /// Some of its triangles, with only their vertices.
+    pub(super) fn with_only(&self, triangles: &[[u32; 3]]) -> Self {
+        let mut used = IndexSet::new();
+        let mut renumber = |vertex: u32| used.insert_full(vertex as usize).0 as u32;
+        let triangles = triangles.iter().map(|triangle| triangle.map(&mut renumber)).collect();
+        Self { vertices: self.vertices.picked(&Vec::from_iter(used)), triangles, ..*self }
     }
 
     fn triangulated(surface: Surface, losses: &mut Losses) -> Result<Self, String> {

@@ -26,24 +26,43 @@ impl Warnings {
     }
 
     pub(super) fn report(&mut self, context: &mut Context) {
-        for (message, (warning, nodes)) in self.0.drain(..) {
-            let Some(first) = nodes.first() else {
-                context.report(warning);
-                continue;
-            };
+        self.drain().for_each(|warning| context.report(warning));
+    }
+
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Diagnostic> {
+        self.0.drain(..).map(|(message, (warning, nodes))| {
+            let Some(first) = nodes.first() else { return warning };
             let others = if nodes.len() > 1 { format!(" and {} more", nodes.len() - 1) } else { String::new() };
             let mut placed = Diagnostic::warning(format!("in `{}`{others}: {message}", clip(first)));
             if let Some(hint) = warning.hint() {
                 placed = placed.with_hint(hint);
             }
-            context.report(placed.with_code(warning.code().to_owned()));
-        }
+            placed.with_code(warning.code().to_owned())
+        })
     }
 }
 
 pub(super) fn animations() -> Diagnostic {
-    Diagnostic::warning("the animations are left out, since a `Model` has no place for them")
-        .with_code("model-animation-dropped")
+    animation("the animations are left out, since a `Model` has no place for them")
+        .with_hint("`/processor:AnimatedModelProcessor` keeps them")
+}
+
+/// Something that moves in the file, and does not in what is built.
+pub(super) fn animation(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(message).with_code("model-animation-dropped")
+}
+
+pub(super) fn other_animations() -> Diagnostic {
+    animation("only the movement of nodes is kept, and not the animation of shapes, materials, visibility or the like")
+}
+
+pub(super) fn shear() -> Diagnostic {
+    animation("the node's shear is left out, since a bone is only moved, rotated and scaled")
+        .with_hint("apply the scale of the node and its parents in the modelling program")
+}
+
+pub(super) fn fifth_bone() -> Diagnostic {
+    channel("a vertex keeps only its four strongest bones")
 }
 
 pub(super) fn morph_targets() -> Diagnostic {

@@ -1,5 +1,6 @@
 //! `kiln info`, `unpack` and `pack`.
 
+mod animation;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;

@@ -10,7 +10,7 @@ use crate::common::Scratch;
 use crate::{repacked, unpacked};
 
 /// Rewrites the JSON and the binary chunk of `edit/a.glb`.
-fn edit(scratch: &Scratch, change: impl FnOnce(&mut Value, &mut Vec<u8>)) {
+pub(crate) fn edit(scratch: &Scratch, change: impl FnOnce(&mut Value, &mut Vec<u8>)) {
     let glb = scratch.read("edit/a.glb");
     let (text, rest) = glb[20..].split_at(u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize);
     let (mut root, mut data) = (serde_json::from_slice(text).unwrap(), rest[8..].to_vec());

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod animation;
 mod browser;
 mod catalog;
 mod guards;

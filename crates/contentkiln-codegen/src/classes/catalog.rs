@@ -83,6 +83,7 @@ impl<'a> Catalog<'a> {
             && !path.starts_with("System.")
             && !path.starts_with("Microsoft.Xna.Framework.")
             // The package `ContentKiln.MonoGame` has these.
+            && !path.starts_with("ContentKiln.Skeletal.")
             && ![self.schema.of::<Level>(), self.schema.of::<Terrain>()].contains(&ty)
     }
 

@@ -1,5 +1,6 @@
 //! Models, levels and terrain, built as a project builds them.
 
+mod animation;
 mod collada;
 mod extension;
 mod formats;

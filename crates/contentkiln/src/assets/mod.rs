@@ -1,5 +1,6 @@
 //! XNA's stock assets as plain data, each with its XNB layout beside it.
 
+mod animated;
 mod effect;
 mod font;
 mod half;
@@ -12,6 +13,7 @@ mod terrain;
 mod texture;
 mod video;
 
+pub use animated::*;
 pub use effect::{Effect, EffectFormat};
 pub use font::{Glyph, SpriteFont};
 pub use level::{Level, LevelPolygon, LevelRectangle, TextureInstance};
@@ -29,5 +31,6 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.add::<Effect>().add::<Texture2D>().add::<TextureCube>().add::<Texture3D>();
     registry.add::<Level>().add::<Terrain>();
     model::register(registry);
+    registry.add::<AnimatedModel>();
     registry.add::<SpriteFont>().add::<SoundEffect>().add::<Song>().add::<Video>();
 }

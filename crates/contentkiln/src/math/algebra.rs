@@ -11,12 +11,12 @@ macro_rules! computed_as {
     ($($name:ident: $inner:ident),+) => {$(
         impl $name {
             #[inline]
-            pub(super) fn inner(self) -> $inner {
+            pub(crate) fn inner(self) -> $inner {
                 $inner::from_array(self.into())
             }
 
             #[inline]
-            pub(super) fn from_inner(inner: $inner) -> Self {
+            pub(crate) fn from_inner(inner: $inner) -> Self {
                 inner.to_array().into()
             }
         }
@@ -173,12 +173,12 @@ impl Quaternion {
 impl Matrix {
     /// XNA's rows are `glam`'s columns: the numbers stay in place and products change sides.
     #[inline]
-    pub(super) fn inner(self) -> Mat4 {
+    pub(crate) fn inner(self) -> Mat4 {
         Mat4::from_cols_array_2d(&self.rows)
     }
 
     #[inline]
-    pub(super) fn from_inner(inner: Mat4) -> Self {
+    pub(crate) fn from_inner(inner: Mat4) -> Self {
         Self { rows: inner.to_cols_array_2d() }
     }
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use contentkiln::math::{Vector2, Vector3};
+use contentkiln::assets::{AnimationClip, Skeleton, Skin};
+use contentkiln::math::{Vector2, Vector3, Vector4};
 
 /// Parts in one space, in which Y is up. Make it with `collect`.
 #[derive(Clone, Debug, Default)]
@@ -10,11 +11,17 @@ use contentkiln::math::{Vector2, Vector3};
 pub struct Mesh {
     /// In the order in which they are drawn.
     pub parts: Vec<MeshPart>,
+    /// What parts with a skin follow.
+    pub skeleton: Skeleton,
+    /// What [`PartSkin::skin`] picks from.
+    pub skins: Vec<Skin>,
+    /// The user chooses which one is played.
+    pub clips: Vec<AnimationClip>,
 }
 
 impl FromIterator<MeshPart> for Mesh {
     fn from_iter<I: IntoIterator<Item = MeshPart>>(parts: I) -> Self {
-        Self { parts: parts.into_iter().collect() }
+        Self { parts: parts.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -52,6 +59,19 @@ pub struct MeshPart {
     pub tint: Option<Vector3>,
     /// One of the asset's references.
     pub texture: Option<String>,
+    /// How it follows the mesh's skeleton, if it does.
+    pub skin: Option<PartSkin>,
+}
+
+/// The bones that the vertices of a [`MeshPart`] follow.
+#[derive(Clone, Debug)]
+pub struct PartSkin {
+    /// An index into [`Mesh::skins`].
+    pub skin: usize,
+    /// Four of that skin's joints for each vertex.
+    pub joints: Vec<Vector4>,
+    /// How much each of those counts.
+    pub weights: Vec<Vector4>,
 }
 
 impl MeshPart {
@@ -67,6 +87,7 @@ impl MeshPart {
             colors: Vec::new(),
             tint: Some(Vector3::ONE),
             texture: None,
+            skin: None,
         }
     }
 }

@@ -9,7 +9,7 @@ mod tree;
 use contentkiln::assets::{SoundEffect, SpriteFont, Video};
 
 pub use self::image::Image;
-pub use self::mesh::{Mesh, MeshPart, Topology};
+pub use self::mesh::{Mesh, MeshPart, PartSkin, Topology};
 pub use self::scene::{Label, Layer, Outline, Scene2D, Sprite};
 pub use self::text::Text;
 pub use self::tree::Tree;

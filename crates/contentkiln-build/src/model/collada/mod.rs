@@ -1,10 +1,13 @@
 //! Collada 1.4 and 1.5 (`.dae`). Only what the scene uses is read.
 
+mod animation;
+mod curve;
 mod element;
 mod material;
 mod mesh;
 mod skin;
 mod source;
+mod transform;
 mod tree;
 
 use std::collections::HashMap;
@@ -21,12 +24,12 @@ use self::material::Materials;
 use self::mesh::Primitive;
 use self::source::Sources;
 use self::tree::Joints;
-use super::scene::{Scene, Z_UP_TO_Y_UP};
+use super::scene::{Purpose, Scene, Z_UP_TO_Y_UP};
 use super::surface::Weights;
 use super::warning;
 use crate::{Diagnostic, Result, markup};
 
-pub(super) fn read(file: &[u8], budget: MemoryBudget) -> Result<Scene> {
+pub(super) fn read(file: &[u8], purpose: Purpose, budget: MemoryBudget) -> Result<Scene> {
     // MGCB's parser takes much that is not XML, such as a bare `&` or a name in another encoding.
     let text = text::decode(file).map_err(|error| Diagnostic::from(error).needing_mgcb())?;
     let document = markup::parse(&text).map_err(Diagnostic::needing_mgcb)?;
@@ -39,15 +42,18 @@ pub(super) fn read(file: &[u8], budget: MemoryBudget) -> Result<Scene> {
         return Err(root.unsupported(format_args!("Collada {}", clip(version))).with_hint("export it as Collada 1.4"));
     }
 
-    let mut reader = Reader::new(root, budget);
+    let mut reader = Reader::new(root, Scene::for_purpose(purpose, budget));
     reader.list_materials(root);
     let tree = reader.tree(reader.visual_scene(root)?)?;
     reader.place_meshes(&tree.meshes)?;
+    if purpose == Purpose::AnimatedModel {
+        reader.read_clips(root, &tree)?;
+    }
     let space = reader.space(root);
     let mut scene = reader.scene;
     scene.nodes[0].transform *= space;
     let has = |library, kind| root.all(library).flat_map(Element::descendants).any(|it| it.kind() == kind);
-    if has("library_animations", "channel") {
+    if purpose == Purpose::Model && has("library_animations", "channel") {
         scene.warnings.add(warning::animations());
     }
     if has("library_controllers", "morph") {
@@ -79,10 +85,9 @@ struct Instance<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(root: Element<'a>, budget: MemoryBudget) -> Self {
+    fn new(root: Element<'a>, scene: Scene) -> Self {
         let (sources, materials, joints, geometries, skins, deformers, joint_names) = Default::default();
-        let (scene, ids) = (Scene::new(budget), Ids::of(root));
-        Self { scene, ids, sources, materials, joints, geometries, skins, deformers, joint_names }
+        Self { scene, ids: Ids::of(root), sources, materials, joints, geometries, skins, deformers, joint_names }
     }
 
     /// The one that the file shows or, if it does not say, the first.

@@ -74,8 +74,8 @@ impl<'a> Reader<'a> {
                     let past_end = || table.error(format!("joint {joint} is asked for, and there are {}", names.len()));
                     let name = *names.get(joint).ok_or_else(past_end)?;
                     let unknown = || array.error(format!("the scene has no node `{}`", clip(name)));
-                    let bone = *entry.insert(self.joints.get(name).ok_or_else(unknown)?);
-                    self.scene.inverse_binds.entry(bone).or_insert(inverse_binds.matrix(joint, joints)? * shape);
+                    let node = self.joints.get(name).ok_or_else(unknown)?;
+                    entry.insert(self.scene.bind(node, inverse_binds.matrix(joint, joints)? * shape));
                 }
                 weights.add(bones[&joint], strength);
             }

@@ -15,7 +15,7 @@ const COMPONENTS: [&[&str]; 4] = [&["X", "R", "S", "U"], &["Y", "G", "T", "V"], 
 #[derive(Clone)]
 pub(super) struct Source {
     numbers: Rc<[f32]>,
-    count: usize,
+    pub(super) count: usize,
     offset: usize,
     stride: usize,
     /// Where in a row each component is.

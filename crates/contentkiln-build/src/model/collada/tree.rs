@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use contentkiln::MAX_NESTING;
 use contentkiln_support::text::clip;
-use glam::{Mat4, Vec3};
+use glam::Mat4;
 use roxmltree::NodeId;
 
 use super::Reader;
 use super::element::{Element, refuse_other_file};
+use super::transform::Step;
 use crate::Result;
 use crate::model::scene::{CORNER_SIZE, Node, Size};
 use crate::model::warning;
@@ -27,6 +28,8 @@ pub(super) struct Tree<'a> {
     templates: HashMap<NodeId, Rc<Template<'a>>>,
     by_name: HashMap<&'a str, Element<'a>>,
     unnamed: usize,
+    /// The nodes that were made of each element.
+    pub(super) copies: HashMap<NodeId, Vec<usize>>,
     /// Each `instance_geometry` and `instance_controller`, with its node.
     pub(super) meshes: Vec<(usize, Element<'a>)>,
 }
@@ -89,6 +92,7 @@ impl<'a> Reader<'a> {
         };
         self.scene.reserve(Size { corners: name.len() / CORNER_SIZE, surfaces: 1 + template.meshes.len() })?;
         self.scene.nodes.push(Node::new(name, parent, template.transform));
+        tree.copies.entry(element.key()).or_default().push(index);
         tree.meshes.extend(template.meshes.iter().map(|&mesh| (index, mesh)));
         template.children.iter().try_for_each(|&child| self.add_node(tree, child, Some(index), depth + 1))
     }
@@ -97,14 +101,7 @@ impl<'a> Reader<'a> {
         let mut template = Template { children: node.all("node").collect(), ..Template::default() };
         for child in node.children() {
             match child.kind() {
-                "matrix" => template.transform *= child.matrix()?,
-                "translate" => template.transform *= Mat4::from_translation(child.array()?.into()),
-                "scale" => template.transform *= Mat4::from_scale(child.array()?.into()),
-                "rotate" => {
-                    let [x, y, z, degrees] = child.array()?;
-                    template.transform *= Mat4::from_axis_angle(Vec3::new(x, y, z), degrees.to_radians());
-                }
-                "lookat" => template.transform *= look_at(child.array()?),
+                _ if let Some(step) = Step::of(child)? => template.transform *= step.matrix(),
                 "skew" if child.array::<7>()?[0] != 0.0 => {
                     self.scene.warnings.add(warning::geometry("the `skew` of a node is left out"));
                 }
@@ -132,11 +129,4 @@ impl<'a> Reader<'a> {
         self.scene.warnings.add_in(&clip(url), warning::geometry(problem));
         Ok(())
     }
-}
-
-/// As in MGCB, `up` is not made square to the view.
-fn look_at(numbers: [f32; 9]) -> Mat4 {
-    let [eye, target, up] = [0, 3, 6].map(|first| Vec3::from_slice(&numbers[first..]));
-    let (back, up) = ((eye - target).normalize_or_zero(), up.normalize_or_zero());
-    Mat4::from_cols(up.cross(back).normalize_or_zero().extend(0.0), up.extend(0.0), back.extend(0.0), eye.extend(1.0))
 }

@@ -1,8 +1,10 @@
 //! FBX 6 and later, text or binary, parsed by ufbx.
 
+mod animation;
 mod material;
 mod mesh;
 mod parse;
+mod rig;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,9 +13,9 @@ use contentkiln::xnb::RuntimeDescription;
 use glam::{DMat4, DVec3, EulerRot, Mat4, Vec3, Vec4};
 use ufbx::{Props, RotationOrder, WarningType};
 
-use self::parse::parse;
+use self::parse::{Wanted, parse};
 use super::import::undecodable_name;
-use super::scene::{Image, MAX_SETS, Node, Scene, SceneMaterial};
+use super::scene::{Image, MAX_SETS, Node, Purpose, Scene, SceneMaterial};
 use super::warning::{self, Warnings};
 use crate::{Context, Diagnostic, Result};
 
@@ -28,20 +30,43 @@ const DAMAGE: &[WarningType] = &[
     WarningType::DuplicateObjectId,
 ];
 
-pub(super) fn read(file: &[u8], budget: MemoryBudget, context: &mut Context) -> Result<Scene> {
-    let (fbx, runtime) = (parse(file, false, budget)?, context.target().runtime_description());
+pub(super) fn read(file: &[u8], purpose: Purpose, budget: MemoryBudget, context: &mut Context) -> Result<Scene> {
+    let fbx = parse(file, if purpose == Purpose::Model { Wanted::Geometry } else { Wanted::Animation }, budget)?;
     if fbx.nodes.len() <= 1 && fbx.dom_root.as_ref().and_then(|root| root.find("Objects")).is_none() {
         return Err(Diagnostic::error("this is not a readable FBX file: it has no objects"));
     }
-    let mut scene = Scene::new(budget);
+    let mut scene = Scene::for_purpose(purpose, budget);
     scene.materials = fbx.materials.iter().map(|used| material::read(used, &fbx, context)).collect();
     scene.materials.push(SceneMaterial { diffuse: Some(Vec3::splat(0.8)), ..SceneMaterial::default() });
     scene.is_from_xnas_time = fbx.metadata.version < OLDEST_IN_MGCB;
     scene.has_tangents = fbx.meshes.iter().any(|mesh| mesh.vertex_tangent.exists);
+    match purpose {
+        Purpose::Model => add_model(&fbx, context.target().runtime_description(), &mut scene)?,
+        Purpose::AnimatedModel => {
+            let indices = rig::add(&fbx, &mut scene)?;
+            animation::read(&fbx, &indices, budget, &mut scene)?;
+        }
+    }
+    if fbx.metadata.has_warning[WarningType::BadUnicode as usize] {
+        check_names(&scene)?;
+    }
+    Ok(scene)
+}
 
-    let order = add_nodes(&fbx, runtime, &mut scene);
+/// Adds the nodes and their meshes as the runtime's own builder places them.
+fn add_model(fbx: &ufbx::Scene, runtime: &RuntimeDescription, scene: &mut Scene) -> Result<()> {
+    let order = add_nodes(fbx, runtime, scene);
     order.iter().flat_map(|node| meshes(node)).try_for_each(|used| scene.reserve(mesh::size(used)))?;
-    warn_of_what_is_not_read(&fbx, &order, &mut scene.warnings);
+    // Version 6 keeps its keys in takes.
+    let takes = fbx.dom_root.as_ref().and_then(|root| root.find("Takes"));
+    let has_takes = takes.is_some_and(|takes| takes.children.iter().any(|take| take.find("Model").is_some()));
+    if has_takes || !fbx.anim_curves.is_empty() || !fbx.cache_deformers.is_empty() {
+        scene.warnings.add(warning::animations());
+    }
+    warn_of_what_is_not_read(fbx, &order, &mut scene.warnings);
+    if !scene.is_from_xnas_time && order.iter().any(|node| node.children.iter().any(|child| is_effector(child))) {
+        scene.warnings.add(warning::geometry("the effectors of a control rig are left out"));
+    }
     // MGCB also fails on a node that has both children and a transform for its mesh alone.
     let is_too_intricate = |node: &&ufbx::Node| node.has_geometry_transform && !node.children.is_empty();
     scene.is_beyond_mgcb = scene.is_from_xnas_time || order.iter().any(is_too_intricate);
@@ -54,19 +79,16 @@ pub(super) fn read(file: &[u8], budget: MemoryBudget, context: &mut Context) -> 
     let default_material = scene.materials.len() - 1;
     for (index, node) in order.iter().enumerate() {
         for used in meshes(node) {
-            let weights = mesh::weights(used, index, &indices, runtime, &mut scene);
+            let weights = mesh::weights(used, index, &indices, runtime, scene);
             scene.nodes[index].geometry.extend(mesh::surfaces(node, used, &weights, default_material));
         }
     }
-    if fbx.metadata.has_warning[WarningType::BadUnicode as usize] {
-        check_names(&scene)?;
-    }
-    Ok(scene)
+    Ok(())
 }
 
 /// The content of a texture, which is empty unless it is embedded.
 pub(super) fn image(file: &[u8], index: usize, budget: MemoryBudget) -> Result<Option<Vec<u8>>> {
-    Ok(parse(file, true, budget)?.textures.get(index).map(|texture| texture.content.to_vec()))
+    Ok(parse(file, Wanted::Images, budget)?.textures.get(index).map(|texture| texture.content.to_vec()))
 }
 
 /// From version 7 on, a node may have several. Before it, more than one only comes of a name that is used twice.
@@ -76,12 +98,6 @@ fn meshes(node: &ufbx::Node) -> impl Iterator<Item = &ufbx::Mesh> {
 }
 
 fn warn_of_what_is_not_read(fbx: &ufbx::Scene, nodes: &[&ufbx::Node], warnings: &mut Warnings) {
-    // Version 6 keeps its keys in takes.
-    let takes = fbx.dom_root.as_ref().and_then(|root| root.find("Takes"));
-    let has_takes = takes.is_some_and(|takes| takes.children.iter().any(|take| take.find("Model").is_some()));
-    if has_takes || !fbx.anim_curves.is_empty() || !fbx.cache_deformers.is_empty() {
-        warnings.add(warning::animations());
-    }
     if !fbx.blend_channels.is_empty() {
         warnings.add(warning::morph_targets());
     }
@@ -93,11 +109,6 @@ fn warn_of_what_is_not_read(fbx: &ufbx::Scene, nodes: &[&ufbx::Node], warnings: 
     }
     if fbx.meshes.iter().any(|mesh| mesh.uv_sets.len().max(mesh.color_sets.len()) > MAX_SETS) {
         warnings.add(warning::too_many_sets());
-    }
-    if nodes.iter().any(|node| node.children.iter().any(|child| is_effector(child)))
-        && fbx.metadata.version >= OLDEST_IN_MGCB
-    {
-        warnings.add(warning::geometry("the effectors of a control rig are left out"));
     }
     if let Some(damage) = fbx.metadata.warnings.iter().find(|warning| DAMAGE.contains(&warning.type_)) {
         warnings.add(warning::malformed(format!(

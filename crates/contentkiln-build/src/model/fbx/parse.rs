@@ -11,12 +11,16 @@ use crate::{Diagnostic, Result};
 const OLDEST: u32 = 6000;
 const CUT_SHORT: &str = "it may have been cut short while it was copied";
 
-pub(super) fn parse(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
-    let fbx = if file.starts_with(b"Kaydara") {
-        load(file, ignore_geometry, budget)?
-    } else {
-        load_text(file, ignore_geometry, budget)?
-    };
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    Images,
+    Geometry,
+    /// With the geometry.
+    Animation,
+}
+
+pub(super) fn parse(file: &[u8], wanted: Wanted, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
+    let fbx = if file.starts_with(b"Kaydara") { load(file, wanted, budget)? } else { load_text(file, wanted, budget)? };
     check_version(fbx.metadata.version)?;
     Ok(fbx)
 }
@@ -30,7 +34,7 @@ fn check_version(version: u32) -> Result<()> {
         .with_hint("export it again, or convert it with Autodesk's FBX Converter"))
 }
 
-fn load_text(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
+fn load_text(file: &[u8], wanted: Wanted, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
     let mut text = text::decode_with_comments(file, Comments::ToLineEnd(&[";"]))?;
     // ufbx ends a comment only at a line feed.
     if !text.contains('\n') {
@@ -44,35 +48,43 @@ fn load_text(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result
             Diagnostic::error("this is not a readable FBX file: it ends before its last `}`").with_hint(CUT_SHORT)
         );
     }
-    let fbx = load(text.as_bytes(), ignore_geometry, budget)?;
+    let fbx = load(text.as_bytes(), wanted, budget)?;
     // Blockbench puts version 7's rows under version 6's heading. ufbx would read them as zeros; MGCB passes over them.
     if fbx.metadata.version >= 7000 && text.contains("Properties60:") {
-        return load(text.replace("Properties60:", "Unread:").as_bytes(), ignore_geometry, budget);
+        return load(text.replace("Properties60:", "Unread:").as_bytes(), wanted, budget);
     }
     Ok(fbx)
 }
 
-fn load(file: &[u8], ignore_geometry: bool, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
+fn load(file: &[u8], wanted: Wanted, budget: MemoryBudget) -> Result<ufbx::SceneRoot> {
     let memory_limit = budget.remaining();
     let allocator = || ufbx::AllocatorOpts { memory_limit, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
-        ignore_animation: true,
-        ignore_geometry,
-        retain_dom: !ignore_geometry,
+        ignore_animation: wanted != Wanted::Animation,
+        ignore_geometry: wanted == Wanted::Images,
+        retain_dom: wanted != Wanted::Images,
+        // Maya's joints do not pass their scale on, which ufbx can say in terms of nodes that do.
+        inherit_mode_handling: match wanted {
+            Wanted::Animation => ufbx::InheritModeHandling::Compensate,
+            _ => ufbx::InheritModeHandling::Preserve,
+        },
         temp_allocator: allocator(),
         result_allocator: allocator(),
         ..Default::default()
     };
-    ufbx::load_memory(file, options).map_err(|error| {
-        if error.type_ == ufbx::ErrorType::MemoryLimit
-            && let Err(error) = budget.check(usize::MAX, "the unpacked file")
-        {
-            return too_large(error);
-        }
-        let cause = format!("{} {}", &*error.description, error.info());
-        Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)
-    })
+    ufbx::load_memory(file, options).map_err(|error| explain(&error, "the unpacked file", budget))
+}
+
+/// `what` is what the memory was for, if that ran out.
+pub(super) fn explain(error: &ufbx::Error, what: &str, budget: MemoryBudget) -> Diagnostic {
+    if error.type_ == ufbx::ErrorType::MemoryLimit
+        && let Err(error) = budget.check(usize::MAX, what)
+    {
+        return too_large(error);
+    }
+    let cause = format!("{} {}", &*error.description, error.info());
+    Diagnostic::error(format!("this is not a readable FBX file: {}", cause.trim())).with_hint(CUT_SHORT)
 }
 
 /// ufbx takes the end of a text for the end of every open block, and would give part of the model.

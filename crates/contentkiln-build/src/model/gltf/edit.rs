@@ -7,12 +7,13 @@ use std::collections::{HashMap, HashSet};
 
 use contentkiln::assets::{Material, Model};
 use contentkiln::math::{BoundingSphere, Vector3};
-use contentkiln::{Document, MemoryBudget, Shared};
+use contentkiln::{Document, MemoryBudget, Objects, Shared};
 use glam::{Mat4, Vec3};
 
 use super::edit_part::{Surface, differs};
 use super::file::{File, item, path_of};
 use super::json::{self, Root};
+use crate::model::scene::{Purpose, Scene};
 use crate::model::{frames, to_glb};
 use crate::{Diagnostic, Result};
 
@@ -28,12 +29,7 @@ pub(super) fn refused(what: impl std::fmt::Display) -> Diagnostic {
 /// Changes `model` as `glb` was changed, and says whether anything was.
 pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8], budget: MemoryBudget) -> Result<bool> {
     let original = to_glb(model)?;
-    let no_files = |_: String| Err(refused("its data is in another file"));
-    let open = |file| File::open_with(file, budget, no_files);
-    let (old, new) = (open(&original)?, open(glb)?);
-    if let Some(name) = new.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str())) {
-        return Err(refused(format_args!("it requires the glTF extension {}", contentkiln_support::text::clip(name))));
-    }
+    let (old, new) = (open(&original, budget)?, open(glb, budget)?);
     if !new.root.animations.is_empty() {
         return Err(refused("it has animations"));
     }
@@ -67,6 +63,37 @@ pub(crate) fn apply_edits(model: &mut Document<Model>, glb: &[u8], budget: Memor
         }
     }
     Ok(is_changed)
+}
+
+/// Reads the edited GLB file of an animated model, whose materials were `handles` when it was `original`. Changes those
+/// as the file's were changed, and gives the one that each of the scene's materials now is, if any.
+pub(in crate::model) fn read_edited(
+    [original, glb]: [&[u8]; 2],
+    handles: &[Shared<Material>],
+    objects: &mut Objects,
+    budget: MemoryBudget,
+) -> Result<(Scene, Vec<Option<Shared<Material>>>)> {
+    let (old, mut new) = (open(original, budget)?, open(glb, budget)?);
+    let name = |material: &json::Material| material.name.as_ref().map(|name| name.get().to_owned());
+    let by_name: HashMap<_, _> = old.root.materials.iter().map(name).zip(0..).collect();
+    let mut materials = Vec::new();
+    for (after, material) in new.root.materials.iter().enumerate() {
+        let before = by_name.get(&name(material)).copied();
+        if let Some(before) = before {
+            edit_material(objects, handles[before], [Look::of(&old.root, before)?, Look::of(&new.root, after)?])?;
+        }
+        materials.push(before.map(|before| handles[before]));
+    }
+    Ok((super::read_file(&mut new, Purpose::AnimatedModel)?, materials))
+}
+
+fn open(glb: &[u8], budget: MemoryBudget) -> Result<File<'_>> {
+    let file = File::open_with(glb, budget, |_| Err(refused("its data is in another file")))?;
+    if let Some(name) = file.root.extensions_required.iter().find(|name| !HARMLESS_EXTENSIONS.contains(&name.as_str()))
+    {
+        return Err(refused(format_args!("it requires the glTF extension {}", contentkiln_support::text::clip(name))));
+    }
+    Ok(file)
 }
 
 fn element_count(root: &Root) -> usize {
@@ -126,8 +153,8 @@ fn edit_mesh(
         is_changed |= old.edit(&new, model, mesh, part)?;
         if let Some((handle, material)) = model.meshes[mesh].parts[part].material.zip(before.material) {
             let edited = after.material.ok_or_else(|| refused("a part has lost its material"))?;
-            is_changed |=
-                edit_material(model, handle, [Look::of(&files[0].root, material)?, Look::of(&files[1].root, edited)?])?;
+            let looks = [Look::of(&files[0].root, material)?, Look::of(&files[1].root, edited)?];
+            is_changed |= edit_material(&mut model.objects, handle, looks)?;
         }
     }
     if is_reshaped {
@@ -173,12 +200,12 @@ impl Look {
     }
 }
 
-fn edit_material(model: &mut Document<Model>, handle: Shared<Material>, [old, new]: [Look; 2]) -> Result<bool> {
+fn edit_material(objects: &mut Objects, handle: Shared<Material>, [old, new]: [Look; 2]) -> Result<bool> {
     if old.has_texture != new.has_texture || new.texture_path.is_some() && new.texture_path != old.texture_path {
         return Err(refused("a material has another texture").with_hint("edit the texture's own picture instead"));
     }
     let (is_tinted, glows_otherwise) = (differs(&old.tint, &new.tint), differs(&old.emissive, &new.emissive));
-    let (diffuse, alpha, emissive) = match model.objects.get_mut(handle) {
+    let (diffuse, alpha, emissive) = match objects.get_mut(handle) {
         _ if !is_tinted && !glows_otherwise => return Ok(false),
         Some(Material::Basic(effect)) => (&mut effect.diffuse_color, &mut effect.alpha, &mut effect.emissive_color),
         Some(Material::Skinned(effect)) => (&mut effect.diffuse_color, &mut effect.alpha, &mut effect.emissive_color),

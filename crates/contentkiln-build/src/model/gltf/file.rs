@@ -115,7 +115,7 @@ fn old_version(version: &str) -> Diagnostic {
     unsupported(format!("glTF version `{}` is not supported, only 2", clip(version))).with_hint("export it as glTF 2")
 }
 
-fn parse<T: DeserializeOwned>(text: &str, is_binary: bool) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(text: &str, is_binary: bool) -> Result<T> {
     const PREFIX: &str = "this is not valid glTF: ";
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_zero_fractions(text))).map_err(|error| {
         // A line of the JSON inside a binary file is not a line of the file.

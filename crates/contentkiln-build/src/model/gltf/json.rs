@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
 macro_rules! objects {
     ($($name:ident { $($(#[$meta:meta])* $field:ident: $ty:ty),+ $(,)? })+) => {$(
@@ -26,7 +27,8 @@ objects! {
         nodes: Vec<Node>,
         meshes: Vec<Mesh>,
         skins: Vec<Skin>,
-        animations: Vec<IgnoredAny>,
+        /// Each is an `Animation`, and is parsed only for an animated model.
+        animations: Vec<Box<RawValue>>,
         materials: Vec<Material>,
         textures: Vec<Texture>,
         images: Vec<Image>,
@@ -49,7 +51,12 @@ objects! {
     Mesh { name: String, primitives: Vec<Primitive> }
     Primitive { attributes: HashMap<String, usize>, indices: Option<usize>, material: Option<usize>, mode: Option<u32>, targets: Vec<IgnoredAny> }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    Animation { name: String, channels: Vec<Channel>, samplers: Vec<Sampler> }
+    Channel { sampler: usize, target: Target }
+    Target { node: Option<usize>, path: String }
+    Sampler { input: usize, output: usize, interpolation: Option<String> }
     Material {
+        name: Option<Box<RawValue>>,
         pbr_metallic_roughness: Pbr,
         emissive_factor: [f32; 3],
         emissive_texture: Option<IgnoredAny>,

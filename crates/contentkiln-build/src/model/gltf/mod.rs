@@ -1,6 +1,7 @@
 //! glTF 2.0, as JSON or as GLB.
 
 mod accessor;
+mod animation;
 mod edit;
 mod edit_part;
 mod file;
@@ -16,9 +17,11 @@ use glam::{DMat4, Mat4, Quat, Vec3};
 
 use self::accessor::Accessor;
 pub(crate) use self::edit::apply_edits;
+pub(super) use self::edit::read_edited;
 use self::file::{File, data_of, item};
 use self::primitive::PrimitiveReader;
-use super::scene::{Node, Scene, Size};
+use super::motion::bone_transform;
+use super::scene::{Node, Purpose, Scene, Size};
 use super::warning::{self, Warnings};
 use crate::{Context, Diagnostic, Result};
 
@@ -34,29 +37,35 @@ const KNOWN_EXTENSIONS: &[&str] = &[
     LIGHTS,
 ];
 
-pub(super) fn read(bytes: &[u8], context: &mut Context) -> Result<Scene> {
-    let mut file = File::open(bytes, context)?;
+pub(super) fn read(bytes: &[u8], purpose: Purpose, context: &mut Context) -> Result<Scene> {
+    read_file(&mut File::open(bytes, context)?, purpose)
+}
+
+fn read_file(file: &mut File, purpose: Purpose) -> Result<Scene> {
     if file.root.scenes.is_empty() {
         file.root.add_scene_of_everything()?;
     }
     let root = &file.root;
-    let mut scene = Scene::new(file.budget);
+    let mut scene = Scene::for_purpose(purpose, file.budget);
     scene.is_beyond_mgcb = true;
     let default_material = json::Material::default();
     let materials = root.materials.iter().chain([&default_material]);
     scene.materials = materials.map(|material| material.read(root, &mut scene.warnings)).collect::<Result<_>>()?;
+    if purpose == Purpose::Model && !root.animations.is_empty() {
+        scene.warnings.add(warning::animations());
+    }
     warn_of_what_is_not_read(root, &mut scene.warnings);
     let places = add_nodes(root, &mut scene)?;
-    add_meshes(&file, &places, &mut scene)?;
+    add_meshes(file, &places, &mut scene)?;
+    if purpose == Purpose::AnimatedModel {
+        animation::read(file, &places, &mut scene)?;
+    }
     Ok(scene)
 }
 
 fn warn_of_what_is_not_read(root: &json::Root, warnings: &mut Warnings) {
     let extensions: BTreeSet<_> =
         root.extensions_used.iter().chain(&root.extensions_required).map(String::as_str).collect();
-    if !root.animations.is_empty() {
-        warnings.add(warning::animations());
-    }
     if extensions.contains(LIGHTS) || root.nodes.iter().any(|node| node.camera.is_some()) {
         warnings.add(warning::cameras_and_lights());
     }
@@ -139,6 +148,10 @@ fn add_nodes(root: &json::Root, scene: &mut Scene) -> Result<Vec<Vec<usize>>> {
         places[index].push(place);
         let name = if node.name.is_empty() { format!("nodes[{index}]") } else { node.name.clone() };
         scene.nodes.push(Node::new(name, *parent, node.transform()));
+        if let Some(motion) = scene.motion.as_mut().filter(|_| node.matrix.is_none()) {
+            let (scale, rotation, translation) = node.scale_rotation_translation();
+            motion.rests.insert(place, bone_transform(scale, rotation, translation));
+        }
         open.push((Some(index), Some(place), node.children.iter()));
     }
     Ok(places)
@@ -191,15 +204,19 @@ fn mirrored_nodes(scene: &Scene) -> Vec<bool> {
 impl json::Node {
     fn transform(&self) -> Mat4 {
         self.matrix.as_ref().map(Mat4::from_cols_array).unwrap_or_else(|| {
-            let rotation = self.rotation.and_then(|rotation| glam::Vec4::from(rotation).try_normalize());
-            let (scale, rotation) =
-                (self.scale.map_or(Vec3::ONE, Vec3::from), rotation.map_or(Quat::IDENTITY, Quat::from_vec4));
-            Mat4::from_scale_rotation_translation(scale, rotation, self.translation.into())
+            let (scale, rotation, translation) = self.scale_rotation_translation();
+            Mat4::from_scale_rotation_translation(scale, rotation, translation)
         })
+    }
+
+    fn scale_rotation_translation(&self) -> (Vec3, Quat, Vec3) {
+        let rotation = self.rotation.and_then(|rotation| glam::Vec4::from(rotation).try_normalize());
+        let rotation = rotation.map_or(Quat::IDENTITY, Quat::from_vec4);
+        (self.scale.map_or(Vec3::ONE, Vec3::from), rotation, self.translation.into())
     }
 }
 
-/// The place of each joint of a skin. Notes the bind pose in `scene`.
+/// What weights call each joint of a skin. Notes the bind pose in `scene`.
 fn joints(file: &File, skin: usize, places: &[Vec<usize>], scene: &mut Scene) -> Result<Vec<usize>> {
     let skin = item(&file.root.skins, skin, "skin")?;
     let inverse_binds = skin.inverse_bind_matrices.map(|index| Accessor::<16>::open(file, index)).transpose()?;
@@ -208,8 +225,7 @@ fn joints(file: &File, skin: usize, places: &[Vec<usize>], scene: &mut Scene) ->
         let place = *item(places, joint, "node")?.first().ok_or_else(outside)?;
         let given = inverse_binds.as_ref().filter(|all| position < all.count).map(|all| all.get(position));
         let inverse_bind = given.map_or(Mat4::IDENTITY, |numbers| DMat4::from_cols_array(&numbers).as_mat4());
-        scene.inverse_binds.entry(place).or_insert(inverse_bind);
-        Ok(place)
+        Ok(scene.bind(place, inverse_bind))
     };
     skin.joints.iter().enumerate().map(place).collect()
 }

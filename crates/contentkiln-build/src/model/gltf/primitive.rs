@@ -53,7 +53,7 @@ impl<'a> PrimitiveReader<'a> {
         Self { file, numbers: Vec::new() }
     }
 
-    /// `joints` are the places among the scene's nodes of the joints of its skin.
+    /// `joints` are what weights call the joints of its skin.
     pub(super) fn surface(
         &mut self,
         primitive: &Primitive,

@@ -128,7 +128,8 @@ fn first_key<'a, T>(
     let _flags = track.bytes(10)?;
     let count = track.u32()?;
     if count > 1 {
-        warnings.add(warning::animations());
+        let warning = warning::animation("the animations are left out, since those of 3DS files are not read");
+        warnings.add(warning.with_hint("export it as FBX or glTF, and use `/processor:AnimatedModelProcessor`"));
     }
     let mut first = None;
     for _ in 0..count {

@@ -98,12 +98,13 @@ impl MeshReader {
             }
             let name = skin.texts.first().map_or("", String::as_str);
             let unknown = || skin.error(format!("there is no frame `{}`", clip(name)));
-            let bone = *self.nodes_by_name.get(name).ok_or_else(unknown)?;
+            let node = *self.nodes_by_name.get(name).ok_or_else(unknown)?;
+            let strengths = vertices.iter().map(|_| values.floats()).collect::<Result<Vec<_>>>()?;
+            let bone = self.scene.bind(node, mirrored(values.matrix()?));
             points.weights.resize(count, Weights::default());
-            for vertex in vertices {
-                points.weights[vertex].add(bone, values.floats::<1>()?[0]);
+            for (vertex, [strength]) in vertices.into_iter().zip(strengths) {
+                points.weights[vertex].add(bone, strength);
             }
-            self.scene.inverse_binds.entry(bone).or_insert(mirrored(values.matrix()?));
         }
         Ok(points)
     }

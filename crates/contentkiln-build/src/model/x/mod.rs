@@ -2,6 +2,7 @@
 //!
 //! They are left-handed, so Z is negated throughout.
 
+mod animation;
 mod mesh;
 mod mszip;
 mod object;
@@ -16,7 +17,7 @@ use glam::{Mat4, Vec3};
 use self::mesh::MeshReader;
 use self::object::Object;
 use self::tokens::Body;
-use super::scene::{Node, Scene, Size};
+use super::scene::{Node, Purpose, Scene, Size};
 use super::surface::Surface;
 use super::warning;
 use crate::{Diagnostic, Result};
@@ -24,7 +25,7 @@ use crate::{Diagnostic, Result};
 const HEADER_SIZE: usize = 16;
 const MIRROR: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
-pub(super) fn read(file: &[u8], mut budget: MemoryBudget) -> Result<Scene> {
+pub(super) fn read(file: &[u8], purpose: Purpose, mut budget: MemoryBudget) -> Result<Scene> {
     let is_packed = matches!(file.get(8..12), Some(b"tzip" | b"bzip"));
     let unpacked = is_packed.then(|| mszip::unpack(file, &mut budget)).transpose()?;
     let bytes = unpacked.as_deref().unwrap_or(file);
@@ -41,7 +42,7 @@ pub(super) fn read(file: &[u8], mut budget: MemoryBudget) -> Result<Scene> {
             Body::Text(&text)
         }
     };
-    read_tree(&Object::parse_file(body, budget)?, Scene::new(budget))
+    read_tree(&Object::parse_file(body, purpose, budget)?, Scene::for_purpose(purpose, budget))
 }
 
 fn read_tree(file: &Object, scene: Scene) -> Result<Scene> {
@@ -72,6 +73,9 @@ fn read_tree(file: &Object, scene: Scene) -> Result<Scene> {
     }
     if file.all("AnimationSet").chain(file.all("Animation")).any(|animation| animation.has_unread_content) {
         warnings.add(warning::animations());
+    }
+    if tree.scene.motion.is_some() {
+        animation::read(file, &mut tree.scene)?;
     }
 
     let mut reader = MeshReader::new(tree.scene, file)?;
@@ -113,11 +117,13 @@ impl<'a> Tree<'a> {
     fn add_frame(&mut self, frame: &'a Object<'a>, parent: Option<usize>) -> Result<()> {
         let index = self.scene.nodes.len();
         self.scene.nodes.push(Node::new(&frame.name, parent, transform(frame)?));
-        // 3ds Max wraps each mesh in a frame that has no name, which MGCB folds into its parent.
+        // 3ds Max wraps each mesh in a frame that has no name, which MGCB folds into its parent. Keys would
+        // replace the transform that results.
         let is_wrapper = |child: &Object| child.name.is_empty() && child.all("Mesh").count() > 0;
         let frames: Vec<_> = frame.all("Frame").collect();
         if let [child] = frames[..]
             && is_wrapper(child)
+            && self.scene.motion.is_none()
             && frame.all("Mesh").chain(child.all("Frame")).count() == 0
         {
             self.scene.nodes[index].transform *= transform(child)?;

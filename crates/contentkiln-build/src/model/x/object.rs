@@ -1,10 +1,11 @@
 //! The tree of objects in a `.x` file. The layouts that matter are standard, so templates are not read.
 
-use contentkiln::{MAX_NESTING, MemoryBudget};
+use contentkiln::{Location, MAX_NESTING, MemoryBudget};
 use contentkiln_support::text::clip;
 use glam::Mat4;
 
 use super::tokens::{Body, Token, Tokens};
+use crate::model::scene::Purpose;
 use crate::{Diagnostic, Result};
 
 const UNCLOSED: &str = "the file ends before its `}`";
@@ -21,6 +22,7 @@ const READ: &[&str] = &[
     "TextureFilename",
     "SkinWeights",
 ];
+const READ_FOR_ANIMATION: &[&str] = &["AnimTicksPerSecond", "AnimationSet", "Animation", "AnimationKey"];
 
 /// `Kind name { values and children }`. A reference, `{ name }`, has no kind.
 pub(super) struct Object<'a> {
@@ -37,10 +39,10 @@ pub(super) struct Object<'a> {
 
 impl<'a> Object<'a> {
     /// An object whose children are those at the file's top level.
-    pub(super) fn parse_file(body: Body<'a>, budget: MemoryBudget) -> Result<Self> {
+    pub(super) fn parse_file(body: Body<'a>, purpose: Purpose, budget: MemoryBudget) -> Result<Self> {
         let mut tokens = Tokens::new(body, budget);
         let mut file = Self::new("file", &tokens);
-        file.parse_content(&mut tokens, 0)?;
+        file.parse_content(&mut tokens, purpose, 0)?;
         Ok(file)
     }
 
@@ -58,7 +60,7 @@ impl<'a> Object<'a> {
         }
     }
 
-    fn parse_content(&mut self, tokens: &mut Tokens<'a>, depth: usize) -> Result<()> {
+    fn parse_content(&mut self, tokens: &mut Tokens<'a>, purpose: Purpose, depth: usize) -> Result<()> {
         if depth > MAX_NESTING {
             return Err(self.error(format!("objects nest more than {MAX_NESTING} deep")));
         }
@@ -77,8 +79,9 @@ impl<'a> Object<'a> {
                 Some(Token::Word(word)) if !word.is_ascii() => return Err(Self::new(word, tokens).not_an_object()),
                 Some(Token::Word(kind)) => {
                     let mut child = Self::new(kind, tokens).named(tokens, true)?;
-                    if READ.iter().any(|known| child.is(known)) {
-                        child.parse_content(tokens, depth + 1)?;
+                    let is_among = |kinds: &[&str]| kinds.iter().any(|kind| child.is(kind));
+                    if is_among(READ) || purpose == Purpose::AnimatedModel && is_among(READ_FOR_ANIMATION) {
+                        child.parse_content(tokens, purpose, depth + 1)?;
                     } else {
                         child.skip_content(tokens)?;
                     }
@@ -143,7 +146,11 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn warning(&self, kind: fn(String) -> Diagnostic, message: &str) -> Diagnostic {
-        kind(self.titled(message)).at(self.body.location(self.offset))
+        kind(self.titled(message)).at(self.location())
+    }
+
+    pub(super) fn location(&self) -> Location {
+        self.body.location(self.offset)
     }
 
     fn titled(&self, message: impl std::fmt::Display) -> String {
@@ -194,7 +201,7 @@ impl Values<'_> {
         (0..count as usize).map(|_| item(self)).collect()
     }
 
-    fn take<const N: usize>(&mut self) -> Result<[f64; N]> {
+    pub(super) fn take<const N: usize>(&mut self) -> Result<[f64; N]> {
         let (numbers, rest) = self.rest.split_first_chunk().ok_or_else(|| self.object.error("numbers are missing"))?;
         self.rest = rest;
         Ok(*numbers)

@@ -2,7 +2,7 @@
 
 use super::{Model, ModelMesh, ModelPart, VertexDeclaration, VertexUsage};
 use crate::math::{Vector2, Vector3};
-use crate::{Document, Error, Result};
+use crate::{Document, Error, Objects, Result};
 
 /// The vertices and triangles of one [`ModelPart`], in the space of its mesh's bone.
 #[derive(Clone, Debug)]
@@ -15,15 +15,25 @@ pub struct Geometry<'a> {
 impl Document<Model> {
     /// The vertices and triangles of `part`, which is one of `mesh`'s. Fails if they are not all in its buffers.
     pub fn geometry<'a>(&'a self, mesh: &'a ModelMesh, part: &ModelPart) -> Result<Geometry<'a>> {
+        Geometry::of(self, &self.objects, mesh, part)
+    }
+}
+
+fn items(bytes: &[u8], size: usize, first: u32, count: usize) -> Option<&[u8]> {
+    bytes.get((first as usize).checked_mul(size)?..)?.get(..count.checked_mul(size)?)
+}
+
+impl<'a> Geometry<'a> {
+    pub(crate) fn of(model: &'a Model, objects: &'a Objects, mesh: &'a ModelMesh, part: &ModelPart) -> Result<Self> {
         let buffers = || match (&mesh.xna3, part.xna3) {
             (Some(buffers), Some(place)) => Some((
-                self.xna3_declarations.get(place.declaration as usize)?,
+                model.xna3_declarations.get(place.declaration as usize)?,
                 buffers.vertices.data.get(place.stream_offset as usize..)?,
                 &buffers.indices,
             )),
             _ => {
-                let vertices = self.objects.get(part.vertex_buffer?)?;
-                Some((&vertices.declaration, &vertices.data[..], self.objects.get(part.index_buffer?)?))
+                let vertices = objects.get(part.vertex_buffer?)?;
+                Some((&vertices.declaration, &vertices.data[..], objects.get(part.index_buffer?)?))
             }
         };
         let (declaration, vertices, indices) = buffers().ok_or_else(|| Error::new("the part has no buffers"))?;
@@ -40,15 +50,9 @@ impl Document<Model> {
         if let Some(index) = indices.iter().find(|&&index| index >= part.vertex_count) {
             return Err(Error::new(format!("vertex {index} is asked for, but the part has {}", part.vertex_count)));
         }
-        Ok(Geometry { declaration, vertices, indices })
+        Ok(Self { declaration, vertices, indices })
     }
-}
 
-fn items(bytes: &[u8], size: usize, first: u32, count: usize) -> Option<&[u8]> {
-    bytes.get((first as usize).checked_mul(size)?..)?.get(..count.checked_mul(size)?)
-}
-
-impl<'a> Geometry<'a> {
     /// Three vertices for each triangle, clockwise seen from its front.
     pub fn indices(&self) -> &[u32] {
         &self.indices

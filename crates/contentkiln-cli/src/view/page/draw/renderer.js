@@ -4,6 +4,7 @@ import { make } from "../dom.js";
 import { cameraOf } from "./orbit.js";
 
 /** @import { Orbit } from "./orbit.js" */
+/** @import { Bone, Clip, Joint } from "./pose.js" */
 
 /**
  * @typedef {[number, number]} Span The first of some of a scene's numbers, and their count.
@@ -18,13 +19,19 @@ import { cameraOf } from "./orbit.js";
  * @property {Span | null} normals
  * @property {Span | null} coordinates
  * @property {Span | null} colours
+ * @property {number | null} skin
+ * @property {Span | null} joints Four of its skin's for each vertex.
+ * @property {Span | null} weights
  *
  * @typedef {object} Scene
  * @property {Part[]} parts
  * @property {ArrayBuffer} numbers
  * @property {Map<string, HTMLCanvasElement>} pictures
- * @property {number[]} least The lowest corner of the box around it.
- * @property {number[]} most
+ * @property {Bone[]} bones
+ * @property {Joint[][]} skins
+ * @property {Clip[]} clips
+ *
+ * @typedef {{least: number[], most: number[]}} Box Its lowest and its highest corner.
  *
  * @typedef {{orbit: Orbit, hidden: Set<string>, isWireframe: boolean, hasFloor: boolean}} Look
  */
@@ -34,6 +41,10 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 coordinate;
 layout(location = 3) in vec3 colour;
+layout(location = 4) in vec4 joints;
+layout(location = 5) in vec4 weights;
+uniform mat3x4 skin[72];
+uniform bool isSkinned;
 uniform vec4 sphere, lens;
 uniform mat3 axes;
 uniform vec3 eye;
@@ -42,8 +53,10 @@ out vec3 seen, facing, painted;
 out vec2 spot;
 out float height;
 void main() {
-  seen = ((position - sphere.xyz) / sphere.w - eye) * axes;
-  facing = normal * axes;
+  mat3x4 posed = mat3x4(isSkinned ? 0.0 : 1.0);
+  for (int at = 0; isSkinned && at < 4; at++) posed += skin[int(joints[at])] * weights[at];
+  seen = ((vec4(position, 1.0) * posed - sphere.xyz) / sphere.w - eye) * axes;
+  facing = vec4(normal, 0.0) * posed * axes;
   painted = colour;
   spot = coordinate;
   height = position.y;
@@ -106,8 +119,9 @@ function start() {
 /**
  * Puts a scene on the graphics card, where it stays until `release`.
  * @param {Scene} scene
+ * @param {Box} box What the camera circles.
  */
-export function upload({ parts, numbers, pictures, least, most }) {
+export function upload({ parts, numbers, pictures }, { least, most }) {
   if (!shared || shared.gl.isContextLost()) shared = start();
   const { gl, program } = shared;
   const uniform = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
@@ -132,7 +146,7 @@ export function upload({ parts, numbers, pictures, least, most }) {
   /** @type {(buffer: WebGLBuffer, spans: (Span | null)[]) => void} */
   const bind = (buffer, spans) => {
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-    [3, 3, 2, 3].forEach((size, location) => {
+    [3, 3, 2, 3, 4, 4].forEach((size, location) => {
       const [span, absent] = [spans[location], location === 3 ? 1 : 0];
       gl.vertexAttrib3f(location, absent, absent, absent);
       if (!span) return gl.disableVertexAttribArray(location);
@@ -148,8 +162,12 @@ export function upload({ parts, numbers, pictures, least, most }) {
     gl.uniform1i(uniform("isTextured"), Number(Boolean(texture)));
     gl.bindTexture(gl.TEXTURE_2D, texture ?? null);
   };
-  /** @type {(part: Part, isWireframe: boolean) => void} */
-  const drawPart = (part, isWireframe) => {
+  const pose = (/** @type {Float32Array | null} */ matrices) => {
+    gl.uniform1i(uniform("isSkinned"), Number(Boolean(matrices?.length)));
+    if (matrices?.length) gl.uniformMatrix3x4fv(uniform("skin"), false, matrices);
+  };
+  /** @type {(part: Part, isWireframe: boolean, skins: Float32Array[]) => void} */
+  const drawPart = (part, isWireframe, skins) => {
     const asEdges = isWireframe && part.shape === "triangles";
     const shape = asEdges ? "lines" : part.shape;
     const [first, count] = part.indices;
@@ -157,15 +175,16 @@ export function upload({ parts, numbers, pictures, least, most }) {
     const buffer = known.get(part) ?? store(gl.ELEMENT_ARRAY_BUFFER, asEdges ? edgesOf(indices) : indices);
     known.set(part, buffer);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, buffer);
-    bind(vertices, [part.positions, part.normals, part.coordinates, part.colours]);
+    bind(vertices, [part.positions, part.normals, part.coordinates, part.colours, part.joints, part.weights]);
+    pose(skins[part.skin ?? -1]);
     paint(part.tint, shape === "triangles", textures.get(part.texture ?? ""));
     const mode = { triangles: gl.TRIANGLES, lines: gl.LINES, points: gl.POINTS }[shape];
     gl.drawElements(mode, asEdges ? count * 2 : count, gl.UNSIGNED_INT, 0);
   };
 
   return {
-    /** @type {(target: CanvasRenderingContext2D, look: Look) => void} */
-    draw(target, { orbit, hidden, isWireframe, hasFloor }) {
+    /** @type {(target: CanvasRenderingContext2D, look: Look, skins: Float32Array[]) => void} */
+    draw(target, { orbit, hidden, isWireframe, hasFloor }, skins) {
       const { width, height } = target.canvas;
       if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
       gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -177,9 +196,10 @@ export function upload({ parts, numbers, pictures, least, most }) {
       gl.uniform4fv(uniform("sphere"), [...middle, radius]);
       gl.uniform2f(uniform("heights"), least[1], most[1] - least[1] || 1);
       gl.uniform1f(uniform("pointSize"), Math.max(height / 140, 2));
-      for (const part of parts) if (!hidden.has(part.group)) drawPart(part, isWireframe);
+      for (const part of parts) if (!hidden.has(part.group)) drawPart(part, isWireframe, skins);
       if (hasFloor) {
         bind(floor, [[0, 0]]);
+        pose(null);
         paint(FLOOR_TINT, false);
         gl.drawArrays(gl.LINES, 0, (FLOOR_CELLS + 1) * 4);
       }

@@ -4,11 +4,13 @@ import { ask } from "../api.js";
 import { make, memory, painter, steer, surface, toggle } from "../dom.js";
 import { slide, startingOrbit, turn } from "../draw/orbit.js";
 import { loadUsedPictures } from "../draw/pixels.js";
+import { boxOf, skinsAt } from "../draw/pose.js";
 import { upload } from "../draw/renderer.js";
 import { number } from "../format.js";
+import { playback } from "./playback.js";
 
 /** @import { Asset } from "../api.js" */
-/** @import { Look, Part, Scene } from "../draw/renderer.js" */
+/** @import { Look, Scene } from "../draw/renderer.js" */
 /** @import { View } from "../kinds.js" */
 
 const LARGEST_FOR_THUMBNAIL = 16 << 20;
@@ -21,10 +23,18 @@ const lookAt = memory(freshLook);
 /** @type {View["show"]} */
 export async function show(asset, signal) {
   const scene = await load(asset, signal, 2048);
-  const [look, drawing, context] = [lookAt(asset.name), upload(scene), surface(1, 1)];
-  signal.addEventListener("abort", drawing.release);
+  const [look, context] = [lookAt(asset.name), surface(1, 1)];
   const { canvas } = context;
-  const redraw = painter(canvas, () => drawing.draw(context, look), signal);
+  const frameClip = () => {
+    drawing.release();
+    drawing = upload(scene, boxOf(scene, player.clip()));
+    redraw();
+  };
+  const player = playback(asset.name, scene.clips, frameClip, () => redraw());
+  let drawing = upload(scene, boxOf(scene, player.clip()));
+  signal.addEventListener("abort", () => drawing.release());
+  /** @type {() => void} */
+  const redraw = painter(canvas, () => drawing.draw(context, look, skinsAt(scene, player.clip(), player.tick())), signal);
   const change = (/** @type {Partial<Look>} */ changes) => {
     Object.assign(look, changes);
     redraw();
@@ -57,6 +67,7 @@ export async function show(asset, signal) {
     stage: canvas,
     tools: [
       make("div", "choices", make("button", { onclick: reset }, "Fit")),
+      ...player.tools,
       toggle("Wireframe", look.isWireframe, (isWireframe) => change({ isWireframe })),
       toggle("Grid", look.hasFloor, (hasFloor) => change({ hasFloor })),
       ...(groups.length > 1 ? toggles : []),
@@ -68,8 +79,9 @@ export async function show(asset, signal) {
 /** @type {NonNullable<View["thumbnail"]>} */
 export async function thumbnail(asset, signal) {
   if (asset.size > LARGEST_FOR_THUMBNAIL) return null;
-  const [drawing, context] = [upload(await load(asset, signal, 128)), surface(256, 192)];
-  drawing.draw(context, { ...freshLook(), hasFloor: false });
+  const scene = await load(asset, signal, 128);
+  const [drawing, context] = [upload(scene, boxOf(scene)), surface(256, 192)];
+  drawing.draw(context, { ...freshLook(), hasFloor: false }, skinsAt(scene, undefined, 0));
   drawing.release();
   return context.canvas;
 }
@@ -83,32 +95,25 @@ export async function thumbnail(asset, signal) {
 async function load(asset, signal, fit) {
   const answer = await (await ask("geometry", asset.name, signal)).arrayBuffer();
   const length = new DataView(answer).getUint32(0, true);
-  /** @type {Part[]} */
-  const parts = JSON.parse(new TextDecoder().decode(new Uint8Array(answer, 4, length)));
+  /** @type {Omit<Scene, "numbers" | "pictures">} */
+  const { parts, ...rig } = JSON.parse(new TextDecoder().decode(new Uint8Array(answer, 4, length)));
   if (parts.length === 0) throw new Error("it has no shape");
   const numbers = answer.slice(4 + length);
-  const [least, most] = [Array(3).fill(Infinity), Array(3).fill(-Infinity)];
-  for (const { positions } of parts) {
-    new Float32Array(numbers, positions[0] * 4, positions[1]).forEach((value, at) => {
-      if (!Number.isFinite(value)) return;
-      least[at % 3] = Math.min(least[at % 3], value);
-      most[at % 3] = Math.max(most[at % 3], value);
-    });
-  }
   const pictures = await loadUsedPictures(
     asset,
     parts.map(({ texture }) => texture),
     signal,
     { fit },
   );
-  return { parts, numbers, pictures, least, most };
+  return { parts, numbers, pictures, ...rig };
 }
 
 /**
  * @param {Scene} scene
  * @returns {Record<string, string>}
  */
-function factsOf({ parts, least, most }) {
+function factsOf(scene) {
+  const [{ parts }, { least, most }] = [scene, boxOf(scene)];
   const triangles = parts.reduce((sum, { shape, indices }) => sum + (shape === "triangles" ? indices[1] / 3 : 0), 0);
   return {
     ...(triangles > 0 && { "Triangles drawn": number(triangles) }),
