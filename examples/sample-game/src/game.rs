@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use contentkiln::Document;
-use contentkiln::assets::{Level, Model, SpriteFont, Terrain, Texture2D};
+use contentkiln::assets::{AnimatedModel, Level, Model, SpriteFont, Terrain, Texture2D};
 use contentkiln::manager::{ContentManager, Handle, Outcome};
 use contentkiln_scene::LineKind;
 
@@ -42,6 +42,7 @@ pub(crate) struct Assets {
     pub(crate) island: Handle<Terrain>,
     pub(crate) pine: Handle<Document<Model>>,
     pub(crate) balloon: Handle<Document<Model>>,
+    pub(crate) gull: Handle<Document<AnimatedModel>>,
 }
 
 impl Game {
@@ -67,6 +68,7 @@ impl Game {
             island: island::GROUND.load_in_background(&mut content),
             pine: island::PINE.load_in_background(&mut content),
             balloon: island::BALLOON.load_in_background(&mut content),
+            gull: island::GULL.load_in_background(&mut content),
         };
         Ok(Self {
             content,

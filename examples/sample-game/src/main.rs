@@ -5,6 +5,7 @@
 mod arguments;
 mod draw;
 mod game;
+mod gulls;
 mod input;
 mod meshes;
 mod names;

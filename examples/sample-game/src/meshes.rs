@@ -23,7 +23,7 @@ pub(crate) struct Piece {
 
 impl Piece {
     /// Lights each triangle, whose corners run clockwise.
-    fn new(triangles: impl Iterator<Item = ([Vector3; 3], Vector3)>) -> Self {
+    pub(crate) fn new(triangles: impl Iterator<Item = ([Vector3; 3], Vector3)>) -> Self {
         let vertices = triangles.flat_map(|([a, b, c], paint)| {
             let normal = (c - a).cross(b - a).normalized().unwrap_or(Vector3::UP);
             let lit = paint * (SKYLIGHT + SUNLIGHT * normal.dot(TO_LIGHT).max(0.0));

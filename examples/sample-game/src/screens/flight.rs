@@ -10,6 +10,7 @@ use macroquad::prelude as mq;
 use super::{Request, Screen, draw_hint};
 use crate::draw::{self, CANVAS, CREAM, Text};
 use crate::game::Game;
+use crate::gulls;
 use crate::input::Key;
 use crate::meshes::{Piece, SEA_LEVEL, TREE_LINE};
 
@@ -66,6 +67,7 @@ impl Flight {
                 ))
             }));
         }
+        draw(&gulls::flock(&game.content[game.assets.gull], self.middle, self.seconds));
         let below = self.camera.position();
         mq::draw_plane(mq::vec3(below.x, SEA_LEVEL, below.z), mq::Vec2::splat(2500.0), None, draw::color(SEA));
         format!("In view: {chunks} chunks, {pines} pines")
