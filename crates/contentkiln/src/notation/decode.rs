@@ -23,7 +23,9 @@ pub(crate) struct NotationDecoder<'a> {
     is_in_root: bool,
     lexer: Lexer<'a>,
     outline: Outline<'a>,
-    frames: Vec<Frame<'a>>,
+    frames: Vec<Frame>,
+    /// One for each open value that has named fields, with its level.
+    searches: Vec<(usize, Search<'a, usize>)>,
     /// The offsets of the items of `$shared`.
     listed: Vec<usize>,
     /// The shared objects that are known to fit a type.
@@ -32,7 +34,8 @@ pub(crate) struct NotationDecoder<'a> {
     bytes: Vec<u8>,
 }
 
-struct Frame<'a> {
+#[derive(Clone, Copy)]
+struct Frame {
     start: usize,
     ty: TypeRef,
     shape: Shape,
@@ -40,7 +43,6 @@ struct Frame<'a> {
     has_header: bool,
     /// The offset behind whatever is wrapped around it.
     end: Option<usize>,
-    search: Search<'a, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +72,7 @@ impl<'a> NotationDecoder<'a> {
     ) -> Result<Self> {
         let lexer = Lexer::new(notation, text);
         let (state, outline) = (ReadState::new(schema, text.len()), Outline::read(lexer)?);
-        let (frames, listed, checked, types, bytes) = Default::default();
+        let (frames, searches, listed, checked, types, bytes) = Default::default();
         Ok(Self {
             state,
             purpose,
@@ -79,6 +81,7 @@ impl<'a> NotationDecoder<'a> {
             lexer,
             outline,
             frames,
+            searches,
             listed,
             checked,
             types,
@@ -86,18 +89,23 @@ impl<'a> NotationDecoder<'a> {
         })
     }
 
-    #[inline]
-    fn frame(&mut self) -> &mut Frame<'a> {
+    #[inline(always)]
+    fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a value is open")
     }
 
     /// Starts on the value that comes next.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn push(&mut self, shape: Shape) {
-        let ty = self.frames.last().map_or(Place::BARE.ty, |owner| owner.ty);
+        let ty = if shape == Shape::Pair { self.frame().ty } else { Place::BARE.ty };
         self.lexer.advance();
         let start = self.lexer.position;
-        self.frames.push(Frame { start, ty, shape, has_header: false, end: None, search: Search::NEW });
+        self.frames.push(Frame { start, ty, shape, has_header: false, end: None });
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin_fields(&mut self) {
+        self.searches.push((self.frames.len(), Search::NEW));
     }
 
     /// The error for the latest token, which does not suit the open value.
@@ -280,6 +288,34 @@ impl<'a> NotationDecoder<'a> {
         is_next
     }
 
+    #[inline(never)]
+    fn unusual_text(&mut self) -> Result<Cow<'a, str>> {
+        match self.lexer.next() {
+            Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
+            _ => Err(self.unexpected()),
+        }
+    }
+
+    #[inline(never)]
+    fn begin_other_list(&mut self, item: Option<Place>) -> Result<Items<'_>> {
+        let first = self.lexer.next();
+        if let Token::Text(text) = first
+            && item.and_then(Place::packable) == Some(Primitive::Byte)
+        {
+            let decoded = BASE64_STANDARD.decode(&*text.unescaped().unwrap_or_default());
+            self.bytes = decoded.map_err(|cause| Error::new(format!("this is not Base64: {cause}")))?;
+            return Ok(Items::Packed(self.bytes.len(), &self.bytes));
+        }
+        let shape = match (first, item) {
+            (Token::Open(b'('), Some(_)) if !self.lexer.is_at_key() => Shape::List,
+            (Token::Open(b'{'), None) => Shape::Map,
+            (Token::Open(b'['), None) => Shape::Pairs,
+            _ => return Err(self.unexpected()),
+        };
+        self.frame().shape = shape;
+        Ok(Items::Uncounted)
+    }
+
     /// Fails if an object of `class` must say which type it has, and does not.
     #[cold]
     fn check_typed(&mut self, class: TypeRef, is_abstract: bool) -> Result<()> {
@@ -300,6 +336,7 @@ impl<'a> NotationDecoder<'a> {
             self.push(Shape::MapEntry);
         } else {
             self.push(Shape::Pair);
+            self.begin_fields();
             match self.lexer.next() {
                 Token::Open(opener @ (b'{' | b'(')) if opener == b'{' || self.lexer.is_at_key() => {}
                 _ => return Err(self.lexer.unexpected("a \"Key\" and a \"Value\"")),
@@ -353,7 +390,8 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        let is_bare = match self.lexer.advance() {
+        // `push` has moved to the token.
+        let is_bare = match self.lexer.byte() {
             b'"' | b'[' | b'(' | b'-' | b'0'..=b'9' => true,
             b'{' => !self.outline.may_have_header(self.lexer),
             _ => false,
@@ -370,6 +408,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         let shape = self.frame().shape;
         if matches!(shape, Shape::Named | Shape::Pair) {
             fields::finish(self)?;
+            self.searches.pop();
         }
         if !matches!(shape, Shape::Leaf | Shape::Unit | Shape::MapEntry) {
             if !matches!(self.lexer.advance(), b'}' | b']' | b')') {
@@ -377,9 +416,10 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
             }
             self.lexer.position += 1;
         }
-        if let Some(Frame { end: Some(end), .. }) = self.frames.pop() {
+        if let Some(end) = self.frame().end {
             self.lexer.position = end;
         }
+        self.frames.pop();
         Ok(())
     }
 
@@ -408,10 +448,12 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self) -> Result<Cow<'a, str>> {
-        match self.lexer.next() {
-            Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
-            _ => Err(self.unexpected()),
+        if self.lexer.byte() == b'"'
+            && let Some(text) = self.lexer.take_plain_text()
+        {
+            return Ok(text.into());
         }
+        self.unusual_text()
     }
 
     fn opaque(&mut self) -> Result<Term> {
@@ -462,19 +504,24 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     fn begin_object(&mut self, class: TypeRef) -> Result<()> {
         let schema = self.state.schema;
         let is_abstract = matches!(schema.kind(class), Kind::Class(class) if class.is_abstract);
-        if is_abstract || schema.is_object(class) {
+        if is_abstract || (schema.parts(class).is_empty() && schema.is_object(class)) {
             self.check_typed(class, is_abstract)?;
         }
         if self.frame().shape == Shape::Unit {
             return Ok(());
         }
-        let shape = match self.lexer.next() {
-            Token::Open(b'{') => Shape::Named,
-            Token::Open(b'(') if is_end(self.lexer.advance()) || self.lexer.is_at_key() => Shape::Named,
-            Token::Open(b'(') => Shape::Positional,
-            _ => return Err(self.unexpected()),
+        let shape = if self.lexer.take_opener(b'{') {
+            Shape::Named
+        } else if self.lexer.take_opener(b'(') {
+            if is_end(self.lexer.advance()) || self.lexer.is_at_key() { Shape::Named } else { Shape::Positional }
+        } else {
+            self.lexer.next();
+            return Err(self.unexpected());
         };
         self.frame().shape = shape;
+        if shape == Shape::Named {
+            self.begin_fields();
+        }
         Ok(())
     }
 
@@ -494,22 +541,11 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_list(&mut self, _: Place, item: Option<Place>) -> Result<Items<'_>> {
-        let first = self.lexer.next();
-        if let Token::Text(text) = first
-            && item.and_then(Place::packable) == Some(Primitive::Byte)
-        {
-            let decoded = BASE64_STANDARD.decode(&*text.unescaped().unwrap_or_default());
-            self.bytes = decoded.map_err(|cause| Error::new(format!("this is not Base64: {cause}")))?;
-            return Ok(Items::Packed(self.bytes.len(), &self.bytes));
+        if item.is_some() && self.lexer.take_opener(b'[') {
+            self.frame().shape = Shape::List;
+            return Ok(Items::Uncounted);
         }
-        let shape = match (first, item) {
-            (Token::Open(opener @ (b'[' | b'(')), Some(_)) if opener == b'[' || !self.lexer.is_at_key() => Shape::List,
-            (Token::Open(b'{'), None) => Shape::Map,
-            (Token::Open(b'['), None) => Shape::Pairs,
-            _ => return Err(self.unexpected()),
-        };
-        self.frame().shape = shape;
-        Ok(Items::Uncounted)
+        self.begin_other_list(item)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -544,6 +580,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         self.lexer.position = self.frames[level - 1].start;
         self.lexer.skip_value();
         self.frames.truncate(level - 1);
+        self.searches.retain(|&(own, _)| own < level);
         true
     }
 
@@ -557,7 +594,7 @@ impl<'a> Fields<'a> for NotationDecoder<'a> {
 
     #[inline]
     fn search(&mut self) -> &mut Search<'a, usize> {
-        &mut self.frame().search
+        &mut self.searches.last_mut().expect("an object is open").1
     }
 
     fn slots(&self) -> Result<(TypeRef, Vec<Slot<'a>>)> {

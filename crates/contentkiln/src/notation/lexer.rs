@@ -11,7 +11,7 @@ use crate::{Error, Location, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     pub(super) notation: Notation,
     pub(super) position: usize,
     /// Where the latest token starts.
@@ -39,6 +39,7 @@ pub(super) struct Quoted<'a> {
 }
 
 impl<'a> Lexer<'a> {
+    #[inline]
     pub(super) fn new(notation: Notation, text: &'a str) -> Self {
         Self { text, notation, position: if text.starts_with('\u{FEFF}') { 3 } else { 0 }, start: 0 }
     }
@@ -86,21 +87,23 @@ impl<'a> Lexer<'a> {
             b'}' | b']' | b')' => Token::Close(first),
             b'\'' if self.is_ron() => self.quoted(first)?,
             b'r' if self.is_ron() && self.text[self.position..].trim_start_matches('#').starts_with('"') => {
-                self.raw_string(&self.text[self.position..])?
+                let (text, length) = self.raw_string(&self.text[self.position..])?;
+                self.position += length;
+                Token::Text(text)
             }
             _ => {
-                self.position += self.rest().iter().take_while(|&&byte| !ENDS_WORD[usize::from(byte)]).count();
-                Token::Word(&self.text[self.start..self.position])
+                self.position = self.start;
+                Token::Word(self.take_word())
             }
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_ron(&self) -> bool {
         self.notation == Notation::Ron
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn rest(&self) -> &'a [u8] {
         &self.text.as_bytes()[self.position..]
     }
@@ -110,13 +113,34 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self) -> u8 {
         loop {
-            match *self.rest() {
-                [b',' | b':' | b' ' | b'\t' | b'\n' | b'\r' | 0x0C, ref rest @ ..] => self.position += 1 + indent(rest),
-                [b'/', b'/' | b'*', ..] if self.skip_comment().is_ok() => {}
-                [first, ..] => return first,
-                [] => return 0,
+            self.skip_all(BLANKS | const { set_of(b",:") });
+            let first = self.byte();
+            if first != b'/' || !self.is_at_comment() || self.skip_comment().is_err() {
+                return first;
             }
         }
+    }
+
+    /// The byte at the position, or 0 at the end.
+    #[inline(always)]
+    pub(super) fn byte(&self) -> u8 {
+        self.text.as_bytes().get(self.position).copied().unwrap_or(0)
+    }
+
+    /// Steps over the bytes that are in `set`. Indentation, which is half of a file, goes four at a time. Counting it
+    /// with no branch takes fewer instructions but more time, since the next token must then wait for the count.
+    #[inline(always)]
+    fn skip_all(&mut self, set: u64) {
+        let (bytes, mut position) = (self.text.as_bytes(), self.position);
+        while let Some(&byte @ ..64) = bytes.get(position)
+            && set >> byte & 1 != 0
+        {
+            position += 1;
+            while byte == b'\n' && bytes.get(position..position + 4) == Some(b"    ") {
+                position += 4;
+            }
+        }
+        self.position = position;
     }
 
     /// The next token of a checked text.
@@ -133,22 +157,58 @@ impl<'a> Lexer<'a> {
     /// Takes the key `name` of a checked text, if it comes next as it is usually spelt.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take_key(&mut self, name: &str) -> bool {
-        let (before, after): (&[u8], &[u8]) = if self.is_ron() { (b"", b":") } else { (b"\"", b"\":") };
-        let key = self.rest().strip_prefix(before).and_then(|rest| rest.split_at_checked(name.len()));
-        let is_next = key.is_some_and(|(key, rest)| is_same_name(key, name.as_bytes()) && rest.starts_with(after));
+        let quotes = usize::from(!self.is_ron());
+        let Some(spelt) = self.rest().get(..name.len() + 2 * quotes + 1) else { return false };
+        let is_next = match (spelt, self.notation) {
+            ([b'"', key @ .., b'"', b':'], Notation::Json) | ([key @ .., b':'], Notation::Ron) => {
+                is_same_name(key, name.as_bytes())
+            }
+            _ => false,
+        };
         if is_next {
-            self.position += before.len() + name.len() + after.len();
+            self.position += spelt.len();
+        }
+        is_next
+    }
+
+    /// Takes the text whose opening quote is at the position, if it has no escape and no control character.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_plain_text(&mut self) -> Option<&'a str> {
+        let start = self.position + 1;
+        let inside = &self.text.as_bytes()[start..];
+        let length = plain_length(inside, b'"');
+        if inside.get(length) != Some(&b'"') {
+            return None;
+        }
+        self.position = start + length + 1;
+        self.text.get(start..start + length)
+    }
+
+    /// Takes the word that starts at the position.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_word(&mut self) -> &'a str {
+        let start = self.position;
+        self.position += 1 + self.rest()[1..].iter().take_while(|&&byte| !ENDS_WORD[usize::from(byte)]).count();
+        &self.text[start..self.position]
+    }
+
+    /// Takes the bracket `opener` if it is the next token of a checked text.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_opener(&mut self, opener: u8) -> bool {
+        let is_next = self.advance() == opener;
+        if is_next {
+            self.position += 1;
         }
         is_next
     }
 
     /// Whether a bracket opens right after the latest word, as in RON's `Name(…)`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_at_arguments(mut self) -> bool {
         self.is_ron() && self.take(b'(')
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn expect_no_arguments(&self) -> Result<()> {
         if self.is_at_arguments() { Err(self.error("this takes no brackets after it")) } else { Ok(()) }
     }
@@ -161,8 +221,10 @@ impl<'a> Lexer<'a> {
     /// Takes `mark` if it is the next token.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take(&mut self, mark: u8) -> bool {
-        let is_next = self.skip_space().is_ok() && self.rest().first() == Some(&mark);
-        self.position += usize::from(is_next);
+        let is_next = self.byte() == mark || self.skip_space().is_ok_and(|first| first == mark);
+        if is_next {
+            self.position += 1;
+        }
         is_next
     }
 
@@ -188,18 +250,25 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Moves to the next token, and gives its first byte.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skip_space(&mut self) -> Result<()> {
+    pub(super) fn skip_space(&mut self) -> Result<u8> {
         loop {
-            match self.rest() {
-                [b' ' | b'\t' | b'\n' | b'\r' | 0x0C, rest @ ..] => self.position += 1 + indent(rest),
-                [b'/', b'/' | b'*', ..] => self.skip_comment()?,
-                _ => return Ok(()),
+            self.skip_all(BLANKS);
+            let first = self.byte();
+            if first != b'/' || !self.is_at_comment() {
+                return Ok(first);
             }
+            self.skip_comment()?;
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn is_at_comment(&self) -> bool {
+        matches!(self.rest(), [b'/', b'/' | b'*', ..])
+    }
+
+    #[inline(always)]
     fn skip_comment(&mut self) -> Result<()> {
         self.position += Self { start: self.position, ..*self }.comment_length()?;
         Ok(())
@@ -245,13 +314,12 @@ impl<'a> Lexer<'a> {
         Ok(Token::Text(Quoted { raw: &self.text[start..end], has_escapes, has_returns }))
     }
 
-    /// RON's `r#"…"#`, from after the `r`.
-    fn raw_string(&mut self, rest: &'a str) -> Result<Token<'a>> {
+    /// RON's `r#"…"#`, from after the `r`, and its length there.
+    fn raw_string(self, rest: &'a str) -> Result<(Quoted<'a>, usize)> {
         let (hashes, content) = rest.split_once('"').unwrap_or_default();
         let length =
             content.find(&format!("\"{hashes}")).ok_or_else(|| self.error("this text has no closing quote"))?;
-        self.position += length + 2 * (hashes.len() + 1);
-        Ok(Token::Text(Quoted { raw: &content[..length], has_escapes: false, has_returns: true }))
+        Ok((Quoted { raw: &content[..length], has_escapes: false, has_returns: true }, length + 2 * (hashes.len() + 1)))
     }
 }
 
@@ -284,6 +352,16 @@ pub(super) fn is_end(first: u8) -> bool {
     matches!(first, b'}' | b']' | b')' | 0)
 }
 
+const BLANKS: u64 = set_of(b" \t\n\r\x0C");
+
+/// A bit for each of these bytes, which are below 64.
+const fn set_of(bytes: &[u8]) -> u64 {
+    match bytes {
+        [first, rest @ ..] => 1 << *first | set_of(rest),
+        [] => 0,
+    }
+}
+
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
 
 static ENDS_WORD: [bool; 256] = {
@@ -294,17 +372,9 @@ static ENDS_WORD: [bool; 256] = {
     table
 };
 
-/// The number of spaces among the first eight bytes that come before anything else. Half of a file is indentation.
-#[inline]
-fn indent(bytes: &[u8]) -> usize {
-    bytes
-        .first_chunk()
-        .map_or(0, |&eight| (u64::from_le_bytes(eight) ^ (0x20 * EACH_BYTE)).trailing_zeros() as usize / 8)
-}
-
 /// How many bytes certainly come before a quote, a backslash or a control character. Most texts are too short for a
 /// call of `memchr` to pay.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn plain_length(bytes: &[u8], quote: u8) -> usize {
     let below = |eight: u64, limit: u64| eight.wrapping_sub(limit * EACH_BYTE) & !eight & (0x80 * EACH_BYTE);
     let equal = |eight: u64, byte: u8| below(eight ^ (u64::from(byte) * EACH_BYTE), 1);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::lexer::{Lexer, Token};
-use super::{ID, RESERVED};
+use super::{ID, Notation, RESERVED};
 use crate::text::clip;
 use crate::{Error, MAX_NESTING, Result};
 
@@ -60,13 +60,16 @@ pub(super) fn reserved(key: Token) -> Option<usize> {
 impl<'a> Outline<'a> {
     pub(super) fn read(mut lexer: Lexer<'a>) -> Result<Self> {
         let mut outline = Self::default();
-        let mut token = lexer.token()?;
-        while lexer.is_ron() && token == Token::Word("#!") {
-            outline.attribute(&mut lexer)?;
-            token = lexer.token()?;
+        while let mut ahead = lexer
+            && lexer.is_ron()
+            && ahead.token()? == Token::Word("#!")
+        {
+            outline.attribute(&mut ahead)?;
+            lexer = ahead;
         }
-        outline.root = lexer.start;
-        outline.value(&mut lexer, token, 0)?;
+        let first = lexer.skip_space()?;
+        outline.root = lexer.position;
+        outline.value(&mut lexer, first, 0)?;
         if lexer.token()? == Token::End { Ok(outline) } else { Err(lexer.unexpected("the end of the file")) }
     }
 
@@ -84,75 +87,76 @@ impl<'a> Outline<'a> {
         }
     }
 
+    /// Checks the value that starts with the byte `first`. Most need no token to be made.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn value(&mut self, lexer: &mut Lexer<'a>, first: Token<'a>, depth: usize) -> Result<()> {
-        let is_ron = lexer.is_ron();
+    fn value(&mut self, lexer: &mut Lexer<'a>, first: u8, depth: usize) -> Result<()> {
         match first {
-            Token::Text(text) if text.unescaped().is_none() => Err(lexer
-                .error("this text has a `\\` that starts no escape")
-                .with_hint("write `\\\\` for a backslash, or use `/` in a path")),
-            Token::Text(_) => Ok(()),
-            Token::Word(_) if is_ron && lexer.is_at_arguments() => {
-                lexer.token()?;
-                self.group(lexer, b'(', depth)
+            b'"' if lexer.take_plain_text().is_some() => return Ok(()),
+            b'{' | b'[' => {}
+            b'(' if lexer.is_ron() => {}
+            _ => {
+                check_leaf(lexer)?;
+                if !lexer.is_at_arguments() {
+                    return Ok(());
+                }
+                lexer.skip_space()?;
             }
-            Token::Word("true" | "false" | "null") => Ok(()),
-            Token::Word(word) if is_ron || word.starts_with(|first: char| first.is_ascii_digit() || first == '-') => {
-                Ok(())
-            }
-            Token::Word(_) => Err(lexer.unexpected("a value").with_hint("text goes in double quotes")),
-            Token::Open(opener) if is_ron || opener != b'(' => self.group(lexer, opener, depth),
-            _ => Err(lexer.unexpected("a value")),
         }
+        lexer.position = self.group(lexer.notation, lexer.text, lexer.position, depth)?;
+        Ok(())
     }
 
-    fn group(&mut self, outer: &mut Lexer<'a>, opener: u8, depth: usize) -> Result<()> {
-        // A copy stays in registers.
-        let mut lexer = *outer;
-        let (start, closer) = (lexer.start, if opener == b'(' { b')' } else { opener + 2 });
+    /// Gives the offset behind the group. It has a lexer of its own, which stays in registers.
+    fn group(&mut self, notation: Notation, text: &'a str, start: usize, depth: usize) -> Result<usize> {
+        let (mut lexer, opener) = (Lexer::new(notation, text).moved_to(start + 1), text.as_bytes()[start]);
+        let closer = if opener == b'(' { b')' } else { opener + 2 };
         if depth > MAX_BRACKETS {
             return Err(Error::too_deep().at(lexer.location(start)));
         }
-        // Whether its items have keys, and whether the first key is reserved.
-        let (mut has_keys, mut starts_reserved) = (opener == b'{', None);
-        loop {
-            let first = lexer.token()?;
-            match first {
-                Token::Close(found) if found == closer => break,
-                Token::Text(_) => {}
-                _ if has_keys && !lexer.is_ron() => return Err(lexer.unexpected("a name in double quotes")),
-                _ => {}
+        // Whether its items have keys, and where the first item is.
+        let (mut has_keys, mut first) = (opener == b'{', lexer.skip_space()?);
+        let first_item = lexer.position;
+        while first != closer {
+            let item = lexer.position;
+            if has_keys && first != b'"' && !lexer.is_ron() {
+                return Err(expected(lexer, "a name in double quotes"));
             }
             self.value(&mut lexer, first, depth + 1)?;
-            let may_have_keys = opener == b'(' && starts_reserved.is_none();
-            let is_reserved = reserved(first).is_some();
-            let is_late = !*starts_reserved.get_or_insert(is_reserved) && is_reserved;
-            if (has_keys || may_have_keys) && lexer.take(b':') {
+            if (has_keys || (opener == b'(' && item == first_item)) && lexer.take(b':') {
                 has_keys = true;
-                let value = lexer.token()?;
-                self.value(&mut lexer, value, depth + 1)?;
-                if is_late {
-                    self.late.insert(start);
-                }
-                if is_reserved && opener == b'{' && matches!(first, Token::Text(key) if key.raw == ID) {
-                    self.ids.entry(word_or_text(value).unwrap_or_default()).or_default().push(start);
+                let first = lexer.skip_space()?;
+                self.value(&mut lexer, first, depth + 1)?;
+                if opener == b'{' && lexer.moved_to(item).rest().starts_with(b"\"$") {
+                    self.note_key(lexer.moved_to(item), start, first_item);
                 }
             } else if has_keys {
                 return Err(expected(lexer, "`:`"));
             }
             if lexer.take(b',') {
-                continue;
-            }
-            if lexer.take(closer) {
+                first = lexer.skip_space()?;
+            } else if lexer.rest().first() == Some(&closer) {
                 break;
+            } else {
+                return Err(expected(lexer, &format!("`,` or `{}`", char::from(closer))));
             }
-            return Err(expected(lexer, &format!("`,` or `{}`", char::from(closer))));
         }
-        if lexer.position - start > LARGE {
-            self.ends.insert(start, lexer.position);
+        let end = lexer.position + 1;
+        if end - start > LARGE {
+            self.ends.insert(start, end);
         }
-        *outer = lexer;
-        Ok(())
+        Ok(end)
+    }
+
+    /// Notes the key that `lexer` is at if it is reserved. Its object is at `start`.
+    #[inline(never)]
+    fn note_key(&mut self, mut lexer: Lexer<'a>, start: usize, first_key: usize) {
+        let Some(position) = reserved(lexer.next()) else { return };
+        if lexer.start != first_key && reserved(lexer.moved_to(first_key).next()).is_none() {
+            self.late.insert(start);
+        }
+        if RESERVED[position] == ID {
+            self.ids.entry(word_or_text(lexer.next()).unwrap_or_default()).or_default().push(start);
+        }
     }
 
     /// Steps over one value.
@@ -167,11 +171,11 @@ impl<'a> Outline<'a> {
     }
 
     /// Whether the object that starts at the position of `lexer` may have reserved keys.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn may_have_header(&self, lexer: Lexer) -> bool {
         let mut inside = lexer.moved_to(lexer.position + 1);
         inside.advance();
-        inside.rest().starts_with(b"\"$") || self.late.contains(&lexer.position)
+        inside.rest().starts_with(b"\"$") || (!self.late.is_empty() && self.late.contains(&lexer.position))
     }
 
     /// The reserved keys of the value that `lexer` is before, if it has any.
@@ -209,6 +213,24 @@ impl<'a> Outline<'a> {
                 Err(lexer.error(format!("no object has the \"{ID}\" `{}`", clip(&id))).suggesting(&id, known))
             }
         }
+    }
+}
+
+/// Checks a token that opens no group.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn check_leaf(lexer: &mut Lexer) -> Result<()> {
+    match lexer.token()? {
+        Token::Text(text) if text.unescaped().is_none() => Err(lexer
+            .error("this text has a `\\` that starts no escape")
+            .with_hint("write `\\\\` for a backslash, or use `/` in a path")),
+        Token::Text(_) => lexer.expect_no_arguments(),
+        Token::Word("true" | "false" | "null") => Ok(()),
+        Token::Word(word) => match word.as_bytes()[0] {
+            b'0'..=b'9' | b'-' => Ok(()),
+            b'!'.. if lexer.is_ron() => Ok(()),
+            _ => Err(lexer.unexpected("a value").with_hint("text goes in double quotes")),
+        },
+        _ => Err(lexer.unexpected("a value")),
     }
 }
 

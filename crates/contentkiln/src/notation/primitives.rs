@@ -9,13 +9,49 @@ use super::lexer::{Lexer, Token, is_end};
 use super::outline::word_or_text;
 use super::{Notation, ROOT_TYPE, TYPE};
 use crate::schema::Primitive;
-use crate::xml::{doubts, format_plain, parse_plain};
+use crate::xml::{doubts, format_plain, parse_plain, put_integer};
 use crate::{Error, Result};
 
 impl Lexer<'_> {
     /// Reads any primitive but a string into [`Primitive::size`] bytes, and gives any doubt about it.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
+        let (first, start) = (self.byte(), self.position);
+        if self.usual_plain(first, primitive, bytes) {
+            return Ok(None);
+        }
+        self.position = start;
+        self.unusual_plain(primitive, bytes)
+    }
+
+    /// Reads a value that is spelt as it is written, unless there is any doubt about it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn usual_plain(&mut self, first: u8, primitive: Primitive, bytes: &mut [u8]) -> bool {
+        match (first, primitive) {
+            (b'"', Primitive::Color) if let Some(digits) = self.take_plain_text() => {
+                return digits.len() == 8 && parse_plain(primitive, digits, bytes).is_ok();
+            }
+            (b'-' | b'0'..=b'9', _) if is_number(primitive) => match (self.take_word(), primitive.integer_range()) {
+                (word, Some(range)) => match word.parse::<i64>() {
+                    Ok(number) if range.contains(&number.into()) => put_integer(bytes, number),
+                    _ => return false,
+                },
+                (word, None) if primitive == Primitive::Single => match word.parse::<f32>() {
+                    Ok(number) if number.is_finite() => bytes.copy_from_slice(&number.to_le_bytes()),
+                    _ => return false,
+                },
+                (word, None) => match word.parse::<f64>() {
+                    Ok(number) if number.is_finite() => bytes.copy_from_slice(&number.to_le_bytes()),
+                    _ => return false,
+                },
+            },
+            _ => return false,
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn unusual_plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
         let mut token = self.next();
         // RON may name a vector's type.
         if matches!(token, Token::Word(_)) && !primitive.components().is_empty() && self.is_at_arguments() {
@@ -86,6 +122,7 @@ fn respelt(word: &str) -> Cow<'_, str> {
 }
 
 /// Whether it is written as a bare number.
+#[inline]
 pub(super) fn is_number(primitive: Primitive) -> bool {
     let is_text = matches!(primitive, Primitive::Color | Primitive::TimeSpan | Primitive::DateTime);
     matches!(primitive, Primitive::Single | Primitive::Double) || (primitive.integer_layout().is_some() && !is_text)

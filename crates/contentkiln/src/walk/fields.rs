@@ -87,6 +87,7 @@ struct Field<'a, M> {
 /// Whether two names are the same. They are too short for a call of `memcmp` to pay.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn is_same_name(left: &[u8], right: &[u8]) -> bool {
+    #[inline(always)]
     fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk::<N>() && left.last_chunk::<N>() == right.last_chunk::<N>()
     }
