@@ -8,6 +8,8 @@ mod expansion;
 mod goldens;
 #[path = "../../examples/dogs/kennel.rs"]
 mod kennel;
+#[cfg(feature = "serde")]
+mod manual;
 mod mirrors;
 mod notations;
 mod options;
