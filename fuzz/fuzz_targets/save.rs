@@ -1,12 +1,26 @@
 //! Saves in both encodings.
 #![no_main]
 
-use contentkiln::save::{Encoding, Format};
+use contentkiln::convert::{Conversion, Source};
+use contentkiln::save::{Encoding, Format, Stored};
+use contentkiln::schema::Schema;
 use contentkiln::{Asset, xml};
 use contentkiln_fuzz::game::{self, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
 
-libfuzzer_sys::fuzz_target!(init: plant(), |file: &[u8]| game::each_type(file, &mut Load(&with_right_checksum(file))));
+libfuzzer_sys::fuzz_target!(init: plant(), |file: &[u8]| {
+    let sealed = with_right_checksum(file);
+    game::each_type(file, &mut Load(&sealed));
+    _ = unpack_and_pack(&sealed);
+});
+
+/// As `kiln` does, with no types but those that the save describes.
+fn unpack_and_pack(file: &[u8]) -> contentkiln::Result<Vec<u8>> {
+    let (schema, mut options) = (Schema::default(), xml::ReadOptions::default());
+    options.root = Stored::from_bytes(file, schema.registry())?.describe(&schema)?;
+    let text = Conversion::new(Source::Save(file), &schema).with_options(options).unpacked().to_json()?;
+    Conversion::new(Source::Json(&text), &schema).with_options(options).unpacked().to_save(Encoding::Binary, 1)
+}
 
 fn plant() {
     let mut saves = seeds::files(".save");

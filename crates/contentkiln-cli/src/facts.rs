@@ -13,6 +13,9 @@ pub(crate) fn to_json(summary: &Summary, file_size: usize) -> Json {
         }
     }
     asset.extend(members(summary.facts.values()));
+    if summary.is_save {
+        return json!({"file_size": file_size, "compression": "none", "asset": asset});
+    }
     let readers: Vec<_> =
         summary.readers.iter().map(|reader| json!({"name": reader.name, "version": reader.version})).collect();
     let mut facts = json!({

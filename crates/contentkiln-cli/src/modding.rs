@@ -14,7 +14,7 @@ use crate::{Status, facts};
 
 #[derive(Args)]
 pub(crate) struct InfoArguments {
-    /// The .xnb files
+    /// The .xnb files or saves
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object a line

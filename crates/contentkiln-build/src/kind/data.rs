@@ -26,7 +26,11 @@ pub(super) fn scan(file: &AssetFile) -> contentkiln::Result<GameData> {
 }
 
 pub(super) fn tree(file: &AssetFile) -> Result<Tree> {
-    let text = crate::unpack::as_text(file)?.to_json()?;
+    tree_of(crate::unpack::as_text(file)?)
+}
+
+pub(super) fn tree_of(mut conversion: Conversion) -> Result<Tree> {
+    let text = conversion.to_json()?;
     let mut json = serde_json::Deserializer::from_str(&text);
     // The conversion has limited the nesting already, and less strictly.
     json.disable_recursion_limit();

@@ -4,12 +4,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use contentkiln::save::Stored;
 use contentkiln::schema::{Schema, SchemaFile, TypeRef};
 use contentkiln::xnb::{self, Container, ReaderEntry, Runtime, Target};
 use contentkiln::{MemoryBudget, Registry};
 
 use super::data::{self, GameData};
-use super::{AnyAsset, AnyKind, Facts, Preview, Shape, Text, Tree};
+use super::{AnyAsset, AnyKind, Facts, Preview, Save, Shape, Text, Tree};
 use crate::unpack::explain_unknown;
 use crate::{Diagnostic, Pipeline, Result};
 
@@ -56,6 +57,8 @@ pub struct Summary {
     pub references: Vec<String>,
     /// The file beside it that belongs to it.
     pub companion: Option<String>,
+    /// Whether it is a save, for which `target` and `readers` say nothing.
+    pub is_save: bool,
 }
 
 /// The built file that an asset was read from.
@@ -109,9 +112,12 @@ impl Inspector {
         Ok(self)
     }
 
-    /// Says what an `.xnb` file is. It fails if the file is damaged, but not if its type is unknown.
+    /// Says what an `.xnb` file or a save is. It fails if the file is damaged, but not if its type is unknown.
     pub fn summary(&self, file: &[u8]) -> Result<Summary> {
         catch_panic(|| {
+            if Stored::is_save(file) {
+                return Save::open(file, &self.registry)?.summary();
+            }
             let container = self.open(file)?;
             let (contents, file) = self.read(&container)?;
             let (category, shape, facts, mut references, companion) = match &contents {
@@ -129,13 +135,27 @@ impl Inspector {
                 _ => Ok(file.schema.name(xnb::asset_type(&container, &file.schema)?).to_string()),
             };
             let (target, payload_size, readers) = (container.target, container.payload.len(), container.readers()?);
-            Ok(Summary { target, payload_size, readers, type_name, category, shape, facts, references, companion })
+            Ok(Summary {
+                target,
+                payload_size,
+                readers,
+                type_name,
+                category,
+                shape,
+                facts,
+                references,
+                companion,
+                is_save: false,
+            })
         })
     }
 
-    /// What there is to draw of an `.xnb` file. For a type that is unknown, that is its bytes.
+    /// What there is to draw of an `.xnb` file or a save. For a type that is unknown, that is its bytes.
     pub fn preview(&self, file: &[u8]) -> Result<Preview> {
         catch_panic(|| {
+            if Stored::is_save(file) {
+                return Save::open(file, &self.registry)?.preview();
+            }
             let container = self.open(file)?;
             let (contents, file) = self.read(&container)?;
             match contents {

@@ -8,6 +8,7 @@ mod erased;
 mod facts;
 mod inspect;
 mod preview;
+mod save;
 
 use contentkiln::Asset;
 
@@ -20,6 +21,8 @@ pub use self::preview::{
     Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Preview, Scene2D, Shape, Sound, Sprite, Text, Topology,
     Tree,
 };
+pub(crate) use self::save::Save;
+pub use self::save::holds_save;
 pub use crate::unpack::{Packer, Unpacker};
 use crate::{Diagnostic, Result};
 

@@ -16,6 +16,7 @@ mod packer;
 mod packing;
 mod parts;
 mod place;
+mod save;
 mod side;
 mod tasks;
 mod unpacker;

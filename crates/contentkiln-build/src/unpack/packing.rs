@@ -11,7 +11,7 @@ use super::delivery::{History, Packed};
 use super::parts::Parts;
 use super::side::{self, SideFile};
 use super::tasks::{self, Guide, Task, is_mipmap};
-use super::{HEADER_SIZE, PackOptions, Packer, edits, foreign, forms};
+use super::{HEADER_SIZE, PackOptions, Packer, edits, foreign, forms, save};
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
 
 impl Pipeline {
@@ -22,9 +22,14 @@ impl Pipeline {
     pub fn pack(&self, paths: &[PathBuf], options: &PackOptions, listener: impl Fn(Progress) + Sync) -> Report {
         let work = |batch: &Batch, input: &Input, task: Task, warnings: &mut Vec<_>| {
             let parts = Parts::on_disk(&task.guide.stem_of(&input.path));
-            let path = batch.claim(&task.output, &input.path)?;
-            let left_because = Packing { batch, options, input, parts, path }.run(&task, warnings)?;
-            Ok(Done { name: task.output, left_because })
+            let side = (task.guide == Guide::SideFile).then(|| SideFile::read(&input.path)).transpose()?;
+            let name = match side.as_ref().and_then(save::extension) {
+                Some(extension) => task.output.with_extension(extension),
+                None => task.output.clone(),
+            };
+            let path = batch.claim(&name, &input.path)?;
+            let left_because = Packing { batch, options, input, parts, path }.run(&task, side, warnings)?;
+            Ok(Done { name, left_because })
         };
         let inspector = self.inspector(&options.references).and_then(|it| it.with_schema(options.schema.as_deref()));
         Batch::run(inspector, (paths, &options.output_dir), tasks::plan, work, listener)
@@ -43,15 +48,18 @@ struct Packing<'a> {
 
 impl Packing<'_> {
     /// Gives the reason why nothing was written, if nothing was.
-    fn run(&self, task: &Task, warnings: &mut Vec<Diagnostic>) -> Result<Option<&'static str>> {
-        let (target, file) = match task.guide {
-            Guide::SideFile => return self.run_with_side_file(&task.members, warnings),
-            Guide::Xnbcli => {
+    fn run(&self, task: &Task, side: Option<SideFile>, warnings: &mut Vec<Diagnostic>) -> Result<Option<&'static str>> {
+        let (target, file) = match (side, task.guide) {
+            (Some(side), _) if side.asset.kind == save::KIND => {
+                return self.run_for_save(side, &task.members, warnings);
+            }
+            (Some(side), _) => return self.run_with_side_file(side, &task.members, warnings),
+            (None, Guide::Xnbcli) => {
                 let unpacked = foreign::Xnbcli::read(&self.parts)?;
                 let (target, readers) = (unpacked.target(), Some(unpacked.readers()));
                 (target, self.with_packer(target, readers, None, warnings, |packer| unpacked.pack(packer))?)
             }
-            Guide::Defaults => {
+            (None, _) => {
                 let (target, extension) = (foreign::default_target(), files::extension(&self.input.path));
                 (
                     target,
@@ -63,8 +71,28 @@ impl Packing<'_> {
         packed.deliver(&self.path, &History::default(), (self.batch, self.options), warnings)
     }
 
-    fn run_with_side_file(&self, members: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Result<Option<&'static str>> {
-        let side = SideFile::read(&self.input.path)?;
+    fn run_for_save(
+        &self,
+        side: SideFile,
+        members: &[PathBuf],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Option<&'static str>> {
+        let packed = Packed::File(self.with_packer(side.target()?, None, Some(&side), warnings, save::pack)?);
+        let is_other = |file: &&PathBuf| file.file_name() != self.path.file_name() && !self.is_used(file, &side, None);
+        warnings.extend(members.iter().filter(is_other).map(|file| left_out(file, &side)));
+        let mut sources = vec![self.input.path.clone()];
+        sources.extend(side.files.keys().map(|suffix| self.parts.path(suffix)));
+        let history =
+            History { is_unedited: side.original == Some(packed.fingerprint()), original: side.original, sources };
+        packed.deliver(&self.path, &history, (self.batch, self.options), warnings)
+    }
+
+    fn run_with_side_file(
+        &self,
+        side: SideFile,
+        members: &[PathBuf],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Option<&'static str>> {
         let target = side.target()?;
         let (mut payload, companion, has_followed_companion) =
             self.with_packer(target, Some(side.readers()), Some(&side), warnings, |packer| {

@@ -3,20 +3,24 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::UnpackOptions;
+use contentkiln::save::Stored;
+
 use super::batch::{Batch, Done, Input, slashed, with_suffix};
 use super::choice::{self, Unpacked};
 use super::companion::Companion;
 use super::side::{self, SideFile, fingerprint};
+use super::{UnpackOptions, save};
+use crate::kind::holds_save;
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
 
 impl Pipeline {
-    /// Unpacks `.xnb` files, and all that are in folders, keeping their layout. `listener` is called
+    /// Unpacks `.xnb` files and saves, and all that are in folders, keeping their layout. `listener` is called
     /// from the worker threads as files end.
     pub fn unpack(&self, paths: &[PathBuf], options: &UnpackOptions, listener: impl Fn(Progress) + Sync) -> Report {
         let choose = |inputs: Vec<Input>, report: &mut Report| {
-            let (inputs, others): (Vec<_>, Vec<_>) =
-                inputs.into_iter().partition(|input| input.is_named || files::extension(&input.path) == "xnb");
+            let (inputs, others): (Vec<_>, Vec<_>) = inputs
+                .into_iter()
+                .partition(|input| input.is_named || files::extension(&input.path) == "xnb" || holds_save(&input.path));
             report.other_files.extend(others.into_iter().map(|other| other.path));
             if inputs.is_empty() {
                 report.problems.push(Diagnostic::error("there is no .xnb file to unpack"));
@@ -32,7 +36,10 @@ impl Pipeline {
 
 fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: &mut Vec<Diagnostic>) -> Result<Done> {
     let file = files::read(&input.path)?;
-    let Unpacked { mut side, parts } = choice::best_form(file, &batch.inspector, options.format, warnings)?;
+    let Unpacked { mut side, parts } = match Stored::is_save(&file) {
+        true => save::unpack(&file, &input.name, options.format, &batch.inspector.registry)?,
+        false => choice::best_form(file, &batch.inspector, options.format, warnings)?,
+    };
     let companion = match &side.companion {
         Some(name) => Companion::beside(input, name, warnings)?,
         None => None,

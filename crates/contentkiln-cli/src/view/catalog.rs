@@ -109,7 +109,7 @@ struct Summary {
 impl Summary {
     fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, inspector: &Inspector) -> Self {
         let blank = Self { stamp, ..Self::default() };
-        if let Some(look) = stamp.and(loose::look(name)) {
+        if let Some(look) = stamp.and(loose::look(folder, name)) {
             return Self { category: look.category, shape: Some(look.shape), ..blank };
         }
         match folder.read(name).and_then(|file| inspector.summary(&loose::as_xnb(name, file)?)) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
+use contentkiln_pipeline::kind::holds_save;
 use contentkiln_pipeline::{Diagnostic, Pipeline, Project, Report, Result, files};
 
 use super::catalog::{Indexer, Listed, Listing};
@@ -33,9 +34,11 @@ impl Subject {
         }
         let project = Project::open(&path)?;
         // What an earlier build left in `bin` does not make a folder of sources a folder of outputs.
+        let is_output =
+            |file: &PathBuf| files::extension(file) == "xnb" || (file.parent() == Some(&path) && holds_save(file));
         let is_built = project.files().is_empty()
             && arguments.options().output_dir.is_none()
-            && files::files_under(&path, &[path.join("bin")]).iter().any(|file| files::extension(file) == "xnb");
+            && files::files_under(&path, &[path.join("bin")]).iter().any(is_output);
         Ok(if is_built { Self::Folder(path) } else { Self::Project(project.folder().to_owned()) })
     }
 

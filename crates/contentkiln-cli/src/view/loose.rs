@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use contentkiln::xnb;
-use contentkiln_pipeline::kind::{Image, Shape, Sound, Text};
+use contentkiln_pipeline::kind::{Image, Shape, Sound, Text, holds_save};
 use contentkiln_pipeline::{Result, files};
 use contentkiln_rig::Grammar;
 use contentkiln_support::text;
+
+use super::folder::Folder;
 
 /// How a file is listed and shown.
 #[derive(Clone, Copy)]
@@ -55,9 +57,9 @@ fn is_vehicle(name: &str) -> bool {
     contentkiln_rig::EXTENSIONS.contains(&extension(name).as_str())
 }
 
-/// `None` for a file that is shown through its asset kind.
-pub(super) fn look(name: &str) -> Option<Look> {
-    if extension(name) == "xnb" || is_vehicle(name) {
+/// `None` for a file that is shown through its asset kind, or as a save.
+pub(super) fn look(folder: &Folder, name: &str) -> Option<Look> {
+    if extension(name) == "xnb" || is_vehicle(name) || folder.locate(name).is_ok_and(|path| holds_save(&path)) {
         return None;
     }
     Some(media(name).map_or(OTHER, |&(.., look)| look))

@@ -47,7 +47,7 @@ impl Asked<'_> {
     }
 
     fn preview(&self) -> Result<Preview> {
-        match loose::look(self.name) {
+        match loose::look(&self.catalog.folder, self.name) {
             Some(_) => Ok(loose::as_text(&self.read()?).into()),
             None => self.catalog.inspector.preview(&self.read_as_xnb()?),
         }
@@ -64,7 +64,7 @@ fn json(value: &Json) -> Response {
 }
 
 fn facts(asked: &Asked) -> Result<Response> {
-    if loose::look(asked.name).is_some() {
+    if loose::look(&asked.catalog.folder, asked.name).is_some() {
         return Ok(json(&Json::Null));
     }
     let file = asked.read_as_xnb()?;

@@ -13,6 +13,7 @@ mod mods;
 mod odd_files;
 mod places;
 mod round_trips;
+mod saves;
 mod songs;
 mod sounds;
 mod textures;

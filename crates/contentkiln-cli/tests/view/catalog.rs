@@ -116,3 +116,18 @@ fn a_build_and_its_view_take_the_memory_limit() {
         assert_eq!(each(&Server::start(&mut command, "http://127.0.0.1:").catalog(), "kind"), [kind]);
     }
 }
+
+#[test]
+fn a_folder_of_saves_is_shown_with_no_types() {
+    use contentkiln::save::{Encoding, Format};
+
+    let scratch = Scratch::new();
+    for (name, encoding) in [("a.dat", Encoding::Binary), ("b.xml", Encoding::Xml)] {
+        scratch.write(name, Format::new(2).to_bytes(&vec![7], encoding).unwrap());
+    }
+    let viewer = Server::view(&scratch, ".");
+    let catalog = viewer.catalog();
+    assert_eq!(each(&catalog, "kind"), ["save", "save"]);
+    assert_eq!(each(&catalog, "shape"), ["tree", "text"]);
+    assert_eq!(viewer.get("/api/preview?name=a.dat").body, br#"{"items":[{"literal":"7"}]}"#);
+}

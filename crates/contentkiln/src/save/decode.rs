@@ -14,15 +14,15 @@ use crate::{Error, Location, MemoryBudget, Result, xml};
 
 pub(super) struct SaveDecoder<'a> {
     state: ReadState<'a>,
-    outline: &'a Outline<'a>,
-    input: Input<'a>,
+    pub(super) outline: &'a Outline<'a>,
+    pub(super) input: Input<'a>,
     /// The type of the value that was moved to, unless it has a tag.
     fixed: Option<usize>,
     /// The open value, while it has no frame.
     leaf: Option<Leaf<'a>>,
     frames: Vec<Frame<'a>>,
     /// One byte can stand for a long name, or for a value inside 255 objects.
-    budget: MemoryBudget,
+    pub(super) budget: MemoryBudget,
     /// For an old type, a wanted one and an enum's number: the wanted number.
     numbers: HashMap<(usize, TypeRef, i64), i64>,
     /// The same for a choice: the variant. A class's is under no number.
@@ -61,7 +61,7 @@ type Mark<'a> = (Input<'a>, &'a [OldMember<'a>]);
 
 /// What null is read as, and a variant that a save has only the name of.
 const NO_MEMBERS: &Shape = &Shape::Class(Vec::new());
-const SUBJECT: &str = "the save's values";
+pub(super) const SUBJECT: &str = "the save's values";
 
 impl<'a> SaveDecoder<'a> {
     pub(super) fn new(outline: &'a Outline<'a>, schema: &'a Schema) -> Self {
@@ -80,13 +80,13 @@ impl<'a> SaveDecoder<'a> {
     }
 
     #[inline]
-    fn tag(&mut self, fixed: Option<usize>) -> Result<Option<usize>> {
+    pub(super) fn tag(&mut self, fixed: Option<usize>) -> Result<Option<usize>> {
         if fixed.is_some() { Ok(fixed) } else { table::read_tag(&mut self.input, self.outline.types.len()) }
     }
 
     /// The number of items, and their type if they all have one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run_header(&mut self) -> Result<(usize, Option<usize>)> {
+    pub(super) fn run_header(&mut self) -> Result<(usize, Option<usize>)> {
         let count = self.input.count()?;
         Ok((count, if count == 0 { None } else { self.tag(None)? }))
     }
@@ -165,7 +165,7 @@ impl<'a> SaveDecoder<'a> {
     }
 
     /// Steps over a value of the type `fixed`, or else of the type in its tag.
-    fn skip(&mut self, fixed: Option<usize>) -> Result<()> {
+    pub(super) fn skip(&mut self, fixed: Option<usize>) -> Result<()> {
         let Some(old) = self.tag(fixed)? else { return Ok(()) };
         self.budget.charge(1, SUBJECT)?;
         match &self.outline.types[old].shape {

@@ -26,8 +26,10 @@
 //! ```
 
 mod decode;
+mod describe;
 mod encode;
 mod file;
+mod release;
 mod stored;
 mod table;
 mod wire;

@@ -3,13 +3,13 @@ use std::borrow::Cow;
 use super::decode::SaveDecoder;
 use super::table::Outline;
 use super::wire::{self, Input};
-use super::{LAYOUT, Loaded, NUMBERS};
+use super::{Encoding, LAYOUT, Loaded, NUMBERS, describe};
 use crate::schema::{Schema, TypeName, TypeRef};
 use crate::walk::{self, AsDecoder, Encoder, Purpose, Transcoder};
 use crate::xml::{ReadOptions, XmlDecoder};
 use crate::{Asset, Content, Error, Registry, Result, text};
 
-/// A save that is undamaged, but not yet read as any type. A migration gets one.
+/// A save that is undamaged, but not yet read as any type. A migration gets one, and a tool can open one.
 pub struct Stored<'a> {
     pub(super) layout: u32,
     version: u32,
@@ -23,6 +23,21 @@ enum Body<'a> {
 }
 
 impl<'a> Stored<'a> {
+    /// Whether a file that has this `start` is meant as a save. A few hundred bytes are enough.
+    pub fn is_save(start: &[u8]) -> bool {
+        // Without its zeros, UTF-16 reads as ASCII.
+        let text: String = start.iter().take(1024).filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
+        let root = text.split_once("<XnaContent").and_then(|(_, rest)| rest.split('>').next());
+        start.starts_with(wire::MAGIC)
+            || (!start.starts_with(b"XNB") && root.is_some_and(|tag| tag.contains(NUMBERS[0])))
+    }
+
+    /// Opens a save of any type. It fails if the file is damaged, or has a layout that only a later release knows.
+    pub fn from_bytes(file: &'a [u8], registry: &'a Registry) -> Result<Self> {
+        let stored = Self::open(file, registry)?;
+        stored.check().and_then(|()| stored.check_layout()).map(|()| stored)
+    }
+
     /// Fails only if the file is damaged, or is no save at all. [`Stored::check`] finds the rest of the damage.
     pub(crate) fn open(file: &'a [u8], registry: &'a Registry) -> Result<Self> {
         if file.starts_with(wire::MAGIC) {
@@ -41,6 +56,36 @@ impl<'a> Stored<'a> {
     /// Fails if the file is damaged.
     pub(super) fn check(&self) -> Result<()> {
         if let Body::Xml(text) = &self.body { XmlDecoder::check_syntax(text) } else { Ok(()) }
+    }
+
+    fn check_layout(&self) -> Result<()> {
+        if self.layout > LAYOUT {
+            return Err(Error::unsupported(format!("a save of layout {} is not read", self.layout)));
+        }
+        Ok(())
+    }
+
+    /// How it is written.
+    pub fn encoding(&self) -> Encoding {
+        if let Body::Xml(_) = self.body { Encoding::Xml } else { Encoding::Binary }
+    }
+
+    /// The name of its root's type, if it has one that can be read.
+    pub fn type_name(&self) -> Option<TypeName> {
+        let schema = Schema::new(self.registry);
+        let name = match &self.body {
+            Body::Xml(text) => xml_decoder(text, &schema, schema.object()).and_then(|mut input| input.root_name()),
+            Body::Binary(body) => Outline::read(*body).and_then(|outline| outline.root_name()),
+        };
+        name.ok()?
+    }
+
+    /// Describes the types of a binary save into `schema`, as far as its values show them, and gives that of its root.
+    /// With that, a [`Conversion`](crate::convert::Conversion) makes text of the save, and a save of the text. An XML
+    /// save describes no types.
+    pub fn describe(&self, schema: &Schema) -> Result<Option<TypeRef>> {
+        let Body::Binary(body) = self.body else { return Ok(None) };
+        describe::root(&Outline::read(body)?, schema).map(Some)
     }
 
     /// The version that it was saved with.
@@ -96,10 +141,8 @@ impl<'a> Stored<'a> {
         root: TypeRef,
     ) -> Result<((), Vec<Error>)> {
         let schema = out.state().schema;
+        self.check_layout()?;
         match &self.body {
-            _ if self.layout > LAYOUT => {
-                Err(Error::unsupported(format!("a save of layout {} is not read", self.layout)))
-            }
             Body::Xml(text) => {
                 walk::run(|| xml_decoder(text, schema, root), root, |input| walk.document(input.as_dyn(), out, root))
             }

@@ -41,10 +41,15 @@ impl<'a> Outline<'a> {
         read().map_err(|error| input.place(error))
     }
 
+    /// The name of the root's type, unless the root is null.
+    pub(super) fn root_name(&self) -> Result<Option<TypeName>> {
+        let Ok(Some(old)) = read_tag(&mut { self.root }, self.types.len()) else { return Ok(None) };
+        TypeName::parse(self.types[old].name).map(Some)
+    }
+
     /// Has `check` judge the name of the root's type.
     pub(super) fn check_root_name(&self, check: &dyn Fn(&TypeName) -> Result<()>) -> Result<()> {
-        let Ok(Some(old)) = read_tag(&mut { self.root }, self.types.len()) else { return Ok(()) };
-        TypeName::parse(self.types[old].name).and_then(|name| check(&name)).map_err(|error| self.root.place(error))
+        self.root_name().and_then(|name| name.as_ref().map_or(Ok(()), check)).map_err(|error| self.root.place(error))
     }
 }
 

@@ -73,6 +73,7 @@ impl Schema {
             TypeName::parse(path).is_ok_and(|other| other.with_arguments(own.arguments.clone()).matches(name))
         };
         match (&definition.kind, &name.arguments[..]) {
+            _ if own == name => true,
             (Kind::Array(item) | Kind::List(item), _) => name.item().is_some_and(|name| self.is_named(*item, &name)),
             (Kind::Dictionary(key, value), [key_name, value_name]) if name.array_ranks.is_empty() => {
                 own.has_path_of(name) && self.is_named(*key, key_name) && self.is_named(*value, value_name)

@@ -135,18 +135,22 @@ impl Schema {
         if let Some(ty) = known(&key) {
             return ty;
         }
-        let ty = self.add_entry(name);
+        let ty = self.declare(name);
         self.interned.borrow_mut().insert(key, ty);
-        let definition = define();
-        self.entries[ty.index()].definition.get_or_init(|| definition);
+        self.complete(ty, define());
         ty
     }
 
     /// A type that has yet to get its definition.
-    fn add_entry(&self, name: TypeName) -> TypeRef {
+    pub(crate) fn declare(&self, name: TypeName) -> TypeRef {
         let (definition, members, parts) = Default::default();
         self.entries.push(Box::new(Entry { name, definition, members, parts }));
         TypeRef(self.entries.len() as u32 - 1)
+    }
+
+    /// Gives a declared type its definition.
+    pub(crate) fn complete(&self, ty: TypeRef, definition: TypeDef) {
+        self.entries[ty.index()].definition.get_or_init(|| definition);
     }
 
     /// The type's name.

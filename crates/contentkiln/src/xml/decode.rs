@@ -109,11 +109,15 @@ impl<'a> XmlDecoder<'a> {
         cursor.skip(&root).and_then(|()| cursor.finish())
     }
 
+    /// The asset's `Type`, if it has one.
+    pub(crate) fn root_name(&mut self) -> Result<Option<TypeName>> {
+        self.standalone(None)?;
+        self.frame.element.attribute("Type").map(|name| self.type_name(&name)).transpose()
+    }
+
     /// Has `check` judge the asset's `Type`.
     pub(crate) fn check_root_name(mut self, check: &dyn Fn(&TypeName) -> Result<()>) -> Result<()> {
-        self.standalone(None)?;
-        let Some(name) = self.frame.element.attribute("Type") else { return Ok(()) };
-        self.type_name(&name).and_then(|name| check(&name)).map_err(|error| self.locate(error))
+        self.root_name().and_then(|name| name.as_ref().map_or(Ok(()), check)).map_err(|error| self.locate(error))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

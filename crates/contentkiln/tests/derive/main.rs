@@ -24,6 +24,7 @@ mod save_crashes;
 mod save_files;
 mod save_limits;
 mod save_losses;
+mod save_releases;
 mod schema_files;
 mod spellings;
 mod stale_files;
@@ -32,7 +33,8 @@ mod with_serde;
 
 use std::fmt::Debug;
 
-use contentkiln::save::{Encoding, Format};
+use contentkiln::convert::{Conversion, Source};
+use contentkiln::save::{Encoding, Format, Stored};
 use contentkiln::schema::{Dynamic, Schema};
 use contentkiln::xnb::Target;
 use contentkiln::{Asset, Content, Registry, json, ron, xml, xnb};
@@ -76,6 +78,18 @@ fn assert_comes_back<T: Content + PartialEq + Debug>(value: &T) {
     let (file, schema) = (to_xnb(value, registry), Schema::new(registry));
     let dynamic = Dynamic::from_asset(value, &schema).unwrap();
     assert_eq!(xnb::encode_dynamic(&dynamic, &schema, &Target::default(), None).unwrap().to_vec(), file);
+
+    // So must those that have nothing but a save.
+    let save = Format::new(1).to_bytes(value, Encoding::Binary).unwrap();
+    assert_eq!(&Format::<T>::new(1).from_bytes(&through_text(&save).unwrap()).unwrap(), value);
+}
+
+/// A binary save, unpacked and packed with no types but its own.
+fn through_text(save: &[u8]) -> contentkiln::Result<Vec<u8>> {
+    let (schema, mut options) = (Schema::default(), xml::ReadOptions::default());
+    options.root = Stored::from_bytes(save, schema.registry())?.describe(&schema)?;
+    let text = Conversion::new(Source::Save(save), &schema).with_options(options).unpacked().to_json()?;
+    Conversion::new(Source::Json(&text), &schema).with_options(options).unpacked().to_save(Encoding::Binary, 1)
 }
 
 /// A document whose asset has this content and no `Type`.

@@ -78,3 +78,17 @@ fn a_set_of_flags_may_have_any_number_of_names() {
     assert_eq!(load::<String>("A", &named_numbers(true, 5000), 1, 2).unwrap(), ["A"]);
     assert_eq!(load::<String>("A", &named_numbers(true, 5000), 50_000, 2).unwrap_err().message(), TOO_MUCH);
 }
+
+#[test]
+fn a_save_with_any_byte_changed_is_described_or_refused() {
+    let save = test_support::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/saves/profile-layout-1.save"));
+    assert_eq!(crate::through_text(&save).as_ref(), Ok(&save));
+    let mut refused = 0;
+    for (offset, byte) in (16..save.len() - 4).flat_map(|offset| [0, 1, 3, 6, 9].map(|byte| (offset, byte))) {
+        let mut changed = save[..save.len() - 4].to_vec();
+        changed[offset] = byte;
+        changed.extend(crc32fast::hash(&changed).to_le_bytes());
+        refused += usize::from(crate::through_text(&changed).is_err());
+    }
+    assert!(refused > 0);
+}

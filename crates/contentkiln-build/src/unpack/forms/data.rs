@@ -26,7 +26,7 @@ impl DataFormat {
         [Self::Json, Self::Xml, Self::Ron].into_iter().find(|format| format.name() == name)
     }
 
-    fn source(self, text: &str) -> Source<'_> {
+    pub(in super::super) fn source(self, text: &str) -> Source<'_> {
         match self {
             Self::Json => Source::Json(text),
             Self::Xml => Source::Xml(text),

@@ -130,7 +130,7 @@ async function factsOf({ name, size, shape }, signal) {
   return {
     ...rowsOf(own),
     Type: type.replace(/\b(Microsoft\.Xna\.Framework|System)\.(\w+\.)*/g, ""),
-    Target: `${file.platform}, ${file.profile}, XNB ${file.version}`,
+    Target: file.platform ? `${file.platform}, ${file.profile}, XNB ${file.version}` : "Any",
     "On disk":
       bytes(size) +
       (file.compression === "none" ? "" : `, ${file.compression.toUpperCase()} of ${bytes(file.payload_size)}`),

@@ -67,6 +67,7 @@ const LOOKS = {
     outline: "M12 3l2.5 6.5L21 12l-6.5 2.5L12 21l-2.5-6.5L3 12l6.5-2.5z",
   },
   data: { label: "Data", colour: "#d9b38c", outline: "M9 4H7v6l-3 2 3 2v6h2M15 4h2v6l3 2-3 2v6h-2" },
+  save: { label: "Saves", colour: "#8fd3b6", outline: "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-6h8v6" },
   file: { label: "Other files", colour: "#979ba5", outline: "M6 3h8l5 5v13H6zM14 3v5h5" },
   failed: { label: "Failed", colour: "#ff7373", outline: "M6 3h8l5 5v13H6zM10 11l5 5M15 11l-5 5" },
   pending: { label: "Not read yet", colour: "#5d616b", outline: "M6 12h.2M12 12h.2M18 12h.2" },

@@ -115,8 +115,7 @@ impl Loader<'_> {
         let mut loader = Loader { file, schema, stock: &|label| stock.find(schema, label), undefined: Vec::new() };
         let result = start(&mut loader)?;
         while let Some((position, ty)) = loader.undefined.pop() {
-            let definition = loader.define(&file.entries[position])?;
-            schema.entries[ty.index()].definition.get_or_init(|| definition);
+            schema.complete(ty, loader.define(&file.entries[position])?);
         }
         Ok(result)
     }
@@ -124,7 +123,7 @@ impl Loader<'_> {
     fn reserve(&mut self, position: usize) -> TypeRef {
         let (loaded, origin) = (&self.schema.loaded, (self.file.id, position));
         *loaded.types.borrow_mut().entry(origin).or_insert_with(|| {
-            let ty = self.schema.add_entry(self.file.entries[position].name.clone());
+            let ty = self.schema.declare(self.file.entries[position].name.clone());
             loaded.origins.borrow_mut().insert(ty, origin);
             self.undefined.push((position, ty));
             ty

@@ -2,6 +2,7 @@
 
 mod capture;
 mod check;
+mod compare;
 mod complete;
 mod defaults;
 mod load;
@@ -19,6 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
 
+pub(crate) use compare::changes_in_saves;
 pub(super) use load::Loaded;
 pub(super) use notes::Notebook;
 use outline::Outline;

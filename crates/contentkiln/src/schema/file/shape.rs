@@ -120,6 +120,11 @@ impl Shape {
         self.parts.get(index).unwrap_or(Self::PLAIN)
     }
 
+    /// What is left without the `Option`s, wrappers and proxies around it.
+    pub(super) fn unwrapped(&self) -> &Self {
+        if matches!(self.form, Form::Option | Form::Wrapper | Form::Proxy) { self.part(0).unwrapped() } else { self }
+    }
+
     /// Whether a member of this shape needs nothing said of it. Its description says if it may be null.
     pub(super) fn is_implied(&self) -> bool {
         if self.form == Form::Option { self.part(0).is_plain() } else { self.is_plain() }
