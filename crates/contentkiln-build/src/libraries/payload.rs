@@ -1,10 +1,13 @@
 //! The bytes of an asset that one hand-written reader reads, with no type tags inside.
 
-use contentkiln::xnb::Encoded;
+use contentkiln::xnb;
 
 use crate::{Context, Result, Xnb};
 
-pub(super) struct Payload(Vec<u8>);
+pub(super) struct Payload {
+    reader: String,
+    data: Vec<u8>,
+}
 
 /// What C#'s `BinaryWriter` has a method for.
 pub(super) trait Field {
@@ -14,14 +17,11 @@ pub(super) trait Field {
 impl Payload {
     /// Starts an asset that the C# class `reader` reads.
     pub(super) fn new(reader: &str) -> Self {
-        let (readers, reader_version, shared_objects, root_tag) = (1_u8, 0_i32, 0_u8, 1_u8);
-        let mut payload = Self(Vec::new());
-        payload.put(readers).put(reader).put(reader_version).put(shared_objects).put(root_tag);
-        payload
+        Self { reader: reader.to_owned(), data: Vec::new() }
     }
 
     pub(super) fn put(&mut self, field: impl Field) -> &mut Self {
-        field.write_to(&mut self.0);
+        field.write_to(&mut self.data);
         self
     }
 
@@ -31,11 +31,11 @@ impl Payload {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        self.data.len()
     }
 
     pub(super) fn finish(self, context: &Context) -> Result<Xnb> {
-        Ok(Encoded::from_payload(context.target(), self.0)?.into())
+        Ok(xnb::encode_for_reader(&self.reader, self.data, context.target())?.into())
     }
 }
 
@@ -65,12 +65,6 @@ impl Field for &[u8] {
 
 impl Field for &str {
     fn write_to(self, bytes: &mut Vec<u8>) {
-        let mut length = self.len();
-        while length >= 0x80 {
-            bytes.push(length as u8 | 0x80);
-            length >>= 7;
-        }
-        bytes.push(length as u8);
-        bytes.extend_from_slice(self.as_bytes());
+        xnb::push_str(bytes, self);
     }
 }

@@ -39,7 +39,7 @@ pub use runtime::{
 };
 pub use table::ReaderEntry;
 pub use target::{Compression, Platform, Profile, Runtime, Target};
-pub use writer::Writer;
+pub use writer::{Writer, push_str};
 
 use crate::content::Codec;
 use crate::convert::{Conversion, Source};
@@ -109,6 +109,26 @@ pub fn encode_dynamic(
     readers: Option<&[ReaderEntry]>,
 ) -> Result<Encoded> {
     Conversion::new(Source::Values(document), schema).to_xnb(target, readers)
+}
+
+/// Writes a file around `data`, which the C# class `reader` reads by itself, with no type tags inside.
+///
+/// ```
+/// use contentkiln::xnb::{self, Target};
+///
+/// let mut data = Vec::new();
+/// xnb::push_str(&mut data, "Exit");
+/// let file = xnb::encode_for_reader("Microsoft.Xna.Framework.Content.StringReader", data, &Target::default())?;
+/// assert_eq!(xnb::from_bytes::<String>(&file.to_vec())?, "Exit");
+/// # Ok::<(), contentkiln::Error>(())
+/// ```
+pub fn encode_for_reader(reader: &str, data: Vec<u8>, target: &Target) -> Result<Encoded> {
+    const ROOT_TAG: usize = 1;
+    let schema = Schema::default();
+    let mut out = Writer::new(&schema, target, Some(&[ReaderEntry::new(reader, 0)]));
+    out.write_7bit(ROOT_TAG);
+    out.write_blob(&data.into());
+    out.finish()
 }
 
 /// Reads whatever types the file names, as far as `schema` can find them.

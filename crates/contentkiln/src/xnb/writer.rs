@@ -69,8 +69,7 @@ impl<'s> Writer<'s> {
     /// Writes a string with no type tag.
     #[inline]
     pub fn write_str(&mut self, text: &str) -> Result<()> {
-        self.write_7bit(text.len());
-        self.write_bytes(text.as_bytes());
+        push_str(&mut self.bytes, text);
         Ok(())
     }
 
@@ -126,12 +125,8 @@ impl<'s> Writer<'s> {
     }
 
     #[inline]
-    pub(super) fn write_7bit(&mut self, mut number: usize) {
-        while number >= 0x80 {
-            self.bytes.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.bytes.push(number as u8);
+    pub(super) fn write_7bit(&mut self, number: usize) {
+        push_7bit(&mut self.bytes, number);
     }
 
     /// Puts the table, which is only known now, in front.
@@ -156,6 +151,22 @@ impl<'s> Writer<'s> {
         self.write_7bit(self.shared_count);
         Ok(std::mem::take(&mut self.bytes))
     }
+}
+
+/// Appends a string as C#'s `BinaryWriter` writes it, for data that is laid out without a [`Writer`].
+#[inline]
+pub fn push_str(bytes: &mut Vec<u8>, text: &str) {
+    push_7bit(bytes, text.len());
+    bytes.extend_from_slice(text.as_bytes());
+}
+
+#[inline]
+fn push_7bit(bytes: &mut Vec<u8>, mut number: usize) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
 }
 
 #[inline]
