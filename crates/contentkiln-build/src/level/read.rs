@@ -6,7 +6,6 @@ use contentkiln::Location;
 use contentkiln::assets::{Level, LevelPolygon, LevelRectangle, TextureInstance};
 use contentkiln::math::Vector2;
 use contentkiln_support::text::{clip, line_and_column};
-use roxmltree::{Attribute, Node};
 
 use super::{LevelSource, TextureResource};
 use crate::diagnostic::MAX_LISTED;
@@ -17,8 +16,8 @@ const BODIES: &[&str] = &["PolygonCollisionEntity", "RectangleCollisionEntity"];
 
 pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<LevelSource> {
     let document = markup::parse(text)?;
-    let root = Element(document.root_element());
-    root.kind(&["Level"])?;
+    let root = Element::root(&document);
+    root.one_of(&["Level"])?;
     let mut reader = LevelReader {
         report,
         errors: 0,
@@ -37,7 +36,7 @@ pub(super) fn level(text: &str, report: &mut dyn FnMut(Diagnostic)) -> Result<Le
     let mut sections: Vec<_> = root.children().collect();
     sections.sort_by_key(|section| !section.is("Textures"));
     for section in sections {
-        let Some(kind) = reader.attempt(|_| section.kind(SECTIONS)) else { continue };
+        let Some(kind) = reader.attempt(|_| section.one_of(SECTIONS)) else { continue };
         for element in section.children() {
             reader.attempt(|reader| match kind {
                 "Textures" => reader.texture(element, &mut level),
@@ -72,15 +71,15 @@ impl LevelReader<'_> {
     /// Editors keep notes of their own in attributes, so an unknown one is only a warning.
     fn expect_attributes(&mut self, element: Element, known: &[&str]) -> Result<()> {
         for name in known {
-            if let Some(again) = element.all(name).nth(1) {
-                return Err(element.error_in(again, format!("`{name}` is given twice")));
+            if let Some(again) = element.attributes_named(name).nth(1) {
+                return Err(element.error(format!("`{name}` is given twice")).at(element.location_of(again)));
             }
         }
-        for attribute in element.0.attributes().filter(|attribute| attribute.namespace().is_none()) {
+        for attribute in element.attributes() {
             let name = attribute.name();
             if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) && self.warnings < MAX_LISTED {
                 self.warnings += 1;
-                let warning = element.error_in(attribute, format!("unknown attribute `{}` is ignored", clip(name)));
+                let warning = element.attribute_error(name, format!("unknown attribute `{}` is ignored", clip(name)));
                 (self.report)(warning.suggesting(name, known).into_warning().with_code("level-unknown-attribute"));
             }
         }
@@ -90,13 +89,13 @@ impl LevelReader<'_> {
     /// The same, for an element that holds no others.
     fn expect_leaf(&mut self, element: Element, known: &[&str]) -> Result<()> {
         match element.children().next() {
-            Some(child) => Err(child.error(format!("`{}` cannot be inside `{}`", clip(child.name()), element.name()))),
+            Some(child) => Err(child.error(format!("`{}` cannot be inside `{}`", clip(child.kind()), element.kind()))),
             None => self.expect_attributes(element, known),
         }
     }
 
     fn body(&mut self, element: Element, level: &mut Level) -> Result<()> {
-        if element.kind(BODIES)? == "RectangleCollisionEntity" {
+        if element.one_of(BODIES)? == "RectangleCollisionEntity" {
             self.expect_leaf(element, &["x", "y", "width", "height", "mass", "static"])?;
             level.rectangles.push(LevelRectangle {
                 mass: element.amount("mass")?,
@@ -109,7 +108,7 @@ impl LevelReader<'_> {
         }
         self.expect_attributes(element, &["mass", "static"])?;
         let vertex = |vertex: Element| {
-            vertex.kind(&["Vertex"])?;
+            vertex.one_of(&["Vertex"])?;
             self.expect_leaf(vertex, &["x", "y"])?;
             vertex.position()
         };
@@ -126,10 +125,10 @@ impl LevelReader<'_> {
     }
 
     fn texture(&mut self, element: Element, level: &mut Level) -> Result<()> {
-        element.kind(&["TextureResource"])?;
+        element.one_of(&["TextureResource"])?;
         self.expect_leaf(element, &["name", "filename"])?;
-        let name = element.attribute("name")?.value();
-        let filename = element.attribute("filename").map(|filename| filename.value());
+        let name = element.needed("name")?;
+        let filename = element.needed("filename");
         let Some(earlier) = self.names.get(&file_key(name)).map(|&position| &self.textures[position]) else {
             // Even a faulty one is noted, so that its instances are not errors too.
             let (location, file) = (self.locate_next(element), filename.clone().unwrap_or_default());
@@ -150,8 +149,8 @@ impl LevelReader<'_> {
 
     /// Counts lines on from the texture before, since counting from the start for each would be quadratic.
     fn locate_next(&mut self, element: Element) -> Location {
-        let ((from, (line, column)), offset) = (self.latest, element.0.range().start);
-        let (line, column) = match line_and_column(&element.0.document().input_text()[from..], offset - from) {
+        let ((from, (line, column)), offset) = (self.latest, element.node().range().start);
+        let (line, column) = match line_and_column(&element.node().document().input_text()[from..], offset - from) {
             (1, further) => (line, column + further - 1),
             (further, column) => (line + further - 1, column),
         };
@@ -160,12 +159,11 @@ impl LevelReader<'_> {
     }
 
     fn instance(&mut self, element: Element, level: &mut Level) -> Result<()> {
-        element.kind(&["TextureInstance"])?;
+        element.one_of(&["TextureInstance"])?;
         self.expect_leaf(element, &["name", "x", "y", "width", "height"])?;
-        let attribute = element.attribute("name")?;
-        let name = attribute.value();
+        let name = element.needed("name")?;
         if self.names.get(&file_key(name)).is_none_or(|&position| self.textures[position].name != name) {
-            let error = element.error_in(attribute, format!("texture `{}` is not declared", clip(name)));
+            let error = element.attribute_error("name", format!("texture `{}` is not declared", clip(name)));
             return Err(error.with_hint("add a `TextureResource` to `Textures`").suggesting(name, &level.textures));
         }
         level.instances.push(TextureInstance {
@@ -183,46 +181,33 @@ fn file_key(name: &str) -> String {
     name.replace('\\', "/").to_lowercase()
 }
 
-/// An element whose names ignore letter case.
 #[derive(Clone, Copy)]
-struct Element<'a>(Node<'a, 'a>);
+struct LevelXml;
+
+impl markup::Dialect for LevelXml {
+    const IGNORES_CASE: bool = true;
+}
+
+type Element<'a> = markup::Element<'a, LevelXml>;
 
 impl<'a> Element<'a> {
-    fn children(self) -> impl Iterator<Item = Self> {
-        self.0.children().filter(Node::is_element).map(Self)
-    }
-
-    fn name(self) -> &'a str {
-        self.0.tag_name().name()
-    }
-
-    fn is(self, name: &str) -> bool {
-        self.name().eq_ignore_ascii_case(name)
-    }
-
     /// Which of `known` it is.
-    fn kind(self, known: &[&'static str]) -> Result<&'static str> {
+    fn one_of(self, known: &[&'static str]) -> Result<&'static str> {
         known.iter().copied().find(|name| self.is(name)).ok_or_else(|| {
-            let message = format!("expected `{}` here, found `{}`", known.join("` or `"), clip(self.name()));
-            self.error(message).suggesting(self.name(), known)
+            let message = format!("expected `{}` here, found `{}`", known.join("` or `"), clip(self.kind()));
+            self.error(message).suggesting(self.kind(), known)
         })
     }
 
-    /// An attribute in a namespace is an editor's own, whatever its name.
-    fn all(self, name: &str) -> impl Iterator<Item = Attribute<'a, 'a>> {
-        self.0.attributes().filter(move |it| it.namespace().is_none() && it.name().eq_ignore_ascii_case(name))
-    }
-
-    fn attribute(self, name: &str) -> Result<Attribute<'a, 'a>> {
-        self.all(name).next().ok_or_else(|| self.error(format!("`{}` needs the attribute `{name}`", self.name())))
+    fn needed(self, name: &str) -> Result<&'a str> {
+        self.given(name).ok_or_else(|| self.error(format!("`{}` needs the attribute `{name}`", self.kind())))
     }
 
     /// Reads an attribute that may end in `f`, as a number in C# source does.
     fn parse<T>(self, name: &str, what: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let attribute = self.attribute(name)?;
-        let text = attribute.value().trim();
+        let text = self.needed(name)?.trim();
         parse(text.strip_suffix(['f', 'F']).unwrap_or(text)).ok_or_else(|| {
-            let error = self.error_in(attribute, format!("`{name}` must be {what}, not `{}`", clip(text)));
+            let error = self.attribute_error(name, format!("`{name}` must be {what}, not `{}`", clip(text)));
             if text.contains(',') { error.with_hint("write a point before the fraction, not a comma") } else { error }
         })
     }
@@ -250,7 +235,7 @@ impl<'a> Element<'a> {
 
     fn not_negative<T: Default + PartialOrd + std::fmt::Display>(self, name: &str, number: T) -> Result<T> {
         if number < T::default() {
-            return Err(self.error_in(self.attribute(name)?, format!("`{name}` must be 0 or more, not {number}")));
+            return Err(self.attribute_error(name, format!("`{name}` must be 0 or more, not {number}")));
         }
         Ok(number)
     }
@@ -260,23 +245,11 @@ impl<'a> Element<'a> {
     }
 
     fn flag(self, name: &str) -> Result<bool> {
-        let Some(attribute) = self.all(name).next() else { return Ok(false) };
-        match attribute.value().trim().to_ascii_lowercase().as_str() {
+        let Some(text) = self.given(name) else { return Ok(false) };
+        match text.trim().to_ascii_lowercase().as_str() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),
-            other => Err(self.error_in(attribute, format!("`{name}` must be true or false, not `{}`", clip(other)))),
+            other => Err(self.attribute_error(name, format!("`{name}` must be true or false, not `{}`", clip(other)))),
         }
-    }
-
-    fn location(self) -> Location {
-        markup::location(self.0)
-    }
-
-    fn error(self, message: String) -> Diagnostic {
-        Diagnostic::error(message).at(self.location())
-    }
-
-    fn error_in(self, attribute: Attribute, message: String) -> Diagnostic {
-        Diagnostic::error(message).at(Location::in_text(self.0.document().input_text(), attribute.range().start))
     }
 }

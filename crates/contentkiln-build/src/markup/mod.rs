@@ -1,10 +1,16 @@
 //! XML that is not XnaContent data: project files, font descriptions and the like.
 
+mod element;
+mod value;
+
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use contentkiln::Location;
 use roxmltree::{Document, Node};
 
+pub(crate) use self::element::{Dialect, Element};
+pub(crate) use self::value::Value;
 use crate::{Diagnostic, Result};
 
 /// The parser compares each attribute with all before it.
@@ -33,6 +39,19 @@ pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
         Diagnostic::error(format!("this is not valid XML: {message}"))
             .at_line(position.row as usize, position.col as usize)
     })
+}
+
+/// Blanks a DOCTYPE that declares nothing, as old versions of Tiled wrote it. Lines and columns stay.
+pub(crate) fn without_doctype(text: &str) -> Cow<'_, str> {
+    let Some(start) = text.find("<!DOCTYPE") else { return text.into() };
+    let is_in_prolog = text[..start].split('<').skip(1).all(|tag| tag.starts_with(['?', '!']));
+    match text[start..].split_inclusive(['>', '[']).next() {
+        Some(doctype) if is_in_prolog && doctype.ends_with('>') => {
+            let blank = doctype.replace(|mark: char| !mark.is_whitespace(), " ");
+            [&text[..start], &blank, &text[start + doctype.len()..]].concat().into()
+        }
+        _ => text.into(),
+    }
 }
 
 /// Where `node` starts in its file.

@@ -3,7 +3,6 @@
 mod atlas;
 mod font;
 mod tiled;
-mod xml;
 
 use super::{Library, NO_SETTINGS, Tool, Version};
 use crate::Context;

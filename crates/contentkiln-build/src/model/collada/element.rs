@@ -5,48 +5,24 @@ use std::fmt::Display;
 
 use contentkiln_support::text::clip;
 use glam::Mat4;
-use roxmltree::{Node, NodeId};
+use roxmltree::NodeId;
 
 use crate::model::import::unsupported;
 use crate::{Diagnostic, Result, markup};
 
 #[derive(Clone, Copy)]
-pub(super) struct Element<'a>(pub(super) Node<'a, 'a>);
+pub(super) struct Collada;
+
+impl markup::Dialect for Collada {
+    const NAMES_ELEMENT_IN_ERRORS: bool = true;
+}
+
+pub(super) type Element<'a> = markup::Element<'a, Collada>;
 
 impl<'a> Element<'a> {
-    pub(super) fn kind(self) -> &'a str {
-        self.0.tag_name().name()
-    }
-
     /// What tells it from all others, as ids may be missing or repeated.
     pub(super) fn key(self) -> NodeId {
-        self.0.id()
-    }
-
-    /// Empty if it is not there.
-    pub(super) fn attribute(self, name: &str) -> &'a str {
-        self.0.attribute(name).unwrap_or("")
-    }
-
-    pub(super) fn children(self) -> impl Iterator<Item = Self> {
-        self.0.children().filter(Node::is_element).map(Self)
-    }
-
-    pub(super) fn descendants(self) -> impl Iterator<Item = Self> {
-        self.0.descendants().filter(Node::is_element).map(Self)
-    }
-
-    pub(super) fn all(self, kind: &'static str) -> impl Iterator<Item = Self> {
-        self.children().filter(move |child| child.kind() == kind)
-    }
-
-    /// The first child of the first kind, its first child of the second, and so on.
-    pub(super) fn find(self, path: &[&'static str]) -> Option<Self> {
-        path.iter().try_fold(self, |parent, kind| parent.all(kind).next())
-    }
-
-    pub(super) fn require(self, path: &[&'static str]) -> Result<Self> {
-        self.find(path).ok_or_else(|| self.error(format!("there is no `{}`", path.join("/"))))
+        self.node().id()
     }
 
     pub(super) fn input(self, semantic: &str) -> Result<Self> {
@@ -60,10 +36,6 @@ impl<'a> Element<'a> {
 
     pub(super) fn words(self) -> impl Iterator<Item = &'a str> {
         self.texts().flat_map(str::split_ascii_whitespace)
-    }
-
-    fn texts(self) -> impl Iterator<Item = &'a str> {
-        self.0.children().filter(Node::is_text).filter_map(|text| text.text())
     }
 
     pub(super) fn floats(self) -> Result<Vec<f32>> {
@@ -92,20 +64,16 @@ impl<'a> Element<'a> {
 
     /// An attribute that counts something.
     pub(super) fn number(self, name: &str) -> Result<Option<usize>> {
-        let Some(text) = self.0.attribute(name) else { return Ok(None) };
+        let Some(text) = self.given(name) else { return Ok(None) };
         match text.trim().parse::<u32>() {
             Ok(number) => Ok(Some(number as usize)),
             Err(_) => Err(self.error(format!("`{name}` is `{}`, which is not a count", clip(text)))),
         }
     }
 
-    pub(super) fn error(self, message: impl Display) -> Diagnostic {
-        Diagnostic::error(format!("in `{}`: {message}", clip(self.kind()))).at(markup::location(self.0))
-    }
-
     /// `what` is the subject of the message.
     pub(super) fn unsupported(self, what: impl Display) -> Diagnostic {
-        unsupported(format!("{what} is not supported")).at(markup::location(self.0))
+        unsupported(format!("{what} is not supported")).at(self.location())
     }
 }
 

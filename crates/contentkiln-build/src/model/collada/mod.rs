@@ -33,7 +33,7 @@ pub(super) fn read(file: &[u8], purpose: Purpose, budget: MemoryBudget) -> Resul
     // MGCB's parser takes much that is not XML, such as a bare `&` or a name in another encoding.
     let text = text::decode(file).map_err(|error| Diagnostic::from(error).needing_mgcb())?;
     let document = markup::parse(&text).map_err(Diagnostic::needing_mgcb)?;
-    let root = Element(document.root_element());
+    let root = Element::root(&document);
     if root.kind() != "COLLADA" {
         return Err(root.error("this is not a Collada file, whose root is `COLLADA`"));
     }

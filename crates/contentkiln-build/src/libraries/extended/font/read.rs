@@ -5,7 +5,7 @@ use std::path::Path;
 use contentkiln::Location;
 use contentkiln_support::text::{self, clip};
 
-use crate::libraries::extended::xml;
+use crate::markup::Element;
 use crate::{Diagnostic, Result, files, markup};
 
 #[derive(Default)]
@@ -83,9 +83,9 @@ impl Font {
 
 fn from_xml(text: &str) -> Result<Font> {
     let (document, mut font) = (markup::parse(text)?, Font::default());
-    for node in xml::root(&document, "font")?.descendants() {
-        font.add(node.tag_name().name(), |name| node.attribute(name))
-            .map_err(|error| error.at(markup::location(node)))?;
+    for node in Element::<()>::root_of_kind(&document, "font")?.descendants() {
+        font.add(node.kind(), |name| node.given(name))
+            .map_err(|error| error.at(node.location()))?;
     }
     Ok(font)
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use contentkiln::Location;
 use contentkiln_support::text::clip;
-use roxmltree::Node;
 
-use super::{Writer, xml};
-use crate::{Diagnostic, markup};
+use super::{Writer};
+use crate::markup::Element;
+use crate::{Diagnostic};
 
 const LAYER: &str = "id name x y width height visible locked opacity offsetx offsety color draworder";
 
@@ -46,29 +46,29 @@ const PASSED_OVER: &[&str] = &["editorsettings", "wangsets", "terraintypes", "tr
 
 impl Writer<'_, '_> {
     /// `file` is given if the element is not in the item's own source.
-    pub(super) fn warn_of_losses(&mut self, node: Node, file: Option<&Path>) {
-        let (tag, parent) = (node.tag_name().name(), node.parent_element().map_or("", |it| it.tag_name().name()));
+    pub(super) fn warn_of_losses(&mut self, node: Element, file: Option<&Path>) {
+        let (tag, parent) = (node.kind(), node.parent().map_or("", |it| it.kind()));
         if PASSED_OVER.contains(&tag) || matches!(parent, "map" | "group") && is_unknown(tag) {
             return;
         }
         let is_class_value = parent == "property" && !self.is_4();
         let is_collision_property =
-            tag == "properties" && node.ancestors().nth(2).is_some_and(|it| it.has_tag_name("tile"));
+            tag == "properties" && node.node().ancestors().nth(2).is_some_and(|it| it.has_tag_name("tile"));
         let Some((_, kept)) = KEPT.iter().find(|(own, _)| *own == tag && !is_class_value && !is_collision_property)
         else {
-            return self.warn_of_loss(format!("`<{}>` in `<{parent}>`", clip(tag)), || markup::location(node), file);
+            return self.warn_of_loss(format!("`<{}>` in `<{parent}>`", clip(tag)), || node.location(), file);
         };
         for name in node.attributes().map(|attribute| attribute.name()) {
             let is_kept_by_4 = matches!(name, "class" | "parallaxx" | "parallaxy") && tag != "tile";
             if !(kept.split(' ').any(|own| own == name) || self.is_4() && is_kept_by_4) {
                 self.warn_of_loss(
                     format!("`{}` of `<{tag}>`", clip(name)),
-                    || xml::attribute_location(node, name),
+                    || node.attribute_location(name),
                     file,
                 );
             }
         }
-        for child in node.children().filter(Node::is_element) {
+        for child in node.children() {
             self.warn_of_losses(child, file);
         }
     }

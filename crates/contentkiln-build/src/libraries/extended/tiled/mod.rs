@@ -12,9 +12,9 @@ use std::rc::Rc;
 
 use contentkiln::{Location, MAX_NESTING};
 use contentkiln_support::text::clip;
-use roxmltree::Node;
 
-use super::{is_4, reader_in_4, xml};
+use super::{is_4, reader_in_4};
+use crate::markup::Element;
 use crate::libraries::payload::Payload;
 use crate::libraries::{Version, dropped};
 use crate::{AssetRequest, Context, Diagnostic, Result, Xnb, markup};
@@ -34,7 +34,7 @@ fn build(
     reader: &str,
     version: Version,
     context: &mut Context,
-    write: fn(&mut Writer, Node) -> Result<()>,
+    write: fn(&mut Writer, Element) -> Result<()>,
 ) -> Result<Xnb> {
     let out = if is_4(version) {
         Payload::new(&reader_in_4(&format!("Tiled.{reader}"), version))
@@ -52,18 +52,28 @@ fn build(
 }
 
 /// Parses one of Tiled's files, and gives its root element to `read`.
-fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Node) -> Result<T>) -> Result<T> {
+fn with_root<T>(text: &str, name: &str, read: impl FnOnce(Element) -> Result<T>) -> Result<T> {
     if text.trim_start().starts_with('{') {
         return Err(Diagnostic::error("MonoGame.Extended does not read Tiled's JSON").with_hint("save it as XML"));
     }
-    let text = xml::without_doctype(text);
+    let text = markup::without_doctype(text);
     let document = markup::parse(&text)?;
-    let root = xml::root(&document, name)?;
-    let is_too_deep = |node: &Node| node.ancestors().nth(MAX_NESTING).is_some();
+    let root = Element::root_of_kind(&document, name)?;
+    let is_too_deep = |node: &Element| node.node().ancestors().nth(MAX_NESTING).is_some();
     if let Some(node) = root.descendants().find(is_too_deep) {
-        return Err(xml::error(node, format!("elements may be nested {MAX_NESTING} deep")));
+        return Err(node.error(format!("elements may be nested {MAX_NESTING} deep")));
     }
     read(root)
+}
+
+/// The position of an attribute's value among `choices`, of which the first is the default.
+fn choice(node: Element, name: &str, choices: &[&str]) -> Result<u8> {
+    let Some(text) = node.given(name) else { return Ok(0) };
+    let position = choices.iter().position(|choice| *choice == text).map(|position| position as u8);
+    position.ok_or_else(|| {
+        node.attribute_error(name, format!("MonoGame.Extended has no {name} `{}`", clip(text)))
+            .with_hint(format!("it has {}", choices.join(", ")))
+    })
 }
 
 struct Writer<'a, 'b> {
@@ -86,16 +96,16 @@ struct Property {
 }
 
 impl Property {
-    fn all_in(owner: Node) -> Vec<Self> {
-        let property = |node: Node| Self {
-            name: node.attribute("name").unwrap_or_default().to_owned(),
-            value: match node.attribute("value") {
+    fn all_in(owner: Element) -> Vec<Self> {
+        let property = |node: Element| Self {
+            name: node.attribute("name").to_owned(),
+            value: match node.given("value") {
                 Some(value) => value.to_owned(),
-                None => Some(xml::text(node)).filter(|text| !text.trim().is_empty()).unwrap_or_default(),
+                None => Some(node.texts().collect::<String>()).filter(|text| !text.trim().is_empty()).unwrap_or_default(),
             },
             members: Self::all_in(node),
         };
-        xml::items(owner, "properties", "property").into_iter().map(property).collect()
+        owner.items("properties", "property").into_iter().map(property).collect()
     }
 }
 
@@ -122,37 +132,37 @@ impl Writer<'_, '_> {
     }
 
     /// Only version 4 has it for maps, layers and tilesets.
-    fn class(&mut self, node: Node) {
+    fn class(&mut self, node: Element) {
         if self.is_4() {
-            self.out.put(node.attribute("class").or(node.attribute("type")).unwrap_or_default());
+            self.out.put(node.given("class").or(node.given("type")).unwrap_or_default());
         }
     }
 
     /// As red, green, blue and alpha. One that is not given is transparent black.
-    fn color(&mut self, node: Node, name: &str) -> Result<[u8; 4]> {
-        let Some(text) = xml::filled(node, name) else { return Ok([0; 4]) };
+    fn color(&mut self, node: Element, name: &str) -> Result<[u8; 4]> {
+        let Some(text) = node.filled(name) else { return Ok([0; 4]) };
         let digits = text.strip_prefix('#').unwrap_or(text);
         match (digits.len(), u32::from_str_radix(digits, 16)) {
             (6, Ok(color)) => Ok((color << 8 | 0xFF).to_be_bytes()),
             (8, Ok(color)) => {
                 let message = "Tiled puts a colour's alpha first, but MonoGame.Extended takes that for red".to_owned();
-                self.warn_once(message, |it| it.with_hint("make it opaque").at(xml::attribute_location(node, name)));
+                self.warn_once(message, |it| it.with_hint("make it opaque").at(node.attribute_location(name)));
                 Ok(color.to_be_bytes())
             }
             _ => {
-                Err(xml::attribute_error(node, name, format!("`{name}` must be like `#ff8000`, not `{}`", clip(text))))
+                Err(node.attribute_error(name, format!("`{name}` must be like `#ff8000`, not `{}`", clip(text))))
             }
         }
     }
 
     /// Has the picture of an `<image>` built, and writes its asset's name.
-    fn texture(&mut self, image: Node) -> Result<()> {
-        let Some(source) = xml::filled(image, "source") else {
-            return Err(xml::error(image, "this image names no file"));
+    fn texture(&mut self, image: Element) -> Result<()> {
+        let Some(source) = image.filled("source") else {
+            return Err(image.error("this image names no file"));
         };
         let [red, green, blue, alpha] = self.color(image, "trans")?;
         let request = AssetRequest::new(source).parameter("ColorKeyColor", format!("{red},{green},{blue},{alpha}"));
-        self.reference(request, || xml::attribute_location(image, "source"))
+        self.reference(request, || image.attribute_location("source"))
     }
 
     fn reference(&mut self, request: AssetRequest, place: impl FnOnce() -> Location) -> Result<()> {
@@ -162,8 +172,8 @@ impl Writer<'_, '_> {
     }
 
     /// Templates and compression let a small file grow without bound.
-    fn check_size(&self, more: usize, node: Node) -> Result<()> {
+    fn check_size(&self, more: usize, node: Element) -> Result<()> {
         let checked = self.context.registry().memory_budget().check(self.out.len().saturating_add(more), "the map");
-        checked.map_err(|error| Diagnostic::from(error).at(markup::location(node)))
+        checked.map_err(|error| Diagnostic::from(error).at(node.location()))
     }
 }

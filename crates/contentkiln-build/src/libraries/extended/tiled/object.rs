@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use contentkiln_support::text::clip;
-use roxmltree::Node;
 
 use super::map::GID_BITS;
-use super::xml::{self, Value};
 use super::{Property, Writer, with_root};
+use crate::markup::{Element, Value};
 use crate::libraries::unloadable;
-use crate::{Diagnostic, Result, markup};
+use crate::{Diagnostic, Result};
 
 const BOUNDS: [&str; 5] = ["x", "y", "width", "height", "rotation"];
 
@@ -44,26 +43,26 @@ pub(super) struct Template {
 }
 
 impl Object {
-    fn read(node: Node) -> Result<Self> {
-        let text = |name| node.attribute(name).map(str::to_owned);
+    fn read(node: Element) -> Result<Self> {
+        let text = |name| node.given(name).map(str::to_owned);
         let mut bounds = [None; 5];
         for (bound, name) in bounds.iter_mut().zip(BOUNDS) {
-            *bound = xml::optional(node, name)?;
+            *bound = node.optional(name)?;
         }
-        let shape = match ["ellipse", "polygon", "polyline"].map(|name| xml::child(node, name)) {
+        let shape = match ["ellipse", "polygon", "polyline"].map(|name| node.find(&[name])) {
             [Some(_), ..] => Some(Shape::Ellipse),
             [_, Some(polygon), _] => Some(Shape::Polygon(points(polygon)?)),
             [.., Some(polyline)] => Some(Shape::Polyline(points(polyline)?)),
             _ => None,
         };
         Ok(Self {
-            id: xml::optional(node, "id")?,
+            id: node.optional("id")?,
             name: text("name"),
             class: text("class"),
             type_name: text("type"),
             bounds,
-            is_visible: xml::optional(node, "visible")?,
-            gid: xml::optional(node, "gid")?,
+            is_visible: node.optional("visible")?,
+            gid: node.optional("gid")?,
             shape,
             properties: Property::all_in(node),
         })
@@ -93,18 +92,18 @@ impl Object {
     }
 }
 
-fn points(shape: Node) -> Result<Vec<[f32; 2]>> {
+fn points(shape: Element) -> Result<Vec<[f32; 2]>> {
     let point = |text: &str| {
         let pair = text.split_once(',').and_then(|(x, y)| Some([f32::parse(x)?, f32::parse(y)?]));
         pair.ok_or_else(|| {
-            xml::attribute_error(shape, "points", format!("`{}` is not a point like `8,16`", clip(text)))
+            shape.attribute_error("points", format!("`{}` is not a point like `8,16`", clip(text)))
         })
     };
-    shape.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
+    shape.attribute("points").split_whitespace().map(point).collect()
 }
 
 impl Writer<'_, '_> {
-    pub(super) fn map_object(&mut self, node: Node) -> Result<()> {
+    pub(super) fn map_object(&mut self, node: Element) -> Result<()> {
         let mut object = Object::read(node)?;
         if let Some(template) = self.template_of(node)? {
             if let (None, Some((file, first_gid))) = (object.gid, &template.tileset)
@@ -112,7 +111,7 @@ impl Writer<'_, '_> {
             {
                 let message = "MonoGame.Extended looks for a template's tile in the wrong tileset".to_owned();
                 let hint = "make the template's tileset the map's first, or detach the object";
-                self.warn_once(message, |it| it.with_hint(hint).at(markup::location(node)));
+                self.warn_once(message, |it| it.with_hint(hint).at(node.location()));
             }
             object.inherit(&template.object);
         }
@@ -120,30 +119,30 @@ impl Writer<'_, '_> {
             let message =
                 format!("tile {} is in none of the map's tilesets, so the map would not load", gid & GID_BITS);
             let hint = "MonoGame.Extended needs a tile's ID to be below `tilecount`";
-            return Err(unloadable(message).with_hint(hint).at(markup::location(node)));
+            return Err(unloadable(message).with_hint(hint).at(node.location()));
         }
         self.object(&object, node)
     }
 
     /// One of the shapes of a tileset's tile.
-    pub(super) fn collision_object(&mut self, node: Node) -> Result<()> {
+    pub(super) fn collision_object(&mut self, node: Element) -> Result<()> {
         let mut object = Object::read(node)?;
-        if node.document().root_element().has_tag_name("tileset") {
+        if node.node().document().root_element().has_tag_name("tileset") {
             if let Some(template) = self.template_of(node)? {
                 object.inherit(&template.object);
             }
-        } else if node.has_attribute("template") {
+        } else if node.given("template").is_some() {
             let message = "MonoGame.Extended leaves out the templates of a tileset that is inside a map".to_owned();
-            self.warn_once(message, |it| it.with_hint("export the tileset").at(markup::location(node)));
+            self.warn_once(message, |it| it.with_hint("export the tileset").at(node.location()));
         }
         self.object(&object, node)
     }
 
-    fn template_of(&mut self, object: Node) -> Result<Option<Rc<Template>>> {
-        let Some(written) = xml::filled(object, "template") else { return Ok(None) };
+    fn template_of(&mut self, object: Element) -> Result<Option<Rc<Template>>> {
+        let Some(written) = object.filled("template") else { return Ok(None) };
         let Some(file) = self.context.find(written) else {
             return Err(
-                xml::attribute_error(object, "template", format!("{} not found", clip(written))).with_code("not-found")
+                object.attribute_error("template", format!("{} not found", clip(written))).with_code("not-found")
             );
         };
         if !self.templates.contains_key(&file) {
@@ -154,23 +153,23 @@ impl Writer<'_, '_> {
         Ok(self.templates.get(&file).cloned())
     }
 
-    fn read_template(&mut self, root: Node, file: &Path) -> Result<Template> {
+    fn read_template(&mut self, root: Element, file: &Path) -> Result<Template> {
         self.warn_of_losses(root, Some(file));
-        let object = xml::child(root, "object").ok_or_else(|| xml::error(root, "this template has no `<object>`"))?;
-        if object.has_attribute("template") {
-            return Err(xml::attribute_error(object, "template", "a template cannot have a template"));
+        let object = root.find(&["object"]).ok_or_else(|| root.error("this template has no `<object>`"))?;
+        if object.given("template").is_some() {
+            return Err(object.attribute_error("template", "a template cannot have a template"));
         }
         let mut tileset = None;
-        if let Some(node) = xml::child(root, "tileset")
-            && let Some(source) = xml::filled(node, "source")
+        if let Some(node) = root.find(&["tileset"])
+            && let Some(source) = node.filled("source")
         {
-            let first_gid = xml::or_default(node, "firstgid")?;
+            let first_gid = node.or_default("firstgid")?;
             tileset = self.context.find(file.with_file_name(source)).map(|found| (found, first_gid));
         }
         Ok(Template { object: Object::read(object)?, tileset })
     }
 
-    fn object(&mut self, object: &Object, node: Node) -> Result<()> {
+    fn object(&mut self, object: &Object, node: Element) -> Result<()> {
         let (kind, points): (u8, _) = match &object.shape {
             _ if object.tile().is_some() => (4, None),
             None => (0, None),

@@ -6,21 +6,20 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use contentkiln_support::text::clip;
 use flate2::read::{GzDecoder, ZlibDecoder};
-use roxmltree::Node;
 
-use super::xml::{self, Value};
+use crate::markup::Element;
 use crate::Result;
 
 /// The number of the tile in each of a layer's `cells`, row by row.
-pub(super) fn gids(data: Node, cells: usize) -> Result<Vec<u32>> {
-    let text = xml::text(data);
-    let gids: Vec<u32> = match data.attribute("encoding") {
+pub(super) fn gids(data: Element, cells: usize) -> Result<Vec<u32>> {
+    let text = data.texts().collect::<String>();
+    let gids: Vec<u32> = match data.given("encoding") {
         None | Some("xml") => {
-            xml::children(data, "tile").map(|tile| xml::or_default(tile, "gid")).collect::<Result<_>>()?
+            data.all("tile").map(|tile| tile.or_default("gid")).collect::<Result<_>>()?
         }
         Some("csv") => {
             let gid = |text: &str| {
-                u32::parse(text).ok_or_else(|| xml::error(data, format!("`{}` is not a tile's number", clip(text))))
+                u32::parse(text).ok_or_else(|| data.error(format!("`{}` is not a tile's number", clip(text))))
             };
             text.split(',').map(str::trim).filter(|text| !text.is_empty()).map(gid).collect::<Result<_>>()?
         }
@@ -28,28 +27,26 @@ pub(super) fn gids(data: Node, cells: usize) -> Result<Vec<u32>> {
             unpack(data, &text, cells)?.as_chunks().0.iter().map(|gid| u32::from_le_bytes(*gid)).collect()
         }
         Some(other) => {
-            return Err(xml::attribute_error(data, "encoding", format!("unknown encoding `{}`", clip(other))));
+            return Err(data.attribute_error("encoding", format!("unknown encoding `{}`", clip(other))));
         }
     };
     if gids.len() != cells {
         let amount = if gids.len() < cells { "fewer" } else { "more" };
-        return Err(xml::error(data, format!("the layer's data has {amount} tiles than its {cells} cells")));
+        return Err(data.error(format!("the layer's data has {amount} tiles than its {cells} cells")));
     }
     Ok(gids)
 }
 
 /// Stops one tile after the last cell.
-fn unpack(data: Node, text: &str, cells: usize) -> Result<Vec<u8>> {
-    let damaged = |cause: &dyn std::fmt::Display| xml::error(data, format!("the layer's data is damaged: {cause}"));
+fn unpack(data: Element, text: &str, cells: usize) -> Result<Vec<u8>> {
+    let damaged = |cause: &dyn std::fmt::Display| data.error(format!("the layer's data is damaged: {cause}"));
     let packed = STANDARD.decode(text.replace(char::is_whitespace, "")).map_err(|cause| damaged(&cause))?;
-    let stream: Box<dyn Read> = match xml::filled(data, "compression") {
+    let stream: Box<dyn Read> = match data.filled("compression") {
         None => Box::new(&packed[..]),
         Some("gzip") => Box::new(GzDecoder::new(&packed[..])),
         Some("zlib") => Box::new(ZlibDecoder::new(&packed[..])),
         Some(other) => {
-            return Err(xml::attribute_error(
-                data,
-                "compression",
+            return Err(data.attribute_error("compression",
                 format!("MonoGame.Extended has no compression `{}`", clip(other)),
             )
             .with_hint("choose CSV, zlib or gzip as the tile layer format in the map's properties"));
