@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::untagged::expect_version;
 use crate::math::{BoundingBox, Vector2, Vector3};
 use crate::xnb::{Layout, Reader, Writer};
 use crate::{Content, Error, Result};
@@ -247,11 +248,7 @@ impl Layout for Terrain {
     }
 
     fn read(input: &mut Reader) -> Result<Self> {
-        let version: u8 = input.read()?;
-        if version != FORMAT_VERSION {
-            return Err(Error::new(format!("terrain format {version} is not supported, only {FORMAT_VERSION}"))
-                .with_hint("build it with the version of ContentKiln that the game uses"));
-        }
+        expect_version(input, "terrain", FORMAT_VERSION)?;
         let (columns, spacing, height_scale, chunk_size) = (input.read()?, input.read()?, input.read()?, input.read()?);
         Self::new(columns, input.read_raw()?, spacing, height_scale, chunk_size)
     }
