@@ -1,6 +1,5 @@
 //! The names and types of a project's assets, found without building it.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use contentkiln::assets::{Effect, Level, Texture2D};
@@ -183,8 +182,7 @@ fn is_flat_texture(tools: &Tools, context: &Context) -> bool {
 }
 
 fn starts_with(path: &Path, magic: [u8; 4]) -> bool {
-    let mut head = [0; 4];
-    files::open(path).and_then(|(mut file, _)| file.read_exact(&mut head)).is_ok() && head == magic
+    files::read_start(path, 4).is_ok_and(|head| head == magic)
 }
 
 /// The type that a game's reader makes of a `ty`.

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::context::not_found;
 use super::plan::{Job, ToolCache};
 use super::session::Session;
 use crate::project::{Item, Origin, Parameter, Written};
@@ -59,8 +60,26 @@ impl AssetRequest {
     /// name, its item is used. With no name, it is the source's with a number, as in `bark_0`.
     #[must_use]
     pub fn named(mut self, name: &str) -> Self {
-        self.key.name = Some(name.to_owned());
+        self.key.naming = Naming::Given(name.to_owned());
         self
+    }
+
+    /// Lets an item of the project stand in for it, if that has the same file and processor, and agrees with the request
+    /// on these parameters.
+    pub(crate) fn or_listed_with_same(mut self, parameters: &[&str]) -> Self {
+        self.key.naming = Naming::OrListed(parameters.iter().map(|&name| name.to_owned()).collect());
+        self
+    }
+
+    /// Like [`AssetRequest::named`], but it is built only if the project gives a game nothing else to load by that name.
+    /// Until then its file need not exist.
+    pub(crate) fn named_unless_provided(mut self, name: &str) -> Self {
+        self.key.naming = Naming::UnlessProvided(name.to_owned());
+        self
+    }
+
+    pub(super) fn is_last_resort(&self) -> bool {
+        matches!(self.key.naming, Naming::UnlessProvided(_))
     }
 
     pub(super) fn source(&self) -> &Path {
@@ -77,7 +96,12 @@ impl AssetRequest {
             }
             Ok(path.to_string_lossy().replace('\\', "/"))
         };
-        Ok(ChildKey { source, name: self.key.name.map(place).transpose()?, ..self.key })
+        let naming = match self.key.naming {
+            Naming::Given(name) => Naming::Given(place(name)?),
+            Naming::UnlessProvided(name) => Naming::UnlessProvided(place(name)?),
+            numbered => numbered,
+        };
+        Ok(ChildKey { source, naming, ..self.key })
     }
 }
 
@@ -87,10 +111,28 @@ pub(super) struct ChildKey {
     importer: Option<String>,
     processor: Option<String>,
     parameters: Vec<(String, String)>,
-    name: Option<String>,
+    naming: Naming,
+}
+
+/// Records store a variant by its position, so new ones go last.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Naming {
+    #[default]
+    Numbered,
+    Given(String),
+    /// Numbered, unless an item agrees with it on these parameters.
+    OrListed(Vec<String>),
+    UnlessProvided(String),
 }
 
 impl ChildKey {
+    fn name(&self) -> Option<&String> {
+        match &self.naming {
+            Naming::Given(name) | Naming::UnlessProvided(name) => Some(name),
+            Naming::Numbered | Naming::OrListed(_) => None,
+        }
+    }
+
     /// A source outside the project would lead out of the output folder, so its `..` parts are dropped.
     fn numbered(&self, number: usize) -> String {
         let parts = self.source.split('/').filter(|part| !matches!(*part, "" | "..") && !part.ends_with(':'));
@@ -110,7 +152,7 @@ pub(super) struct Child {
 impl Child {
     /// Whether what it names lies in the output folder.
     pub(super) fn stays_inside(&self) -> bool {
-        self.key.name.iter().chain([&self.name]).all(|name| stays_inside(name))
+        self.key.name().into_iter().chain([&self.name]).all(|name| stays_inside(name))
     }
 }
 
@@ -127,11 +169,13 @@ pub(super) struct Names {
     jobs_by_name: HashMap<String, usize>,
     jobs_by_source: HashMap<PathBuf, Vec<usize>>,
     indexed: usize,
+    /// How many of the jobs are the project's own items.
+    listed: usize,
 }
 
 impl Names {
     pub(super) fn of(&self, key: &ChildKey) -> String {
-        self.given.get(key).or(key.name.as_ref()).cloned().unwrap_or_else(|| key.numbered(0))
+        self.given.get(key).or(key.name()).cloned().unwrap_or_else(|| key.numbered(0))
     }
 
     /// Settles the name of what the job at `asking` asked for, and adds a job if none makes it yet.
@@ -149,32 +193,61 @@ impl Names {
         self.index(jobs);
         let item = as_item(key, jobs[asking].origin());
         let mut job = session.job(Cow::Owned(item), session.real_path(&key.source), String::new(), tool_cache);
-        let same_source = self.jobs_by_source.get(&job.source).into_iter().flatten().map(|&position| &jobs[position]);
-        let taken =
-            |name: &str| self.jobs_by_name.get(&files::folded(&format!("{name}.xnb"))).map(|&position| &jobs[position]);
-        let existing = match &key.name {
-            Some(name) => taken(name).filter(|other| other.source == job.source),
-            None => same_source
-                .into_iter()
-                .find(|other| other.tools.is_some() && session.recipe(other) == session.recipe(&job)),
-        };
-        if let Some(other) = existing {
-            self.given.insert(key.clone(), other.asset_name().to_owned());
+        if let Some(name) = self.existing(key, &job, jobs, session) {
+            self.given.insert(key.clone(), name.to_owned());
             return;
         }
+        let taken = |name: &str| self.job_writing(&format!("{name}.xnb"), jobs);
         let free = || (0..).map(|number| key.numbered(number)).find(|name| taken(name).is_none());
-        let name = key.name.clone().or_else(free).unwrap_or_default();
+        let name = key.name().cloned().or_else(free).unwrap_or_default();
         job.name = format!("{name}.xnb");
         if let Some(other) = taken(&name) {
             let [one, other] = [other, &job].map(|job| session.stored_path(&job.source));
             let error = Diagnostic::error(format!("{one} and {other} would both be written to {}", job.name));
             job.add_problem(error.with_code("name-collision").with_hint("give one of them another name"));
         }
+        if matches!(key.naming, Naming::UnlessProvided(_)) && !job.source.is_file() {
+            let hint = format!("{} loads it as `{name}`, which no item makes", jobs[asking].asset_name());
+            job.add_problem(not_found(&key.source).with_hint(hint));
+        }
         self.given.insert(key.clone(), name);
         jobs.push(job);
     }
 
+    /// The name of what one of `jobs` makes, if that serves in place of `wanted`.
+    fn existing<'n>(&self, key: &'n ChildKey, wanted: &Job, jobs: &'n [Job], session: &Session) -> Option<&'n str> {
+        let same_source = || self.jobs_by_source.get(&wanted.source).into_iter().flatten().copied();
+        let twin = || {
+            let mut others = same_source().map(|position| &jobs[position]);
+            others.find(|other| other.tools.is_some() && session.recipe(other) == session.recipe(wanted))
+        };
+        match &key.naming {
+            Naming::Numbered => twin().map(Job::asset_name),
+            Naming::Given(name) => {
+                let other = self.job_writing(&format!("{name}.xnb"), jobs)?;
+                (other.source == wanted.source).then(|| other.asset_name())
+            }
+            Naming::OrListed(parameters) => {
+                let mut listed = same_source().filter(|&position| position < self.listed).map(|position| &jobs[position]);
+                listed.find(|item| item.agrees_with(wanted, parameters)).or_else(twin).map(Job::asset_name)
+            }
+            Naming::UnlessProvided(name) => {
+                // A content manager falls back to a file that was copied.
+                let extensions = ["xnb".to_owned(), files::extension(&wanted.source)];
+                extensions.iter().find_map(|extension| self.job_writing(&format!("{name}.{extension}"), jobs))?;
+                Some(name)
+            }
+        }
+    }
+
+    fn job_writing<'j, 'a>(&self, output: &str, jobs: &'j [Job<'a>]) -> Option<&'j Job<'a>> {
+        self.jobs_by_name.get(&files::folded(output)).map(|&position| &jobs[position])
+    }
+
     fn index(&mut self, jobs: &[Job]) {
+        if self.indexed == 0 {
+            self.listed = jobs.len();
+        }
         for (position, job) in jobs.iter().enumerate().skip(self.indexed) {
             self.jobs_by_name.entry(files::folded(&job.name)).or_insert(position);
             self.jobs_by_source.entry(job.source.clone()).or_default().push(position);

@@ -31,8 +31,6 @@ pub struct Context<'a> {
     pub(super) children: IndexSet<Child>,
     /// What the effect compiler found, for those who list assets.
     pub(crate) effect_parameters: Vec<String>,
-    /// The textures that a library's reader will load but that are not asked for, relative to this asset.
-    pub(crate) expected_textures: Vec<String>,
 }
 
 impl<'a> Context<'a> {
@@ -49,7 +47,6 @@ impl<'a> Context<'a> {
             companions,
             children,
             effect_parameters: Vec::new(),
-            expected_textures: Vec::new(),
         }
     }
 
@@ -114,6 +111,14 @@ impl<'a> Context<'a> {
         files::into_text(self.read(&path)?, &path)
     }
 
+    /// Reads the first `length` bytes of a file that [`Context::find`] gave, or all of a shorter one. Only a change to
+    /// those builds the item again.
+    pub(crate) fn read_start(&mut self, file: &Path, length: u64) -> Result<Vec<u8>> {
+        let bytes = files::read_start(file, length).map_err(|cause| Diagnostic::io("read", file, &cause))?;
+        self.record(Dependency::Start { path: self.session.stored_path(file), length, bytes: bytes.clone() });
+        Ok(bytes)
+    }
+
     /// Tracks a file that other code reads. Call it before that code does.
     pub fn depend_on(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let path = self.existing(path.as_ref())?;
@@ -154,10 +159,15 @@ impl<'a> Context<'a> {
 
     /// The files that a wildcard matches, starting at the folder `start`. Its folders may be in another letter case.
     pub(crate) fn files_matching(&mut self, start: &Path, wildcard: &files::Wildcard, extension: &str) -> Vec<PathBuf> {
-        let folder = self.session.folder_on_disk(files::absolute(start, &wildcard.folder));
+        let folder = self.folder_on_disk(files::absolute(start, &wildcard.folder));
         let mut paths = self.files_under(&folder, &[extension]);
         paths.retain(|path| wildcard.matches(&files::relative(&folder, path)));
         paths
+    }
+
+    /// A folder as the disk spells it, if it is there in any letter case.
+    pub(crate) fn folder_on_disk(&self, wanted: PathBuf) -> PathBuf {
+        self.session.folder_on_disk(wanted)
     }
 
     fn listing(&mut self, folder: &Path, extensions: &[&str]) -> Arc<Selection> {
@@ -209,7 +219,11 @@ impl<'a> Context<'a> {
     /// Has another asset built, once however many ask, and gives its name relative to this one, for
     /// an `External`. A change to its source rebuilds that asset alone.
     pub fn build_asset(&mut self, request: AssetRequest) -> Result<String> {
-        let source = self.find(request.source()).ok_or_else(|| not_found(request.source().display()))?;
+        let source = match self.find(request.source()) {
+            Some(found) => found,
+            None if request.is_last_resort() => files::absolute(self.source_dir(), request.source()),
+            None => return Err(not_found(request.source().display())),
+        };
         let key = request.into_key(self.session.stored_path(&source), self.asset_name())?;
         let name = self.names.of(&key);
         let output = self.session.output_path(&self.job.name);

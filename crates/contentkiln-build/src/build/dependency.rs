@@ -80,6 +80,12 @@ pub(super) enum Dependency {
         stamp: Option<Stamp>,
         digest: Digest,
     },
+    /// Only the first bytes of a file were read.
+    Start {
+        path: String,
+        length: u64,
+        bytes: Vec<u8>,
+    },
 }
 
 impl Dependency {
@@ -115,6 +121,10 @@ impl Session<'_> {
             // If the program is gone, building again could only fail, so the output stays current.
             Dependency::Program { name, stamp, digest } => {
                 self.change_in_file(&self.program(name)?, stamp, digest).map(|change| format!("{name} {change}"))
+            }
+            Dependency::Start { path, length, bytes } => {
+                let is_same = files::read_start(&self.real_path(path), *length).is_ok_and(|now| now == *bytes);
+                (!is_same).then(|| format!("the header of {path} changed"))
             }
             Dependency::Search { wanted, found } => {
                 let now = self.search(&self.real_path(wanted)).map(|path| self.stored_path(&path));

@@ -26,8 +26,6 @@ pub(super) struct Status {
     pub(super) is_refused: bool,
     /// Whether MGCB built it, and nothing has changed since.
     pub(super) is_current_from_mgcb: bool,
-    /// What its latest run left in [`Context::expected_textures`].
-    pub(super) expected_textures: Vec<String>,
 }
 
 impl Status {
@@ -39,7 +37,6 @@ impl Status {
             diagnostics: Vec::new(),
             is_refused: false,
             is_current_from_mgcb: false,
-            expected_textures: Vec::new(),
         }
     }
 
@@ -114,8 +111,7 @@ impl Session<'_> {
         });
         let mut diagnostics = context.take_diagnostics();
         let main = main.map_err(|error| diagnostics.push(context.coded(error).in_file(&job.source))).ok();
-        let Context { dependencies, companions, children, expected_textures, .. } = context;
-        status.expected_textures = expected_textures;
+        let Context { dependencies, companions, children, .. } = context;
         let uses = uses.into_iter().filter_map(|used| self.dependency_on(used));
         let (dependencies, children) = (dependencies.into_iter().chain(uses).collect(), Vec::from_iter(children));
         let first_error = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error());

@@ -45,6 +45,13 @@ impl Job<'_> {
         &self.item.source.origin
     }
 
+    /// Whether both have one processor, and the same values for these of its parameters.
+    pub(super) fn agrees_with(&self, other: &Job, parameters: &[String]) -> bool {
+        let (Some(own), Some(other)) = (&self.tools, &other.tools) else { return false };
+        own.processor.name() == other.processor.name()
+            && parameters.iter().all(|name| own.settings.change_to(name) == other.settings.change_to(name))
+    }
+
     pub(super) fn add_problem(&mut self, problem: Diagnostic) {
         self.problems.push(self.origin().blame(problem));
     }

@@ -33,8 +33,6 @@ const LEAVES: &[&str] = &[
     "VideoProcessor",
 ];
 
-const TEXTURE: &str = "Microsoft.Xna.Framework.Graphics.Texture2D, MonoGame.Framework";
-
 /// A project, resolved against its options.
 pub(crate) struct Survey<'a> {
     session: Session<'a>,
@@ -153,10 +151,8 @@ impl<'a> Survey<'a> {
         {
             let mut file = Vec::new();
             if job.tools.as_ref().is_some_and(|tools| tools.library.is_some()) {
-                let texture = TypeName::parse(TEXTURE).ok();
-                links = Some(
-                    status.expected_textures.iter().map(|name| Link::new(&job.name, name, texture.clone())).collect(),
-                );
+                // It names only the assets that it asks for.
+                links = Some(Vec::new());
             } else if made.files.last().is_some_and(|(_, main)| main.write_to(&mut file).is_ok()) {
                 links = catch_panic(|| links_in(&file, &job.name, inspector, self.target())).ok();
             }

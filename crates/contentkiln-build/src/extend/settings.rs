@@ -40,6 +40,11 @@ impl Settings {
         Self { value: value.map(|value| Box::new(value) as _).map_err(Diagnostic::from), summary, problems }
     }
 
+    /// What the summary says of a parameter, unless that has its default. For values that have no spaces.
+    pub(crate) fn change_to(&self, parameter: &str) -> Option<&str> {
+        self.summary.split(' ').find_map(|change| change.strip_prefix(parameter)?.strip_prefix('='))
+    }
+
     pub(crate) fn get<S: 'static>(&self) -> Result<&S> {
         let value = self.value.as_ref().map_err(Clone::clone)?;
         Ok(value.downcast_ref().expect("a processor gets the settings that it filled"))

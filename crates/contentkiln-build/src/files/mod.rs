@@ -63,6 +63,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first `length` bytes of a file, or all of a shorter one.
+pub(crate) fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?.0.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// For files that are only watched for changes, such as the fonts that an item did not choose.
 pub(crate) fn read_even_pointer(path: &Path) -> Result<Vec<u8>> {
     let read = || {

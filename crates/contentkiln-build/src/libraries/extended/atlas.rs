@@ -60,7 +60,7 @@ pub(super) fn build(version: Version, context: &mut Context) -> Result<Xnb> {
     } else {
         Payload::new("MonoGame.Extended.TextureAtlases.TextureAtlasReader, MonoGame.Extended")
     };
-    out.put(texture_name(&atlas.meta.image, version, context)).put_count(frames.len());
+    out.put(texture_name(&atlas.meta.image, version, context)?).put_count(frames.len());
     let (mut names, mut rotated, mut trimmed) = (HashSet::new(), None, None);
     for (key, raw) in frames {
         let place = || json.location(raw.get());

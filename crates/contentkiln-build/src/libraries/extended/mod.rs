@@ -5,7 +5,7 @@ mod font;
 mod tiled;
 
 use super::{Library, NO_SETTINGS, Tool, Version};
-use crate::Context;
+use crate::{AssetRequest, Context, Result};
 
 const V1_1: (Version, Version) = (Version(1, 1, 0), Version(1, 1, 0));
 const V3_8: (Version, Version) = (Version(3, 8, 0), Version(3, 8, 0));
@@ -82,10 +82,11 @@ fn without_extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(path, |(_, extension)| &path[..path.len() - extension.len() - 1])
 }
 
-/// What a font or an atlas stores to have its reader load `picture`, which must be an item of its own beside it.
-fn texture_name<'a>(picture: &'a str, version: Version, context: &mut Context) -> &'a str {
+/// What a font or an atlas stores to have its reader load `picture`, which is built beside it if no item provides it.
+fn texture_name<'a>(picture: &'a str, version: Version, context: &mut Context) -> Result<&'a str> {
     let name = without_extension(file_name(picture));
-    context.expected_textures.push(name.to_owned());
+    let source = if context.find(picture).is_some() { picture } else { file_name(picture) };
+    context.build_asset(AssetRequest::new(source).importer("TextureImporter").named_unless_provided(name))?;
     // These readers take an extension off once more, so `ui.2x` alone would load `ui`.
-    if version >= V3_8.0 && name.contains('.') { file_name(picture) } else { name }
+    Ok(if version >= V3_8.0 && name.contains('.') { file_name(picture) } else { name })
 }

@@ -1,4 +1,4 @@
-//! BMFont files, as glyphs on textures that the project builds apart.
+//! BMFont files, as glyphs on textures that are assets of their own.
 
 mod read;
 
@@ -20,7 +20,7 @@ pub(super) fn build(version: Version, context: &mut Context) -> Result<Xnb> {
     };
     out.put_count(font.pages.len());
     for page in &font.pages {
-        out.put(texture_name(page, version, context));
+        out.put(texture_name(page, version, context)?);
     }
     if is_4(version) {
         write_narrow(&font, &mut out)?;
