@@ -33,6 +33,7 @@ mod libraries;
 mod markup;
 pub mod model;
 mod names;
+mod packing;
 mod project;
 mod terrain;
 pub mod texture;

@@ -12,7 +12,6 @@ mod line;
 mod lookup;
 mod mono;
 mod outline;
-mod pack;
 mod raster;
 mod sheet;
 mod stand_in;

@@ -25,8 +25,8 @@ impl Area {
 
 /// The top left corner of each of `sizes`, placed in order, each as high and then as far left as it can go.
 /// None may be wider than the strip, or empty.
-pub(super) fn pack(strip_width: u32, sizes: &[[u32; 2]]) -> Vec<[u32; 2]> {
-    // Forgetting gaps that nothing still to come fits keeps the list short for fonts of thousands of glyphs.
+pub(crate) fn pack(strip_width: u32, sizes: &[[u32; 2]]) -> Vec<[u32; 2]> {
+    // Forgetting gaps that nothing still to come fits keeps the list short for thousands of rectangles.
     let mut smallest_to_come = sizes.to_vec();
     for index in (1..sizes.len()).rev() {
         smallest_to_come[index - 1] = [0, 1].map(|axis| sizes[index - 1][axis].min(smallest_to_come[index][axis]));
