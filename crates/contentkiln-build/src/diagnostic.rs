@@ -67,6 +67,11 @@ impl Diagnostic {
         Self::error(message).into_warning().with_code("other")
     }
 
+    /// The warning for something in a source that never reaches the game.
+    pub(crate) fn dropped(message: impl Into<String>) -> Self {
+        Self::warning(message).with_code("data-dropped")
+    }
+
     /// The error for a file operation that failed, such as `read` or `write`.
     pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
         Self::error(format!("cannot {action} {}: {cause}", crate::files::shown(path))).with_code("io")

@@ -52,6 +52,11 @@ impl<'a> Fragments<'a> {
         })
     }
 
+    /// The same for a part that may be missing.
+    pub(crate) fn parse_or_default<T: Deserialize<'a> + Default>(self, fragment: Option<&'a str>) -> Result<T> {
+        fragment.map_or_else(|| Ok(T::default()), |fragment| self.parse(fragment))
+    }
+
     pub(crate) fn location(self, fragment: &str) -> Location {
         Location::in_text(self.0, self.offset(fragment))
     }

@@ -14,6 +14,7 @@
 //! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`]. An [`AssetKind`] gives it an unpacked
 //! form and a view.
 
+mod aseprite;
 pub mod audio;
 mod build;
 mod cargo;
@@ -35,8 +36,11 @@ pub mod model;
 mod names;
 mod packing;
 mod project;
+mod sprite_sheet;
 mod terrain;
 pub mod texture;
+mod tile_data;
+mod tile_map;
 mod unpack;
 pub mod vehicle;
 mod video;
@@ -60,5 +64,8 @@ fn add_stock(pipeline: &mut Pipeline) {
     model::register(pipeline);
     level::register(pipeline);
     terrain::register(pipeline);
+    aseprite::register(pipeline);
+    sprite_sheet::register(pipeline);
+    tile_map::register(pipeline);
     effect::register(pipeline);
 }

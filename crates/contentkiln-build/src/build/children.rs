@@ -228,7 +228,8 @@ impl Names {
                 (other.source == wanted.source).then(|| other.asset_name())
             }
             Naming::OrListed(parameters) => {
-                let mut listed = same_source().filter(|&position| position < self.listed).map(|position| &jobs[position]);
+                let mut listed =
+                    same_source().filter(|&position| position < self.listed).map(|position| &jobs[position]);
                 listed.find(|item| item.agrees_with(wanted, parameters)).or_else(twin).map(Job::asset_name)
             }
             Naming::UnlessProvided(name) => {

@@ -5,13 +5,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::context::not_found;
+use super::rivals::CONTESTED;
 use super::session::Session;
 use crate::files::Wildcard;
 use crate::project::{Item, Origin, Written};
 use crate::{Diagnostic, Result, files};
 
 /// Files that other assets read, or that builds make. A bare folder passes over them in silence.
-const SIDE_FILES: &[&str] = &["bin", "dll", "fxh", "hlsl", "md", "mtl", "otf", "resx", "ttc", "ttf", "xnb"];
+const SIDE_FILES: &[&str] =
+    &["bin", "dll", "fxh", "hlsl", "ldtkl", "md", "mtl", "otf", "resx", "tj", "tsj", "tsx", "ttc", "ttf", "tx", "xnb"];
 
 /// About the bytes of memory that an item's job, record and report take.
 const JOB_SIZE: usize = 2048;
@@ -102,11 +104,13 @@ impl<'a> Session<'a> {
 
     fn whole_folder(&self, problems: &mut Vec<Diagnostic>) -> Vec<Source<'static>> {
         let folder = &self.resolved.folder;
-        let (known, mut unknown): (Vec<_>, _) = self
+        let (mut known, mut unknown): (Vec<_>, _) = self
             .files_under(folder)
             .iter()
             .cloned()
             .partition(|path: &PathBuf| self.pipeline.importer_for(path).is_ok());
+        // Of two files with one name the later is built, and `hero.png` must win over `hero.aseprite`.
+        known.sort_by_key(|path| !CONTESTED.contains(&files::extension(path).as_str()));
         unknown.retain(|path| !SIDE_FILES.contains(&files::extension(path).as_str()));
         let is_project = |path: &mut PathBuf| ["mgcb", "contentproj"].contains(&files::extension(path).as_str());
         for project in unknown.extract_if(.., is_project) {

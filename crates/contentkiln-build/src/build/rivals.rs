@@ -11,6 +11,9 @@ use super::session::Session;
 use crate::extend::mgcb_has;
 use crate::{Diagnostic, files};
 
+/// The editors' files that many C# libraries import, and that often lie beside a picture of the same name.
+pub(super) const CONTESTED: &[&str] = &["ase", "aseprite", "ldtk", "tmj", "tmx"];
+
 /// What the project's references may add to MGCB.
 pub(super) struct GameCode {
     /// The full name of each class, by its last part in lower case.
@@ -43,8 +46,13 @@ impl GameCode {
     pub(super) fn may_have(&self, name: &str) -> Option<String> {
         match self.classes.get(&name.to_lowercase()) {
             Some(class) => Some(format!("the game's C# has its own, `{class}`")),
-            None => self.unreadable.as_ref().map(|cause| format!("the game's C# may have its own, but {cause}")),
+            None => self.may_have_any(),
         }
+    }
+
+    /// Why nothing can be ruled out.
+    fn may_have_any(&self) -> Option<String> {
+        self.unreadable.as_ref().map(|cause| format!("the game's C# may have its own, but {cause}"))
     }
 
     /// Why the C# may have an importer for this extension. An attribute holds it after its length.
@@ -83,7 +91,9 @@ impl Session<'_> {
             }
         }
         if job.item.importer.is_none() && is_ours_alone(importer) {
-            return Some(refusal(importer, code().may_import(&files::extension(&job.source))?));
+            let extension = files::extension(&job.source);
+            let unseen = || code().may_have_any().filter(|_| CONTESTED.contains(&extension.as_str()));
+            return Some(refusal(importer, code().may_import(&extension).or_else(unseen)?));
         }
         None
     }

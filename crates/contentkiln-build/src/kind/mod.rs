@@ -18,8 +18,8 @@ pub(crate) use self::facts::{counted, seconds};
 pub use self::inspect::{AssetFile, Inspector, Summary};
 pub(crate) use self::inspect::{Contents, RUNTIMES, catch_panic};
 pub use self::preview::{
-    Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Preview, Scene2D, Shape, Sound, Sprite, Text, Topology,
-    Tree,
+    Frame, Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Preview, Scene2D, Shape, Sound, Sprite, Text,
+    Topology, Tree,
 };
 pub(crate) use self::save::Save;
 pub use self::save::holds_save;

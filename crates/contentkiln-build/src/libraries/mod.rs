@@ -118,11 +118,6 @@ impl AnyProcessor for Tool {
     }
 }
 
-/// The warning for something in a source that never reaches the game.
-fn dropped(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::warning(message).with_code("data-dropped")
-}
-
 /// The error for what a library builds but cannot load. Its code keeps the item from MGCB.
 fn unloadable(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).with_code("runtime-cannot-load")

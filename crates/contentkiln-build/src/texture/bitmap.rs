@@ -67,7 +67,7 @@ impl<C> Bitmap<C> {
         &mut self.pixels
     }
 
-    pub(super) fn into_pixels(self) -> Vec<[C; 4]> {
+    pub(crate) fn into_pixels(self) -> Vec<[C; 4]> {
         self.pixels
     }
 }

@@ -22,6 +22,8 @@ mod process;
 mod scale;
 mod simd;
 
+use std::path::Path;
+
 pub use bitmap::Bitmap;
 pub(crate) use bitmap::pixel_count;
 use contentkiln::assets::{Texture2D, TextureCube};
@@ -123,10 +125,16 @@ impl Importer for TextureImporter {
     type Output = TextureContent;
 
     fn import(&self, context: &mut Context) -> crate::Result<TextureContent> {
-        let file = context.read_source()?;
-        let as_freeimage = context.target().runtime_description().imports_with_freeimage;
-        Ok(decode::decode(&file, &mut Reading { as_freeimage, warn: &mut |warning| context.report(warning) })?)
+        read(context.source(), context)
     }
+}
+
+/// Imports an image file, which need not be the item's source.
+pub(crate) fn read(path: &Path, context: &mut Context) -> crate::Result<TextureContent> {
+    let file = context.read(path)?;
+    let as_freeimage = context.target().runtime_description().imports_with_freeimage;
+    let mut reading = Reading { as_freeimage, warn: &mut |warning| context.report(warning.in_file(path)) };
+    Ok(decode::decode(&file, &mut reading).map_err(|error| error.in_file(path))?)
 }
 
 /// Makes an image ready to draw. Call it from a processor of your own to finish what that has changed.

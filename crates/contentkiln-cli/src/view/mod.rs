@@ -4,6 +4,7 @@
 //! answers from the latest one, and reads only the files that it lists.
 
 mod catalog;
+mod flat;
 mod folder;
 mod follow;
 mod geometry;

@@ -1,9 +1,10 @@
 //! Each shape of preview as the JSON that the page draws it from. Pixels, samples and triangles are sent apart.
 
 use contentkiln::assets::{Glyph, SpriteFont};
-use contentkiln::math::Vector2;
-use contentkiln_pipeline::kind::{Label, Layer, Outline, Preview, Scene2D, Sprite, Text, Tree};
+use contentkiln_pipeline::kind::{Preview, Text, Tree};
 use serde_json::{Value as Json, json};
+
+use super::flat;
 
 const MAX_CHARACTERS: usize = 200_000;
 
@@ -11,7 +12,8 @@ pub(super) fn to_json(preview: Preview) -> Json {
     match preview {
         Preview::Image(image) => json!({"levels": image.levels(), "faces": image.faces(), "slices": image.slices()}),
         Preview::Font(font) => self::font(&font),
-        Preview::Scene(scene) => self::scene(&scene),
+        Preview::Scene(scene) => flat::scene(&scene),
+        Preview::Sprites(sheet) => flat::sheet(&sheet),
         Preview::Tree(tree) => self::tree(tree),
         Preview::Text(text) => self::text(text),
         _ => Json::Null,
@@ -32,33 +34,6 @@ fn font(font: &SpriteFont) -> Json {
         "lineSpacing": font.line_spacing,
         "spacing": font.spacing,
         "defaultCharacter": font.default_character,
-    })
-}
-
-fn scene(scene: &Scene2D) -> Json {
-    json!({"width": scene.size.x, "height": scene.size.y, "layers": scene.layers.iter().map(layer).collect::<Json>()})
-}
-
-fn layer(Layer { name, color, sprites, outlines, labels, .. }: &Layer) -> Json {
-    let sprite = |Sprite { texture, position, size, source, is_tiled, .. }: &Sprite| {
-        json!({
-            "texture": texture,
-            "area": [position.x, position.y, size.x, size.y],
-            "source": source.map(<[i32; 4]>::from),
-            "isTiled": is_tiled,
-        })
-    };
-    let outline = |Outline { corners, description, .. }: &Outline| {
-        let corners: Vec<_> = corners.iter().map(|&Vector2 { x, y }| [x, y]).collect();
-        json!({"corners": corners, "description": description})
-    };
-    let label = |Label { text, position, height, .. }: &Label| json!({"text": text, "x": position.x, "y": position.y, "height": height});
-    json!({
-        "name": name,
-        "colour": format!("#{:02x}{:02x}{:02x}", color.r, color.g, color.b),
-        "sprites": sprites.iter().map(sprite).collect::<Json>(),
-        "outlines": outlines.iter().map(outline).collect::<Json>(),
-        "labels": labels.iter().map(label).collect::<Json>(),
     })
 }
 

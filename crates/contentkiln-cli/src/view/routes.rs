@@ -81,6 +81,7 @@ fn pixels(asked: &Asked) -> Result<Response> {
     let image = match asked.preview()? {
         Preview::Image(image) => image,
         Preview::Font(font) => Image::from(font.texture),
+        Preview::Sprites(sheet) => Image::from(sheet.texture),
         _ => return Err(Diagnostic::error("this asset has no pixels")),
     };
     Ok(Response::ok(BYTES, pixels::to_bytes(&image, level, layer, asked.number("fit")?)?))

@@ -7,7 +7,7 @@ use crate::common::{Scratch, dot, finish, xml};
 fn fails(lines: &str, printed: &[&str]) {
     let scratch = Scratch::new();
     scratch.write("good.png", dot(1)).write("ship.png", dot(2)).write("ship.xml", xml("int", "1"));
-    scratch.write("cut.png", &dot(3)[..40]).write("bad.xml", xml("int", "twelve")).write("map.tmx", "");
+    scratch.write("cut.png", &dot(3)[..40]).write("bad.xml", xml("int", "twelve")).write("map.oel", "");
     scratch.project(&format!("/build:good.png\n{lines}")).kiln("/quiet /@:Content.mgcb").expect(1, printed);
     assert_eq!(scratch.list("bin"), ["good.xnb"]);
 }
@@ -28,7 +28,7 @@ fn a_corrupt_source() {
 fn an_unknown_importer_or_processor() {
     fails("/importer:TexturImporter\n/build:ship.png", &["Content.mgcb(5): error", "did you mean `TextureImporter`?"]);
     fails("/processor:AtlasProcessor\n/build:ship.png", &["unknown processor `AtlasProcessor`", "--fallback-mgcb"]);
-    fails("/build:map.tmx", &["no importer is known for `.tmx`"]);
+    fails("/build:map.oel", &["no importer is known for `.oel`"]);
     fails("/processor:SongProcessor\n/build:ship.png", &["but the processor needs"]);
 }
 

@@ -30,8 +30,8 @@ done; exit $status; }
 fn mixed_project() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("fake mgcb.sh", STAND_IN).write("a.png", dot(1));
-    scratch.copy(case("custom.xnb"), "one.tmx").copy(case("custom.xnb"), "two.tmx");
-    scratch.project("/reference:Tiled.dll\n/build:a.png\n/importer:TiledImporter\n/processorParam:Layers=2\n/build:one.tmx\n/build:two.tmx");
+    scratch.copy(case("custom.xnb"), "one.oel").copy(case("custom.xnb"), "two.oel");
+    scratch.project("/reference:Tiled.dll\n/build:a.png\n/importer:TiledImporter\n/processorParam:Layers=2\n/build:one.oel\n/build:two.oel");
     scratch
 }
 
@@ -58,7 +58,7 @@ fn exactly_the_items_that_need_it_go_in_one_call() {
 #[test]
 fn its_failure_fails_only_that_item() {
     let scratch = mixed_project();
-    scratch.write("two.tmx", "").run(BUILD).expect(1, &["the map is empty", "Content.mgcb:9", "2 built, 1 failed"]);
+    scratch.write("two.oel", "").run(BUILD).expect(1, &["the map is empty", "Content.mgcb:9", "2 built, 1 failed"]);
 }
 
 #[test]
@@ -86,15 +86,15 @@ fn a_command_that_does_not_exist_is_named() {
 #[test]
 fn a_failure_spares_items_of_the_same_file_name_and_is_not_hidden_by_an_old_output() {
     let scratch = mixed_project();
-    scratch.copy(case("custom.xnb"), "more/two.tmx").project("/build:one.tmx\n/build:two.tmx\n/build:more/two.tmx");
+    scratch.copy(case("custom.xnb"), "more/two.oel").project("/build:one.oel\n/build:two.oel\n/build:more/two.oel");
     scratch.run(BUILD).expect(0, &["3 built"]);
-    let run = scratch.write("two.tmx", "bad").run(BUILD);
-    run.expect(1, &["two.tmx: MGCB did not build it: tile 7 is unknown", "Content.mgcb:5", "2 up to date, 1 failed"]);
+    let run = scratch.write("two.oel", "bad").run(BUILD);
+    run.expect(1, &["two.oel: MGCB did not build it: tile 7 is unknown", "Content.mgcb:5", "2 up to date, 1 failed"]);
 }
 
 #[test]
 fn a_failure_names_a_missing_reference() {
-    mixed_project().write("two.tmx", "").run(BUILD).expect(1, &["the reference Tiled.dll does not exist"]);
+    mixed_project().write("two.oel", "").run(BUILD).expect(1, &["the reference Tiled.dll does not exist"]);
 }
 
 #[test]
@@ -227,7 +227,7 @@ impl Game {
 #[test]
 fn mgcb_starts_only_if_something_that_its_items_use_has_changed() {
     let game = Game::new();
-    let warning = "one.tmx(3,4): warning: the layer is empty";
+    let warning = "one.oel(3,4): warning: the layer is empty";
     let run = game.build(&[]).expect(0, &["3 built", warning, "[mgcb-warning]"]);
     assert!(!run.err.contains("plain message"), "{}", run.err);
     assert_eq!(game.0.list("bin"), ["a.xnb", "child_0.xnb", "one.xnb", "one.xnb.txt", "two.xnb", "two.xnb.txt"]);
@@ -241,7 +241,7 @@ fn mgcb_starts_only_if_something_that_its_items_use_has_changed() {
         (&|| _ = game.0.write("Tiled.dll", "2"), "2 built"),
         (&|| _ = game.0.edit("Content.mgcb", "Layers=2", "Layers=3"), "2 built"),
         (&|| game.use_package("MonoGame.Framework.DesktopGL", "3.8.2.1106"), "2 built"),
-        (&|| _ = game.0.copy(case("mips.xnb"), "two.tmx"), "1 built"),
+        (&|| _ = game.0.copy(case("mips.xnb"), "two.oel"), "1 built"),
         (&|| std::fs::remove_file(game.0.path("bin/two.xnb.txt")).unwrap(), "1 built"),
     ];
     for ((change, built), runs) in changes.into_iter().zip(2..) {
@@ -256,7 +256,7 @@ fn mgcb_starts_only_if_something_that_its_items_use_has_changed() {
     );
     assert_eq!(game.0.text("log").matches("tool restore").count(), 2);
 
-    game.0.edit("Content.mgcb", "\n/build:two.tmx", "");
+    game.0.edit("Content.mgcb", "\n/build:two.oel", "");
     game.build(&[]).expect(0, &["2 up to date, 2 removed"]);
     game.0.kiln("build").expect(1, &["--fallback-mgcb auto"]);
     assert_eq!(game.runs_of_mgcb(), 8);
@@ -277,7 +277,7 @@ fn another_checkout_takes_mgcbs_results_from_the_cache() {
 #[test]
 fn watching_follows_what_a_processor_read_also_after_it_has_failed() {
     let game = Game::new();
-    game.0.write("game/C.mgcb", "/workingDir:..\n/outputDir:bin\n/build:one.tmx");
+    game.0.write("game/C.mgcb", "/workingDir:..\n/outputDir:bin\n/build:one.oel");
     let watching = Watching::of(game.command(&["watch", "game"]));
     for (text, news) in [("2", "1 built"), ("bad", "1 failed"), ("3", "1 built")] {
         crate::watch::save(&game.0, "shared.txt", text);

@@ -96,6 +96,7 @@ fn right_up_stores_tiles_as_left_up_does() {
 #[test]
 fn a_page_with_a_dot_in_its_name_keeps_its_extension() {
     let scratch = sources();
+    scratch.copy(scratch.path("page.png"), "ui.2x.png");
     build(scratch.edit("xml.fnt", "page.png", "ui.2x.png"), EXTENDED_3).expect(0, &[]);
     assert!(String::from_utf8_lossy(&scratch.read("bin/xml.xnb")).contains("\x09ui.2x.png"));
 }
@@ -103,7 +104,7 @@ fn a_page_with_a_dot_in_its_name_keeps_its_extension() {
 #[test]
 fn the_version_comes_from_the_game_and_a_change_builds_again() {
     let scratch = game_with(&package("MonoGame.Extended", "3.8.0"));
-    build(&scratch, "Content").expect(0, &["1 built"]);
+    build(&scratch, "Content").expect(0, &["2 built"]);
     assert_eq!(scratch.read("bin/xml.xnb"), read(golden("libraries/expected/extended-3.8/xml.xnb")));
     build(&scratch, "Content").expect(0, &["0 built"]);
     build(scratch.edit("Game.csproj", "3.8.0", "4.0.4"), "Content").expect(0, &["1 built"]);
@@ -206,10 +207,18 @@ fn what_the_library_leaves_out_gets_a_warning() {
 }
 
 #[test]
-fn check_finds_a_fonts_page_that_is_not_built() {
+fn a_fonts_page_is_built_unless_the_project_provides_it() {
     let scratch = Scratch::new();
-    scratch.copy(golden("libraries/xml.fnt"), "xml.fnt").copy(golden("libraries/page.png"), "page.png");
-    scratch.project(&format!("/reference:{EXTENSION}/3.8.0/{EXTENSION}.dll\n/build:xml.fnt"));
-    scratch.kiln("check").expect(1, &["xml.fnt", "this refers to `page`, which the project does not make"]);
-    scratch.edit("Content.mgcb", "/build:", "/build:page.png\n/build:").kiln("check").expect(0, &["0 errors"]);
+    let project =
+        |items| scratch.project(&format!("/reference:{EXTENSION}/3.8.0/{EXTENSION}.dll\n/build:xml.fnt\n{items}"));
+    project("").copy(golden("libraries/xml.fnt"), "xml.fnt");
+    for command in ["build", "check"] {
+        scratch.kiln(command).expect(1, &["page.png not found", "xml loads it as `page`, which no item makes"]);
+    }
+    scratch.copy(golden("libraries/page.png"), "page.png").write("other.png", crate::common::dot(1));
+    for (items, page) in [("", "page.xnb"), ("/build:other.png;page", "page.xnb"), ("/copy:page.png", "page.png")] {
+        project(items).kiln("build").expect(0, &[]);
+        assert_eq!(scratch.list("bin"), [page, "xml.xnb"]);
+        scratch.kiln("check").expect(0, &["0 errors"]);
+    }
 }

@@ -123,7 +123,7 @@ mod only {
     #[test]
     fn a_batch_file_may_stand_for_mgcb() {
         let scratch = Scratch::new();
-        scratch.write("own.cmd", "@echo ran> ran.txt\r\n").write("a.tmx", "").project("/build:a.tmx");
+        scratch.write("own.cmd", "@echo ran> ran.txt\r\n").write("a.oel", "").project("/build:a.oel");
         scratch.kiln("build --fallback-mgcb own").expect(1, &["MGCB did not build it"]);
         assert_eq!(scratch.text("ran.txt").trim(), "ran");
     }

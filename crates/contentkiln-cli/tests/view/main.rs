@@ -6,6 +6,7 @@ mod common;
 mod animation;
 mod browser;
 mod catalog;
+mod flat;
 mod guards;
 mod page;
 mod running;

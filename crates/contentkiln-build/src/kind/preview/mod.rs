@@ -6,11 +6,11 @@ mod scene;
 mod text;
 mod tree;
 
-use contentkiln::assets::{SoundEffect, SpriteFont, Video};
+use contentkiln::assets::{SoundEffect, SpriteFont, SpriteSheet, Video};
 
 pub use self::image::Image;
 pub use self::mesh::{Mesh, MeshPart, PartSkin, Topology};
-pub use self::scene::{Label, Layer, Outline, Scene2D, Sprite};
+pub use self::scene::{Frame, Label, Layer, Outline, Scene2D, Sprite};
 pub use self::text::Text;
 pub use self::tree::Tree;
 use crate::Result;
@@ -67,6 +67,8 @@ shapes! {
     Tree(Tree) = "tree",
     /// Text in a fixed-width font.
     Text(Text) = "text",
+    /// Frames, and clips that play.
+    Sprites(SpriteSheet) = "sprites",
 }
 
 /// Something to listen to.

@@ -20,12 +20,16 @@ pub struct Scene2D {
     pub size: Vector2,
     /// From back to front.
     pub layers: Vec<Layer>,
+    /// The canvas's colour, if not the viewer's own. Alpha is ignored.
+    pub background: Option<Color>,
+    /// What sprites play, again and again.
+    pub animations: Vec<Vec<Frame>>,
 }
 
 impl Scene2D {
     /// A scene of these layers.
     pub fn new(size: Vector2, layers: Vec<Layer>) -> Self {
-        Self { size, layers }
+        Self { size, layers, background: None, animations: Vec::new() }
     }
 }
 
@@ -33,8 +37,10 @@ impl Scene2D {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layer {
-    /// The text of its check box.
+    /// The text of its check box, which the layers of one name share.
     pub name: String,
+    /// Whether that box starts unchecked.
+    pub is_hidden: bool,
     /// Of its outlines and labels. Alpha is ignored.
     pub color: Color,
     /// Its pictures.
@@ -48,7 +54,8 @@ pub struct Layer {
 impl Layer {
     /// An empty layer.
     pub fn new(name: &str, color: Color) -> Self {
-        Self { name: name.to_owned(), color, sprites: Vec::new(), outlines: Vec::new(), labels: Vec::new() }
+        let (sprites, outlines, labels) = Default::default();
+        Self { name: name.to_owned(), is_hidden: false, color, sprites, outlines, labels }
     }
 }
 
@@ -66,16 +73,45 @@ pub struct Sprite {
     pub source: Option<Rectangle>,
     /// Whether the whole texture repeats at its own size, and is not stretched.
     pub is_tiled: bool,
+    /// Whether left and right are swapped, before it is turned.
+    pub is_mirrored: bool,
+    /// Clockwise around its middle, in radians.
+    pub rotation: f32,
+    /// What its pixels are multiplied by.
+    pub color: Color,
+    /// The position in [`Scene2D::animations`] of what it shows in place of its texture.
+    pub animation: Option<usize>,
 }
 
 impl Sprite {
     /// The whole texture, stretched.
     pub fn new(texture: &str, position: Vector2, size: Vector2) -> Self {
-        Self { texture: texture.to_owned(), position, size, source: None, is_tiled: false }
+        let (texture, color) = (texture.to_owned(), Color::WHITE);
+        let (source, is_tiled, is_mirrored, rotation, animation) = Default::default();
+        Self { texture, position, size, source, is_tiled, is_mirrored, rotation, color, animation }
     }
 }
 
-/// A closed polygon.
+/// One step of an animation.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Frame {
+    /// One of the asset's references.
+    pub texture: String,
+    /// The part of the texture, in pixels.
+    pub source: Rectangle,
+    /// For how long it is shown.
+    pub milliseconds: u32,
+}
+
+impl Frame {
+    /// A part of a texture, for this long.
+    pub fn new(texture: &str, source: Rectangle, milliseconds: u32) -> Self {
+        Self { texture: texture.to_owned(), source, milliseconds }
+    }
+}
+
+/// A polygon, or a line through some points.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outline {
@@ -83,12 +119,14 @@ pub struct Outline {
     pub corners: Vec<Vector2>,
     /// Shown while the pointer is inside it.
     pub description: String,
+    /// Whether the last corner is not joined to the first.
+    pub is_open: bool,
 }
 
 impl Outline {
     /// A polygon with these corners.
     pub fn new(corners: Vec<Vector2>, description: impl Into<String>) -> Self {
-        Self { corners, description: description.into() }
+        Self { corners, description: description.into(), is_open: false }
     }
 }
 

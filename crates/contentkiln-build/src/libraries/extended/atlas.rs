@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::{file_name, is_4, reader_in_4, texture_name, without_extension};
 use crate::json::Fragments;
 use crate::libraries::payload::Payload;
-use crate::libraries::{Version, dropped, unloadable};
+use crate::libraries::{Version, unloadable};
 use crate::{Context, Diagnostic, Result, Xnb};
 
 #[derive(Deserialize)]
@@ -88,7 +88,8 @@ pub(super) fn build(version: Version, context: &mut Context) -> Result<Xnb> {
     }
     for (first, what, option) in [(rotated, "the rotation", "rotation"), (trimmed, "the offset", "trimming")] {
         if let Some(place) = first {
-            let warning = dropped(format!("MonoGame.Extended {version} leaves out {what} of frames like this one"));
+            let warning =
+                Diagnostic::dropped(format!("MonoGame.Extended {version} leaves out {what} of frames like this one"));
             context.report(warning.with_hint(format!("switch {option} off in TexturePacker")).at(place));
         }
     }

@@ -1,7 +1,7 @@
 // Everything that the page asks of `kiln view`.
 
 /**
- * @typedef {"image" | "font" | "mesh" | "scene" | "sound" | "video" | "tree" | "text"} Shape
+ * @typedef {"image" | "font" | "mesh" | "scene" | "sprites" | "sound" | "video" | "tree" | "text"} Shape
  *
  * @typedef {object} Asset
  * @property {string} name

@@ -7,6 +7,7 @@ import * as image from "./views/image.js";
 import * as media from "./views/media.js";
 import * as mesh from "./views/mesh.js";
 import * as scene from "./views/scene.js";
+import * as sheet from "./views/sheet.js";
 import * as text from "./views/text.js";
 import * as tree from "./views/tree.js";
 
@@ -27,7 +28,7 @@ import * as tree from "./views/tree.js";
 export const WARNING_SIGN = "M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2";
 
 /** @type {Record<Shape, View>} */
-const VIEWS = { image, font, mesh, scene, sound: media, video: { show: media.showVideo }, tree, text };
+const VIEWS = { image, font, mesh, scene, sprites: sheet, sound: media, video: { show: media.showVideo }, tree, text };
 
 /** @param {Asset} asset */
 export const viewOf = ({ shape }) => (shape ? VIEWS[shape] : null);
@@ -41,6 +42,8 @@ const LOOKS = {
     colour: "#ff8a47",
     outline: "M4 4h16v16H4zM4 17l5-6 5 6 2-2 4 4M15.5 8.5h.2",
   },
+  sprites: { label: "Sprite sheets", colour: "#ffab70", outline: "M3 8h13v13H3zM8 8V3h13v13h-5M8 12v5l4-2.5z" },
+  map: { label: "Tile maps", colour: "#8fd6a8", outline: "M4 4h16v16H4zM4 9.3h16M4 14.7h16M9.3 4v16M14.7 4v16" },
   font: { label: "Fonts", colour: "#f2c14e", outline: "M5 7V4h14v3M12 4v16M9 20h6" },
   sound: { label: "Sounds", colour: "#6fd08c", outline: "M4 10v4M8 6v12M12 3v18M16 8v8M20 11v2" },
   song: {

@@ -68,7 +68,14 @@ impl TileMap {
         Some(MapQuad { center, rotation: quad.rotation + object.rotation, ..quad })
     }
 
-    fn quad_in_box(&self, tile: TileRef, corner: Vector2, size: Vector2, color: Color, time: Duration) -> Option<MapQuad> {
+    fn quad_in_box(
+        &self,
+        tile: TileRef,
+        corner: Vector2,
+        size: Vector2,
+        color: Color,
+        time: Duration,
+    ) -> Option<MapQuad> {
         let tileset = self.tilesets.get(usize::from(tile.tileset))?;
         let picture = tileset.picture_at(tile.id, time)?;
         let own_size = size_of_picture(picture);

@@ -5,8 +5,8 @@ mod read;
 use std::collections::HashSet;
 
 use super::{is_4, reader_in_4, texture_name};
+use crate::libraries::Version;
 use crate::libraries::payload::Payload;
-use crate::libraries::{Version, dropped};
 use crate::{Context, Diagnostic, Result, Xnb};
 use read::{Font, Glyph, Kerning};
 
@@ -38,7 +38,7 @@ fn drop_repeats(font: &mut Font, version: Version, context: &mut Context) {
         if let Some(glyph) = font.glyphs.iter().find(|glyph| glyph.id > 0xFFFF) {
             let warning =
                 format!("MonoGame.Extended {version} keeps only the low 16 bits of characters like U+{:X}", glyph.id);
-            context.report(dropped(warning));
+            context.report(Diagnostic::dropped(warning));
             // Where two then meet, the one that fits stays.
             let fitting: HashSet<_> = font.glyphs.iter().map(|glyph| glyph.id).collect();
             font.glyphs.retain(|glyph| glyph.id <= 0xFFFF || !fitting.contains(&(glyph.id & 0xFFFF)));
@@ -52,7 +52,7 @@ fn drop_repeats(font: &mut Font, version: Version, context: &mut Context) {
     for (what, count) in [("characters", glyphs - font.glyphs.len()), ("kerning pairs", kernings - font.kernings.len())]
     {
         if count > 0 {
-            context.report(dropped(format!(
+            context.report(Diagnostic::dropped(format!(
                 "repeated {what} are left out, {count} in all, since the font would not load"
             )));
         }

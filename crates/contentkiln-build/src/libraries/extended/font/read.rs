@@ -84,8 +84,7 @@ impl Font {
 fn from_xml(text: &str) -> Result<Font> {
     let (document, mut font) = (markup::parse(text)?, Font::default());
     for node in Element::<()>::root_of_kind(&document, "font")?.descendants() {
-        font.add(node.kind(), |name| node.given(name))
-            .map_err(|error| error.at(node.location()))?;
+        font.add(node.kind(), |name| node.given(name)).map_err(|error| error.at(node.location()))?;
     }
     Ok(font)
 }

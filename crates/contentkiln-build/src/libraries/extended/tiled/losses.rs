@@ -5,9 +5,9 @@ use std::path::Path;
 use contentkiln::Location;
 use contentkiln_support::text::clip;
 
-use super::{Writer};
+use super::Writer;
+use crate::Diagnostic;
 use crate::markup::Element;
-use crate::{Diagnostic};
 
 const LAYER: &str = "id name x y width height visible locked opacity offsetx offsety color draworder";
 
@@ -61,11 +61,7 @@ impl Writer<'_, '_> {
         for name in node.attributes().map(|attribute| attribute.name()) {
             let is_kept_by_4 = matches!(name, "class" | "parallaxx" | "parallaxy") && tag != "tile";
             if !(kept.split(' ').any(|own| own == name) || self.is_4() && is_kept_by_4) {
-                self.warn_of_loss(
-                    format!("`{}` of `<{tag}>`", clip(name)),
-                    || node.attribute_location(name),
-                    file,
-                );
+                self.warn_of_loss(format!("`{}` of `<{tag}>`", clip(name)), || node.attribute_location(name), file);
             }
         }
         for child in node.children() {

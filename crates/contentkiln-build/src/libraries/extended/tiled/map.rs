@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use contentkiln_support::text::clip;
 
-use super::{Property, TILESET_IMPORTER, Writer, choice, tile_data, with_root};
-use crate::markup::Element;
+use super::{Property, TILESET_IMPORTER, Writer, choice, with_root};
 use crate::libraries::unloadable;
-use crate::{AssetRequest, Result};
+use crate::markup::Element;
+use crate::{AssetRequest, Result, tile_data};
 
 /// In the order of their numbers in a built map.
 const LAYERS: [&str; 4] = ["imagelayer", "layer", "objectgroup", "group"];
@@ -75,9 +75,7 @@ impl Writer<'_, '_> {
     }
 
     fn layers(&mut self, parent: Element, grid: Grid) -> Result<()> {
-        let is_layer = |node: &Element| {
-            !matches!(node.kind(), "properties" | "tileset" | "editorsettings")
-        };
+        let is_layer = |node: &Element| !matches!(node.kind(), "properties" | "tileset" | "editorsettings");
         self.out.put_count(parent.children().filter(is_layer).count());
         parent.children().filter(is_layer).try_for_each(|layer| self.layer(layer, grid))
     }
@@ -85,9 +83,7 @@ impl Writer<'_, '_> {
     fn layer(&mut self, layer: Element, grid: Grid) -> Result<()> {
         let tag = layer.kind();
         let Some(kind) = LAYERS.iter().position(|known| *known == tag) else {
-            return Err(
-                layer.error(format!("`<{}>` is not a known type of layer", clip(tag))).suggesting(tag, LAYERS)
-            );
+            return Err(layer.error(format!("`<{}>` is not a known type of layer", clip(tag))).suggesting(tag, LAYERS));
         };
         let name = layer.attribute("name");
         if !self.layer_names.insert(name.to_owned()) {
@@ -125,16 +121,21 @@ impl Writer<'_, '_> {
     fn tile_layer(&mut self, layer: Element, Grid { width, height, render_order }: Grid) -> Result<()> {
         let data = layer.find(&["data"]).ok_or_else(|| layer.error("this layer has no `<data>`"))?;
         if let Some(chunk) = data.find(&["chunk"]) {
-            return Err(chunk.error("MonoGame.Extended has no infinite maps")
+            return Err(chunk
+                .error("MonoGame.Extended has no infinite maps")
                 .with_hint("switch Infinite off in the map's properties"));
         }
         if (layer.or_default("width")?, layer.or_default("height")?) != (width, height) {
-            return Err(layer.error(format!("a layer must be as large as its map, which is {width} by {height}"),
-            ));
+            return Err(layer.error(format!("a layer must be as large as its map, which is {width} by {height}")));
         }
         let cells = usize::from(width) * usize::from(height);
         self.check_size(cells.saturating_mul(16), layer)?;
-        let gids = tile_data::gids(data, cells)?;
+        if let Some(other) = data.filled("compression").filter(|method| !["gzip", "zlib"].contains(method)) {
+            let message = format!("MonoGame.Extended has no compression `{}`", clip(other));
+            let hint = "choose CSV, zlib or gzip as the tile layer format in the map's properties";
+            return Err(data.attribute_error("compression", message).with_hint(hint));
+        }
+        let gids = tile_data::from_xml(data, data, cells)?;
         if let Some(stray) = gids.iter().find(|&&gid| gid != 0 && !self.has_tile(gid)) {
             let hint = format!("the first is number {}", stray & GID_BITS);
             let message = "tiles that are in none of the map's tilesets are not drawn".to_owned();

@@ -3,7 +3,6 @@
 mod losses;
 mod map;
 mod object;
-mod tile_data;
 mod tileset;
 
 use std::collections::{HashMap, HashSet};
@@ -14,9 +13,9 @@ use contentkiln::{Location, MAX_NESTING};
 use contentkiln_support::text::clip;
 
 use super::{is_4, reader_in_4};
-use crate::markup::Element;
+use crate::libraries::Version;
 use crate::libraries::payload::Payload;
-use crate::libraries::{Version, dropped};
+use crate::markup::Element;
 use crate::{AssetRequest, Context, Diagnostic, Result, Xnb, markup};
 
 pub(super) const TILESET_IMPORTER: &str = "TiledMapTilesetImporter";
@@ -101,7 +100,9 @@ impl Property {
             name: node.attribute("name").to_owned(),
             value: match node.given("value") {
                 Some(value) => value.to_owned(),
-                None => Some(node.texts().collect::<String>()).filter(|text| !text.trim().is_empty()).unwrap_or_default(),
+                None => {
+                    Some(node.texts().collect::<String>()).filter(|text| !text.trim().is_empty()).unwrap_or_default()
+                }
             },
             members: Self::all_in(node),
         };
@@ -117,7 +118,7 @@ impl Writer<'_, '_> {
     /// Warns at the first place only, since a map may repeat a thing thousands of times.
     fn warn_once(&mut self, message: String, finish: impl FnOnce(Diagnostic) -> Diagnostic) {
         if self.warned.insert(message.clone()) {
-            self.context.report(finish(dropped(message)));
+            self.context.report(finish(Diagnostic::dropped(message)));
         }
     }
 
@@ -149,9 +150,7 @@ impl Writer<'_, '_> {
                 self.warn_once(message, |it| it.with_hint("make it opaque").at(node.attribute_location(name)));
                 Ok(color.to_be_bytes())
             }
-            _ => {
-                Err(node.attribute_error(name, format!("`{name}` must be like `#ff8000`, not `{}`", clip(text))))
-            }
+            _ => Err(node.attribute_error(name, format!("`{name}` must be like `#ff8000`, not `{}`", clip(text)))),
         }
     }
 

@@ -8,8 +8,8 @@ use contentkiln_support::text::clip;
 
 use super::map::GID_BITS;
 use super::{Property, Writer, with_root};
-use crate::markup::{Element, Value};
 use crate::libraries::unloadable;
+use crate::markup::{Element, Value};
 use crate::{Diagnostic, Result};
 
 const BOUNDS: [&str; 5] = ["x", "y", "width", "height", "rotation"];
@@ -95,9 +95,7 @@ impl Object {
 fn points(shape: Element) -> Result<Vec<[f32; 2]>> {
     let point = |text: &str| {
         let pair = text.split_once(',').and_then(|(x, y)| Some([f32::parse(x)?, f32::parse(y)?]));
-        pair.ok_or_else(|| {
-            shape.attribute_error("points", format!("`{}` is not a point like `8,16`", clip(text)))
-        })
+        pair.ok_or_else(|| shape.attribute_error("points", format!("`{}` is not a point like `8,16`", clip(text))))
     };
     shape.attribute("points").split_whitespace().map(point).collect()
 }
@@ -141,9 +139,9 @@ impl Writer<'_, '_> {
     fn template_of(&mut self, object: Element) -> Result<Option<Rc<Template>>> {
         let Some(written) = object.filled("template") else { return Ok(None) };
         let Some(file) = self.context.find(written) else {
-            return Err(
-                object.attribute_error("template", format!("{} not found", clip(written))).with_code("not-found")
-            );
+            return Err(object
+                .attribute_error("template", format!("{} not found", clip(written)))
+                .with_code("not-found"));
         };
         if !self.templates.contains_key(&file) {
             let text = self.context.read_text(&file)?;

@@ -1,10 +1,9 @@
 //! Tilesets, in a file of their own or inside a map.
 
-
 use super::{Property, Writer};
-use crate::markup::Element;
+use crate::Result;
 use crate::libraries::unloadable;
-use crate::{Result};
+use crate::markup::Element;
 
 impl Writer<'_, '_> {
     pub(super) fn tileset(&mut self, tileset: Element) -> Result<()> {

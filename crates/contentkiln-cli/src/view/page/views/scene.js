@@ -3,25 +3,28 @@
 import { preview } from "../api.js";
 import { memory, surface, toggle } from "../dom.js";
 import { board } from "../draw/board.js";
+import { clock, stepAt } from "../draw/clock.js";
 import { loadUsedPictures } from "../draw/pixels.js";
+import { drawSprites, tintable } from "../draw/sprites.js";
 
 /** @import { Asset } from "../api.js" */
 /** @import { Place } from "../draw/board.js" */
+/** @import { Frame, Sprite } from "../draw/sprites.js" */
 /** @import { View } from "../kinds.js" */
 
 /**
- * @typedef {{texture: string, area: number[], source: number[] | null, isTiled: boolean}} Sprite
- * @typedef {{corners: number[][], description: string}} Outline
+ * @typedef {{corners: number[][], description: string, isOpen: boolean}} Outline
  * @typedef {{text: string, x: number, y: number, height: number}} Label
- * @typedef {{name: string, colour: string, sprites: Sprite[], outlines: Outline[], labels: Label[]}} Layer
+ * @typedef {{sprites: Sprite[], outlines: Outline[], labels: Label[]}} Contents
+ * @typedef {{name: string, colour: string, isHidden: boolean} & Contents} Layer
  * @typedef {Awaited<ReturnType<typeof load>>} Scene
  */
 
-const MISSING_TEXTURE = "#ff737340";
-
 const freshSettings = () => ({
-  hidden: /** @type {Set<string>} */ (new Set()),
+  /** What the user has chosen for the layers of each name. */
+  shown: /** @type {Map<string, boolean>} */ (new Map()),
   isTiled: true,
+  isPlaying: true,
   place: /** @type {Place | null} */ (null),
 });
 const settingsOf = memory(freshSettings);
@@ -30,12 +33,13 @@ const settingsOf = memory(freshSettings);
 export async function show(asset, signal) {
   const [scene, settings] = [await load(asset, signal), settingsOf(asset.name)];
   const probe = surface(1, 1);
+  const { now, redrawIn, control } = clock(settings, () => redraw(), signal);
   const { canvas, redraw, tools } = board(
     {
       size: () => [scene.width, scene.height],
-      draw: (context, zoom) => draw(context, zoom, scene, settings),
+      draw: (context, zoom) => redrawIn(draw(context, zoom, scene, settings, now())),
       describe(x, y) {
-        const outlines = scene.layers.flatMap((layer) => (settings.hidden.has(layer.name) ? [] : layer.outlines));
+        const outlines = scene.layers.flatMap((layer) => (isShown(layer, settings) ? layer.outlines : []));
         const description = outlines.findLast(({ path }) => probe.isPointInPath(path, x, y))?.description;
         return `${Math.round(x)},${Math.round(y)}${description ? `: ${description}` : ""}`;
       },
@@ -43,20 +47,19 @@ export async function show(asset, signal) {
     settings,
     signal,
   );
-  const layerToggles = scene.layers.map(({ name, colour }) => {
-    const onChange = (/** @type {boolean} */ isShown) => {
-      if (isShown) settings.hidden.delete(name);
-      else settings.hidden.add(name);
+  const layerToggles = [...new Map(scene.layers.map((layer) => [layer.name, layer])).values()].map((layer) => {
+    const onChange = (/** @type {boolean} */ isChecked) => {
+      settings.shown.set(layer.name, isChecked);
       redraw();
     };
-    return toggle(name, !settings.hidden.has(name), onChange, colour);
+    return toggle(layer.name, isShown(layer, settings), onChange, layer.colour);
   });
   const tiling = toggle("Tiled", settings.isTiled, (isTiled) => {
     settings.isTiled = isTiled;
     redraw();
   });
   const hasTiling = scene.layers.some(({ sprites }) => sprites.some(({ isTiled }) => isTiled));
-  return { stage: canvas, tools: [...layerToggles, hasTiling && tiling, ...tools] };
+  return { stage: canvas, tools: [...layerToggles, hasTiling && tiling, scene.animations.length > 0 && control, ...tools] };
 }
 
 /** @type {NonNullable<View["thumbnail"]>} */
@@ -64,7 +67,7 @@ export async function thumbnail(asset, signal) {
   const [scene, context] = [await load(asset, signal), surface(256, 192)];
   const zoom = Math.min(256 / scene.width, 192 / scene.height);
   context.setTransform(zoom, 0, 0, zoom, 128 - (scene.width * zoom) / 2, 96 - (scene.height * zoom) / 2);
-  draw(context, zoom, scene, freshSettings());
+  draw(context, zoom, scene, freshSettings(), 0);
   return context.canvas;
 }
 
@@ -73,36 +76,46 @@ export async function thumbnail(asset, signal) {
  * @param {AbortSignal} signal
  */
 async function load(asset, signal) {
-  /** @type {{width: number, height: number, layers: Layer[]}} */
+  /** @type {{width: number, height: number, background: string | null, layers: Layer[], animations?: Frame[][]}} */
   const scene = await preview(asset, signal);
   const layers = scene.layers.map((layer) => ({ ...layer, outlines: layer.outlines.map(withPath) }));
-  const wanted = layers.flatMap(({ sprites }) => sprites.map(({ texture }) => texture));
-  return { ...scene, layers, textures: await loadUsedPictures(asset, wanted, signal) };
+  const animations = scene.animations ?? [];
+  const wanted = new Set([...layers.flatMap(({ sprites }) => sprites), ...animations.flat()].map(({ texture }) => texture));
+  return { ...scene, layers, animations, pictures: tintable(await loadUsedPictures(asset, [...wanted], signal)) };
 }
 
 /** @param {Outline} outline */
-function withPath({ corners, description }) {
+function withPath({ corners, description, isOpen }) {
   const path = new Path2D();
   for (const [x, y] of corners) path.lineTo(x, y);
-  path.closePath();
-  return { path, description };
+  if (!isOpen) path.closePath();
+  return { path, description, isOpen };
 }
 
 /**
+ * @param {{name: string, isHidden: boolean}} layer
+ * @param {ReturnType<typeof freshSettings>} settings
+ */
+const isShown = ({ name, isHidden }, { shown }) => shown.get(name) ?? !isHidden;
+
+/**
+ * Gives the milliseconds for which the picture stays as it is.
  * @param {CanvasRenderingContext2D} context
  * @param {number} zoom
  * @param {Scene} scene
  * @param {ReturnType<typeof freshSettings>} settings
+ * @param {number} time
  */
-function draw(context, zoom, scene, settings) {
-  context.fillStyle = "#232a38";
+function draw(context, zoom, scene, settings, time) {
+  const playing = scene.animations.map((frames) => stepAt(frames, time));
+  const frames = playing.map(({ step }) => step);
+  context.fillStyle = scene.background ?? "#232a38";
   context.fillRect(0, 0, scene.width, scene.height);
-  for (const { name, colour, sprites, outlines, labels } of scene.layers) {
-    if (settings.hidden.has(name)) continue;
-    drawSprites(context, sprites, scene.textures, settings.isTiled);
+  for (const { colour, sprites, outlines, labels } of scene.layers.filter((layer) => isShown(layer, settings))) {
+    drawSprites(context, sprites, scene.pictures, frames, settings.isTiled);
     Object.assign(context, { lineWidth: 1.25 / zoom, strokeStyle: colour, fillStyle: `${colour}22` });
-    for (const { path } of outlines) {
-      context.fill(path);
+    for (const { path, isOpen } of outlines) {
+      if (!isOpen) context.fill(path);
       context.stroke(path);
     }
     Object.assign(context, { fillStyle: colour, textBaseline: "top" });
@@ -111,33 +124,5 @@ function draw(context, zoom, scene, settings) {
       context.fillText(text, x, y);
     }
   }
-}
-
-/**
- * Edges are moved to whole pixels of the screen, or seams would show between neighbours.
- * @param {CanvasRenderingContext2D} context
- * @param {Sprite[]} sprites
- * @param {Scene["textures"]} textures
- * @param {boolean} allowsTiling
- */
-function drawSprites(context, sprites, textures, allowsTiling) {
-  const view = context.getTransform();
-  const snap = (/** @type {number} */ x, /** @type {number} */ y) =>
-    [x * view.a + view.e, y * view.d + view.f].map(Math.round);
-  context.resetTransform();
-  for (const { texture, area, source, isTiled } of sprites) {
-    const [x, y, width, height] = area;
-    const [[left, top], [right, bottom]] = [snap(x, y), snap(x + width, y + height)];
-    const picture = textures.get(texture);
-    if (picture && !(isTiled && allowsTiling)) {
-      const [fromX, fromY, fromWidth, fromHeight] = source ?? [0, 0, picture.width, picture.height];
-      context.drawImage(picture, fromX, fromY, fromWidth, fromHeight, left, top, right - left, bottom - top);
-      continue;
-    }
-    const pattern = picture && context.createPattern(picture, "repeat");
-    pattern?.setTransform({ a: (right - left) / width, d: (bottom - top) / height, e: left, f: top });
-    context.fillStyle = pattern ?? MISSING_TEXTURE;
-    context.fillRect(left, top, right - left, bottom - top);
-  }
-  context.setTransform(view);
+  return playing.reduce((soonest, { left }) => Math.min(soonest, left), Infinity);
 }
