@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use contentkiln::Document;
-use contentkiln::assets::{AnimatedModel, Level, Model, SpriteFont, Terrain, Texture2D};
+use contentkiln::assets::{AnimatedModel, Level, Model, SpriteFont, SpriteSheet, Terrain, Texture2D};
 use contentkiln::manager::{ContentManager, Handle, Outcome};
 use contentkiln_scene::LineKind;
 
@@ -37,6 +37,7 @@ pub(crate) struct Assets {
     pub(crate) font: Handle<SpriteFont>,
     pub(crate) tuning: Handle<Tuning>,
     pub(crate) level: Handle<Level>,
+    pub(crate) twinkle: Handle<SpriteSheet>,
     /// From the furthest to the nearest.
     pub(crate) backdrop: [Handle<Texture2D>; 3],
     pub(crate) island: Handle<Terrain>,
@@ -50,6 +51,7 @@ impl Game {
         let mut content = ContentManager::new(arguments.content.clone().unwrap_or_else(content_folder))
             .with_hook(draw::upload)
             .with_hook(|font: &SpriteFont| draw::upload(&font.texture))
+            .with_hook(|sheet: &SpriteSheet| draw::upload(&sheet.texture))
             .with_hook(meshes::from_terrain)
             .with_hook(meshes::from_model);
         let mut upload_budget = UPLOAD_BUDGET;
@@ -60,9 +62,10 @@ impl Game {
         content.watch()?;
 
         let assets = Assets {
-            // The loading screen itself needs these two.
+            // The loading screen itself needs the first two.
             font: names::FONT.load(&mut content)?,
             tuning: names::TUNING.load(&mut content)?,
+            twinkle: level::TWINKLE.load(&mut content)?,
             level: level::MEADOW.load_in_background(&mut content),
             backdrop: [sky::CLOUDS, sky::MOUNTAINS, sky::HILLS].map(|name| name.load_in_background(&mut content)),
             island: island::GROUND.load_in_background(&mut content),

@@ -14,6 +14,7 @@ mod physics;
 mod profile;
 mod screens;
 mod script;
+mod sprites;
 mod stage;
 mod tuning;
 

@@ -12,6 +12,7 @@ use crate::draw::{self, CANVAS, CREAM, FLAME, NIGHT, Text};
 use crate::game::Game;
 use crate::input::Key;
 use crate::physics::{Body, World};
+use crate::sprites;
 
 /// Physics takes steps of one length, whatever the frame rate.
 const STEP: Duration = Duration::from_nanos(8_333_333);
@@ -124,6 +125,8 @@ impl Play {
             if thing.picture.name == "spark" {
                 center.y += (self.time.as_secs_f32() * 3.0 + center.x).sin() * 2.0;
                 draw::glow(center, 6.0, draw::faded(FLAME, 0.3));
+                sprites::draw(&game.content, game.assets.twinkle, "spark", self.time, center);
+                continue;
             }
             draw::tiles(
                 texture,
