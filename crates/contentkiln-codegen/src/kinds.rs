@@ -3,6 +3,7 @@
 //! Names and types are the Rust types'. A layout is code, so the order of its members is stated here.
 //! `UPDATE_SNAPSHOTS=1` writes the file.
 
+mod flat;
 mod skeletal;
 
 use contentkiln::assets::{Level, Terrain};

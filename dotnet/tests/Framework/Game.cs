@@ -39,6 +39,6 @@ public class GameComponent(Game game) : IDisposable
     protected virtual void Dispose(bool disposing) { }
 }
 
-public record struct Vector2(float X, float Y);
+public partial record struct Vector2(float X, float Y);
 
-public record struct Color(uint PackedValue);
+public partial record struct Color(uint PackedValue);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use contentkiln::assets::{Level, Terrain};
+use contentkiln::assets::{Level, SpriteSheet, Terrain, TileMap};
 use contentkiln::schema::{Choice, Class, Kind, Member, Schema, TypeName, TypeRef};
 use contentkiln::{Error, Result};
 
@@ -85,6 +85,7 @@ impl<'a> Catalog<'a> {
             // The package `ContentKiln.MonoGame` has these.
             && !path.starts_with("ContentKiln.Skeletal.")
             && ![self.schema.of::<Level>(), self.schema.of::<Terrain>()].contains(&ty)
+            && ![self.schema.of::<SpriteSheet>(), self.schema.of::<TileMap>()].contains(&ty)
     }
 
     /// The one that is declared for all types with the name of `ty`.
