@@ -2,7 +2,7 @@
 #![no_main]
 
 use contentkiln_fuzz::seeds;
-use contentkiln_rig::{Fixes, Grammar};
+use contentkiln_rig::{Fixes, Grammar, Inventory};
 
 libfuzzer_sys::fuzz_target!(init: plant(), |file: &[u8]| run(file));
 
@@ -13,10 +13,12 @@ fn plant() {
 }
 
 fn run(file: &[u8]) {
+    let mut inventory = Inventory::new();
+    ["a.material", "a.soundscript", "a.particle"].into_iter().for_each(|name| inventory.add(name, file));
     for grammar in [Grammar::vehicle(), Grammar::addon_part()] {
         let mut vehicle = grammar.parse(file);
         assert!(vehicle.as_bytes() == file);
-        assert!(vehicle.check().iter().all(|finding| file.get(finding.span.clone()).is_some()));
+        assert!(vehicle.check_spawning(Some(&inventory)).iter().all(|finding| file.get(finding.span.clone()).is_some()));
         assert!(vehicle.resources().iter().all(|resource| !resource.name.is_empty()));
         _ = contentkiln_pipeline::vehicle::skeleton_glb(&vehicle.rig());
         let formatted = vehicle.formatted();
@@ -24,5 +26,8 @@ fn run(file: &[u8]) {
         vehicle.fix(Fixes::Safe);
         assert!(formatted.means_the_same_as(&vehicle), "safe fixes keep the meaning");
         vehicle.fix(Fixes::All);
+        if vehicle.renumber_nodes().is_ok() {
+            assert_eq!(vehicle.renumber_nodes().ok(), Some(0), "renumbering leaves nothing to renumber");
+        }
     }
 }

@@ -83,6 +83,15 @@ impl Console {
 
     /// Prints errors and warnings. People see each cause once, and programs see all.
     pub(crate) fn show<'a>(&self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        self.show_with(render::Excerpts::default(), diagnostics);
+    }
+
+    /// Like [`Console::show`], with the text of a file at hand.
+    pub(crate) fn show_with<'a>(
+        &self,
+        mut excerpts: render::Excerpts,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) {
         // MSBuild passes `/quiet` by default, and it is there that warnings get seen.
         let is_quiet = self.hides_warnings || self.quiet && self.message_format == MessageFormat::Human;
         let shows_warnings = !is_quiet || self.deny_warnings;
@@ -91,7 +100,6 @@ impl Console {
         let shown = diagnostics.into_iter().filter(is_shown);
         match self.message_format {
             MessageFormat::Human => {
-                let mut excerpts = render::Excerpts::default();
                 for folded in fold(shown) {
                     _ = writeln!(anstream::stderr().lock(), "{}\n", excerpts.render(&folded));
                 }

@@ -51,6 +51,12 @@ struct Excerpt {
 }
 
 impl Excerpts {
+    /// For a file that is not on the disk.
+    pub(crate) fn of(file: &Path, contents: &[u8]) -> Self {
+        let text = text::decode(contents).unwrap_or_else(|_| String::from_utf8_lossy(contents)).into_owned();
+        Self { texts: HashMap::from([(file.to_owned(), Lines { text, starts: vec![0] })]) }
+    }
+
     pub(crate) fn render(&mut self, folded: &Folded) -> String {
         let diagnostic = folded.first;
         let listed_at = diagnostic.listed_at();

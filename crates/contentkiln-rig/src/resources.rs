@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use crate::Vehicle;
 use crate::fields::Mention;
+use crate::syntax::Span;
 
 /// Something outside the file that a vehicle names. Many come with the game, not with the mod.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,20 +51,25 @@ pub enum ResourceKind {
 impl Vehicle {
     /// Each resource that the file names, once, in file order. Nothing is opened.
     pub fn resources(&self) -> Vec<Resource> {
-        let mut listed = HashSet::new();
-        let mut resources = Vec::new();
-        for entry in self.entries() {
-            for (_, mention) in entry.trace().mentions {
-                if let Mention::Resource(kind, name) = mention
-                    && !stands_for_none(kind, &name)
-                    && listed.insert((kind, name.clone()))
-                {
-                    resources.push(Resource { kind, name, line: entry.line() });
-                }
+        mentions(self).into_iter().map(|(resource, _)| resource).collect()
+    }
+}
+
+/// Each resource with the place where it is first named.
+pub(crate) fn mentions(vehicle: &Vehicle) -> Vec<(Resource, Span)> {
+    let mut listed = HashSet::new();
+    let mut resources = Vec::new();
+    for entry in vehicle.entries() {
+        for (span, mention) in entry.trace().mentions {
+            if let Mention::Resource(kind, name) = mention
+                && !stands_for_none(kind, &name)
+                && listed.insert((kind, name.clone()))
+            {
+                resources.push((Resource { kind, name, line: entry.line() }, span));
             }
         }
-        resources
     }
+    resources
 }
 
 fn stands_for_none(kind: ResourceKind, name: &str) -> bool {

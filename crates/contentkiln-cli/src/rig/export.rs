@@ -32,7 +32,7 @@ pub(super) fn run(vehicle: &Vehicle, ExportArguments { out, module, .. }: &Expor
         "glb" => vehicle::skeleton_glb(&rig)?,
         _ => document(vehicle, &rig).expect("every key is a string"),
     };
-    super::write(out, &contents)
+    super::input::write(out, &contents)
 }
 
 pub(super) fn stats(vehicle: &Vehicle) -> Json {

@@ -1,5 +1,7 @@
 //! `kiln rig`, and vehicles in a build, through the real command.
 
+mod mods;
+
 use std::process::Command;
 
 use contentkiln_rig::Vehicle;

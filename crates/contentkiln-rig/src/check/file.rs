@@ -16,6 +16,9 @@ pub(super) fn unreadable(vehicle: &Vehicle) -> Option<Finding> {
         let error = too_large();
         return Some(Finding::error("limit", 0..0, error.message()).hint(error.hint().unwrap_or_default()));
     }
+    if source.starts_with(b"PK\x03\x04") {
+        return Some(problem("this is a zip archive, and no vehicle", "the name of a zipped mod must end in .zip"));
+    }
     // Pictures, meshes and archives all have a zero in their headers.
     if matches!(source, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) || source.iter().take(32).any(|&byte| byte == 0) {
         let finding = problem("the file is UTF-16 or is not text, and the game cannot read it", "save it as UTF-8");

@@ -5,9 +5,10 @@ mod file;
 mod finding;
 mod fix;
 mod rows;
+mod spawn;
 mod structure;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use contentkiln::{Error, Result};
 pub use finding::{Finding, Fix, Fixes, Severity};
@@ -16,7 +17,7 @@ use crate::edit::find_leaf;
 use crate::extend::Builder;
 use crate::fields::Trace;
 use crate::syntax::{Span, decode};
-use crate::{Entry, NodeRef, Rig, Vehicle};
+use crate::{Entry, Inventory, NodeRef, Rig, Vehicle};
 
 impl Vehicle {
     /// Every mistake in the file, in order. After 100,000 in its rows, a last one says that the check stops.
@@ -40,6 +41,29 @@ impl Vehicle {
         findings.retain(|finding| seen.insert((finding.span.start, finding.code)));
         findings.iter_mut().for_each(|finding| self.locate(finding));
         fix::drop_fixes_that_change_meaning(self, &mut findings);
+        findings
+    }
+
+    /// The findings of [`check`](Self::check), and what else the game needs to spawn the vehicle: `globals`, `cameras` and
+    /// `cinecam`, and if there is an `inventory`, the resources that it names.
+    pub fn check_spawning(&self, inventory: Option<&Inventory>) -> Vec<Finding> {
+        let mut findings = self.check();
+        if self.ensure_readable().is_err() {
+            return findings;
+        }
+        let mut missing = spawn::missing_sections(self);
+        if let Some(inventory) = inventory {
+            missing.extend(spawn::missing_resources(self, inventory));
+        }
+        missing.iter_mut().for_each(|finding| self.locate(finding));
+        // The words of a comment name nothing.
+        let comments = findings.iter().filter(|finding| matches!(finding.code, "lost-comment" | "trailing-comment"));
+        let comments: HashMap<_, _> = comments.map(|comment| (comment.line, comment.span.start)).collect();
+        missing.retain(|found| {
+            found.code != "missing-resource" || comments.get(&found.line).is_none_or(|&start| found.span.end <= start)
+        });
+        findings.extend(missing);
+        findings.sort_by_key(|finding| finding.span.start);
         findings
     }
 

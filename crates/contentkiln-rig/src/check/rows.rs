@@ -10,7 +10,7 @@ use crate::fields::{Mention, Trace};
 use crate::grammar::UNCLAIMED;
 use crate::keyword::Form;
 use crate::sections::Node;
-use crate::syntax::{LineKind, MAX_TOKENS, Span, decode, first_word, is_separator, quote, trailing_comment};
+use crate::syntax::{LineKind, MAX_TOKENS, Span, decode, first_word, is_separator, number, quote, trailing_comment};
 use crate::{Entry, NodeRef, Rig, RigNode, Vehicle};
 
 /// Comparing a word with every name is slow, so a file's suggestions may compare only so many pairs of letters.
@@ -85,7 +85,7 @@ pub(super) fn check(vehicle: &Vehicle, built: &Builder) -> (Vec<Finding>, Option
                     checker.findings.push(Finding::warning("unclaimed", entry.span(), message));
                     is_explained = true;
                 }
-                None if !checker.row(entry) => _ = misread.insert(line.number),
+                None if checker.lost_comment(entry) || !checker.row(entry) => _ = misread.insert(line.number),
                 None => {}
             },
         }
@@ -188,6 +188,37 @@ impl Checker<'_> {
                 span.start == start
                     && matches!(mention, Mention::Node(node) if self.rig.resolve(node, entry.line()).is_none())
             })
+    }
+
+    /// Reports a row of words where numbers and nodes belong, such as the names of the columns, and says whether it is one.
+    fn lost_comment(&mut self, entry: Entry) -> bool {
+        let (vehicle, line) = (self.vehicle, entry.span());
+        let is_number = |span: &Span| number::float(vehicle.bytes(span.clone())).1 > 0;
+        if is_number(&line) || vehicle.0.grammar.is_addon_part() {
+            return false;
+        }
+        let trace = entry.trace();
+        let end = trailing_comment(vehicle.bytes(line.clone())).map_or(line.end, |at| line.start + at);
+        let is_word = |span: &Span| span.start < end && !is_number(span);
+        let mut words =
+            trace.findings.iter().filter(|found| found.code == "bad-number" && is_word(&found.span)).count();
+        for (span, mention) in &trace.mentions {
+            if let Mention::Node(node) = mention
+                && is_word(span)
+            {
+                if self.rig.named(node, usize::MAX).is_some() || self.suggest_node(&node.to_string()).is_some() {
+                    return false;
+                }
+                words += 1;
+            }
+        }
+        if words < 2 || words <= trace.arguments.iter().filter(|(_, span)| is_number(span)).count() {
+            return false;
+        }
+        let message = format!("this looks like a comment, but the game reads it as a row of `{}`", entry.keyword());
+        let finding = Finding::error("lost-comment", line.clone(), message).hint("put a `;` before it");
+        self.findings.push(finding.unsafe_fix(line.start..line.start, ";"));
+        true
     }
 
     /// Checks a row, and says whether all its nodes were found.

@@ -9,18 +9,18 @@ use crate::extend::Builder;
 use crate::rig::MAX_NODES;
 use crate::sections::{Beam, NamedNode, Node, Tie};
 use crate::syntax::Span;
-use crate::{Entry, Rig, Section, Vehicle};
+use crate::{Entry, Rig, RigNode, Section, Vehicle};
 
 /// Shorter than this, in metres, a beam has no direction to push in.
 const SHORTEST_BEAM: f32 = 1e-5;
 
 pub(super) fn check(vehicle: &Vehicle, built: &Builder, misread: &HashSet<usize>) -> Vec<Finding> {
-    let mut findings = numbering(vehicle, built);
+    let mut findings = numbering(vehicle, built, misread);
     findings.extend(duplicate_beams(vehicle, &built.rig, misread));
     findings.extend(zero_length_beams(vehicle, &built.rig, misread));
     // After a gap in the numbering, beams go astray and every node would seem loose.
     if built.left_out.is_empty() {
-        findings.extend(loose_nodes(vehicle, built));
+        findings.extend(loose_nodes(vehicle, built, misread));
     }
     findings.extend(limits(vehicle));
     findings
@@ -35,12 +35,22 @@ fn is_plain_node(keyword: &str) -> bool {
     keyword == Node::KEYWORD.name || keyword == NamedNode::KEYWORD.name
 }
 
-fn numbering(vehicle: &Vehicle, built: &Builder) -> Vec<Finding> {
+/// Whether a node was made from a line that was meant as no row.
+fn is_words(node: &RigNode, misread: &HashSet<usize>) -> bool {
+    is_plain_node(node.keyword) && misread.contains(&node.line)
+}
+
+fn numbering(vehicle: &Vehicle, built: &Builder, misread: &HashSet<usize>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut reported = None;
     for &line in &built.left_out {
         let entry = Entry { vehicle, line };
         let expected = built.rig.nodes.partition_point(|node| node.line < entry.line());
+        if misread.contains(&entry.line())
+            || built.rig.nodes[..expected].last().is_some_and(|node| is_words(node, misread))
+        {
+            continue;
+        }
         let span = entry.trace().arguments.first().map_or_else(|| entry.span(), |(_, span)| span.clone());
         if entry.keyword() == NamedNode::KEYWORD.name && expected < MAX_NODES {
             findings.push(Finding::error(
@@ -53,7 +63,8 @@ fn numbering(vehicle: &Vehicle, built: &Builder) -> Vec<Finding> {
         } else if is_plain_node(entry.keyword()) && expected < MAX_NODES {
             let message =
                 format!("this node must be number {expected}; the game cannot find it, or any that follows on from it");
-            let hint = "nodes count from 0 in file order, and cinecams, wheels and named nodes take numbers too";
+            let hint = "nodes count from 0 in file order, and cinecams, wheels and named nodes take numbers too; \
+                        `kiln rig renumber` mends the numbers and all that refers to them";
             findings.push(Finding::error("numbering", span, message).hint(hint));
         } else {
             findings.push(Finding::error(
@@ -103,11 +114,11 @@ fn zero_length_beams(vehicle: &Vehicle, rig: &Rig, misread: &HashSet<usize>) -> 
         .collect()
 }
 
-fn loose_nodes(vehicle: &Vehicle, built: &Builder) -> Vec<Finding> {
+fn loose_nodes(vehicle: &Vehicle, built: &Builder, misread: &HashSet<usize>) -> Vec<Finding> {
     let mut is_held = vec![false; built.rig.nodes.len()];
     let ends = built.rig.beams.iter().flat_map(|beam| beam.nodes);
     ends.chain(built.held.iter().copied()).for_each(|node| is_held[node] = true);
-    let loose = built.rig.nodes.iter().enumerate().filter(|(index, _)| !is_held[*index]);
+    let loose = built.rig.nodes.iter().enumerate().filter(|(index, node)| !is_held[*index] && !is_words(node, misread));
     loose
         .map(|(index, node)| {
             let message = format!("no beam holds node {}", node.name.clone().unwrap_or_else(|| index.to_string()));

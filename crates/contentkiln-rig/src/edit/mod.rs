@@ -2,10 +2,11 @@
 //! game would then read what was asked for.
 
 mod rename;
+mod renumber;
 mod rewrite;
 mod set;
 
-use contentkiln::{Error, Result};
+use contentkiln::{Error, Location, Result};
 pub(crate) use set::find_leaf;
 
 use crate::fields::{Leaf, leaves_of};
@@ -160,6 +161,10 @@ impl Vehicle {
         let cause = new.map_or_else(|| "it reads as something else there".into(), ToString::to_string);
         Error::new(format!("the game would not take this `{keyword}` row: {cause}"))
     }
+}
+
+fn refusal(entry: Entry, reason: String) -> Error {
+    Error::new(reason).at(Location::Text { line: entry.line(), column: 1 })
 }
 
 fn no_such_row(keyword: &str, index: usize, count: usize) -> Error {

@@ -1,16 +1,13 @@
 //! Gives a node a name, in its row and wherever it is used.
 
-use contentkiln::{Error, Location, Result};
+use contentkiln::{Error, Result};
 
+use super::refusal;
 use crate::extend::Builder;
 use crate::fields::Mention;
 use crate::sections::{NamedNode, Node};
 use crate::syntax::{LineKind, Splice};
 use crate::{Entry, NodeRef, Rig, Section, Vehicle};
-
-fn refusal(entry: Entry, reason: String) -> Error {
-    Error::new(reason).at(Location::Text { line: entry.line(), column: 1 })
-}
 
 impl Vehicle {
     /// Renames the node with the name or number `old`, in its row and in every reference.

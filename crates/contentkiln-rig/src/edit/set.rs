@@ -1,6 +1,6 @@
 //! Edits by path, for callers that have text and no types.
 
-use contentkiln::{Error, Result};
+use contentkiln::{Error, Location, Result};
 
 use super::{no_such_row, rewrite};
 use crate::fields::Leaf;
@@ -20,9 +20,18 @@ pub(crate) fn find_leaf(leaves: &[Leaf], path: &str) -> Result<usize> {
     })
 }
 
+/// Which of a keyword's rows a path names.
+#[derive(Clone, Copy)]
+enum Rows {
+    Only,
+    One(usize),
+    All,
+}
+
 impl Vehicle {
     /// Sets one value, written as in a file. `path` is `title`, or like `globals.dry_mass` or
-    /// `nodes[3].position.x`. Rows count from 0, and the index can be left out if there is one row.
+    /// `nodes[3].position.x`. Rows count from 0, `wheels[*]` is all of them, and the index can be
+    /// left out if there is one row.
     /// A field's path can be shortened to any end that is unique, as in `nodes[3].x`.
     pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
         if path == "title" {
@@ -30,39 +39,56 @@ impl Vehicle {
         }
         let malformed = || Error::new(format!("`{path}` is not like `globals.dry_mass` or `nodes[3].x`"));
         let (row, field) = path.split_once('.').ok_or_else(malformed)?;
-        let (keyword, index) = match row.strip_suffix(']').and_then(|row| row.split_once('[')) {
-            Some((keyword, index)) => (keyword, Some(index.parse().map_err(|_| malformed())?)),
-            None => (row, None),
+        let (keyword, rows) = match row.strip_suffix(']').and_then(|row| row.split_once('[')) {
+            Some((keyword, "*")) => (keyword, Rows::All),
+            Some((keyword, index)) => (keyword, Rows::One(index.parse().map_err(|_| malformed())?)),
+            None => (row, Rows::Only),
         };
-        let entry = self.find_row(keyword, index)?;
-        let mut leaves = entry.leaves();
-        let at = find_leaf(&leaves, field)?;
-        let is_text = matches!(leaves[at].value, Value::Text(_) | Value::Absent) && value.parse::<f32>().is_err();
-        leaves[at].value = if is_text { Value::Text(value.into()) } else { Value::word(value) };
-        leaves[at].is_default = false;
-
-        let changed = self.spliced(rewrite::changes(entry, &leaves)?);
-        let kind = |vehicle: &Self| vehicle.0.lines.get(entry.line).map(|line| line.kind);
-        if kind(&changed) != kind(self) || changed.0.lines.len() != self.0.lines.len() {
-            return Err(changed.not_a_row(self, entry.keyword()));
+        let entries = self.find_rows(keyword, rows)?;
+        let on_line = |entry: Entry, error: Error| match rows {
+            Rows::All => error.at(Location::Text { line: entry.line(), column: 1 }),
+            _ => error,
+        };
+        let (mut splices, mut arguments) = (Vec::new(), Vec::new());
+        for &entry in &entries {
+            let mut leaves = entry.leaves();
+            let at = find_leaf(&leaves, field).map_err(|error| on_line(entry, error))?;
+            let is_text = matches!(leaves[at].value, Value::Text(_) | Value::Absent) && value.parse::<f32>().is_err();
+            leaves[at].value = if is_text { Value::Text(value.into()) } else { Value::word(value) };
+            leaves[at].is_default = false;
+            splices.extend(rewrite::changes(entry, &leaves).map_err(|error| on_line(entry, error))?);
+            arguments.push(at);
         }
-        changed.confirm(entry.line, at, value).map_err(|error| error.in_member(path))?;
+
+        let changed = self.spliced(splices);
+        for (entry, at) in entries.into_iter().zip(arguments) {
+            let kind = |vehicle: &Self| vehicle.0.lines.get(entry.line).map(|line| line.kind);
+            if kind(&changed) != kind(self) || changed.0.lines.len() != self.0.lines.len() {
+                return Err(changed.not_a_row(self, entry.keyword()));
+            }
+            changed.confirm(entry.line, at, value).map_err(|error| on_line(entry, error.in_member(path)))?;
+        }
         *self = changed;
         Ok(())
     }
 
-    fn find_row(&self, keyword: &str, index: Option<usize>) -> Result<Entry<'_>> {
+    fn find_rows(&self, keyword: &str, rows: Rows) -> Result<Vec<Entry<'_>>> {
         let grammar = &self.0.grammar;
         let unknown = || Error::new(format!("`{keyword}` is not a keyword")).suggesting(keyword, grammar.keywords());
         let slot = grammar.slot_named(keyword.as_bytes()).ok_or_else(unknown)?;
         let lines = self.table(slot).map_or(&[][..], |table| table.lines());
-        if index.is_none() && lines.len() > 1 {
-            let hint = format!("choose one, from `{keyword}[0]` to `{keyword}[{}]`", lines.len() - 1);
-            return Err(Error::new(format!("the file has {} `{keyword}` rows", lines.len())).with_hint(hint));
-        }
-        let index = index.unwrap_or(0);
-        let line = *lines.get(index).ok_or_else(|| no_such_row(keyword, index, lines.len()))?;
-        Ok(Entry { vehicle: self, line })
+        let chosen = match rows {
+            Rows::Only if lines.len() > 1 => {
+                let last = lines.len() - 1;
+                let hint =
+                    format!("choose one, from `{keyword}[0]` to `{keyword}[{last}]`, or all with `{keyword}[*]`");
+                return Err(Error::new(format!("the file has {} `{keyword}` rows", lines.len())).with_hint(hint));
+            }
+            Rows::Only | Rows::All if lines.is_empty() => return Err(no_such_row(keyword, 0, 0)),
+            Rows::Only | Rows::All => lines,
+            Rows::One(index) => lines.get(index..=index).ok_or_else(|| no_such_row(keyword, index, lines.len()))?,
+        };
+        Ok(chosen.iter().map(|&line| Entry { vehicle: self, line }).collect())
     }
 
     /// Makes sure that the game reads `value`, whole and without complaint, as this argument of a line.

@@ -127,3 +127,23 @@ fn a_no_break_space_is_named_and_can_be_replaced() {
     vehicle.fix(Fixes::All);
     assert_eq!(rest(&vehicle), format!("{kept}author frame 1 me\nglobals\n1, 2\n"));
 }
+
+#[test]
+fn a_comment_that_lost_its_mark_is_one_finding() {
+    let sound = format!("{START}beams\n0,1\n1,2\n2,3\nglobals\n1,2\nnodes2\ntop,5,5,5\nbeams\ntop,0\n");
+    for (header, comment) in [
+        ("nodes\n", "id, x, y, z, options"),
+        ("1,0,0,1\n", "---- the rear axle, part 2 ----"),
+        ("beams\n", "node1, node2, options"),
+        ("globals\n", "dry mass, cargo mass, material"),
+        ("nodes2\n", "name, x, y, z"),
+    ] {
+        let with = |mark| sound.replacen(header, &format!("{header}{mark}{comment}\n"), 1);
+        let mut vehicle = Vehicle::parse(with(""));
+        assert_eq!(vehicle.check().iter().map(|found| found.code).collect::<Vec<_>>(), ["lost-comment"], "{comment}");
+        vehicle.fix(Fixes::All);
+        assert_eq!(text(&vehicle), with(";"));
+    }
+    let misspelt = vehicle("nodes2\nfront,5,5,5\nmiddle,6,6,6\nbeams\nfrnot,midle\n");
+    assert_eq!(findings(&misspelt), ["unknown-node frnot", "unknown-node midle"]);
+}

@@ -120,3 +120,14 @@ fn an_edit_never_writes_over_a_comment() {
         assert_eq!(rest(&vehicle), format!("beams\n3{}\n", &row[1..]));
     }
 }
+
+#[test]
+fn a_star_sets_every_row_or_none() {
+    let wheels =
+        |rays| format!("wheels\n1,1,{rays},0,1,9999,0,0,2,1,1,1,f,b\n;rear\n2, 1, {rays}, 2,3,9999,0,0,2,1,1,1,f,b\n");
+    let mut vehicle = vehicle(&wheels(8));
+    vehicle.set("wheels[*].rays", "12").unwrap();
+    assert!(vehicle.set("wheels[*].rays", "many").is_err());
+    assert!(vehicle.set("wheels2[*].rays", "12").is_err());
+    assert_eq!(rest(&vehicle), wheels(12));
+}

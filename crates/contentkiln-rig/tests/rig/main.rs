@@ -6,7 +6,9 @@ mod edit;
 mod keywords;
 mod limits;
 mod meaning;
+mod mods;
 mod properties;
+mod renumber;
 mod reports;
 mod stored;
 

@@ -42,6 +42,9 @@ fn holds_for(source: &[u8]) {
         let offered = fixed.check().into_iter().filter_map(|finding| finding.fix);
         assert_eq!(offered.filter(Fix::keeps_meaning).count(), 0, "{shown:?}");
         fixed.fix(Fixes::All);
+        if fixed.renumber_nodes().is_ok() {
+            assert_eq!(fixed.renumber_nodes().unwrap(), 0, "{shown:?}");
+        }
     }
     let stored = xnb::to_bytes(&Vehicle::parse(source)).unwrap();
     assert!(xnb::from_bytes::<Vehicle>(&stored).unwrap().as_bytes() == source);
