@@ -18,7 +18,9 @@ fn run(file: &[u8]) {
     for grammar in [Grammar::vehicle(), Grammar::addon_part()] {
         let mut vehicle = grammar.parse(file);
         assert!(vehicle.as_bytes() == file);
-        assert!(vehicle.check_spawning(Some(&inventory)).iter().all(|finding| file.get(finding.span.clone()).is_some()));
+        assert!(
+            vehicle.check_spawning(Some(&inventory)).iter().all(|finding| file.get(finding.span.clone()).is_some())
+        );
         assert!(vehicle.resources().iter().all(|resource| !resource.name.is_empty()));
         _ = contentkiln_pipeline::vehicle::skeleton_glb(&vehicle.rig());
         let formatted = vehicle.formatted();

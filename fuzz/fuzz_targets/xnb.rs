@@ -1,12 +1,16 @@
 //! XNB files, read as stock assets, as derived types and as whatever they name.
 #![no_main]
 
+use std::sync::LazyLock;
+
 use contentkiln::assets::{Effect, Level, Model, Song, SoundEffect, SpriteFont, Terrain, Texture2D};
 use contentkiln::assets::{Texture3D, TextureCube, Video};
 use contentkiln::xnb::{self, Compression, Container, Encoded};
 use contentkiln::{Asset, Document};
 use contentkiln_fuzz::game::{self, GAME_LIB, REGISTRY, Visitor};
 use contentkiln_fuzz::seeds;
+use contentkiln_pipeline::Pipeline;
+use contentkiln_pipeline::kind::Inspector;
 use test_support::{files_under, read, repository};
 
 libfuzzer_sys::fuzz_target!(init: plant(), |file: &[u8]| run(file));
@@ -43,6 +47,9 @@ fn run(file: &[u8]) {
     if let Ok(built) = xnb::from_bytes(&file) {
         contentkiln_fuzz::animation::play(&built);
     }
+    // Some kinds, such as Terraria's fonts, have no public type.
+    static INSPECTOR: LazyLock<Inspector> = LazyLock::new(|| Pipeline::default().inspector(&[]).unwrap());
+    _ = INSPECTOR.preview(&file);
     let mut load = Load(&file);
     load.visit::<Effect>();
     load.visit::<Level>();

@@ -19,6 +19,7 @@ pub mod audio;
 mod build;
 mod cargo;
 mod check;
+mod cursor;
 mod data;
 mod diagnostic;
 mod effect;
@@ -37,7 +38,9 @@ mod names;
 mod packing;
 mod project;
 mod sprite_sheet;
+mod stardew;
 mod terrain;
+mod terraria;
 pub mod texture;
 mod tile_data;
 mod tile_map;
@@ -68,4 +71,6 @@ fn add_stock(pipeline: &mut Pipeline) {
     sprite_sheet::register(pipeline);
     tile_map::register(pipeline);
     effect::register(pipeline);
+    stardew::register(pipeline);
+    terraria::register(pipeline);
 }

@@ -1,6 +1,6 @@
 //! What a built file is, as the JSON that `kiln info` prints and the viewer sends.
 
-use contentkiln_pipeline::kind::{Summary, Tree};
+use contentkiln_pipeline::kind::{Facts, Summary, Tree};
 use serde_json::{Map, Value as Json, json};
 
 /// The header's facts, the readers, and under `asset` the type with what its kind says.
@@ -32,6 +32,11 @@ pub(crate) fn to_json(summary: &Summary, file_size: usize) -> Json {
         facts["references"] = json!(summary.references);
     }
     facts
+}
+
+/// For a file that has no header and no readers.
+pub(crate) fn loose_to_json(facts: &Facts, file_size: usize) -> Json {
+    json!({"file_size": file_size, "asset": members(facts.values())})
 }
 
 fn members(members: &[(String, Tree)]) -> Map<String, Json> {

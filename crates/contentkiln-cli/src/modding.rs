@@ -14,7 +14,7 @@ use crate::{Status, facts};
 
 #[derive(Args)]
 pub(crate) struct InfoArguments {
-    /// The .xnb files or saves
+    /// The .xnb files, saves, wave banks or .tbin maps
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object a line
@@ -166,9 +166,12 @@ pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
     };
     let mut status = Status::Done;
     for path in &files::with_wildcards_expanded(&arguments.files) {
-        let describe = |file: Vec<u8>| match inspector.summary(&file) {
-            Ok(summary) => Ok(facts::to_json(&summary, file.len())),
-            Err(error) => Err(error.in_file(path)),
+        let describe = |file: Vec<u8>| {
+            let facts = match inspector.loose_facts(path, &file) {
+                Some(facts) => facts.map(|facts| facts::loose_to_json(&facts, file.len())),
+                None => inspector.summary(&file).map(|summary| facts::to_json(&summary, file.len())),
+            };
+            facts.map_err(|error| error.in_file(path))
         };
         match files::read(path).and_then(describe) {
             Ok(mut facts) if arguments.json => {

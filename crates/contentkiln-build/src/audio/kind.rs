@@ -1,6 +1,5 @@
 //! Sound effects, which unpack as WAV files with their samples as they are stored, and songs.
 
-use contentkiln::Location;
 use contentkiln::assets::{Song, SoundEffect, WaveFormat};
 use contentkiln::xnb::{Platform, Target};
 use serde::{Deserialize, Serialize};
@@ -173,13 +172,7 @@ pub(crate) fn pack_alone(packer: &mut Packer) -> Result<SoundEffect> {
 
 /// The asset's WAV file, unless it is damaged.
 fn read(packer: &Packer, may_be_empty: bool) -> Result<Wav> {
-    packer.read(".wav", |file| match wav::read(file.to_vec())? {
-        wav if wav.is_cut_short => Err(Diagnostic::error("the file ends before the samples that it promises do")
-            .at(Location::Byte { offset: file.len() })
-            .with_hint("it was not copied whole; if it sounds right, save it again from a sound editor")),
-        wav if wav.sound.samples.is_empty() && !may_be_empty => Err(Diagnostic::error("the sound has no samples")),
-        wav => Ok(wav),
-    })
+    packer.read(".wav", |file| Ok(wav::read_whole(file, may_be_empty)?))
 }
 
 fn swap_on_xbox(sound: &mut SoundEffect, target: &Target) {

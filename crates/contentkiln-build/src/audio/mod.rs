@@ -12,6 +12,7 @@ mod song;
 mod source;
 mod vorbis;
 pub mod wav;
+pub(crate) mod xact;
 
 use contentkiln::Content;
 use contentkiln::assets::{SoundEffect, WaveFormat};

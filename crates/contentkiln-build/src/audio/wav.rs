@@ -50,6 +50,17 @@ pub fn read(mut file: Vec<u8>) -> Result<Wav> {
     Ok(Wav { sound, marked_loop, is_cut_short: data.is_cut_short, has_stray_samples })
 }
 
+/// Reads a file that is to replace a game's sound, unless it is damaged.
+pub(super) fn read_whole(file: &[u8], may_be_empty: bool) -> Result<Wav> {
+    match read(file.to_vec())? {
+        wav if wav.is_cut_short => Err(Error::new("the file ends before the samples that it promises do")
+            .at(Location::Byte { offset: file.len() })
+            .with_hint("it was not copied whole; if it sounds right, save it again from a sound editor")),
+        wav if wav.sound.samples.is_empty() && !may_be_empty => Err(Error::new("the sound has no samples")),
+        wav => Ok(wav),
+    }
+}
+
 /// A file that ordinary players open, with the samples as the sound holds them.
 pub fn write(sound: &SoundEffect) -> Result<Vec<u8>> {
     let format = Adpcm::of(&sound.format).map_or_else(|| sound.format.clone(), |codec| codec.complete(&sound.format));

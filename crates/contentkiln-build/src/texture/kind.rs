@@ -6,8 +6,7 @@ mod picture;
 
 use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
 
-use self::form::TextureForm;
-pub(crate) use self::form::{fall_back, size_obstacle};
+pub(crate) use self::form::{TextureForm, fall_back, size_obstacle};
 use crate::kind::{AssetFile, Facts, Image, Packer, Unpacker};
 use crate::{AssetKind, Pipeline, Result};
 

@@ -1,4 +1,6 @@
-//! Packing what this tool did not unpack: xnbcli's folders, and lone pictures and sounds.
+//! Packing what this tool did not unpack: the folders of xnbcli and StardewXnbHack, and lone files.
+
+mod xnb_hack;
 
 use std::path::{Path, PathBuf};
 
@@ -9,28 +11,120 @@ use contentkiln::schema::TypeName;
 use contentkiln::xnb::{self, Compression, Encoded, Platform, Profile, ReaderEntry, Runtime, Target};
 use serde::Deserialize;
 
+use super::batch::with_suffix;
+use super::forms::data;
 use super::parts::Parts;
-use super::{Packer, json};
+use super::{Packer, explain_unknown, json, side};
+use crate::stardew::font::BmFont;
+use crate::stardew::map::BuiltMap;
 use crate::{Diagnostic, Result, audio, effect, files, font, texture};
 
 /// XNA's own target, since MonoGame and FNA load its files too.
-pub(super) fn default_target() -> Target {
+fn default_target() -> Target {
     let mut target = Target::default();
     (target.platform, target.runtime) = (Platform::Windows, Runtime::Xna);
     target
 }
 
-pub(super) fn pack_lone(extension: &str, packer: &mut Packer) -> Result<Encoded> {
-    let (file, what) = match extension {
-        "png" => {
-            let texture = premultiplied(packer.parts, ".png", SurfaceFormat::Color, packer)?;
-            (packer.encode(&texture)?, "a premultiplied Color texture with no mipmaps")
+/// A file that nothing describes.
+pub(super) struct Lone {
+    form: LoneForm,
+    pub(super) target: Target,
+    pub(super) readers: Option<Vec<ReaderEntry>>,
+    /// What it is taken for, if that is a guess to warn of.
+    guess: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+enum LoneForm {
+    Picture,
+    Sound,
+    Tmx,
+    Tbin,
+    BmFont,
+    Font,
+    Data,
+}
+
+impl Lone {
+    /// Of the files that share a name, the one with the first of these extensions is packed.
+    const EXTENSIONS: [&str; 6] = ["png", "wav", "tmx", "tbin", "fnt", "json"];
+
+    /// The file that stands for the asset that `path` belongs to.
+    pub(super) fn guide_of(path: &Path) -> Result<PathBuf> {
+        let (extension, json) = (files::extension(path), path.with_extension("json"));
+        if matches!(extension.as_str(), "png" | "json") && xnb_hack::is_font(&json) {
+            return Ok(json);
         }
-        _ => (pack_sound(packer)?, "a sound effect"),
-    };
-    let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
-    packer.warnings.push(Diagnostic::warning(message).with_code("pack-format-changed"));
-    Ok(file)
+        let has_rival = |rank: usize| Self::EXTENSIONS[..rank].iter().any(|other| path.with_extension(other).is_file());
+        match Self::EXTENSIONS.iter().position(|known| *known == extension) {
+            Some(rank) if extension == "wav" || !has_rival(rank) => Ok(path.to_owned()),
+            _ => Err(side_file_missing(path).with_hint("unpack the original .xnb to get it")),
+        }
+    }
+
+    /// `output` is where it goes. Data takes its type from the asset that is there.
+    pub(super) fn new(path: &Path, output: &Path) -> Result<Self> {
+        let lone = |form, guess| Self { form, target: default_target(), readers: None, guess };
+        Ok(match files::extension(path).as_str() {
+            "png" => lone(LoneForm::Picture, Some("a premultiplied Color texture with no mipmaps")),
+            "wav" => lone(LoneForm::Sound, Some("a sound effect")),
+            "tmx" => lone(LoneForm::Tmx, Some("a map of Stardew Valley")),
+            "tbin" => lone(LoneForm::Tbin, Some("a map of Stardew Valley")),
+            "fnt" => lone(LoneForm::BmFont, Some("a font of Stardew Valley")),
+            _ if xnb_hack::is_font(path) => lone(LoneForm::Font, Some("a font with a Color texture")),
+            _ if let Some((target, readers)) = xnb_hack::replaced_data(output) => {
+                Self { form: LoneForm::Data, target, readers: Some(readers), guess: None }
+            }
+            _ if let Some((readers, guess)) = xnb_hack::evident_data(path) => {
+                Self { readers: Some(readers), ..lone(LoneForm::Data, Some(guess)) }
+            }
+            _ => {
+                return Err(side_file_missing(path).with_hint(
+                    "unpack the original .xnb to get it, or pack into a folder that has the original, which gives the type",
+                ));
+            }
+        })
+    }
+
+    pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
+        let parts = packer.parts;
+        let file = match self.form {
+            LoneForm::Picture => {
+                premultiplied(parts, ".png", SurfaceFormat::Color, packer).and_then(|texture| packer.encode(&texture))
+            }
+            LoneForm::Sound => pack_sound(packer),
+            LoneForm::Tmx => pack_tmx(parts, ".tmx", packer),
+            LoneForm::Tbin => packer.encode(&parts.read(".tbin", BuiltMap::from_tbin)?),
+            LoneForm::BmFont => pack_bmfont(parts, ".fnt", packer),
+            LoneForm::Font => xnb_hack::font(packer).and_then(|font| packer.encode(&font)),
+            LoneForm::Data => {
+                let reader = self.readers.iter().flatten().next().map_or("", |reader| &reader.name);
+                let ty = xnb::type_read_by(packer.schema, &TypeName::parse(reader)?).map_err(explain_unknown)?;
+                parts.read_text(".json", |text| data::pack_text(Source::Json(text), Some(ty), packer))
+            }
+        }?;
+        if let Some(what) = self.guess {
+            let message = format!("it has no side file, so it is packed as {what}, for XNA 4.0, Windows and Reach");
+            packer.warnings.push(Diagnostic::warning(message).with_code("pack-format-changed"));
+        }
+        Ok(file)
+    }
+}
+
+fn side_file_missing(path: &Path) -> Diagnostic {
+    let side = files::shown(&with_suffix(&path.with_extension(""), side::SUFFIX));
+    Diagnostic::error(format!("this is not packed, since {side} is missing"))
+}
+
+fn pack_tmx(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Encoded> {
+    let map = BuiltMap::from_tmx(parts, suffix, packer)?;
+    packer.encode(&map)
+}
+
+fn pack_bmfont(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Encoded> {
+    let font = parts.read(suffix, |file| BmFont::from_file(file, &mut packer.warnings))?;
+    packer.encode(&font)
 }
 
 fn pack_sound(packer: &mut Packer) -> Result<Encoded> {
@@ -69,6 +163,12 @@ struct Reader {
     #[serde(rename = "type")]
     name: String,
     version: i32,
+}
+
+/// The content of a map or of a BmFont.
+#[derive(Deserialize)]
+struct Export {
+    export: String,
 }
 
 #[derive(Deserialize)]
@@ -111,7 +211,7 @@ pub(super) fn is_xnbcli(json: &Path) -> bool {
     files::read_text(json).is_ok_and(|text| ["\"formatVersion\"", "\"readers\""].iter().all(|key| text.contains(key)))
 }
 
-/// The picture that an xnbcli file names.
+/// The picture, map or font that an xnbcli file names.
 pub(super) fn export_of(json: &Path) -> Option<PathBuf> {
     let Xnbcli { content, .. } = json::parse(&files::read_text(json).ok()?).ok()?;
     Some(json.with_file_name(content.get("texture").unwrap_or(&content)["export"].as_str()?))
@@ -144,7 +244,11 @@ impl Xnbcli {
 
     pub(super) fn pack(&self, packer: &mut Packer) -> Result<Encoded> {
         let reader = TypeName::parse(self.readers.first().map_or("", |reader| &reader.name))?;
-        match reader.path.strip_prefix("Microsoft.Xna.Framework.Content.").unwrap_or_default() {
+        match reader.path.strip_prefix("Microsoft.Xna.Framework.Content.").unwrap_or(&reader.path) {
+            "xTile.Pipeline.TideReader" => Export::deserialize(&self.content)?.pack_map(packer),
+            "BmFont.XmlSourceReader" => {
+                pack_bmfont(&exported(&Export::deserialize(&self.content)?.export, packer)?, "", packer)
+            }
             "Texture2DReader" => {
                 Texture::deserialize(&self.content)?.load(packer).and_then(|texture| packer.encode(&texture))
             }
@@ -153,9 +257,9 @@ impl Xnbcli {
             "EffectReader" => packer.encode(&effect::kind::read(packer.parts, ".cso")?),
             _ => {
                 let ty = xnb::type_read_by(packer.schema, &reader)?;
-                packer.parts.read_text(".json", |text| {
-                    super::forms::data::pack_text(Source::Json(&content_alone(text)?), Some(ty), packer)
-                })
+                packer
+                    .parts
+                    .read_text(".json", |text| data::pack_text(Source::Json(&content_alone(text)?), Some(ty), packer))
             }
         }
     }
@@ -183,10 +287,30 @@ impl Texture {
             6 => SurfaceFormat::Dxt5,
             other => return Err(Diagnostic::error(format!("xnbcli has no surface format {other}"))),
         };
-        if self.export.contains(['/', '\\', ':']) {
-            return Err(Diagnostic::error(format!("the picture, {}, must be in the same folder", self.export)));
+        premultiplied(&exported(&self.export, packer)?, "", format, packer)
+    }
+}
+
+/// The file that the JSON names.
+fn exported(name: &str, packer: &Packer) -> Result<Parts> {
+    if name.contains(['/', '\\', ':']) {
+        return Err(Diagnostic::error(format!("the exported file, {name}, must be in the same folder")));
+    }
+    Ok(packer.parts.beside(name))
+}
+
+impl Export {
+    fn pack_map(&self, packer: &mut Packer) -> Result<Encoded> {
+        let file = exported(&self.export, packer)?;
+        if files::extension(self.export.as_ref()) == "tmx" {
+            return pack_tmx(&file, "", packer);
         }
-        premultiplied(&packer.parts.beside(&self.export), "", format, packer)
+        if packer.has_file(".tmx") {
+            let warning = Diagnostic::warning(format!("this is not packed, since the JSON names {}", self.export));
+            let hint = "if it holds your edit, name it as the JSON's `export`";
+            packer.warn(warning.with_code("pack-file-unused").with_hint(hint).in_file(packer.parts.path(".tmx")));
+        }
+        packer.encode(&file.read("", BuiltMap::from_tbin)?)
     }
 }
 

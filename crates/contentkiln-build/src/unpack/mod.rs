@@ -12,6 +12,7 @@ mod foreign;
 mod forms;
 pub(crate) mod json;
 mod lenient;
+mod loose;
 mod packer;
 mod packing;
 mod parts;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use contentkiln::xnb::Compression;
 
 pub(crate) use forms::{as_text, explain_unknown};
+pub(crate) use loose::{LooseFile, LooseFormat, LooseParts};
 pub use packer::Packer;
 pub(crate) use parts::Parts;
 pub(crate) use side::{EmbeddedBytes, fingerprint, too_large};

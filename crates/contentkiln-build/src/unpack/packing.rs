@@ -11,13 +11,14 @@ use super::delivery::{History, Packed};
 use super::parts::Parts;
 use super::side::{self, SideFile};
 use super::tasks::{self, Guide, Task, is_mipmap};
-use super::{HEADER_SIZE, PackOptions, Packer, edits, foreign, forms, save};
-use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
+use super::{HEADER_SIZE, PackOptions, Packer, edits, foreign, forms, loose, save};
+use crate::{Diagnostic, Pipeline, Progress, Report, Result};
 
 impl Pipeline {
-    /// Packs what [`Pipeline::unpack`] or xnbcli unpacked, and lone PNG and WAV files. Naming any one of an asset's
-    /// files packs it, into the folder that it was unpacked from. An asset that is not written, because the output
-    /// has it already or because it was not edited, ends as [`Outcome::Current`](crate::Outcome::Current).
+    /// Packs what [`Pipeline::unpack`], xnbcli or StardewXnbHack unpacked, and lone PNG and WAV files.
+    /// Naming any one of an asset's files packs it, into the folder that it was unpacked from.
+    /// An asset that is not written, because the output has it already or because it was not edited, ends as
+    /// [`Outcome::Current`](crate::Outcome::Current).
     /// `listener` is called from the worker threads as files end.
     pub fn pack(&self, paths: &[PathBuf], options: &PackOptions, listener: impl Fn(Progress) + Sync) -> Report {
         let work = |batch: &Batch, input: &Input, task: Task, warnings: &mut Vec<_>| {
@@ -59,11 +60,15 @@ impl Packing<'_> {
                 let (target, readers) = (unpacked.target(), Some(unpacked.readers()));
                 (target, self.with_packer(target, readers, None, warnings, |packer| unpacked.pack(packer))?)
             }
+            (None, Guide::Loose) => {
+                let (from, run) = ((self.input, &task.members[..]), (self.batch, self.options));
+                return loose::pack(from, &self.parts, &self.path, run, warnings);
+            }
             (None, _) => {
-                let (target, extension) = (foreign::default_target(), files::extension(&self.input.path));
+                let lone = foreign::Lone::new(&self.input.path, &self.path)?;
                 (
-                    target,
-                    self.with_packer(target, None, None, warnings, |packer| foreign::pack_lone(&extension, packer))?,
+                    lone.target,
+                    self.with_packer(lone.target, lone.readers.clone(), None, warnings, |packer| lone.pack(packer))?,
                 )
             }
         };

@@ -93,7 +93,7 @@ impl Parts {
     }
 
     /// Paint programs on Windows like to save `.PNG`.
-    pub(super) fn path(&self, suffix: &str) -> PathBuf {
+    pub(crate) fn path(&self, suffix: &str) -> PathBuf {
         let path = with_suffix(self.stem.as_deref().unwrap_or(Path::new("")), suffix);
         if self.stem.is_none() || path.is_file() {
             return path;

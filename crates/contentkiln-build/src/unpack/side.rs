@@ -76,6 +76,11 @@ impl Form {
     }
 }
 
+pub(super) fn unknown_version(version: u32) -> Diagnostic {
+    Diagnostic::error(format!("side files of format {version} are not known to this version"))
+        .with_hint("pack it with a newer kiln")
+}
+
 pub(super) fn fields_of(fields: &impl Serialize) -> Result<Map<String, Json>> {
     Ok(serde_json::from_value(serde_json::to_value(fields)?)?)
 }
@@ -126,8 +131,7 @@ impl SideFile {
         let text = files::read_text(path)?;
         let read = json::parse(&text).and_then(|Versioned { format_version }| match format_version {
             1..=FORMAT_VERSION => json::parse(&text),
-            _ => Err(Diagnostic::error(format!("side files of format {format_version} are not known to this version"))
-                .with_hint("pack it with a newer kiln")),
+            _ => Err(unknown_version(format_version)),
         });
         read.map_err(|error| error.in_file(path))
     }

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::batch::{Input, with_suffix};
-use super::foreign;
 use super::place::{self, Placer};
 use super::side::{self, SideFile};
+use super::{foreign, loose};
 use crate::{Diagnostic, Report, Result, files};
 
 /// Companions of songs and videos, which older side files do not name.
@@ -16,9 +16,11 @@ const MEDIA: &[&str] = &["m4a", "mp3", "mp4", "ogg", "ogv", "wma", "wmv"];
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Guide {
     SideFile,
+    /// The side file of what is no `.xnb`.
+    Loose,
     /// The JSON that xnbcli writes.
     Xnbcli,
-    /// A picture or a sound with nothing beside it.
+    /// A file with nothing beside it, such as a picture.
     Defaults,
 }
 
@@ -27,8 +29,13 @@ impl Guide {
     pub(super) fn stem_of(self, path: &Path) -> PathBuf {
         match self {
             Self::SideFile => path.with_extension("").with_extension(""),
+            Self::Loose => loose::file_described_by(path).with_extension(""),
             _ => path.with_extension(""),
         }
+    }
+
+    fn output_of(self, path: &Path) -> PathBuf {
+        if self == Self::Loose { loose::file_described_by(path) } else { with_suffix(&self.stem_of(path), ".xnb") }
     }
 }
 
@@ -48,6 +55,20 @@ pub(super) fn plan(inputs: Vec<Input>, report: &mut Report) -> Vec<(Input, Task)
         let folder = placer.folder_above(input, &task.output);
         (input.name, task.output) = (folder.join(&input.name), folder.join(&task.output));
     }
+    // Whether lone data can be packed depends on what it would replace.
+    tasks.retain(|(input, task)| {
+        let is_lone_data = task.guide == Guide::Defaults && files::extension(&input.path) == "json";
+        let refusal =
+            is_lone_data.then(|| foreign::Lone::new(&input.path, &report.output_dir.join(&task.output)).err());
+        let Some(error) = refusal.flatten() else { return true };
+        report.problems.push(
+            if input.is_named { error } else { error.into_warning().with_code("pack-left-out") }.in_file(&input.path),
+        );
+        false
+    });
+    if tasks.is_empty() && !report.problems.iter().any(Diagnostic::is_error) {
+        report.problems.push(Diagnostic::error("there is nothing to pack"));
+    }
     let outputs: Vec<_> = tasks.iter().map(|(input, task)| (input, task.output.as_path())).collect();
     place::warn_of_namesakes(&outputs, &report.output_dir, &mut report.problems);
     tasks
@@ -60,8 +81,11 @@ fn assets_among(inputs: Vec<Input>, Report { problems, other_files, .. }: &mut R
             Ok((path, guide)) => {
                 let place = *places.entry(path.clone()).or_insert(tasks.len());
                 if place == tasks.len() {
-                    let name = input.name.with_file_name(path.file_name().unwrap_or_default());
-                    let task = Task { guide, members: Vec::new(), output: with_suffix(&guide.stem_of(&name), ".xnb") };
+                    // A wave bank's side file is beside the folder of its waves.
+                    let is_below = input.path.parent() != path.parent();
+                    let beside = input.name.parent().filter(|_| is_below).unwrap_or(&input.name);
+                    let name = beside.with_file_name(path.file_name().unwrap_or_default());
+                    let task = Task { guide, members: Vec::new(), output: guide.output_of(&name) };
                     tasks.push((Input { path, name, is_named: input.is_named }, task));
                 }
                 tasks[place].1.members.push(input.path);
@@ -83,9 +107,6 @@ fn assets_among(inputs: Vec<Input>, Report { problems, other_files, .. }: &mut R
     for (path, error) in strays {
         problems.push(error.into_warning().with_code("pack-left-out").in_file(path));
     }
-    if tasks.is_empty() && !problems.iter().any(Diagnostic::is_error) {
-        problems.push(Diagnostic::error("there is nothing to pack"));
-    }
     tasks
 }
 
@@ -94,7 +115,7 @@ fn file_named_by(path: &Path, guide: Guide) -> Option<String> {
     let file = match guide {
         Guide::SideFile => files::absolute(path.parent()?, SideFile::read(path).ok()?.companion?),
         Guide::Xnbcli => foreign::export_of(path)?,
-        Guide::Defaults => return None,
+        Guide::Loose | Guide::Defaults => return None,
     };
     Some(files::folded(&file.to_string_lossy()))
 }
@@ -104,22 +125,20 @@ fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
         return Err(Diagnostic::error("there is no such file"));
     }
     if path.to_string_lossy().ends_with(side::SUFFIX) {
-        return Ok((path.to_owned(), Guide::SideFile));
+        return Ok((path.to_owned(), if loose::is_side_file(path) { Guide::Loose } else { Guide::SideFile }));
     }
     let stem = path.with_extension("");
     if let Some(side) = side_file_of(path) {
         return Ok((side, Guide::SideFile));
     }
-    let json = with_suffix(&stem, ".json");
-    match files::extension(path).as_str() {
-        _ if foreign::is_xnbcli(&json) => Ok((json, Guide::Xnbcli)),
-        "png" | "wav" => Ok((path.to_owned(), Guide::Defaults)),
-        _ => {
-            let side = files::shown(&with_suffix(&stem, side::SUFFIX));
-            Err(Diagnostic::error(format!("this is not packed, since {side} is missing"))
-                .with_hint("unpack the original .xnb to get it; only PNG and WAV files pack without one"))
-        }
+    if let Some(side) = loose::side_file_of(path) {
+        return Ok((side, Guide::Loose));
     }
+    let json = with_suffix(&stem, ".json");
+    if foreign::is_xnbcli(&json) {
+        return Ok((json, Guide::Xnbcli));
+    }
+    Ok((foreign::Lone::guide_of(path)?, Guide::Defaults))
 }
 
 /// The side file of the asset that a file belongs to. `a.b.png` is part of `a.b`, or else of `a` if that lists it.
@@ -134,9 +153,11 @@ fn side_file_of(path: &Path) -> Option<PathBuf> {
         suffix = format!(".{}{suffix}", files::extension(&stem));
         stem.set_extension("");
         let side = with_suffix(&stem, side::SUFFIX);
-        // A texture that grew has levels that its side file does not list.
+        // A texture that grew has levels, and a font pages, that its side file does not list.
         if side.is_file()
-            && (is_mipmap(&suffix) || SideFile::read(&side).is_ok_and(|side| side.files.contains_key(&suffix)))
+            && (is_mipmap(&suffix)
+                || is_numbered(&suffix, ".page")
+                || SideFile::read(&side).is_ok_and(|side| side.files.contains_key(&suffix)))
         {
             return Some(side);
         }
@@ -145,6 +166,10 @@ fn side_file_of(path: &Path) -> Option<PathBuf> {
 }
 
 pub(super) fn is_mipmap(suffix: &str) -> bool {
-    let level = suffix.strip_prefix(".mip").and_then(|rest| rest.rsplit_once('.'));
-    level.is_some_and(|(level, _)| level.parse::<u8>().is_ok())
+    is_numbered(suffix, ".mip")
+}
+
+fn is_numbered(suffix: &str, start: &str) -> bool {
+    let number = suffix.strip_prefix(start).and_then(|rest| rest.rsplit_once('.'));
+    number.is_some_and(|(number, _)| number.parse::<u16>().is_ok())
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use contentkiln::MemoryBudget;
 use contentkiln::xnb::Target;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -31,6 +32,11 @@ impl<'a> Unpacker<'a> {
     /// What the file's header says.
     pub fn target(&self) -> &'a Target {
         self.file.target()
+    }
+
+    /// The memory that the asset may expand to.
+    pub fn memory_budget(&self) -> MemoryBudget {
+        self.file.memory_budget()
     }
 
     /// Adds a file of bytes or text. Reports name the asset by its first file.

@@ -9,29 +9,36 @@ use super::batch::{Batch, Done, Input, slashed, with_suffix};
 use super::choice::{self, Unpacked};
 use super::companion::Companion;
 use super::side::{self, SideFile, fingerprint};
-use super::{UnpackOptions, save};
+use super::{UnpackOptions, loose, save};
 use crate::kind::holds_save;
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
 
 impl Pipeline {
-    /// Unpacks `.xnb` files and saves, and all that are in folders, keeping their layout. `listener` is called
-    /// from the worker threads as files end.
+    /// Unpacks `.xnb` files, saves, wave banks and `.tbin` maps, and all that are in folders, keeping their layout.
+    /// `listener` is called from the worker threads as files end.
     pub fn unpack(&self, paths: &[PathBuf], options: &UnpackOptions, listener: impl Fn(Progress) + Sync) -> Report {
         let choose = |inputs: Vec<Input>, report: &mut Report| {
             let (inputs, others): (Vec<_>, Vec<_>) = inputs
                 .into_iter()
-                .partition(|input| input.is_named || files::extension(&input.path) == "xnb" || holds_save(&input.path));
+                .partition(|input| input.is_named || is_unpacked(&input.path) || holds_save(&input.path));
             report.other_files.extend(others.into_iter().map(|other| other.path));
             if inputs.is_empty() {
                 report.problems.push(Diagnostic::error("there is no .xnb file to unpack"));
             }
             inputs.into_iter().map(|input| (input, ())).collect()
         };
-        let work =
-            |batch: &Batch, input: &Input, (), warnings: &mut Vec<_>| unpack_file(batch, input, options, warnings);
+        let work = |batch: &Batch, input: &Input, (), warnings: &mut Vec<_>| match loose::format_of(&input.path) {
+            Some(format) => loose::unpack(format, (batch, options), input, warnings),
+            None => unpack_file(batch, input, options, warnings),
+        };
         let inspector = self.inspector(&options.references).and_then(|it| it.with_schema(options.schema.as_deref()));
         Batch::run(inspector, (paths, &options.output_dir), choose, work, listener)
     }
+}
+
+/// A loose file beside an `.xnb` of its name is that asset's source, and would unpack to the same files.
+fn is_unpacked(path: &Path) -> bool {
+    files::extension(path) == "xnb" || loose::format_of(path).is_some() && !path.with_extension("xnb").exists()
 }
 
 fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: &mut Vec<Diagnostic>) -> Result<Done> {
@@ -95,7 +102,7 @@ fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: 
 }
 
 /// Refuses to replace a file unless it is one that unpacking makes or made.
-fn protect_edit(path: &Path, unedited: [Option<&String>; 2]) -> Result<()> {
+pub(super) fn protect_edit(path: &Path, unedited: [Option<&String>; 2]) -> Result<()> {
     if path.exists() && !unedited.contains(&Some(&side::fingerprint_of_file(path)?)) {
         return Err(edit_would_be_lost(path));
     }

@@ -8,6 +8,7 @@ mod data;
 mod foreign;
 mod kinds;
 mod limits;
+mod maps;
 mod models;
 mod mods;
 mod odd_files;
@@ -16,7 +17,9 @@ mod round_trips;
 mod saves;
 mod songs;
 mod sounds;
+mod terraria;
 mod textures;
+mod wave_banks;
 
 use contentkiln::Asset;
 use contentkiln::xnb::{self, Container};

@@ -68,16 +68,21 @@ impl Adpcm {
 
     /// Encodes one or two channels. Silence fills the last block.
     pub(super) fn encode(self, pcm: &Pcm, bytes_per_second: u32) -> SoundEffect {
+        self.encode_in_blocks(pcm, bytes_per_second, BLOCK_SIZE)
+    }
+
+    /// Like [`Adpcm::encode`], for blocks of another size than MGCB's.
+    pub(super) fn encode_in_blocks(self, pcm: &Pcm, bytes_per_second: u32, block_size: usize) -> SoundEffect {
         let format = WaveFormat {
             tag: self.tag(),
             bytes_per_second,
-            block_align: BLOCK_SIZE as u16,
+            block_align: block_size as u16,
             bits_per_sample: 4,
             ..WaveFormat::pcm(pcm.channels as u16, pcm.rate, 16)
         };
         let samples_per_block = self.frames_per_block(&format) * pcm.channels;
-        let mut bytes = vec![0; pcm.samples.len().div_ceil(samples_per_block) * BLOCK_SIZE];
-        bytes.par_chunks_mut(BLOCK_SIZE).zip(pcm.samples.par_chunks(samples_per_block)).for_each(|(block, samples)| {
+        let mut bytes = vec![0; pcm.samples.len().div_ceil(samples_per_block) * block_size];
+        bytes.par_chunks_mut(block_size).zip(pcm.samples.par_chunks(samples_per_block)).for_each(|(block, samples)| {
             let mut samples = samples.to_vec();
             samples.resize(samples_per_block, 0);
             for channel in 0..pcm.channels {

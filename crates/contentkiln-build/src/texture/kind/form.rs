@@ -18,7 +18,10 @@ const MAX_LEVELS: usize = 32;
 const SPARE_BYTES: usize = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct TextureForm {
+pub(crate) struct TextureForm {
+    /// What tells its pictures from those of the asset's other textures, such as `.page2`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    infix: String,
     format: String,
     /// If so, the pictures have that undone, and packing does it again.
     premultiplied: bool,
@@ -50,8 +53,8 @@ struct Stack {
     levels: Vec<Vec<Blob>>,
 }
 
-fn suffix(level: usize) -> String {
-    if level == 0 { ".png".to_owned() } else { format!(".mip{level}.png") }
+fn suffix(infix: &str, level: usize) -> String {
+    if level == 0 { format!("{infix}.png") } else { format!("{infix}.mip{level}.png") }
 }
 
 fn fingerprint_of([format, is_premultiplied]: [u32; 2], width: u32, pixels: &[Pixel]) -> String {
@@ -60,17 +63,17 @@ fn fingerprint_of([format, is_premultiplied]: [u32; 2], width: u32, pixels: &[Pi
 }
 
 pub(super) fn unpack_flat(texture: Texture2D, unpacker: &mut Unpacker) -> Result<()> {
-    let (texture, padding) = padding::split(texture);
-    let levels = texture.levels.into_iter().map(|level| vec![level]).collect();
-    unpack(&Stack { format: texture.format, size: (texture.width, texture.height), levels }, padding, unpacker)
+    TextureForm::unpack_flat(texture, "", unpacker).and_then(|form| unpacker.keep_fields(&form))
 }
 
 pub(super) fn unpack_cube(cube: TextureCube, unpacker: &mut Unpacker) -> Result<()> {
     unpack(
         &Stack { format: cube.format, size: (cube.size, cube.size), levels: transposed(&cube.faces) },
         None,
+        "",
         unpacker,
     )
+    .and_then(|form| unpacker.keep_fields(&form))
 }
 
 pub(super) fn unpack_volume(volume: Texture3D, unpacker: &mut Unpacker) -> Result<()> {
@@ -80,7 +83,8 @@ pub(super) fn unpack_volume(volume: Texture3D, unpacker: &mut Unpacker) -> Resul
         let (width, height) = level_size(size, level);
         bytes.chunks(format.level_bytes(width, height)).map(|slice| slice.to_vec().into()).collect()
     };
-    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, None, unpacker)
+    unpack(&Stack { format, size, levels: volume.levels.iter().enumerate().map(slices).collect() }, None, "", unpacker)
+        .and_then(|form| unpacker.keep_fields(&form))
 }
 
 fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
@@ -88,7 +92,7 @@ fn transposed(rows: &[Vec<Blob>]) -> Vec<Vec<Blob>> {
     (0..rows.first().map_or(0, Vec::len)).map(column).collect()
 }
 
-fn unpack(stack: &Stack, padding: Option<Padding>, unpacker: &mut Unpacker) -> Result<()> {
+fn unpack(stack: &Stack, padding: Option<Padding>, infix: &str, unpacker: &mut Unpacker) -> Result<TextureForm> {
     let (format, image_count) = (stack.format, stack.levels.first().map_or(0, Vec::len) as u32);
     pixel_count(stack.size.0, stack.size.1.saturating_mul(image_count))?;
     let pvrtc_size = SurfaceFormat::RgbaPvrtc4Bpp.level_bytes(stack.size.0, stack.size.1);
@@ -111,9 +115,13 @@ fn unpack(stack: &Stack, padding: Option<Padding>, unpacker: &mut Unpacker) -> R
         let is_exact = coding.is_exact() && images.iter().all(|image| image.len() == format.level_bytes(width, height));
         let stored = if is_exact { Vec::new() } else { images.iter().map(|image| EmbeddedBytes::new(image)).collect() };
         unpacked.push(Level { fingerprint: fingerprint_of(coding.key(), width, &pixels), stored });
-        unpacker.add_picture(&suffix(level), Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?);
+        unpacker.add_picture(
+            &suffix(infix, level),
+            Bitmap::new(width, height.saturating_mul(images.len() as u32), pixels)?,
+        );
     }
-    unpacker.keep_fields(&TextureForm {
+    Ok(TextureForm {
+        infix: infix.to_owned(),
         format: format!("{format:?}"),
         premultiplied: coding.is_premultiplied,
         images: image_count,
@@ -124,7 +132,19 @@ fn unpack(stack: &Stack, padding: Option<Padding>, unpacker: &mut Unpacker) -> R
 }
 
 impl TextureForm {
-    pub(super) fn pack_flat(&self, packer: &mut Packer) -> Result<Texture2D> {
+    /// Adds the pictures of a texture, and gives what the side file must keep of it.
+    pub(crate) fn unpack_flat(texture: Texture2D, infix: &str, unpacker: &mut Unpacker) -> Result<Self> {
+        let (texture, padding) = padding::split(texture);
+        let levels = texture.levels.into_iter().map(|level| vec![level]).collect();
+        unpack(
+            &Stack { format: texture.format, size: (texture.width, texture.height), levels },
+            padding,
+            infix,
+            unpacker,
+        )
+    }
+
+    pub(crate) fn pack_flat(&self, packer: &mut Packer) -> Result<Texture2D> {
         let Stack { format, size: (width, height), levels } = self.pack(1, false, packer)?;
         let texture = Texture2D { format, width, height, levels: levels.concat() };
         match self.padding {
@@ -150,7 +170,7 @@ impl TextureForm {
     }
 
     fn pack(&self, images: u32, is_volume: bool, packer: &mut Packer) -> Result<Stack> {
-        let top = packer.parts.picture(&suffix(0))?;
+        let top = packer.parts.picture(&suffix(&self.infix, 0))?;
         if !(1..=MAX_LEVELS).contains(&self.levels.len()) {
             return Err(Diagnostic::error(format!(
                 "a texture has 1 to {MAX_LEVELS} levels, not {}",
@@ -194,7 +214,11 @@ impl TextureForm {
         for level in 1..self.level_count(size, if is_volume { images } else { 1 }, top_is_unedited, packer.parts) {
             let (size_here, count) =
                 (level_size(size, level), if is_volume { level_size((images, 1), level).0 } else { images });
-            let picture = packer.parts.has(&suffix(level)).then(|| packer.parts.picture(&suffix(level))).transpose()?;
+            let picture = packer
+                .parts
+                .has(&suffix(&self.infix, level))
+                .then(|| packer.parts.picture(&suffix(&self.infix, level)))
+                .transpose()?;
             let fits = |picture: &Bitmap| (picture.width(), picture.height()) == (size_here.0, size_here.1 * count);
             // A level that was left as it was follows the top one; one that was edited is the user's.
             levels.push(match picture.map(|picture| (is_unedited(level, &picture), picture)) {
@@ -223,7 +247,7 @@ impl TextureForm {
     /// A chain that went down to one pixel still does after a change of size.
     fn level_count(&self, size: Size, depth: u32, top_is_unedited: bool, parts: &Parts) -> usize {
         let (old, full) = (self.levels.len(), level_count((size.0.max(size.1), depth)));
-        let was_partial = || parts.picture(&suffix(old - 1)).is_ok_and(|last| last.width() > 1);
+        let was_partial = || parts.picture(&suffix(&self.infix, old - 1)).is_ok_and(|last| last.width() > 1);
         match old {
             _ if top_is_unedited || old == 1 => old,
             _ if was_partial() => old.min(full),

@@ -1,0 +1,64 @@
+//! Little-endian numbers from a file in memory, with errors at their bytes.
+
+use contentkiln::Location;
+
+use crate::{Diagnostic, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    file: &'a [u8],
+    offset: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(file: &'a [u8]) -> Self {
+        Self { file, offset: 0 }
+    }
+
+    /// Another place in the same file. If that is past the end, the first read says so.
+    pub(crate) fn at(self, offset: usize) -> Self {
+        Self { offset, ..self }
+    }
+
+    pub(crate) fn offset(&self) -> usize {
+        self.offset
+    }
+
+    pub(crate) fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(Location::Byte { offset: self.offset.min(self.file.len()) })
+    }
+
+    pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8]> {
+        let Some(bytes) = self.file.get(self.offset..).and_then(|rest| rest.get(..count)) else {
+            return Err(self.error("the file ends too early").with_hint("it is damaged, or was not copied whole"));
+        };
+        self.offset += count;
+        Ok(bytes)
+    }
+
+    pub(crate) fn skip(&mut self, count: usize) -> Result<&mut Self> {
+        self.bytes(count)?;
+        Ok(self)
+    }
+
+    pub(crate) fn u8(&mut self) -> Result<u8> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    pub(crate) fn u16(&mut self) -> Result<u16> {
+        self.array().map(u16::from_le_bytes)
+    }
+
+    pub(crate) fn u32(&mut self) -> Result<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    /// An offset, a length or a count of 32 bits.
+    pub(crate) fn size(&mut self) -> Result<usize> {
+        Ok(self.u32()? as usize)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
+        Ok(self.bytes(N)?.as_chunks().0[0])
+    }
+}
