@@ -22,6 +22,7 @@ mod check;
 mod cursor;
 mod data;
 mod diagnostic;
+pub mod diff;
 mod effect;
 mod extend;
 pub mod files;

@@ -43,7 +43,7 @@ fn members(members: &[(String, Tree)]) -> Map<String, Json> {
     members.iter().map(|(name, member)| (name.clone(), value(member))).collect()
 }
 
-fn value(tree: &Tree) -> Json {
+pub(crate) fn value(tree: &Tree) -> Json {
     match tree {
         Tree::Text(text) => json!(text),
         // JSON has no infinity, so that is text.

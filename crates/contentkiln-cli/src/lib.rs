@@ -12,6 +12,7 @@ mod build;
 mod check;
 mod console;
 mod content_builder;
+mod diff;
 mod facts;
 mod fold;
 mod generate;
@@ -65,6 +66,8 @@ enum Command {
     Unpack(modding::UnpackArguments),
     /// Turn unpacked files back into .xnb files
     Pack(modding::PackArguments),
+    /// Say how two .xnb files or folders differ in what a game loads
+    Diff(diff::DiffArguments),
     /// Write code for a game from its content and types
     #[command(subcommand)]
     Generate(generate::Generate),
@@ -124,6 +127,7 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
         Command::Info(arguments) => modding::info(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Unpack(arguments) => modding::unpack(arguments.batch.memory.apply(&mut pipeline), arguments),
         Command::Pack(arguments) => modding::pack(arguments.batch.memory.apply(&mut pipeline), arguments),
+        Command::Diff(arguments) => diff::diff(arguments.memory.apply(&mut pipeline), arguments),
         Command::Generate(command) => generate::run(&mut pipeline, &command),
         Command::Rig(command) => rig::run(&command),
     }

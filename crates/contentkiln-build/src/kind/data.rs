@@ -25,14 +25,14 @@ pub(super) fn scan(file: &AssetFile) -> contentkiln::Result<GameData> {
     Ok(GameData { facts, references: contents.references })
 }
 
-pub(super) fn tree(file: &AssetFile) -> Result<Tree> {
-    tree_of(crate::unpack::as_text(file)?)
+pub(super) fn tree_of(conversion: Conversion) -> Result<Tree> {
+    json_of(conversion).map(Tree::from_json)
 }
 
-pub(super) fn tree_of(mut conversion: Conversion) -> Result<Tree> {
+pub(super) fn json_of(mut conversion: Conversion) -> Result<serde_json::Value> {
     let text = conversion.to_json()?;
     let mut json = serde_json::Deserializer::from_str(&text);
     // The conversion has limited the nesting already, and less strictly.
     json.disable_recursion_limit();
-    Ok(Tree::from_json(Deserialize::deserialize(&mut json)?))
+    Ok(Deserialize::deserialize(&mut json)?)
 }

@@ -81,7 +81,11 @@ impl AssetFile<'_> {
 
     /// The asset's members and items, as they are in its JSON form.
     pub fn tree(&self) -> Result<Tree> {
-        data::tree(self)
+        data::tree_of(crate::unpack::as_text(self)?)
+    }
+
+    pub(crate) fn json(&self) -> Result<serde_json::Value> {
+        data::json_of(crate::unpack::as_text(self)?)
     }
 }
 

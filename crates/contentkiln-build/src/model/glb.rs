@@ -18,6 +18,21 @@ const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remov
 /// Node `n` is bone `n`. A texture is an image whose `name` is its asset name, relative to the model,
 /// and whose `uri` is that name with `.png`.
 pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
+    write(model, &first_joints(model)?)
+}
+
+/// For each mesh, the bone that its vertices count joints from. A mesh gets a skin only if all its parts have weights.
+pub(super) fn first_joints(model: &Document<Model>) -> Result<Vec<Option<usize>>> {
+    check_size(model)?;
+    let first_joint = |mesh: &ModelMesh| {
+        let parts = mesh.parts.iter().filter(|part| part.triangle_count > 0);
+        let used: Option<Vec<_>> = parts.map(|part| joints_used(&model.geometry(mesh, part).ok()?)).collect();
+        Some(skeleton(model, used?.into_iter().max()?)?.start)
+    };
+    Ok(model.meshes.iter().map(first_joint).collect())
+}
+
+pub(super) fn write(model: &Document<Model>, first_joints: &[Option<usize>]) -> Result<Vec<u8>> {
     let mut glb = Glb::new(model, &model.objects)?;
     let mut roots = Vec::new();
     for (index, bone) in model.bones.iter().enumerate() {
@@ -33,7 +48,8 @@ pub fn to_glb(model: &Document<Model>) -> Result<Vec<u8>> {
     }
     let transforms: Vec<_> = model.absolute_transforms().iter().map(|at| Mat4::from_cols_array_2d(&at.rows)).collect();
     for (index, mesh) in model.meshes.iter().enumerate() {
-        glb.add_mesh(model, mesh, &transforms).map_err(|error| error.in_item(index).in_member("meshes"))?;
+        glb.add_mesh(model, mesh, first_joints[index], &transforms)
+            .map_err(|error| error.in_item(index).in_member("meshes"))?;
     }
     glb.file.add("scenes", if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) });
     Ok(glb.file.finish())
@@ -49,10 +65,7 @@ pub(super) struct Glb<'a> {
 impl<'a> Glb<'a> {
     /// An empty file, if the meshes of `model` will fit in one.
     pub(super) fn new(model: &Model, objects: &'a Objects) -> Result<Self> {
-        // Parts may share their data, which GLB gets a copy of for each.
-        let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
-        let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
-        check_data_size(corners.fold(0, u64::saturating_add).saturating_mul(CORNER_SIZE as u64))?;
+        check_size(model)?;
         Ok(Self { objects, file: GlbFile::default(), materials: IndexSet::new() })
     }
 
@@ -60,13 +73,17 @@ impl<'a> Glb<'a> {
         append(&mut self.file.lists["nodes"][parent]["children"], child.into());
     }
 
-    fn add_mesh(&mut self, model: &Document<Model>, mesh: &ModelMesh, transforms: &[Mat4]) -> Result<()> {
+    fn add_mesh(
+        &mut self,
+        model: &Document<Model>,
+        mesh: &ModelMesh,
+        first_joint: Option<usize>,
+        transforms: &[Mat4],
+    ) -> Result<()> {
         let bone = mesh.bone as usize;
         let world = *transforms.get(bone).ok_or_else(|| Error::new(format!("there is no bone {bone}")))?;
         let parts = || mesh.parts.iter().filter(|part| part.triangle_count > 0);
-        // A mesh gets a skin only if all of its parts have weights.
-        let used: Option<Vec<_>> = parts().map(|part| joints_used(&model.geometry(mesh, part).ok()?)).collect();
-        let joints = used.and_then(|used| skeleton(model, used.into_iter().max()?));
+        let joints = first_joint.map(|first| first..transforms.len());
         let mut primitives = Vec::new();
         for part in parts() {
             primitives.push(self.primitive(&model.geometry(mesh, part)?, part.material, joints.is_some())?);
@@ -179,6 +196,13 @@ impl<'a> Glb<'a> {
         self.materials.insert(handle);
         Some(self.file.add("materials", entry))
     }
+}
+
+fn check_size(model: &Model) -> Result<()> {
+    // Parts may share their data, which GLB gets a copy of for each.
+    let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| part.triangle_count > 0);
+    let corners = parts.map(|part| (u64::from(part.triangle_count) * 3).max(part.vertex_count.into()));
+    check_data_size(corners.fold(0, u64::saturating_add).saturating_mul(CORNER_SIZE as u64))
 }
 
 /// glTF wants exactly 0, 0, 0, 1 where inverting a matrix leaves rounding errors.

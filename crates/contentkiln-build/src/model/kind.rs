@@ -4,9 +4,9 @@ use contentkiln::assets::{Geometry, Material, Model, ModelMesh, VertexUsage};
 use contentkiln::math::{Matrix, Vector2, Vector3};
 use contentkiln::{Document, MemoryBudget, Objects};
 
-use super::{apply_edits, to_glb};
+use super::gltf::edit;
 use crate::kind::{AssetFile, Facts, Mesh, MeshPart, Packer, Topology, Unpacker, counted};
-use crate::{AssetKind, Diagnostic, Pipeline, Result};
+use crate::{AssetKind, Pipeline, Result};
 
 pub(super) fn register(pipeline: &mut Pipeline) {
     pipeline.add_stock_kind(ModelKind);
@@ -42,21 +42,11 @@ impl AssetKind for ModelKind {
     }
 
     fn unpack(&self, model: Document<Model>, unpacker: &mut Unpacker) -> Result<()> {
-        unpacker.add_file(".glb", to_glb(&model)?);
-        // glTF has no place for tags, effects' settings or the layout of buffers.
-        unpacker.keep_original();
-        Ok(())
+        edit::unpack(model, unpacker)
     }
 
     fn pack(&self, packer: &mut Packer) -> Result<Document<Model>> {
-        let mut model = packer.original()?;
-        packer.read(".glb", |glb| {
-            if !apply_edits(&mut model, glb, packer.memory_budget())? {
-                return Err(Diagnostic::error("this edit cannot be packed: none of it has a place in an XNA model")
-                    .with_hint("unpack the model again if you meant to change nothing"));
-            }
-            Ok(model)
-        })
+        edit::pack(packer)
     }
 }
 

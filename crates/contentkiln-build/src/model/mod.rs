@@ -54,7 +54,6 @@ mod x;
 
 pub use animated::{AnimatedModelProcessor, AnimatedScene};
 pub use glb::to_glb;
-pub(crate) use gltf::apply_edits;
 pub use process::ModelProcessor;
 pub use scene::Scene;
 pub use settings::{DefaultEffect, ModelSettings};

@@ -37,7 +37,7 @@ pub(crate) fn split_trailer<'a>(container: &'a Container, inspector: &Inspector)
 
 /// Fails if the file is so damaged that no game loads it. Only stock types can show that, since what is known of a
 /// game's own may be out of date.
-pub(super) fn check_loadable(container: &Container) -> Result<()> {
+pub(crate) fn check_loadable(container: &Container) -> Result<()> {
     container.readers()?;
     match Inspector::default().read(container) {
         Err(error) if error.code() == "xnb-damaged" => Err(error),

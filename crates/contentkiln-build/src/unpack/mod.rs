@@ -11,7 +11,7 @@ mod edits;
 mod foreign;
 mod forms;
 pub(crate) mod json;
-mod lenient;
+pub(crate) mod lenient;
 mod loose;
 mod packer;
 mod packing;
@@ -27,10 +27,10 @@ use std::path::PathBuf;
 
 use contentkiln::xnb::Compression;
 
-pub(crate) use forms::{as_text, explain_unknown};
+pub(crate) use forms::{OwnFiles, as_text, explain_unknown};
 pub(crate) use loose::{LooseFile, LooseFormat, LooseParts};
 pub use packer::Packer;
-pub(crate) use parts::Parts;
+pub(crate) use parts::{Part, Parts};
 pub(crate) use side::{EmbeddedBytes, fingerprint, too_large};
 pub use unpacker::Unpacker;
 

@@ -5,15 +5,15 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use contentkiln::schema::Schema;
-use contentkiln::xnb::{self, Compression, Container, Encoded, ReaderEntry, Runtime, Target};
+use contentkiln::xnb::{self, Container, Encoded, ReaderEntry, Runtime, Target};
 use contentkiln::{Asset, MemoryBudget};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::json;
 use super::parts::Parts;
-use super::side::{self, Original, SideFile};
-use crate::texture::Bitmap;
+use super::side::{self, EmbeddedBytes, Original, SideFile};
+use crate::texture::{Bitmap, TextureContent};
 use crate::{Diagnostic, Result};
 
 /// Reads an asset's editable files by their [suffixes](super::Unpacker), and what its side file keeps.
@@ -32,7 +32,7 @@ impl<'a> Packer<'a> {
         Self { parts, schema, target, readers, side: None, warnings: Vec::new() }
     }
 
-    /// What the asset is packed for.
+    /// What the asset is packed for. Compression is applied afterwards, and so is none here.
     pub fn target(&self) -> &Target {
         &self.target
     }
@@ -78,9 +78,12 @@ impl<'a> Packer<'a> {
 
     /// The asset that [`Unpacker::keep_original`](super::Unpacker::keep_original) stored.
     pub fn original<A: Asset>(&self) -> Result<A> {
-        let mut target = self.target;
-        target.compression = Compression::None;
-        let file = Encoded::from_payload(&target, self.original_payload(&self.fields()?)?)?.to_vec();
+        self.embedded(&self.fields::<Original>()?.payload)
+    }
+
+    /// The asset that [`Unpacker::embed`](super::Unpacker::embed) made these bytes of.
+    pub(crate) fn embedded<A: Asset>(&self, payload: &EmbeddedBytes) -> Result<A> {
+        let file = Encoded::from_payload(&self.target, payload.bytes_within(self.memory_budget())?)?.to_vec();
         Ok(xnb::decode_container(&Container::open(&file)?, self.schema)?)
     }
 
@@ -91,11 +94,12 @@ impl<'a> Packer<'a> {
         if self.parts.fingerprint(side.files.keys(), side.asset.fields.get(side::VALUES))? != original.fingerprint {
             return Ok(None);
         }
-        Ok(Some(Encoded::from_payload(&self.target, self.original_payload(&original)?)?))
+        Ok(Some(Encoded::from_payload(&self.target, original.payload.bytes_within(self.memory_budget())?)?))
     }
 
-    fn original_payload(&self, original: &Original) -> Result<Vec<u8>> {
-        original.payload.bytes_within(self.memory_budget())
+    /// The picture of a texture that the asset names, if that is unpacked beside it.
+    pub(crate) fn picture_of_other(&self, name: &str) -> Option<OtherPicture> {
+        Some(self.parts.beside(name)).filter(|parts| parts.has(".png")).map(OtherPicture)
     }
 
     /// The struct that [`Unpacker::keep_fields`](super::Unpacker::keep_fields) stored.
@@ -118,6 +122,24 @@ impl<'a> Packer<'a> {
 
     pub(crate) fn encode<A: Asset>(&self, asset: &A) -> Result<Encoded> {
         Ok(xnb::encode_with_readers(asset, self.schema, &self.target, self.readers.as_deref())?)
+    }
+}
+
+/// The picture of another asset.
+pub(crate) struct OtherPicture(Parts);
+
+impl OtherPicture {
+    /// Whether `file` is the picture as it is now, or as it was unpacked. A copy may have lost its alpha.
+    pub(crate) fn is_or_was(&self, file: &[u8]) -> bool {
+        let unpacked = SideFile::read(&self.0.path(side::SUFFIX)).ok().and_then(|mut side| side.files.remove(".png"));
+        if unpacked == Some(side::fingerprint(&[file])) {
+            return true;
+        }
+        let copy = TextureContent::decode(file).ok().and_then(|content| content.into_bitmap().ok());
+        let (Some(copy), Ok(own)) = (copy, self.0.picture(".png")) else { return false };
+        let channels = if copy.pixels().iter().all(|pixel| pixel[3] == u8::MAX) { 3 } else { 4 };
+        (copy.width(), copy.height()) == (own.width(), own.height())
+            && copy.pixels().iter().zip(own.pixels()).all(|(copy, own)| copy[..channels] == own[..channels])
     }
 }
 

@@ -9,7 +9,7 @@ use super::side;
 use crate::texture::{Bitmap, TextureContent};
 use crate::{Diagnostic, Result, files};
 
-pub(super) enum Part {
+pub(crate) enum Part {
     Bytes(Vec<u8>),
     Picture(Bitmap),
 }

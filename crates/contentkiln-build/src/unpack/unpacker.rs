@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 
-use contentkiln::MemoryBudget;
-use contentkiln::xnb::Target;
+use contentkiln::xnb::{self, Compression, Target};
+use contentkiln::{Asset, MemoryBudget};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
+use super::HEADER_SIZE;
 use super::parts::{Part, Parts};
 use super::side::{self, EmbeddedBytes, Original};
 use crate::kind::AssetFile;
@@ -59,6 +60,22 @@ impl<'a> Unpacker<'a> {
     /// [`Packer::original`](super::Packer::original).
     pub fn keep_original(&mut self) {
         self.keeps_original = true;
+    }
+
+    /// Whether writing `asset` gives the payload that it was read from.
+    pub(crate) fn is_written_as_it_was<A: Asset>(&self, asset: &A) -> bool {
+        self.encode(asset).is_ok_and(|file| file[HEADER_SIZE..] == *self.file.container.payload)
+    }
+
+    /// What is left of the asset once its files are taken out, for [`Packer::embedded`](super::Packer::embedded).
+    pub(crate) fn embed<A: Asset>(&self, rest: &A) -> Result<EmbeddedBytes> {
+        Ok(EmbeddedBytes::new(&self.encode(rest)?[HEADER_SIZE..]))
+    }
+
+    fn encode<A: Asset>(&self, asset: &A) -> Result<Vec<u8>> {
+        let (mut target, readers) = (*self.target(), self.file.container.readers()?);
+        (target.compression, target.runtime) = (Compression::None, self.file.runtime);
+        Ok(xnb::encode_with_readers(asset, &self.file.schema, &target, Some(&readers))?.to_vec())
     }
 
     /// Stores a struct's fields in the side file, for [`Packer::fields`](super::Packer::fields).

@@ -221,3 +221,21 @@ fn a_mistake_in_a_side_file_has_its_line() {
     scratch.edit("edit/a.kiln.json", "\"premultiplied\": true", "\"premultiplied\": \"yes\"");
     scratch.kiln("pack edit --out new").expect(1, &[&format!("a.kiln.json:{line}:"), "expected a boolean"]);
 }
+
+#[test]
+fn a_kind_is_compared_in_its_own_form_or_else_as_data() {
+    let expected =
+        [(WITH_VALUES, [Some(FLOOR), None], ["line 1", "seed"]), (WITH_NO_FORM, [None, None], ["floor", "seed"])];
+    for (kind, files, paths) in expected {
+        let Builder { scratch, pipeline } = Builder::new(kind, &map());
+        scratch.write("new/a.xnb", xnb::to_bytes(&Map { floor: "#".into(), seed: 8, ..map() }).unwrap());
+        let changes =
+            &pipeline.diff(&scratch.path("game"), &scratch.path("new"), &Default::default()).assets[0].changes;
+        assert!(
+            changes
+                .iter()
+                .map(|change| (change.file.as_deref(), change.path.as_str()))
+                .eq(files.into_iter().zip(paths))
+        );
+    }
+}

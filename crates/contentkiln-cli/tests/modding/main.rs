@@ -2,9 +2,11 @@
 
 mod animation;
 mod bad_input;
+mod blender;
 #[path = "../common/mod.rs"]
 mod common;
 mod data;
+mod diff;
 mod foreign;
 mod kinds;
 mod limits;

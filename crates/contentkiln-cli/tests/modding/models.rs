@@ -1,8 +1,8 @@
 //! Editing models as glTF.
 
-use contentkiln::Document;
-use contentkiln::assets::Model;
+use contentkiln::assets::{Model, VertexUsage};
 use contentkiln::math::Vector3;
+use contentkiln::{Document, xnb};
 use serde_json::{Value, json};
 use test_support::{corpus, golden, read};
 
@@ -24,6 +24,22 @@ fn positions(model: &Document<Model>) -> Vec<Vector3> {
     let geometry = model.geometry(&model.meshes[0], &model.meshes[0].parts[0]).unwrap();
     let positions = geometry.positions();
     geometry.indices().iter().map(|&index| positions[index as usize]).collect()
+}
+
+pub(crate) fn golden_model(name: &str) -> Document<Model> {
+    xnb::from_bytes(&read(golden(&format!("model/{name}.xnb")))).unwrap()
+}
+
+/// One channel's value at each corner of each triangle.
+pub(crate) fn corners(model: &Document<Model>, usage: VertexUsage) -> Vec<[f32; 4]> {
+    let mut corners = Vec::new();
+    for (mesh, part) in model.meshes.iter().flat_map(|mesh| mesh.parts.iter().map(move |part| (mesh, part))) {
+        let geometry = model.geometry(mesh, part).unwrap();
+        if let Some(values) = geometry.channel(usage, 0).map(Vec::from_iter) {
+            corners.extend(geometry.indices().iter().map(|&index| values[index as usize]));
+        }
+    }
+    corners
 }
 
 fn changed_bytes(scratch: &Scratch) -> usize {
@@ -100,4 +116,84 @@ fn other_edits_are_refused_rather_than_ignored() {
         scratch.kiln("pack edit --out new").expect(1, &["edit/a.glb", "cannot be packed", said]);
         assert_eq!(scratch.list("new"), [""; 0]);
     }
+}
+
+/// A strip of so many triangles, whose positions do not compress.
+fn strip(triangles: u32) -> Document<Model> {
+    let mut model = golden_model("expected/triangle");
+    let part = &mut model.root.meshes[0].parts[0];
+    (part.vertex_count, part.triangle_count) = (triangles + 2, triangles);
+    let buffer = &mut model.objects[part.vertex_buffer.unwrap()];
+    let first = buffer.data[..buffer.declaration.stride as usize].to_vec();
+    let vertex = |index: u32| {
+        let position = [1.0_f32, 2.0, 3.0].map(|step| (index as f32 * step).sin().to_le_bytes());
+        [position.as_flattened(), &first[12..]].concat()
+    };
+    buffer.data = Vec::from_iter((0..triangles + 2).flat_map(vertex)).into();
+    let indices: Vec<_> = (0..triangles).flat_map(|first| first..first + 3).collect();
+    model.objects[part.index_buffer.unwrap()] = contentkiln::assets::IndexBuffer::new(&indices);
+    model
+}
+
+#[test]
+fn the_side_file_leaves_the_geometry_to_the_glb() {
+    let scratch = crate::unpacked_asset(&strip(5000));
+    assert!(scratch.read("edit/a.kiln.json").len() * 25 < scratch.read("a.xnb").len());
+    scratch.kiln("pack edit --out new").expect(0, &[]);
+    assert!(scratch.read("new/a.xnb") == scratch.read("a.xnb"));
+    edit(&scratch, |root, _| root["asset"]["generator"] = "another".into());
+    scratch.kiln("pack edit --out mod --changed-only").expect(0, &["0 packed"]);
+}
+
+#[test]
+fn a_part_that_changes_size_leaves_nothing_behind_and_spares_one_that_shared_its_data() {
+    let mut model = strip(100);
+    let part = model.meshes[0].parts[0].clone();
+    model.meshes[0].parts.push(part);
+    let scratch = crate::unpacked_asset(&model);
+    edit(&scratch, |root, _| {
+        let indices = root["meshes"][0]["primitives"][0]["indices"].as_u64().unwrap() as usize;
+        root["accessors"][indices]["count"] = 3.into();
+    });
+    let (old, new): (_, Document<Model>) = (corners(&model, VertexUsage::Position), repacked(&scratch));
+    assert_eq!(corners(&new, VertexUsage::Position), [&old[..3], &old[300..]].concat());
+    assert_eq!(scratch.read("new/a.xnb").len(), scratch.read("a.xnb").len() + 6);
+}
+
+#[test]
+fn tangents_that_a_program_drops_are_worked_out_again() {
+    let mut model = golden_model("expected/tent");
+    let buffer = model.meshes[0].parts[0].vertex_buffer.unwrap();
+    let buffer = &mut model.objects[buffer];
+    let vertices = buffer.data.chunks(buffer.declaration.stride as usize);
+    buffer.data = Vec::from_iter(vertices.flat_map(|vertex| [vertex, &[0; 24]].concat())).into();
+    for usage in [VertexUsage::Tangent, VertexUsage::Binormal] {
+        buffer.declaration.push(usage, contentkiln::assets::VertexFormat::Vector3);
+    }
+    let scratch = crate::unpacked_asset(&model);
+    edit(&scratch, |root, _| {
+        _ = root["meshes"][0]["primitives"][0]["attributes"].as_object_mut().unwrap().remove("TANGENT")
+    });
+    scratch.kiln("pack edit --out new").expect(0, &["pack-tangents-made"]);
+    let new: Document<Model> = scratch.load("new/a.xnb");
+    let [normal, tangent, binormal] = [VertexUsage::Normal, VertexUsage::Tangent, VertexUsage::Binormal].map(|usage| {
+        let [x, y, z, _] = corners(&new, usage)[0];
+        Vector3::new(x, y, z)
+    });
+    assert!((normal.cross(tangent).dot(binormal).abs() - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_model_of_format_1_takes_edits() {
+    let (scratch, stored) = (Scratch::new(), test_support::repository("tests/stored/unpacked-1"));
+    for (from, to) in [
+        ("unpacked/arm.glb", "edit/a.glb"),
+        ("unpacked/arm.kiln.json", "edit/a.kiln.json"),
+        ("original/arm.xnb", "a.xnb"),
+    ] {
+        scratch.copy(stored.join(from), to);
+    }
+    edit(&scratch, |_, data| data[..4].copy_from_slice(&500_f32.to_le_bytes()));
+    assert!(positions(&repacked(&scratch)).iter().any(|position| position.x == 500.0));
+    assert!((1..=20).contains(&changed_bytes(&scratch)));
 }

@@ -102,7 +102,20 @@ fn an_effect_is_its_code_with_the_format_named() {
 /// These were unpacked by the first release, and must never be made again.
 #[test]
 fn folders_of_format_1_still_pack() {
-    let (scratch, stored) = (Scratch::new(), repository("tests/stored/unpacked-1"));
+    assert_stored_folder_packs("tests/stored/unpacked-1");
+}
+
+/// These must never be made again either.
+#[test]
+fn folders_of_format_2_still_pack_and_are_known_to_be_unedited() {
+    let stored = "tests/stored/unpacked-2";
+    assert_stored_folder_packs(stored);
+    let folder = repository(stored).join("unpacked");
+    Scratch::new().run(&["pack", folder.to_str().unwrap(), "--out", "mod", "--changed-only"]).expect(0, &["0 packed"]);
+}
+
+fn assert_stored_folder_packs(stored: &str) {
+    let (scratch, stored) = (Scratch::new(), repository(stored));
     let (folder, library) = (stored.join("unpacked"), golden("xml/GameLib.dll"));
     scratch
         .run(&["pack", folder.to_str().unwrap(), "--out", "new", "--reference", library.to_str().unwrap()])
@@ -110,7 +123,7 @@ fn folders_of_format_1_still_pack() {
     let originals = files_under(&stored.join("original"), ".xnb");
     assert_eq!(scratch.list("new").len(), originals.len());
     for original in originals {
-        let new = scratch.read(&format!("new/{}", original.file_name().unwrap().display()));
+        let new = read(scratch.path("new").join(original.strip_prefix(stored.join("original")).unwrap()));
         assert!(payload(&new) == payload(&read(&original)), "{}", original.display());
     }
 }

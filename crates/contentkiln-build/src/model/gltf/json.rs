@@ -18,8 +18,9 @@ macro_rules! objects {
 
 objects! {
     Header { asset: Asset, extensions_required: Vec<String> }
-    Asset { version: String }
+    Asset { version: String, generator: serde_json::Value }
     Root {
+        asset: Asset,
         extensions_used: Vec<String>,
         extensions_required: Vec<String>,
         scene: usize,
@@ -68,6 +69,8 @@ objects! {
     Pbr {
         base_color_factor: Option<[f32; 4]>,
         base_color_texture: Option<TextureUse>,
+        metallic_factor: Option<f32>,
+        roughness_factor: Option<f32>,
         metallic_roughness_texture: Option<IgnoredAny>,
     }
     MaterialExtensions {

@@ -2,8 +2,7 @@
 
 mod accessor;
 mod animation;
-mod edit;
-mod edit_part;
+pub(super) mod edit;
 mod file;
 mod json;
 mod material;
@@ -16,7 +15,6 @@ use contentkiln_support::text::clip;
 use glam::{DMat4, Mat4, Quat, Vec3};
 
 use self::accessor::Accessor;
-pub(crate) use self::edit::apply_edits;
 pub(super) use self::edit::read_edited;
 use self::file::{File, data_of, item};
 use self::primitive::PrimitiveReader;

@@ -4,10 +4,10 @@ pub(super) mod data;
 
 use contentkiln::schema::{Schema, TypeName};
 use contentkiln::xnb::Encoded;
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
 
 use super::parts::{Part, Parts};
-use super::side::{Form, SideFile};
+use super::side::{self, Form, SideFile};
 use super::{DataFormat, Packer, Unpacker};
 use crate::kind::{AnyAsset, AnyKind, AssetFile, Inspector};
 use crate::{Diagnostic, Result};
@@ -32,6 +32,32 @@ pub(super) fn unpack_own(
         return Err(Diagnostic::error(format!("a kind cannot have the name `{}`", kind.name())));
     }
     Ok(Some((Form::new(kind.name(), fields), parts)))
+}
+
+/// The files of a kind's own form, for looking at.
+pub(crate) struct OwnFiles {
+    /// Each with its suffix.
+    pub(crate) files: Vec<(String, Part)>,
+    /// What people may edit in the side file.
+    pub(crate) settings: Map<String, Json>,
+    /// Whether the two are all that the asset is made from.
+    pub(crate) is_whole: bool,
+}
+
+impl OwnFiles {
+    /// `None` if the asset has no such form.
+    pub(crate) fn of(file: &AssetFile, inspector: &Inspector) -> Option<Self> {
+        let kind = inspector.kind_of(file).ok()??;
+        let (mut form, parts) = unpack_own(kind, kind.read(file).ok()?, file).ok()??;
+        let (is_whole, values) = (!form.has_original(), form.fields.shift_remove(side::VALUES));
+        let mut settings = if is_whole { form.fields } else { Map::new() };
+        // The lists and groups are fingerprints and stored bytes.
+        settings.retain(|_, value| !value.is_array() && !value.is_object());
+        if let Some(Json::Object(values)) = values {
+            settings.extend(values);
+        }
+        Some(Self { files: parts.held, settings, is_whole })
+    }
 }
 
 pub(super) fn unpack_raw(payload: Vec<u8>, reason: &str) -> (Form, Parts) {
