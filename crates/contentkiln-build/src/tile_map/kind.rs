@@ -12,7 +12,8 @@ pub(super) fn register(pipeline: &mut Pipeline) {
 struct TileMapKind;
 
 impl AssetKind for TileMapKind {
-    const NAME: &str = "map";
+    const NAME: &str = "tile-map";
+    const CATEGORY: &str = "map";
     type Asset = TileMap;
     type Preview = Scene2D;
 
