@@ -1,4 +1,5 @@
 // Every build of a game has this file, also one in C# 7.3.
+#pragma warning disable CS0067, CS8618 // Its event may be null, and only the folder Live raises it.
 
 namespace ContentKiln
 {

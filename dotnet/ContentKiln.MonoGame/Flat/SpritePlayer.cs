@@ -1,3 +1,5 @@
+#pragma warning disable CS8618 // C# 7.3 has no way to say what may be null.
+
 using System;
 using Microsoft.Xna.Framework;
 using Microsoft.Xna.Framework.Graphics;
@@ -29,7 +31,7 @@ namespace ContentKiln.Sprites
         /// <summary>Whether a clip that does not loop has reached its end.</summary>
         public bool IsFinished => !Clip.IsLooping && Time >= Clip.Duration;
 
-        /// <summary>Starts a clip, unless that is playing already.</summary>
+        /// <summary>Starts a clip, unless that is the current one.</summary>
         public void Play(string clip)
         {
             if (Clip == null || Clip.Name != clip)

@@ -1,3 +1,5 @@
+#pragma warning disable CS8603 // C# 7.3 has no way to say what may be null.
+
 using System;
 using Microsoft.Xna.Framework;
 using Microsoft.Xna.Framework.Graphics;

@@ -1,3 +1,5 @@
+#pragma warning disable CS8600, CS8601, CS8603 // C# 7.3 has no way to say what may be null.
+
 using System;
 using System.Collections.Generic;
 using System.IO;
@@ -126,7 +128,7 @@ namespace ContentKiln.Maps
     /// <summary>Finds properties by name.</summary>
     public static class MapProperties
     {
-        /// <summary>The value of this name as a T, or the fallback if it is missing or null. Numbers are converted.</summary>
+        /// <summary>The value of this name as a T, or the fallback if it is missing or null. Numbers and the names of an enum are converted.</summary>
         public static T Get<T>(this List<MapProperty> properties, string name, T fallback = default)
         {
             object value = properties.Find(property => property.Name == name)?.Value;
@@ -134,7 +136,17 @@ namespace ContentKiln.Maps
             {
                 return fallback;
             }
-            return value is T same ? same : (T)Convert.ChangeType(value, typeof(T), System.Globalization.CultureInfo.InvariantCulture);
+            if (value is T same)
+            {
+                return same;
+            }
+            Type wanted = Nullable.GetUnderlyingType(typeof(T)) ?? typeof(T);
+            if (wanted.IsEnum)
+            {
+                // Tiled may store an enum as its number, and puts commas between flags.
+                return (T)(value is string text ? Enum.Parse(wanted, text, ignoreCase: true) : Enum.ToObject(wanted, value));
+            }
+            return (T)Convert.ChangeType(value, wanted, System.Globalization.CultureInfo.InvariantCulture);
         }
     }
 }

@@ -1,3 +1,5 @@
+#pragma warning disable CS8618 // C# 7.3 has no way to say what may be null.
+
 using System;
 using Microsoft.Xna.Framework;
 using Microsoft.Xna.Framework.Graphics;
@@ -28,7 +30,7 @@ namespace ContentKiln.Skeletal
         /// <summary>The clip that is playing, or null for the rest pose.</summary>
         public AnimationClip Clip { get; private set; }
 
-        /// <summary>The seconds since the start of the clip.</summary>
+        /// <summary>The seconds since the start of the clip. Set it to zero to start again.</summary>
         public float Time { get; set; }
 
         /// <summary>1 is as the clip was made, 0 pauses it, and a negative speed plays it backwards.</summary>
@@ -49,16 +51,16 @@ namespace ContentKiln.Skeletal
             get { return _pose; }
         }
 
-        /// <summary>Changes to the model's clip of this name, unless that is playing already.</summary>
+        /// <summary>Changes to the model's clip of this name, unless that is the current one.</summary>
         public void Play(string name, float fadeSeconds = 0, bool loop = true)
         {
             Play(Model.GetClip(name), fadeSeconds, loop);
         }
 
-        /// <summary>Changes to a clip, unless that is playing already. The bones take fadeSeconds to get there.</summary>
+        /// <summary>Changes to a clip, unless that is the current one. The bones take fadeSeconds to get there.</summary>
         public void Play(AnimationClip clip, float fadeSeconds = 0, bool loop = true)
         {
-            if (clip != Clip || IsFinished)
+            if (clip != Clip)
             {
                 Array.Copy(_pose, _fadedFrom, _pose.Length);
                 _fadeLength = _fadeLeft = fadeSeconds;

@@ -43,6 +43,9 @@ internal sealed class Scene : Game
         var player = new AnimationPlayer(arm);
         player.Play("bend", loop: false);
         player.Update(5);
+        // A game may name its clip in every frame.
+        player.Play("bend", loop: false);
+        player.Update(0.1f);
         Check(player.IsFinished && Hand(player).IsNear(Bent(1), 1e-5f));
 
         player.Play((AnimationClip?)null, fadeSeconds: 2);

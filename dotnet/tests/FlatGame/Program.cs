@@ -37,6 +37,10 @@ foreach (string picture in Directory.GetFiles("expected").Order())
 MapLevel cave = game.Content.Load<TileMap>("world").FindLevel("Cave");
 Check(cave.FindLayer("Walls").ValueAt(new Point(1, 1)) == 2, "an IntGrid");
 Check(cave.FindLayer("Things").Objects[0].Properties.Get<float>("speed") == 2, "a field");
+var fields = cave.FindLayer("Things").Objects[0].Properties;
+Check(fields.Get<int?>("speed") == 2 && fields.Get<int?>("none") == null, "a field that may be missing");
+fields = [new() { Name = "name", Value = "Friday" }, new() { Name = "number", Value = 5L }];
+Check(fields.Get("name", DayOfWeek.Sunday) == DayOfWeek.Friday && fields.Get<DayOfWeek?>("number") == DayOfWeek.Friday, "an enum");
 
 var player = new SpritePlayer(game.Content.Load<SpriteSheet>("twinkle"), "spark");
 foreach (SpriteStep step in player.Clip.Steps)
