@@ -209,6 +209,38 @@ fn a_mesh_with_too_many_bones_for_one_draw_is_split() {
 }
 
 #[test]
+fn a_collada_skin_follows_the_skeleton_that_its_instance_names() {
+    let other = r#"<node id="other" name="shoulder" sid="shoulder"><node name="elbow" sid="elbow"/></node>"#;
+    let source =
+        edited(&arm("dae"), r#"<node id="shoulder""#, &format!(r#"{other}<node id="shoulder" sid="shoulder""#));
+    let source = edited(&source, r#"<node id="elbow""#, r#"<node id="elbow" sid="elbow""#);
+    let instance =
+        |root| format!(r##"<instance_controller url="#skin"><skeleton>#{root}</skeleton></instance_controller>"##);
+    let instances = instance("shoulder") + &instance("other");
+    let built = build("dae", edited(&source, r##"<instance_controller url="#skin"/>"##, &instances), "");
+    let [hand, arm] = bent(0.6);
+    let still = [[0.0, 1.0, 0.0], [1.0, 0.5, 0.0], [0.0; 3]].map(Vector3::from);
+    assert_triangles(&triangles(&built, &pose(&built, &built.clips[0], 0.6)), &[hand, arm, still]);
+}
+
+#[test]
+fn a_collada_clip_with_no_end_keeps_its_start() {
+    assert_bends(&build("dae", edited(&arm("dae"), r#" end="3""#, ""), ""));
+}
+
+#[test]
+fn fbx_layers_get_a_warning_only_where_they_may_differ() {
+    let layer = "AnimationLayer: 32, \"AnimLayer::more\", \"\" {\n}\nAnimationCurveNode: 41";
+    let source = edited(&arm("fbx"), "AnimationCurveNode: 41", layer);
+    let source = edited(&source, "\"OO\",42,31", "\"OO\",32,30\nC: \"OO\",42,32");
+    build("fbx", &source, "");
+
+    let order = "P: \"RotationOrder\", \"enum\", \"\", \"\",5\nP: \"RotationActive\"";
+    let report = Scratch::new().animate("fbx", edited(&source, "P: \"RotationActive\"", order), "");
+    assert_contains(&messages(&report), "in `elbow`: layers may be mixed otherwise");
+}
+
+#[test]
 fn clips_get_names_of_their_own() {
     let source = ["hide", "throw"].iter().fold(arm("gltf"), |source, name| edited(&source, name, ""));
     let names: Vec<_> = build("gltf", source, "").root.clips.into_iter().map(|clip| clip.name).collect();
@@ -229,6 +261,9 @@ fn what_is_left_out_gets_a_warning() {
         ("x", TURN, "4; 1; 0;16;1,0,0,0, 1,1,0,0, 0,0,1,0, 0,1,0,1;;;", "in `elbow`: the node's shear"),
         ("fbx", "\"Skin\" {", "\"Skin\" {\nSkinningType: \"DualQuaternion\"", "dual quaternions"),
         ("fbx", "1,\"Lcl Translation\"", "1,\"Visibility\"", "only the movement of nodes"),
+        ("fbx", "41,1,", "41,4,", "in `arm`: a skinned mesh follows only its bones, so the movement"),
+        ("fbx", "13,3", "14,3", "so the places of its instances are left out"),
+        ("dae", "<channel ", r##"<channel source="#slide" target="elbow/x.ANGLE"/><channel "##, "in `elbow`: several"),
         ("dae", "BEZIER BEZIER", "HERMITE HERMITE", "go straight"),
         ("dae", "elbow/x.ANGLE", "elbow/visibility", "only the movement of nodes"),
     ] {

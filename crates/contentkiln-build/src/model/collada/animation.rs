@@ -1,5 +1,7 @@
 //! Animations. A channel sets numbers in one step of a node's transform, so the product of the steps is sampled.
 
+use std::collections::HashMap;
+
 use contentkiln::assets::Interpolation;
 use contentkiln_support::text::clip;
 use glam::Mat4;
@@ -36,7 +38,7 @@ impl<'a> Reader<'a> {
     pub(super) fn read_clips(&mut self, root: Element<'a>, tree: &Tree) -> Result<()> {
         let clips: Vec<_> = root.all("library_animation_clips").flat_map(|all| all.all("animation_clip")).collect();
         if clips.is_empty() {
-            return self.add_clip("", root.all("library_animations").collect(), None, tree);
+            return self.add_clip("", root.all("library_animations").collect(), (0.0, None), tree);
         }
         for listed in clips {
             let animation = |instance: Element<'a>| {
@@ -46,15 +48,22 @@ impl<'a> Reader<'a> {
             };
             let animations = listed.all("instance_animation").map(animation).collect::<Result<_>>()?;
             let start = float(listed.attribute("start")).unwrap_or(0.0);
-            let range = float(listed.attribute("end")).filter(|&end| end > start).map(|end| [start, end]);
+            let end = float(listed.attribute("end")).filter(|&end| end > start);
             let name = Some(listed.attribute("name")).filter(|name| !name.is_empty());
-            self.add_clip(name.unwrap_or(listed.attribute("id")), animations, range, tree)?;
+            self.add_clip(name.unwrap_or(listed.attribute("id")), animations, (start, end), tree)?;
         }
         Ok(())
     }
 
-    fn add_clip(&mut self, name: &str, parts: Vec<Element<'a>>, range: Option<[f32; 2]>, tree: &Tree) -> Result<()> {
-        let mut nodes = IndexMap::new();
+    /// With no `end`, it lasts until its last key.
+    fn add_clip(
+        &mut self,
+        name: &str,
+        parts: Vec<Element<'a>>,
+        (start, end): (f32, Option<f32>),
+        tree: &Tree,
+    ) -> Result<()> {
+        let (mut nodes, mut samplers) = (IndexMap::new(), HashMap::new());
         for channel in parts.into_iter().flat_map(Element::descendants).filter(|it| it.kind() == "channel") {
             self.scene.reserve_keys(1)?;
             let (id, address) = channel.attribute("target").split_once('/').unwrap_or_default();
@@ -71,7 +80,13 @@ impl<'a> Reader<'a> {
                 self.scene.warnings.add(warning::other_animations());
                 continue;
             };
-            let curve = self.curve(self.ids.source_of(channel, &["sampler"])?)?;
+            let sampler = self.ids.source_of(channel, &["sampler"])?;
+            if samplers.insert((node.key(), step, first), sampler.key()).is_some_and(|other| other != sampler.key()) {
+                let warning =
+                    warning::animation("several animations of one clip move the node, and only the last is kept");
+                self.scene.warnings.add_in(id, warning.with_hint("export one action to a file, or use glTF or FBX"));
+            }
+            let curve = self.curve(sampler)?;
             if !curve.times.is_empty() {
                 moved.channels.push(Channel { curve, step, first });
             }
@@ -87,7 +102,9 @@ impl<'a> Reader<'a> {
                 tracks.extend(self.scene.matrix_tracks(copy, interpolation, &keys));
             }
         }
-        self.scene.add_clip(name, tracks, range)
+        let last_key = || tracks.iter().filter_map(|track| track.times.last().copied()).fold(start, f32::max);
+        let range = [start, end.unwrap_or_else(last_key)];
+        self.scene.add_clip(name, tracks, Some(range))
     }
 
     fn sample_times(&mut self, moved: &Moved) -> Result<(Vec<f32>, Interpolation)> {

@@ -70,7 +70,8 @@ struct Reader<'a> {
     joints: Joints<'a>,
     // What has been read, by its element, since a file may use one any number of times.
     geometries: HashMap<NodeId, Rc<[Primitive<'a>]>>,
-    skins: HashMap<NodeId, Rc<[Weights]>>,
+    /// With the first root of the skeleton that it follows.
+    skins: HashMap<(NodeId, Option<NodeId>), Rc<[Weights]>>,
     deformers: HashMap<NodeId, Option<Element<'a>>>,
     joint_names: HashMap<NodeId, Vec<&'a str>>,
 }
@@ -155,14 +156,16 @@ impl<'a> Reader<'a> {
             let primitives = self.primitives(geometry)?;
             self.geometries.insert(geometry.key(), primitives.into());
         }
-        if let Some(skin) = skin.filter(|skin| !self.skins.contains_key(&skin.key())) {
-            let weights = self.weights(skin)?;
-            self.skins.insert(skin.key(), weights.into());
+        let roots = self.skeleton_roots(element);
+        let key = |skin: Element| (skin.key(), roots.first().map(|root| root.key()));
+        if let Some(skin) = skin.filter(|&skin| !self.skins.contains_key(&key(skin))) {
+            let weights = self.weights(skin, &roots)?;
+            self.skins.insert(key(skin), weights.into());
         }
         let (primitives, bindings) = (Rc::clone(&self.geometries[&geometry.key()]), material::bindings(element));
         let materials =
             primitives.iter().map(|primitive| self.material(primitive, &bindings)).collect::<Result<_>>()?;
-        let skin = skin.map(|skin| (skin, Rc::clone(&self.skins[&skin.key()])));
+        let skin = skin.map(|skin| (skin, Rc::clone(&self.skins[&key(skin)])));
         Ok(Some(Instance { target: target.key(), primitives, materials, skin }))
     }
 }

@@ -36,8 +36,17 @@ impl<'a> Reader<'a> {
         Err(controller.error("the chain of controllers does not lead to a geometry"))
     }
 
+    /// The nodes under which an instance has its skin's joints, since two characters may call theirs alike. A `Model`
+    /// takes the first node of a name instead, as in MGCB.
+    pub(super) fn skeleton_roots(&self, instance: Element<'a>) -> Vec<Element<'a>> {
+        if self.scene.motion.is_none() {
+            return Vec::new();
+        }
+        instance.all("skeleton").filter_map(|root| self.ids.get("node", root.text())).collect()
+    }
+
     /// The weights of each of the mesh's `vertices`. The joints that they use get their bind pose.
-    pub(super) fn weights(&mut self, skin: Element<'a>) -> Result<Vec<Weights>> {
+    pub(super) fn weights(&mut self, skin: Element<'a>, roots: &[Element<'a>]) -> Result<Vec<Weights>> {
         let (joints, table) = (skin.require(&["joints"])?, skin.require(&["vertex_weights"])?);
         let shape = skin.find(&["bind_shape_matrix"]).map_or(Ok(Mat4::IDENTITY), Element::matrix)?;
         let (joint_input, weight_input) = (table.input("JOINT")?, table.input("WEIGHT")?);
@@ -55,6 +64,11 @@ impl<'a> Reader<'a> {
         let weight_at = weight_input.number("offset")?.unwrap_or(0);
         let list = |kind| table.find(&[kind]).map_or(Ok(Vec::new()), Element::integers);
         let (counts, indices) = (list("vcount")?, list("v")?);
+        let own_joints = self.joints.under(if array.kind() == "Name_array" { roots } else { &[] });
+        if !roots.is_empty() {
+            // A skin is read again for each skeleton.
+            self.scene.reserve_keys(own_joints.len() + counts.len() + indices.len() / 16)?;
+        }
         let mut influences = indices.chunks_exact(joint_at.max(weight_at).saturating_add(1));
         let mut bones = HashMap::new();
         let mut all = vec![Weights::default(); counts.len()];
@@ -74,7 +88,7 @@ impl<'a> Reader<'a> {
                     let past_end = || table.error(format!("joint {joint} is asked for, and there are {}", names.len()));
                     let name = *names.get(joint).ok_or_else(past_end)?;
                     let unknown = || array.error(format!("the scene has no node `{}`", clip(name)));
-                    let node = self.joints.get(name).ok_or_else(unknown)?;
+                    let node = own_joints.get(name).copied().or(self.joints.get(name)).ok_or_else(unknown)?;
                     entry.insert(self.scene.bind(node, inverse_binds.matrix(joint, joints)? * shape));
                 }
                 weights.add(bones[&joint], strength);

@@ -1,6 +1,6 @@
 //! The nodes of a visual scene, with a copy for each `instance_node`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use contentkiln::MAX_NESTING;
@@ -39,6 +39,7 @@ pub(super) struct Tree<'a> {
 pub(super) struct Joints<'a> {
     by_name_or_id: HashMap<&'a str, usize>,
     by_sid: HashMap<&'a str, usize>,
+    by_element: HashMap<NodeId, usize>,
 }
 
 impl<'a> Joints<'a> {
@@ -46,7 +47,23 @@ impl<'a> Joints<'a> {
         self.by_name_or_id.get(name).or(self.by_sid.get(name)).copied()
     }
 
+    /// Only the nodes in and under `roots`, by their sids.
+    pub(super) fn under(&self, roots: &[Element<'a>]) -> HashMap<&'a str, usize> {
+        let (mut found, mut seen) = (HashMap::new(), HashSet::new());
+        let mut pending: Vec<_> = roots.iter().rev().copied().collect();
+        while let Some(node) = pending.pop() {
+            if seen.insert(node.key())
+                && let Some(&index) = self.by_element.get(&node.key())
+            {
+                found.entry(node.attribute("sid")).or_insert(index);
+                pending.extend(node.all("node"));
+            }
+        }
+        found
+    }
+
     fn add(&mut self, element: Element<'a>, index: usize) {
+        self.by_element.insert(element.key(), index);
         self.by_name_or_id.entry(element.attribute("name")).or_insert(index);
         self.by_name_or_id.entry(element.attribute("id")).or_insert(index);
         self.by_sid.entry(element.attribute("sid")).or_insert(index);

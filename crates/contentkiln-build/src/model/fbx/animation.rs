@@ -4,7 +4,7 @@ use contentkiln::MemoryBudget;
 use contentkiln::assets::{BoneProperty, Track};
 
 use super::parse::explain;
-use super::rig::Indices;
+use super::rig::{Indices, follows_bones_alone};
 use crate::Result;
 use crate::model::motion::{SAMPLE_RATE, linear_track};
 use crate::model::scene::Scene;
@@ -12,6 +12,7 @@ use crate::model::warning::{self, Warnings};
 
 /// The most samples between two of the file's keys. Keys that are further apart are sampled less often.
 const MAX_SAMPLES: usize = 1024;
+const BAKE: &str = "bake the animation when you export it";
 
 pub(super) fn read(fbx: &ufbx::Scene, indices: &Indices, budget: MemoryBudget, scene: &mut Scene) -> Result<()> {
     warn_of_what_is_not_read(fbx, &mut scene.warnings);
@@ -27,9 +28,7 @@ pub(super) fn read(fbx: &ufbx::Scene, indices: &Indices, budget: MemoryBudget, s
         };
         let baked = ufbx::bake_anim(fbx, &take.anim, options)
             .map_err(|error| explain(&error, "the keys of the animations", budget))?;
-        if baked.elements.iter().flat_map(|element| &element.props).any(|prop| !prop.constant_value) {
-            scene.warnings.add(warning::other_animations());
-        }
+        warn_of_what_is_not_played(fbx, take, &baked, &mut scene.warnings);
         let mut tracks = Vec::new();
         for node in &baked.nodes {
             if let Some(&index) = indices.get(&node.element_id) {
@@ -58,7 +57,6 @@ fn tracks_of(node: &ufbx::BakedNode, index: usize) -> [Track; 3] {
 }
 
 fn warn_of_what_is_not_read(fbx: &ufbx::Scene, warnings: &mut Warnings) {
-    const BAKE: &str = "bake the animation when you export it";
     let goes_on = |end: &ufbx::Extrapolation| end.mode != ufbx::ExtrapolationMode::Constant;
     if fbx.anim_curves.iter().any(|curve| goes_on(&curve.pre_extrapolation) || goes_on(&curve.post_extrapolation)) {
         warnings.add(warning::animation("curves that go on beyond their keys stand still there").with_hint(BAKE));
@@ -68,5 +66,38 @@ fn warn_of_what_is_not_read(fbx: &ufbx::Scene, warnings: &mut Warnings) {
     }
     if !fbx.cache_deformers.is_empty() {
         warnings.add(warning::other_animations());
+    }
+}
+
+fn warn_of_what_is_not_played(
+    fbx: &ufbx::Scene,
+    take: &ufbx::AnimStack,
+    baked: &ufbx::BakedAnim,
+    warnings: &mut Warnings,
+) {
+    // A layer's weight is already in the nodes' keys.
+    let is_layer = |id: u32| fbx.elements[id as usize].type_ == ufbx::ElementType::AnimLayer;
+    let others = baked.elements.iter().filter(|element| !is_layer(element.element_id));
+    if others.flat_map(|element| &element.props).any(|prop| !prop.constant_value) {
+        warnings.add(warning::other_animations());
+    }
+
+    let moving =
+        baked.nodes.iter().filter(|it| !(it.constant_translation && it.constant_rotation && it.constant_scale));
+    for node in moving.map(|moved| &fbx.nodes[moved.typed_id as usize]) {
+        // Bones that are under the mesh carry it along.
+        if node.children.is_empty() && node.mesh.as_ref().is_some_and(|mesh| !mesh.skin_deformers.is_empty()) {
+            warnings.add_in(&node.element.name, follows_bones_alone("the movement of its own node is"));
+        }
+    }
+
+    // Here ufbx agrees with Maya only for rotations in the usual order.
+    let mixed = take.layers.iter().skip(1).filter(|layer| layer.blended && layer.compose_rotation);
+    let turned = mixed.flat_map(|layer| &layer.anim_props).filter(|prop| &*prop.prop_name == "Lcl Rotation");
+    for node in turned.filter_map(|prop| ufbx::as_node(&prop.element)) {
+        if node.rotation_order != ufbx::RotationOrder::Xyz {
+            let problem = "layers may be mixed otherwise than in Maya, since the rotation's order is not XYZ";
+            warnings.add_in(&node.element.name, warning::animation(problem).with_hint(BAKE));
+        }
     }
 }

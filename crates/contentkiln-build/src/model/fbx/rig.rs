@@ -7,11 +7,11 @@ use glam::{DQuat, DVec3, Mat4};
 use ufbx::SkinningMethod;
 
 use super::{children, matrix, mesh, meshes, to_xna_axes, warn_of_what_is_not_read};
-use crate::Result;
 use crate::model::motion::bone_transform;
 use crate::model::scene::{Node, Scene};
 use crate::model::surface::Weights;
 use crate::model::warning;
+use crate::{Diagnostic, Result};
 
 /// The index among the scene's nodes of each of the file's, by its element's id.
 pub(super) type Indices = HashMap<u32, usize>;
@@ -70,6 +70,9 @@ fn weights(node: &ufbx::Node, mesh: &ufbx::Mesh, indices: &Indices, scene: &mut 
             let problem = "the skin's dual quaternions are left out, so joints that twist far get thinner";
             scene.warnings.add_in(&node.element.name, warning::animation(problem));
         }
+        if mesh.element.instances.len() > 1 {
+            scene.warnings.add_in(&node.element.name, follows_bones_alone("the places of its instances are"));
+        }
         for cluster in skin.clusters.iter().filter(|cluster| !cluster.vertices.is_empty()) {
             let Some(&bone) = cluster.bone_node.as_ref().and_then(|bone| indices.get(&bone.element.element_id)) else {
                 let problem = "weights are left out, since their bone is not in the scene";
@@ -87,6 +90,12 @@ fn weights(node: &ufbx::Node, mesh: &ufbx::Mesh, indices: &Indices, scene: &mut 
     let own = scene.bind(indices[&node.element.element_id], matrix(&node.geometry_to_node).as_mat4());
     weights.iter_mut().filter(|weights| weights.total() == 0.0).for_each(|weights| weights.add(own, 1.0));
     weights
+}
+
+/// Maya moves a skinned mesh by its node too. 3ds Max does not, and a file does not say which it means.
+pub(super) fn follows_bones_alone(lost: &str) -> Diagnostic {
+    warning::animation(format!("a skinned mesh follows only its bones, so {lost} left out"))
+        .with_hint("give each such mesh bones of its own, and move those")
 }
 
 /// The way from a mesh's space to the file's, as it is at rest.
