@@ -8,6 +8,7 @@ mod render;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::rc::Rc;
 
 use contentkiln::assets::{SpriteSlice, Texture2D};
@@ -16,7 +17,7 @@ pub(crate) use input::{SIZE_END, size_in_header, split_frames};
 use self::blend::Blend;
 use self::cel::{Cel, Depth};
 use crate::texture::TextureContent;
-use crate::{Context, Importer, Pipeline, Result};
+use crate::{Context, Importer, Pipeline, Result, files};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(AsepriteImporter).add_conversion(|file: Aseprite, _| {
@@ -32,6 +33,11 @@ impl Importer for AsepriteImporter {
     const EXTENSIONS: &[&str] = &["ase", "aseprite"];
     const DEFAULT_PROCESSOR: &str = "KilnSpriteSheetProcessor";
     type Output = Aseprite;
+
+    /// Adobe's palettes and 3ds Max's text scenes are `.ase` files too.
+    fn recognises(&self, source: &Path) -> bool {
+        !files::read_start(source, 8).is_ok_and(|start| start.starts_with(b"ASEF\0\x01") || start == b"*3DSMAX_")
+    }
 
     fn import(&self, context: &mut Context) -> Result<Aseprite> {
         let file = context.read_source()?;

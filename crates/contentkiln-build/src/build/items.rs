@@ -109,8 +109,9 @@ impl<'a> Session<'a> {
             .iter()
             .cloned()
             .partition(|path: &PathBuf| self.pipeline.importer_for(path).is_ok());
-        // Of two files with one name the later is built, and `hero.png` must win over `hero.aseprite`.
-        known.sort_by_key(|path| !CONTESTED.contains(&files::extension(path).as_str()));
+        // Of two files with one name the later is built, and `hero.png` must win over `hero.aseprite` and `hero.dae`.
+        let yields = |extension: &str| CONTESTED.contains(&extension) || ["3ds", "dae"].contains(&extension);
+        known.sort_by_key(|path| !yields(&files::extension(path)));
         unknown.retain(|path| !SIDE_FILES.contains(&files::extension(path).as_str()));
         let is_project = |path: &mut PathBuf| ["mgcb", "contentproj"].contains(&files::extension(path).as_str());
         for project in unknown.extract_if(.., is_project) {

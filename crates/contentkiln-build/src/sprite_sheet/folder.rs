@@ -1,6 +1,7 @@
 //! A `.sprites` file, which stands for a folder of pictures and may say how its clips are played.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use contentkiln::assets::{SpriteFrame, SpriteStep};
 use contentkiln_support::text::clip;
@@ -10,6 +11,7 @@ use serde_json::value::RawValue;
 
 use super::sprites::{DEFAULT_CLIP, Playback, Sprites};
 use super::{SheetSource, SpriteSheetProcessor};
+use crate::aseprite::AsepriteImporter;
 use crate::json::Fragments;
 use crate::packing::Picture;
 use crate::texture::{self, TextureImporter};
@@ -119,9 +121,10 @@ impl Folder {
 /// The pictures at any depth, with `walk_9` before `walk_10`.
 fn list(wanted: PathBuf, context: &mut Context) -> Result<IndexMap<String, PathBuf>> {
     let folder = context.folder_on_disk(wanted);
+    let frame_name = |path: &Path| files::composed(&files::relative(&folder, &path.with_extension(""))).to_string();
     let mut pictures = IndexMap::<String, PathBuf>::new();
     for path in context.files_under(&folder, TextureImporter::EXTENSIONS) {
-        let name = files::composed(&files::relative(&folder, &path.with_extension(""))).to_string();
+        let name = frame_name(&path);
         if let Some(other) = pictures.get(&name) {
             let message =
                 format!("{} and {} would both be the frame `{name}`", files::shown(other), files::shown(&path));
@@ -132,6 +135,13 @@ fn list(wanted: PathBuf, context: &mut Context) -> Result<IndexMap<String, PathB
     if pictures.is_empty() {
         let error = Diagnostic::error(format!("there are no pictures in {}", files::shown(&folder)));
         return Err(error.with_code("not-found").with_hint(r#"name their folder, as in {"folder": "art/hero"}"#));
+    }
+    // Artists keep such a file beside the picture or the numbered pictures that they export from it.
+    let exported: HashSet<_> = pictures.keys().flat_map(|name| [name.as_str(), split_number(name).0]).collect();
+    let originals = context.files_under(&folder, AsepriteImporter::EXTENSIONS);
+    if let Some(path) = originals.iter().find(|path| !exported.contains(frame_name(path).as_str())) {
+        let warning = Diagnostic::dropped(format!("Aseprite files such as {} are left out", files::shown(path)));
+        context.report(warning.with_hint("export it as pictures of the same name, or build it as a sheet of its own"));
     }
     pictures.sort_by(|one, _, other, _| (split_number(one), one).cmp(&(split_number(other), other)));
     Ok(pictures)

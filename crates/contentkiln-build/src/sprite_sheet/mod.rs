@@ -8,6 +8,7 @@ mod sprites;
 
 use contentkiln::Content;
 use contentkiln::assets::{SpriteSheet, Texture2D};
+use contentkiln::xnb::Profile;
 
 use self::folder::{Folder, FolderImporter};
 use self::sprites::Sprites;
@@ -30,7 +31,7 @@ enum SheetSource {
     Folder(Folder),
 }
 
-#[derive(Content)]
+#[derive(Clone, Content)]
 struct SheetSettings {
     /// Whether to cut off each picture's transparent edges.
     trim: bool,
@@ -65,6 +66,15 @@ impl Default for SheetSettings {
     }
 }
 
+impl SheetSettings {
+    /// A texture would have to be stretched for what Reach asks, but a sheet can have the room.
+    fn under(&self, profile: Profile) -> Self {
+        use TextureFormat::{Color, Color16Bit, NoChange};
+        let is_plain = !self.generate_mipmaps && matches!(self.texture_format, Color | Color16Bit | NoChange);
+        Self { power_of_two: self.power_of_two || profile == Profile::Reach && !is_plain, ..self.clone() }
+    }
+}
+
 struct SpriteSheetProcessor;
 
 impl Processor for SpriteSheetProcessor {
@@ -74,6 +84,7 @@ impl Processor for SpriteSheetProcessor {
     type Output = SpriteSheet;
 
     fn process(&self, source: SheetSource, settings: &SheetSettings, context: &mut Context) -> Result<SpriteSheet> {
+        let settings = &settings.under(context.target().profile);
         let mut sprites = Sprites::new(settings.trim, context.registry().memory_budget());
         match source {
             SheetSource::Aseprite(file) => aseprite::add(&file, settings, &mut sprites, context)?,

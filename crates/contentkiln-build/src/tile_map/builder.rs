@@ -38,7 +38,12 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// The file that `from` names. The error still needs its place.
     pub(super) fn find(&mut self, from: &Path, written: &str) -> Result<PathBuf> {
         let found = self.context.find(files::absolute(from.parent().unwrap_or(from), written));
-        found.ok_or_else(|| Diagnostic::error(format!("{} not found", clip(written))).with_code("not-found"))
+        found.ok_or_else(|| {
+            let error = Diagnostic::error(format!("{} not found", clip(written))).with_code("not-found");
+            error.with_hint(
+                "if it has moved or is on another disk, put it in the project and choose it again in the editor",
+            )
+        })
     }
 
     /// Gives its number.

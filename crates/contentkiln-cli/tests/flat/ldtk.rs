@@ -43,6 +43,16 @@ fn an_auto_layer_has_its_tiles_and_its_numbers() {
 }
 
 #[test]
+fn a_tile_that_does_not_fill_its_cell_goes_by_the_layers_pivot() {
+    let scratch = maps();
+    scratch.edit(LEVEL, r#""__gridSize": 8, "__opacity": 0.5"#, r#""__gridSize": 16, "__opacity": 0.5"#);
+    scratch.edit("world.ldtk", r#""uid": 2,"#, r#""uid": 2, "tilePivotX": 0.5, "tilePivotY": 1,"#);
+    let world = map(&scratch, "world.ldtk");
+    let walls = &world.levels[1].layers[0];
+    assert_eq!(placing(world.tile_quad(walls, &walls.tiles[0], Duration::ZERO).unwrap()).1, [[5.0, 8.0], [13.0, 16.0]]);
+}
+
+#[test]
 fn an_entity_has_its_fields_and_its_tile() {
     use PropertyValue::{Class, Float, Int, List, Null, Text};
     let world = map(&maps(), "world.ldtk");

@@ -84,6 +84,28 @@ fn in_a_bare_folder_a_picture_keeps_its_name() {
     assert_eq!(scratch.load::<Texture2D>("bin/hero.xnb").width, 1);
 }
 
+#[test]
+fn a_bare_folder_passes_over_other_formats_with_these_extensions() {
+    let scratch = Scratch::new();
+    let memory = "\u{FEFF}<?xml version=\"1.0\"?>\n<tmx version=\"1.4\"/>";
+    scratch.write("art/colors.ase", b"ASEF\0\x01\0\0\0\0\0\0").write("art/ship.ase", "*3DSMAX_ASCIIEXPORT 200");
+    scratch
+        .write("art/a.tmx", memory)
+        .write("art/b.tmx", Vec::from_iter(memory.encode_utf16().flat_map(u16::to_le_bytes)));
+    scratch.write("art/hero.PNG", dot(7)).write("art/hero.dae", "");
+    let unknown = "no importer is known for a.tmx, b.tmx, colors.ase, ship.ase";
+    scratch.kiln("build art --out bin").expect(0, &[unknown, "only hero.PNG is used"]);
+    scratch.write("art/cut.ase", "A").kiln("build art --out bin").expect(1, &["this is not an Aseprite file"]);
+}
+
+#[test]
+fn a_picture_on_another_disk_gets_a_hint() {
+    let scratch = maps();
+    scratch.edit("world.ldtk", "art/ground.png", "C:/Users/kim/ground.png");
+    scratch.project("/build:world.ldtk\n");
+    scratch.kiln("build Content.mgcb").expect(1, &["ground.png not found", "choose it again in the editor"]);
+}
+
 fn built() -> Scratch {
     let scratch = maps();
     scratch.copy(golden("libraries/hero.aseprite"), "hero.aseprite");

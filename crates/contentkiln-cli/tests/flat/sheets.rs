@@ -64,6 +64,27 @@ fn every_picture_comes_back_from_a_tight_sheet() {
 }
 
 #[test]
+fn under_reach_a_compressed_sheet_gets_the_sides_that_it_needs() {
+    let scratch = assorted(30);
+    for (parameter, is_padded) in
+        [("TextureFormat=Compressed", true), ("GenerateMipmaps=True", true), ("Padding=1", false)]
+    {
+        let lines = format!("/profile:Reach /processorParam:{parameter} hero.sprites");
+        assert_eq!(build(&scratch, &lines).expect(0, &[]).err, "");
+        let texture = scratch.load::<SpriteSheet>("bin/hero.xnb").texture;
+        assert_eq!(texture.width.is_power_of_two() && texture.height.is_power_of_two(), is_padded, "{parameter}");
+    }
+}
+
+#[test]
+fn an_aseprite_file_that_was_not_exported_gets_a_warning() {
+    let scratch = folder(&["coin", "walk_1"], "");
+    scratch.write("hero/coin.aseprite", "").write("hero/walk.ase", "");
+    assert_eq!(sheet(&scratch, "").frames.len(), 2);
+    build(scratch.write("hero/key.aseprite", ""), "hero.sprites").expect(0, &["key.aseprite are left out"]);
+}
+
+#[test]
 fn edges_are_extruded_and_then_padded() {
     let sheet = sheet(&assorted(30), "Extrude=2 Padding=3");
     for source in sheet.frames.iter().map(|frame| frame.source) {

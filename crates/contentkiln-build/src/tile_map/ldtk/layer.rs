@@ -38,14 +38,14 @@ impl Reader<'_, '_> {
         layer.offset = Vector2::new(source.offset_x, source.offset_y);
         layer.grid = TileGrid::new(Point::new(side, side));
         layer.size = Point::new(source.columns.into(), source.rows.into());
-        self.apply_definition(source.layer_def_uid, &mut layer, raw, file)?;
+        let pivot = self.apply_definition(source.layer_def_uid, &mut layer, raw, file)?;
         if source.kind == LayerType::IntGrid {
             let cells = usize::from(source.columns) * usize::from(source.rows);
             layer.values = tile_data::counted(source.int_grid_csv, cells).map_err(|error| file.placed(raw, error))?;
         }
         for tile in source.auto_layer_tiles.iter().chain(&source.grid_tiles) {
             let missing = || file.placed(raw, Diagnostic::error("this layer has tiles, but no tileset"));
-            layer.tiles.extend(self.placed_tile(tile, source.tileset.ok_or_else(missing)?, side, raw, file)?);
+            layer.tiles.extend(self.placed_tile(tile, source.tileset.ok_or_else(missing)?, side, pivot, raw, file)?);
         }
         for entity in source.entity_instances {
             layer.objects.push(self.entity(entity, raw, file)?);
@@ -53,7 +53,8 @@ impl Reader<'_, '_> {
         Ok(layer)
     }
 
-    fn apply_definition(&mut self, uid: i64, layer: &mut MapLayer, raw: &RawValue, file: File) -> Result<()> {
+    /// Gives the point at which a tile and its cell meet.
+    fn apply_definition(&mut self, uid: i64, layer: &mut MapLayer, raw: &RawValue, file: File) -> Result<[f32; 2]> {
         let missing = || file.placed(raw, Diagnostic::error("the project has no definition of this layer"));
         let definition = self.layers.get(&uid).ok_or_else(missing)?;
         layer.parallax = Vector2::ONE - Vector2::new(definition.parallax_factor_x, definition.parallax_factor_y);
@@ -67,7 +68,7 @@ impl Reader<'_, '_> {
                 layer.properties.0.push(MapProperty::new(name, PropertyValue::Int(*value)));
             }
         }
-        Ok(())
+        Ok([definition.tile_pivot_x, definition.tile_pivot_y].map(|share| share.clamp(0.0, 1.0)))
     }
 
     fn placed_tile(
@@ -75,6 +76,7 @@ impl Reader<'_, '_> {
         tile: &Tile,
         tileset: i64,
         cell_side: i32,
+        pivot: [f32; 2],
         layer: &RawValue,
         file: File,
     ) -> Result<Option<PlacedTile>> {
@@ -88,8 +90,9 @@ impl Reader<'_, '_> {
             (cell, pixels.saturating_sub(cell.saturating_mul(cell_side)))
         });
         let mut placed = PlacedTile::new(Point::new(column, row), TileRef { is_flipped_x, is_flipped_y, ..found });
+        let [left, top] = pivot.map(|share| (share * (cell_side - side) as f32).round() as i32);
         // In LDtk a tile hangs from its cell's top, and in a `TileMap` it stands on the bottom.
-        (placed.shift_x, placed.shift_y) = (right as i16, (down + source.height - cell_side) as i16);
+        (placed.shift_x, placed.shift_y) = ((left + right) as i16, (top + down + source.height - cell_side) as i16);
         placed.alpha = tile.opacity.map_or(u8::MAX, alpha);
         Ok(Some(placed))
     }

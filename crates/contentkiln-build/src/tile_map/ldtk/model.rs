@@ -84,6 +84,8 @@ pub(super) struct LayerDefinition {
     pub(super) parallax_factor_x: f32,
     pub(super) parallax_factor_y: f32,
     pub(super) parallax_scaling: bool,
+    pub(super) tile_pivot_x: f32,
+    pub(super) tile_pivot_y: f32,
     pub(super) int_grid_values: Vec<NamedValue>,
 }
 

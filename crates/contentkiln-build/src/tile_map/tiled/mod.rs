@@ -7,7 +7,7 @@ mod property;
 mod tileset;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use contentkiln::assets::{MapLayer, MapLevel, MapObject, MapPicture, Orientation, TileGrid, TileMap};
 use contentkiln::math::{Point, Rectangle, Vector2};
@@ -39,6 +39,13 @@ impl Importer for TiledImporter {
     const EXTENSIONS: &[&str] = &["tmj", "tmx"];
     const DEFAULT_PROCESSOR: &str = TileMapProcessor::NAME;
     type Output = TileMap;
+
+    /// Translators' tools keep their memories in `.tmx` files too, often as UTF-16.
+    fn recognises(&self, source: &Path) -> bool {
+        let mut start = files::read_start(source, 512).unwrap_or_default();
+        start.retain(|&byte| byte != 0);
+        memchr::memmem::find(&start, b"<tmx").is_none()
+    }
 
     fn import(&self, context: &mut Context) -> Result<TileMap> {
         let text = context.read_source_text()?;
