@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::names;
 use super::references::{Links, Reference};
 use crate::notation::{Notation, NotationDecoder};
-use crate::schema::Schema;
+use crate::schema::{Schema, TypeRef};
 use crate::walk::{self, Decoder, Purpose};
 use crate::xml::{ReadOptions, XmlDecoder};
 use crate::xnb::{self, Container, Reader, Target};
-use crate::{Asset, Error, Registry, Result, text};
+use crate::{Asset, Content, Error, Registry, Result, text};
 
 #[derive(Clone, Copy)]
 enum Syntax {
@@ -53,9 +53,11 @@ pub struct Decoded<T> {
 impl<T: Asset> Decoded<T> {
     /// Reads the file whose `path` from the root is given. Its extension says what the format is.
     ///
-    /// A reference that leads out of the root is an error.
+    /// A reference that leads out of the root is an error. Such a texture of a level is left out.
     pub fn read(path: &str, bytes: &[u8], registry: &Registry) -> Result<Self> {
-        let decoded = decode(&Input { path: &names::resolve(None, path), shown: Path::new(path), bytes, registry })?;
+        let input = Input { path: &names::resolve(None, path), shown: Path::new(path), bytes, registry };
+        let mut decoded = decode(&input)?;
+        decoded.references.retain(|reference| reference.is_required || names::normalize(&reference.name).is_ok());
         for reference in &decoded.references {
             names::normalize(&reference.name).map_err(|error| reference.blame(error).in_file(path))?;
         }
@@ -80,6 +82,7 @@ pub(super) struct AssetType {
     pub(super) id: TypeId,
     pub(super) name: &'static str,
     root: TypeId,
+    describe: fn(&Schema) -> TypeRef,
     pub(super) decode: fn(&Input) -> Result<Erased>,
 }
 
@@ -89,7 +92,8 @@ impl AssetType {
             let Decoded { asset, references, warnings } = decode::<A>(input)?;
             Ok(Decoded { asset: Arc::new(asset), references, warnings })
         };
-        Self { id: TypeId::of::<A>(), name: type_name::<A>(), root: TypeId::of::<A::Root>(), decode }
+        let (root, describe) = (TypeId::of::<A::Root>(), <A::Root>::describe);
+        Self { id: TypeId::of::<A>(), name: type_name::<A>(), root, describe, decode }
     }
 
     /// A stock asset has none: the `hero.json` beside the texture `hero.xnb` is some other program's.
@@ -99,6 +103,38 @@ impl AssetType {
         }
         SOURCES.iter().map(|(extension, _)| format!("{name}.{extension}")).collect()
     }
+
+    /// Whether a file that does not load may never have been meant to: it may be another program's, or an importer's.
+    pub(super) fn may_be_foreign(&self, input: &Input) -> bool {
+        let Ok(source) = text::decode(input.bytes) else { return true };
+        let schema = Schema::new(input.registry);
+        let root = (self.describe)(&schema);
+        let options = ReadOptions { root: Some(root), asset_name: None };
+        let has_other_type =
+            |input: &mut dyn Decoder| input.standalone(None).is_ok() && input.open(schema.standalone(root)).is_err();
+        match syntax_of(input.path) {
+            Some(Syntax::Xml) => match XmlDecoder::new(&source, &schema, &options, Purpose::Source) {
+                Ok(mut input) => has_other_type(&mut input),
+                Err(_) => !source.contains("<XnaContent"),
+            },
+            // Bad syntax is no use to any program, so it is somebody's edit.
+            Some(Syntax::Notation(notation)) => {
+                let names_a_type = source.contains("\"$kiln\"") || source.contains("#![type");
+                NotationDecoder::new(notation, &source, &schema, &options, Purpose::Source)
+                    .is_ok_and(|mut input| !names_a_type || has_other_type(&mut input))
+            }
+            None => false,
+        }
+    }
+}
+
+fn syntax_of(path: &str) -> Option<Syntax> {
+    let (_, extension) = path.rsplit_once('.')?;
+    SOURCES.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, syntax)| syntax)
+}
+
+pub(super) fn is_source(path: &str) -> bool {
+    syntax_of(path).is_some()
 }
 
 pub(super) fn built_file(name: &str) -> String {
@@ -108,8 +144,8 @@ pub(super) fn built_file(name: &str) -> String {
 fn decode<A: Asset>(input: &Input) -> Result<Decoded<A>> {
     let (name, extension) = input.path.rsplit_once('.').unwrap_or((input.path, ""));
     let schema = Schema::new(input.registry);
-    let result = match SOURCES.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)) {
-        Some(&(_, syntax)) => from_source(syntax, input, name, &schema),
+    let result = match syntax_of(input.path) {
+        Some(syntax) => from_source(syntax, input, name, &schema),
         None if extension.eq_ignore_ascii_case("xnb") => from_built(input.bytes, name, &schema),
         None => Err(Error::unsupported("only .ron, .json, .jsonc, .xml and .xnb files can be loaded")),
     };

@@ -27,6 +27,10 @@ impl Wanted {
     pub(super) fn file(path: &str) -> Result<Self> {
         Ok(Self { sources: Vec::new(), file: names::normalize(path)? })
     }
+
+    pub(super) fn without_sources(&self) -> Self {
+        Self { sources: Vec::new(), file: self.file.clone() }
+    }
 }
 
 pub(super) enum Found {
@@ -36,8 +40,8 @@ pub(super) enum Found {
     OnItsWay,
 }
 
-/// Changes whenever reading would give something else: the number of a layer, with its files and their versions.
-pub(super) type Stamp = Option<(usize, Vec<(String, Option<u64>)>)>;
+/// Changes whenever reading would give something else: each file's layer, path and version.
+pub(super) type Stamp = Vec<(usize, String, Option<u64>)>;
 
 /// A manager's sources, from the bottom up.
 #[derive(Default)]
@@ -70,11 +74,26 @@ impl Layers {
     }
 
     pub(super) fn stamp(&self, wanted: &Wanted) -> Stamp {
-        self.all().iter().enumerate().rev().find_map(|(number, layer)| {
-            let with_version = |path: String| (path.clone(), layer.source.version(&path));
-            let files: Vec<_> = layer.files(wanted).into_iter().map(with_version).collect();
-            (!files.is_empty()).then_some((number, files))
-        })
+        let mut files = self.topmost(wanted);
+        if has_source(&files) {
+            files.extend(self.topmost(&wanted.without_sources()));
+        }
+        files
+    }
+
+    /// Whether there is a source, and a built file beside or below it.
+    pub(super) fn has_both(&self, wanted: &Wanted) -> bool {
+        has_source(&self.topmost(wanted)) && !self.topmost(&wanted.without_sources()).is_empty()
+    }
+
+    fn topmost(&self, wanted: &Wanted) -> Stamp {
+        for (number, layer) in self.all().iter().enumerate().rev() {
+            let files = layer.files(wanted);
+            if !files.is_empty() {
+                return files.into_iter().map(|path| (number, path.clone(), layer.source.version(&path))).collect();
+            }
+        }
+        Stamp::new()
     }
 
     pub(super) fn forget_listings(&self) {
@@ -104,6 +123,10 @@ impl Layers {
         let (assets, others): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| is_asset(entry));
         names::with_hint(error, name, &assets, &others)
     }
+}
+
+fn has_source(files: &Stamp) -> bool {
+    files.iter().any(|(_, path, _)| decode::is_source(path))
 }
 
 /// How many spellings of one path are followed. Links that lead back could double them at each step.

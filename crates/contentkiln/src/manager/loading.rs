@@ -42,6 +42,7 @@ impl ContentManager {
             ty: entry.ty,
             layers: self.layers.clone(),
             registry: self.registry.clone(),
+            had_source: entry.has_source,
         });
     }
 
@@ -112,12 +113,15 @@ impl ContentManager {
             return;
         };
         (entry.round, entry.stamp) = (self.round, done.stamp);
+        if let Ok(reading) = &result {
+            entry.has_source = reading.is_from_source;
+        }
         #[cfg(feature = "hot-reload")]
         if let Some(watcher) = &self.watcher {
             watcher.add(id, entry);
         }
         let name = entry.name.clone();
-        match result.and_then(|decoded| self.prepare(id, decoded)) {
+        match result.and_then(|reading| self.prepare(id, reading.decoded)) {
             Ok(value) => _ = self.store.waiting.insert(id, value),
             Err(cause) => self.store.conclude(id, Err(LoadError::new(name, cause))),
         }

@@ -74,7 +74,8 @@ type Hook = Box<dyn FnMut(&dyn Any) -> Result<Box<dyn Any>>>;
 ///
 /// A name is a path from the root without an extension, with either slash and in any letter case.
 /// The game's own types come from `NAME.ron`, `.json`, `.jsonc` or `.xml`, and from `NAME.xnb` only if there is
-/// none of those. Textures and the other [stock assets](crate::assets) always come from `NAME.xnb`.
+/// none of those, or only another program's. Textures and the other [stock assets](crate::assets) always come from
+/// `NAME.xnb`.
 pub struct ContentManager {
     layers: Arc<Layers>,
     registry: Registry,

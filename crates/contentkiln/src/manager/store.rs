@@ -43,6 +43,8 @@ pub(super) struct Entry {
     pub(super) is_root: bool,
     /// The end of the latest reading is an event.
     pub(super) in_background: bool,
+    /// The latest file that could be read was a source.
+    pub(super) has_source: bool,
     /// How its files were when it was last read, if hot reload needs to know.
     pub(super) stamp: Option<Stamp>,
 }
@@ -84,6 +86,7 @@ impl Store {
             round: 0,
             is_root: false,
             in_background: false,
+            has_source: false,
             stamp: None,
         });
         id

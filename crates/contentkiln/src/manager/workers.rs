@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::decode::{AssetType, Erased, Input};
+use super::decode::{self, AssetType, Erased, Input};
 use super::handle::Id;
 use super::layers::{Found, Layers, Stamp, Wanted};
 use super::lock;
@@ -27,12 +27,19 @@ pub(super) struct Job {
     pub(super) ty: AssetType,
     pub(super) layers: Arc<Layers>,
     pub(super) registry: Registry,
+    /// The asset's present value came from a source, which is thus no foreign file.
+    pub(super) had_source: bool,
+}
+
+pub(super) struct Reading {
+    pub(super) decoded: Erased,
+    pub(super) is_from_source: bool,
 }
 
 pub(super) struct Done {
     pub(super) ticket: Ticket,
     /// `None` if the file is still on its way.
-    pub(super) result: Option<Result<Erased>>,
+    pub(super) result: Option<Result<Reading>>,
     /// From just before the reading, so that no change is missed.
     pub(super) stamp: Option<Stamp>,
 }
@@ -43,10 +50,37 @@ impl Job {
         let read = || {
             let wanted = Wanted::asset(&self.name, self.ty)?;
             stamp = cfg!(feature = "hot-reload").then(|| self.layers.stamp(&wanted));
-            let Found::File { path, shown, bytes } = self.layers.read(&wanted)? else { return Ok(None) };
-            (self.ty.decode)(&Input { path: &path, shown: &shown, bytes: &bytes, registry: &self.registry }).map(Some)
+            self.read(&wanted)
         };
         Done { result: contained("the code that reads it", read).transpose(), ticket: self.ticket, stamp }
+    }
+
+    /// `None` if the file is still on its way.
+    fn read(&self, wanted: &Wanted) -> Result<Option<Reading>> {
+        let (mistake, may_be_foreign) = match self.layers.read(wanted) {
+            Ok(Found::OnItsWay) => return Ok(None),
+            Ok(Found::File { path, shown, bytes }) => {
+                let input = Input { path: &path, shown: &shown, bytes: &bytes, registry: &self.registry };
+                match (self.ty.decode)(&input) {
+                    Ok(decoded) => return Ok(Some(Reading { decoded, is_from_source: decode::is_source(&path) })),
+                    Err(mistake) => (mistake, self.ty.may_be_foreign(&input)),
+                }
+            }
+            Err(mistake) => (mistake, true),
+        };
+        if self.had_source || !may_be_foreign || !self.layers.has_both(wanted) {
+            return Err(mistake);
+        }
+        let mut built = self.read(&wanted.without_sources()).map_err(|second| {
+            let later = [mistake.later_errors(), &[second]].concat();
+            mistake.clone().followed_by(later)
+        })?;
+        if let Some(Reading { decoded, .. }) = &mut built {
+            let name = decode::built_file(&self.name);
+            let warning = Error::new(format!("`{name}` is read in place of a file that does not load: {mistake}"));
+            decoded.warnings.push(warning.with_code("source-passed-over").into_warning());
+        }
+        Ok(built)
     }
 }
 

@@ -46,10 +46,55 @@ fn a_source_wins_over_a_built_file_in_any_spelling() {
 
 #[test]
 fn a_broken_source_is_not_passed_over_for_the_built_file() {
-    let files = files(&[("hall.ron", "(size: ")]);
+    for (path, text) in [
+        ("hall.ron", "(size: "),
+        ("hall.ron", r#"#![type = "Room"] (szie: 2, doors: [])"#),
+        ("hall.json", r#"{"$kiln": "Room", "szie": 2}"#),
+        ("hall.xml", "<XnaContent><Asset><szie>2</szie></Asset></XnaContent>"),
+        ("hall.xml", "<XnaContent "),
+    ] {
+        let files = files(&[(path, text)]);
+        files.insert("hall.xnb", room(1, &[]));
+        let error = ContentManager::from_source(files).load::<Room>("hall").unwrap_err();
+        assert_eq!(error.cause().file(), Some(path.as_ref()));
+    }
+}
+
+#[test]
+fn a_foreign_file_does_not_hide_the_built_one() {
+    let foreign = [
+        ("hall.json", r#"{"frames": [], "size": {"w": 1}}"#),
+        ("hall.xml", "<?xml version='1.0'?><TextureAtlas/>"),
+        ("hall.json", r#"{"$kiln": "Blueprint", "walls": 4}"#),
+        ("hall.ron", r#"#![type = "Blueprint"] (walls: 4)"#),
+        ("hall.xml", r#"<XnaContent><Asset Type="Blueprint"/></XnaContent>"#),
+    ];
+    for others in foreign.chunks(1).chain([&foreign[..2]]) {
+        let (built, beside) = (crate::house(&[("hall", &[])]), files(others));
+        beside.insert("hall.xnb", room(1, &[]));
+        let layered = ContentManager::from_source(built).with_layer(files(others));
+        for mut content in [ContentManager::from_source(beside), layered] {
+            let hall = content.load::<Room>("hall").unwrap();
+            assert_eq!(content[hall].size, 1);
+            let [event] = &content.update(Duration::ZERO)[..] else { panic!("{others:?} gave no one warning") };
+            assert!(matches!(&event.outcome, Outcome::Warning(warning) if warning.code() == "source-passed-over"));
+            assert!(event.to_string().contains(others[0].0), "{event}");
+        }
+    }
+    let error = ContentManager::from_source(files(&[foreign[0], ("hall.xnb", "")])).load::<Room>("hall").unwrap_err();
+    assert_eq!(error.cause().later_errors().last().unwrap().file(), Some("hall.xnb".as_ref()));
+}
+
+#[cfg(feature = "hot-reload")]
+#[test]
+fn a_built_file_behind_a_foreign_one_is_watched() {
+    let files = files(&[("hall.json", r#"{"frames": []}"#)]);
     files.insert("hall.xnb", room(1, &[]));
-    let error = ContentManager::from_source(files).load::<Room>("hall").unwrap_err();
-    assert_eq!(error.cause().file(), Some("hall.ron".as_ref()));
+    let mut content = ContentManager::from_source(files.clone());
+    let hall = content.load::<Room>("hall").unwrap();
+    content.watch().unwrap();
+    files.insert("hall.xnb", room(2, &[]));
+    crate::update_until(&mut content, |content, _| content[hall].size == 2);
 }
 
 #[test]
@@ -187,6 +232,11 @@ fn another_engine_gets_each_reference_once_and_none_that_leaves_the_root() {
     assert_eq!(references[1].source_files(), ["c.ron", "c.json", "c.jsonc", "c.xml"]);
     let error = read(r#"(size: 1, doors: ["../../c"])"#).unwrap_err();
     assert_eq!(error.location(), Some(Location::Text { line: 1, column: 19 }));
+
+    let mut level = Level::default();
+    level.textures = [r"C:\art\crate", "grass"].map(String::from).into();
+    let level = Decoded::<Level>::read("a.xnb", &xnb::to_bytes(&level).unwrap(), &Registry::default()).unwrap();
+    assert_eq!(level.references.iter().map(|it| it.name()).collect::<Vec<_>>(), ["grass"]);
 }
 
 #[cfg(feature = "hot-reload")]
