@@ -32,7 +32,7 @@ impl Flat {
 
 /// The primitive, if a list of such items is text with spaces between the values.
 #[inline]
-pub(super) fn packed(item: Place) -> Option<Primitive> {
+pub(crate) fn packed(item: Place) -> Option<Primitive> {
     item.packable().filter(|primitive| !matches!(primitive, Primitive::Decimal | Primitive::DateTime))
 }
 

@@ -20,6 +20,7 @@ mod scalar;
 
 pub(crate) use decode::XmlDecoder;
 pub(crate) use encode::XmlEncoder;
+pub(crate) use flatten::packed;
 pub use scalar::{format_enum, format_primitive, parse_enum, parse_primitive};
 pub(crate) use scalar::{format_plain, parse_plain, put_integer};
 

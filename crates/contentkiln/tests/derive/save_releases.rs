@@ -122,6 +122,20 @@ fn each_loss_is_named() {
 }
 
 #[test]
+fn a_list_of_numbers_that_xml_spells_otherwise_is_named() {
+    #[derive(Content)]
+    struct Scores<T>(Vec<T>);
+    #[derive(Content)]
+    #[content(name = "Game")]
+    struct Old(Scores<u32>, Scores<u32>, Scores<String>);
+    #[derive(Content)]
+    #[content(name = "Game")]
+    struct New(Scores<Option<u32>>, Scores<u128>, Scores<Option<String>>);
+    let found = changes::<Old, New>();
+    assert!(found.len() == 2 && found.iter().all(|it| it.ends_with("its items have another form in XML")), "{found:?}");
+}
+
+#[test]
 fn the_one_line_test_fails_with_the_list() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("1.0.schema");
@@ -185,4 +199,39 @@ fn it_sees_inside_a_serde_member() {
         "`Hero.stats.skills.Value.1.Heal.amount` may not load: it was `uint` and is `byte`",
     ];
     assert_eq!(changes::<Hero<Old>, Hero<Broken>>(), expected);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn it_sees_behind_any_key_and_any_item_of_a_tuple() {
+    use std::net::Ipv4Addr;
+
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Serialize, Deserialize)]
+    enum Slot {
+        Hand { is_left: bool, rings: Vec<String>, size: (NonZero<u8>, f32) },
+    }
+    #[derive(Serialize, Deserialize)]
+    enum Chain {
+        Link(Box<Chain>, Box<Chain>),
+    }
+    #[derive(Content)]
+    struct Hero<T> {
+        #[content(serde)]
+        gear: (Slot, String, BTreeMap<Ipv4Addr, T>),
+        #[content(serde)]
+        endless: (Chain, u8),
+    }
+    #[derive(Content)]
+    #[content(name = "Game")]
+    struct Old(Hero<u16>);
+    #[derive(Content)]
+    #[content(name = "Game")]
+    struct New(Hero<u8>);
+    let found = changes::<Old, New>();
+    assert!(
+        matches!(&found[..], [one] if one.ends_with("gear.2.Value` may not load: it was `ushort` and is `byte`")),
+        "{found:?}"
+    );
 }

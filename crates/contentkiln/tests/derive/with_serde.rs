@@ -197,3 +197,45 @@ fn a_save_lists_what_serde_drops_but_not_what_it_never_reads() {
         assert_eq!(loaded.value.harm.count, 2);
     }
 }
+
+#[test]
+fn a_dropped_member_is_listed_though_another_struct_has_its_name() {
+    #[derive(Serialize, Deserialize)]
+    struct Bare {}
+    #[derive(Content)]
+    #[content(name = "Pair")]
+    struct Old(#[content(serde)] (Dice, Dice));
+    #[derive(Content)]
+    #[content(name = "Pair")]
+    struct New(#[content(serde)] (Dice, Bare));
+    for encoding in ENCODINGS {
+        let file = Format::new(1).to_bytes(&Old((sword().harm, sword().harm)), encoding).unwrap();
+        let changes = Format::<New>::new(1).load_bytes(&file).unwrap().changes;
+        assert_eq!((changes.len(), changes[0].message()), (3, "`Bare` has no member `count`"));
+    }
+}
+
+#[test]
+fn what_an_untagged_or_flattened_part_would_change_is_refused() {
+    #[derive(Serialize, Deserialize, Debug, PartialEq, Eq, PartialOrd, Ord)]
+    #[serde(untagged)]
+    enum Either<T> {
+        Value(T),
+        Text(String),
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Flat {
+        #[serde(flatten)]
+        rest: BTreeMap<String, BTreeMap<u8, u8>>,
+    }
+    let results = [
+        xnb::to_bytes(&Any(Either::Value(f64::INFINITY))),
+        xnb::to_bytes(&Any(BTreeMap::from([(Either::Value(1), 1)]))),
+        xnb::to_bytes(&Any(Flat { rest: [("a".into(), [(1, 1)].into())].into() })),
+    ];
+    for result in results {
+        assert!(result.unwrap_err().message().starts_with("this value would not load again"));
+    }
+    let value = Any((f64::INFINITY, Either::<f64>::Text("inf".into())));
+    assert_eq!(xnb::from_bytes(&xnb::to_bytes(&value).unwrap()), Ok(value));
+}

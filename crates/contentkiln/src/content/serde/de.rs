@@ -27,9 +27,9 @@ pub(super) fn from_json<T: DeserializeOwned>(term: &Term) -> Result<(T, Vec<Unkn
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'t> {
-    pub(super) term: &'t Term,
-    pub(super) unknown: &'t RefCell<Vec<Unknown>>,
+struct Reader<'t> {
+    term: &'t Term,
+    unknown: &'t RefCell<Vec<Unknown>>,
 }
 
 impl<'t> Reader<'t> {

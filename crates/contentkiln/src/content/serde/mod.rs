@@ -4,7 +4,9 @@
 //! flattened members and whatever else decides by the data.
 
 mod de;
+mod filler;
 mod outline;
+mod quoting;
 mod ser;
 
 use std::fmt;
@@ -69,15 +71,17 @@ impl<T: Serializable> Codec for Serde<T> {
         })?;
         if !unknown.is_empty() {
             // A member that the type writes but never reads is no loss.
-            let written = ser::to_term(&value).map(|term| term.into_json().to_string()).unwrap_or_default();
-            unknown.retain(|member| !written.contains(&format!("{}: ", member.key)));
+            let written = ser::members_of(&value);
+            unknown.retain(|member| !written.contains(&(member.owner, member.key.scalar().unwrap_or_default())));
             report(input.as_dyn(), place.ty, unknown);
         }
         Ok(value)
     }
 
     fn encode<'a, E: Encoder<'a> + ?Sized>(value: &T, out: &mut E, place: Place) -> Result<()> {
-        out.opaque(place, ser::to_term(value).map_err(|failure| failure.error)?)
+        let term = ser::to_term(value).map_err(|failure| failure.error)?;
+        quoting::check::<T>(&term)?;
+        out.opaque(place, term)
     }
 
     fn null(_: &ReadState, _: Place) -> Result<T> {

@@ -1,7 +1,7 @@
 //! What a type's `Deserialize` asks for, so that a schema file can show how it has changed.
 //!
 //! Each part is looked at in a run of its own. A [`Scout`] leads the type's code down the path to it, notes the request
-//! that it meets there, and fails. So no value need be made up, but for a map's key and a tuple's earlier items.
+//! that it meets there, and fails. So no value need be made up, but for a tuple's earlier items.
 
 use std::any::type_name;
 use std::cell::RefCell;
@@ -10,8 +10,7 @@ use std::collections::VecDeque;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::Failure;
-use super::de::Reader;
-use crate::notation::{Term, TermForm};
+use super::filler::Filler;
 use crate::schema::Primitive;
 use crate::schema::file::outline::{Outline, Part, Sort};
 
@@ -24,18 +23,17 @@ const MAX_PARTS: usize = 2000;
 const MAX_WRAPPERS: usize = 64;
 
 pub(super) fn of<T: DeserializeOwned>() -> Outline {
-    let look = |path: &[Step], filler: &Term| {
-        let (sight, unknown) = Default::default();
-        _ = T::deserialize(Scout { path, sight: &sight, filler: Reader { term: filler, unknown: &unknown } });
+    let look = |path: &[Step]| {
+        let sight = RefCell::default();
+        _ = T::deserialize(Scout { path, sight: &sight });
         sight.into_inner()
     };
-    let zero = Term::from(TermForm::Text("0".into()));
     let (mut outline, mut queue) = (Outline::new(), VecDeque::from([(Vec::new(), Vec::new())]));
     while let Some((path, outer)) = queue.pop_front().filter(|_| outline.len() < MAX_PARTS) {
-        let Sight { mut sort, is_optional, visitor, steps, .. } = look(&path, &zero);
+        let Sight { mut sort, is_optional, visitor, steps, .. } = look(&path);
         if let Sort::Struct(count) = &mut sort {
             // Aliases are listed as members too, but have no number.
-            let has_number = |&number: &usize| look(&[&path[..], &[Step::Number(number)]].concat(), &zero).is_found;
+            let has_number = |&number: &usize| look(&[&path[..], &[Step::Number(number)]].concat()).is_found;
             *count = (0..*count).rfind(has_number).map_or(*count, |last| last + 1);
         }
         if !outer.contains(&visitor) {
@@ -85,7 +83,6 @@ struct Sight {
 struct Scout<'a> {
     path: &'a [Step],
     sight: &'a RefCell<Sight>,
-    filler: Reader<'a>,
 }
 
 impl<'a> Scout<'a> {
@@ -197,7 +194,7 @@ impl<'a> de::SeqAccess<'a> for Guide<'a> {
         match self.step.take() {
             Some(Step::Item(before @ 1..)) => {
                 self.step = Some(Step::Item(before - 1));
-                seed.deserialize(self.scout.filler).map(Some)
+                seed.deserialize(Filler::default()).map(Some)
             }
             Some(_) => seed.deserialize(self.scout).map(Some),
             None => Ok(None),
@@ -213,13 +210,26 @@ impl<'a> de::MapAccess<'a> for Guide<'a> {
             Step::Name(name) => seed.deserialize(name.into_deserializer()),
             Step::Number(position) => seed.deserialize((position as u64).into_deserializer()),
             Step::Key => seed.deserialize(self.scout),
-            Step::Value | Step::Item(_) => seed.deserialize(self.scout.filler),
+            Step::Value | Step::Item(_) => seed.deserialize(Filler::default()),
         });
         key.transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value> {
         seed.deserialize(self.scout)
+    }
+
+    /// Most maps ask for both at once, and then no key is needed.
+    fn next_entry_seed<K, V>(&mut self, key: K, value: V) -> Result<Option<(K::Value, V::Value)>>
+    where
+        K: DeserializeSeed<'a>,
+        V: DeserializeSeed<'a>,
+    {
+        if self.step.take_if(|step| matches!(step, Step::Value)).is_some() {
+            return self.next_value_seed(value).and(Err(seen_enough()));
+        }
+        let Some(key) = self.next_key_seed(key)? else { return Ok(None) };
+        Ok(Some((key, self.next_value_seed(value)?)))
     }
 }
 

@@ -1,6 +1,8 @@
 //! From a value to a [`Term`] in RON's forms.
 
 use std::any::type_name;
+use std::cell::RefCell;
+use std::collections::HashSet;
 
 use serde::ser::{self, Serialize, Serializer};
 
@@ -9,11 +11,28 @@ use crate::notation::{Term, TermForm as Form};
 
 type Result<T = Term> = std::result::Result<T, Failure>;
 
-pub(super) fn to_term(value: &(impl Serialize + ?Sized)) -> Result {
-    value.serialize(Writer)
+/// Pairs of a struct's or a variant's name, and that of a member.
+type Members = HashSet<(&'static str, &'static str)>;
+
+pub(super) fn to_term(value: &impl Serialize) -> Result {
+    value.serialize(Writer(None))
 }
 
-struct Writer;
+/// The members that are written anywhere in `value`.
+pub(super) fn members_of(value: &impl Serialize) -> Members {
+    let members = RefCell::default();
+    _ = value.serialize(Writer(Some(&members)));
+    members.into_inner()
+}
+
+#[derive(Clone, Copy)]
+struct Writer<'a>(Option<&'a RefCell<Members>>);
+
+impl<'a> Writer<'a> {
+    fn group(self, name: &'static str) -> Group<'a> {
+        Group { writer: self, name, items: Vec::new(), entries: Vec::new() }
+    }
+}
 
 macro_rules! literals {
     ($($method:ident: $ty:ty),+) => {$(
@@ -23,16 +42,16 @@ macro_rules! literals {
     )+};
 }
 
-impl Serializer for Writer {
+impl<'a> Serializer for Writer<'a> {
     type Ok = Term;
     type Error = Failure;
-    type SerializeSeq = Group;
-    type SerializeTuple = Group;
-    type SerializeTupleStruct = Group;
-    type SerializeTupleVariant = Group;
-    type SerializeMap = Group;
-    type SerializeStruct = Group;
-    type SerializeStructVariant = Group;
+    type SerializeSeq = Group<'a>;
+    type SerializeTuple = Group<'a>;
+    type SerializeTupleStruct = Group<'a>;
+    type SerializeTupleVariant = Group<'a>;
+    type SerializeMap = Group<'a>;
+    type SerializeStruct = Group<'a>;
+    type SerializeStructVariant = Group<'a>;
 
     literals!(
         serialize_bool: bool, serialize_f32: f32, serialize_f64: f64,
@@ -57,7 +76,7 @@ impl Serializer for Writer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
-        Ok(Form::Some(to_term(value)?.into()).into())
+        Ok(Form::Some(value.serialize(self)?.into()).into())
     }
 
     fn serialize_unit(self) -> Result {
@@ -73,46 +92,46 @@ impl Serializer for Writer {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Result {
-        let term = to_term(value)?;
+        let term = value.serialize(self)?;
         // Reading takes the struct's name off, so a variant of that name needs it in front.
         let looks_named = term.clone().into_json().inside(name).is_some();
         Ok(if looks_named { named(name, Form::Tuple(vec![term])) } else { term })
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, variant: &str, value: &T) -> Result {
-        Ok(named(variant, Form::Tuple(vec![to_term(value).map_err(in_member(variant))?])))
+        Ok(named(variant, Form::Tuple(vec![value.serialize(self).map_err(in_member(variant))?])))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Group> {
-        Ok(Group::default())
+    fn serialize_seq(self, _: Option<usize>) -> Result<Group<'a>> {
+        Ok(self.group(""))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<Group> {
-        Ok(Group::default())
+    fn serialize_tuple(self, _: usize) -> Result<Group<'a>> {
+        Ok(self.group(""))
     }
 
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Group> {
-        Ok(Group::default())
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Group<'a>> {
+        Ok(self.group(""))
     }
 
-    fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Group> {
-        Ok(Group { variant, ..Group::default() })
+    fn serialize_tuple_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Group<'a>> {
+        Ok(self.group(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Group> {
-        Ok(Group::default())
+    fn serialize_map(self, _: Option<usize>) -> Result<Group<'a>> {
+        Ok(self.group(""))
     }
 
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Group> {
-        Ok(Group::default())
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Group<'a>> {
+        Ok(self.group(name))
     }
 
-    fn serialize_struct_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Group> {
-        Ok(Group { variant, ..Group::default() })
+    fn serialize_struct_variant(self, _: &'static str, _: u32, variant: &'static str, _: usize) -> Result<Group<'a>> {
+        Ok(self.group(variant))
     }
 
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, source: I) -> Result {
-        let mut group = Group::default();
+        let mut group = self.group("");
         source.into_iter().try_for_each(|item| group.add_item(&item))?;
         if is_hashed::<I>() {
             group.items.sort_by_cached_key(Term::to_string);
@@ -121,8 +140,8 @@ impl Serializer for Writer {
     }
 
     fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(self, source: I) -> Result {
-        let mut group = Group::default();
-        source.into_iter().try_for_each(|(key, value)| group.add_entry(to_term(&key)?, &value))?;
+        let mut group = self.group("");
+        source.into_iter().try_for_each(|(key, value)| group.add_entry(key.serialize(self)?, &value))?;
         if is_hashed::<I>() {
             group.entries.sort_by_cached_key(|(key, _)| key.to_string());
         }
@@ -144,25 +163,34 @@ fn in_member(name: &str) -> impl FnOnce(Failure) -> Failure {
 }
 
 /// The parts of a value so far.
-#[derive(Default)]
-struct Group {
-    variant: &'static str,
+struct Group<'a> {
+    writer: Writer<'a>,
+    /// That of a struct or a variant.
+    name: &'static str,
     /// For a map, the key that waits for its value.
     items: Vec<Term>,
     entries: Vec<(Term, Term)>,
 }
 
-impl Group {
+impl Group<'_> {
     fn add_item(&mut self, item: &(impl Serialize + ?Sized)) -> Result<()> {
-        let item = to_term(item).map_err(|failure| failure.map(|error| error.in_item(self.items.len())))?;
+        let item =
+            item.serialize(self.writer).map_err(|failure| failure.map(|error| error.in_item(self.items.len())))?;
         self.items.push(item);
         Ok(())
     }
 
     fn add_entry(&mut self, key: Term, value: &(impl Serialize + ?Sized)) -> Result<()> {
-        let value = to_term(value).map_err(in_member(key.scalar().unwrap_or("Value")))?;
+        let value = value.serialize(self.writer).map_err(in_member(key.scalar().unwrap_or("Value")))?;
         self.entries.push((key, value));
         Ok(())
+    }
+
+    fn add_member(&mut self, name: &'static str, value: &(impl Serialize + ?Sized)) -> Result<()> {
+        if let Some(members) = self.writer.0 {
+            members.borrow_mut().insert((self.name, name));
+        }
+        self.add_entry(Form::Name(name.into()).into(), value)
     }
 
     fn into_tuple(self) -> Form {
@@ -173,7 +201,7 @@ impl Group {
 /// Implements a trait whose `$method` takes an item, or a member with its `$name`.
 macro_rules! group {
     ($trait:ident, $method:ident($($name:ident)?), |$group:ident| $end:expr) => {
-        impl ser::$trait for Group {
+        impl ser::$trait for Group<'_> {
             type Ok = Term;
             type Error = Failure;
 
@@ -188,17 +216,17 @@ macro_rules! group {
         }
     };
     (@add $group:ident, $value:ident) => { $group.add_item($value) };
-    (@add $group:ident, $value:ident, $name:ident) => { $group.add_entry(Form::Name($name.into()).into(), $value) };
+    (@add $group:ident, $value:ident, $name:ident) => { $group.add_member($name, $value) };
 }
 
 group!(SerializeSeq, serialize_element(), |group| Form::List(group.items).into());
 group!(SerializeTuple, serialize_element(), |group| group.into_tuple().into());
 group!(SerializeTupleStruct, serialize_field(), |group| group.into_tuple().into());
-group!(SerializeTupleVariant, serialize_field(), |group| named(group.variant, Form::Tuple(group.items)));
+group!(SerializeTupleVariant, serialize_field(), |group| named(group.name, Form::Tuple(group.items)));
 group!(SerializeStruct, serialize_field(name), |group| Form::Struct(group.entries).into());
-group!(SerializeStructVariant, serialize_field(name), |group| named(group.variant, Form::Struct(group.entries)));
+group!(SerializeStructVariant, serialize_field(name), |group| named(group.name, Form::Struct(group.entries)));
 
-impl ser::SerializeMap for Group {
+impl ser::SerializeMap for Group<'_> {
     type Ok = Term;
     type Error = Failure;
 

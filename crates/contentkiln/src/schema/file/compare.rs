@@ -8,7 +8,7 @@ use super::outline::{Outline, Sort};
 use super::shape::{Form, Shape};
 use super::{Contents, SchemaFile};
 use crate::schema::{Enum, Kind, Member, Primitive, Schema, TypeName, TypeRef};
-use crate::{Error, Result};
+use crate::{Error, Result, xml};
 
 /// Each way in which a save of `root` that `release` describes may lose data, get a default or be refused.
 pub(crate) fn changes_in_saves(release: &SchemaFile, current: &SchemaFile, root: &TypeName) -> Result<Vec<Error>> {
@@ -60,6 +60,11 @@ impl<'a> Side<'a> {
 
     fn is_nullable(&self, (ty, shape): Shaped) -> bool {
         shape.is_nullable() || matches!(self.schema.kind(ty), Kind::Nullable(_))
+    }
+
+    /// Whether XML has a list of `item` as words, with no element for each.
+    fn is_packed(&self, item: TypeRef) -> bool {
+        xml::packed(self.schema.place(item)).is_some()
     }
 
     fn is_closed(&self, ty: TypeRef) -> bool {
@@ -141,7 +146,11 @@ impl<'a> Comparison<'a> {
         match (old_side.schema.kind(old), new_side.schema.kind(new)) {
             _ if old_side.scalar(old).zip(new_side.scalar(new)).is_some_and(|(old, new)| holds_all(old, new)) => {}
             (&(Kind::Array(old) | Kind::List(old)), &(Kind::Array(new) | Kind::List(new))) => {
+                let count = self.found.len();
                 self.item(subject, (old, parts(0).0), (new, parts(0).1));
+                if self.found.len() == count && old_side.is_packed(old) != new_side.is_packed(new) {
+                    self.refused(subject, "its items have another form in XML");
+                }
             }
             (&Kind::Dictionary(old_key, old), &Kind::Dictionary(new_key, new)) => {
                 self.item(subject, (old_key, parts(0).0), (new_key, parts(0).1));
