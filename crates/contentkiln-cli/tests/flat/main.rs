@@ -6,7 +6,6 @@ mod canvas;
 mod common;
 mod ldtk;
 mod projects;
-mod published;
 mod sheets;
 mod tiled;
 
