@@ -13,8 +13,17 @@
 //!
 //! A new kind of asset takes an [`Importer`] and perhaps a [`Processor`]. An [`AssetKind`] gives it an unpacked
 //! form and a view.
+//!
+//! Data in XML, JSON and RON is always built. Each other kind of asset is a feature: `texture`, `font`, `audio`,
+//! `video`, `model`, `effect`, `level`, `terrain`, `sprite-sheet`, `tile-map` and `vehicle`. `libraries` stands in for
+//! C# libraries' tools, `unpack` adds unpacking, packing and comparing, and `all` is all of these. `vorbis` and `fbx`
+//! need a C compiler. The crate `contentkiln-pipeline` is this one with `all`.
 
+#![cfg_attr(not(feature = "all"), allow(unused, unreachable_pub, reason = "kinds share their helpers"))]
+
+#[cfg(feature = "sprite-sheet")]
 mod aseprite;
+#[cfg(feature = "audio")]
 pub mod audio;
 mod build;
 mod cargo;
@@ -22,31 +31,45 @@ mod check;
 mod cursor;
 mod data;
 mod diagnostic;
+#[cfg(feature = "unpack")]
 pub mod diff;
+#[cfg(feature = "effect")]
 mod effect;
 mod extend;
 pub mod files;
+#[cfg(feature = "font")]
 mod font;
 mod game_project;
 mod importers;
 mod json;
 pub mod kind;
+#[cfg(feature = "level")]
 mod level;
 mod libraries;
 mod markup;
+#[cfg(feature = "model")]
 pub mod model;
 mod names;
 mod packing;
 mod project;
+#[cfg(feature = "sprite-sheet")]
 mod sprite_sheet;
+#[cfg(feature = "unpack")]
 mod stardew;
+mod stock;
+#[cfg(feature = "terrain")]
 mod terrain;
+#[cfg(feature = "unpack")]
 mod terraria;
 pub mod texture;
+#[cfg(feature = "tile-map")]
 mod tile_data;
+#[cfg(feature = "tile-map")]
 mod tile_map;
 mod unpack;
+#[cfg(feature = "vehicle")]
 pub mod vehicle;
+#[cfg(feature = "video")]
 mod video;
 
 pub use build::{AssetList, AssetRequest, Context, ItemReport, ListedAsset, Options, Outcome, Progress, Report};
@@ -55,23 +78,5 @@ pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
 pub use kind::AssetKind;
 pub use project::Project;
+#[cfg(feature = "unpack")]
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};
-
-/// Adds every asset kind that comes with the pipeline.
-fn add_stock(pipeline: &mut Pipeline) {
-    data::register(pipeline);
-    texture::register(pipeline);
-    font::register(pipeline);
-    audio::register(pipeline);
-    vehicle::register(pipeline);
-    video::register(pipeline);
-    model::register(pipeline);
-    level::register(pipeline);
-    terrain::register(pipeline);
-    aseprite::register(pipeline);
-    sprite_sheet::register(pipeline);
-    tile_map::register(pipeline);
-    effect::register(pipeline);
-    stardew::register(pipeline);
-    terraria::register(pipeline);
-}

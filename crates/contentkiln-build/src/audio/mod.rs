@@ -12,6 +12,7 @@ mod song;
 mod source;
 mod vorbis;
 pub mod wav;
+#[cfg(feature = "unpack")]
 pub(crate) mod xact;
 
 use contentkiln::Content;

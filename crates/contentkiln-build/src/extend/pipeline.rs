@@ -12,7 +12,7 @@ use super::rust_types::RustTypes;
 use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
 use crate::data::{NotationSource, XmlSource};
 use crate::kind::AnyKind;
-use crate::{AssetKind, Context, Diagnostic, Result, files};
+use crate::{AssetKind, Context, Diagnostic, Result, files, stock};
 
 type Conversion = Box<dyn Fn(Data, &mut Context) -> Result<Data> + Send + Sync>;
 
@@ -43,7 +43,7 @@ impl Default for Pipeline {
             is_extended: false,
             added: Vec::new(),
         };
-        crate::add_stock(&mut pipeline);
+        stock::add_to(&mut pipeline);
         Self { is_extended: false, added: Vec::new(), ..pipeline }
     }
 }
@@ -73,6 +73,15 @@ impl Pipeline {
         self.rust_types.add::<K::Asset>();
         self.kinds.push(Arc::new(kind));
         self
+    }
+
+    pub(crate) fn add_left_out(&mut self, kind: stock::LeftOut) {
+        self.importers.push(Box::new(kind));
+    }
+
+    #[cfg(test)]
+    pub(crate) fn extensions(&self) -> impl Iterator<Item = &'static str> {
+        self.importers.iter().flat_map(|importer| importer.extensions()).copied()
     }
 
     pub(crate) fn kinds(&self) -> &[Arc<dyn AnyKind>] {
@@ -186,9 +195,13 @@ fn named<T>(what: &str, typed: &str, known: impl DoubleEndedIterator<Item = (&'s
     let name = OLD_NAMES.iter().find(|(old, _)| *old == typed).map_or(typed, |(_, current)| current);
     let found = known.clone().rev().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|(_, tool)| tool).ok_or_else(|| {
-        Diagnostic::error(format!("unknown {what} `{}`", contentkiln_support::text::clip(typed)))
+        let error = Diagnostic::error(format!("unknown {what} `{}`", contentkiln_support::text::clip(typed)))
             .with_code(format!("unknown-{what}"))
             .suggesting(typed, known.map(|(name, _)| name))
-            .needing_mgcb()
+            .needing_mgcb();
+        match stock::hint_of_features() {
+            Some(hint) => error.with_hint(hint),
+            None => error,
+        }
     })
 }

@@ -3,9 +3,13 @@
 //! They are not in the [`Pipeline`](crate::Pipeline)'s lists. A build uses them only for a project that references
 //! the library, in a version whose layout is known.
 
+#[cfg(feature = "libraries")]
 mod aseprite;
+#[cfg(feature = "libraries")]
 mod extended;
+#[cfg(feature = "libraries")]
 mod ldtk;
+#[cfg(feature = "libraries")]
 mod payload;
 mod version;
 
@@ -18,7 +22,10 @@ use crate::project::Parameter;
 use crate::{Context, Diagnostic, NoSettings, Result, Xnb};
 pub(crate) use version::Version;
 
+#[cfg(feature = "libraries")]
 pub(crate) static LIBRARIES: [&Library; 3] = [&extended::LIBRARY, &aseprite::LIBRARY, &ldtk::LIBRARY];
+#[cfg(not(feature = "libraries"))]
+pub(crate) static LIBRARIES: [&Library; 0] = [];
 
 /// A C# library with a content pipeline extension.
 pub(crate) struct Library {

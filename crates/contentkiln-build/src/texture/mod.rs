@@ -12,6 +12,7 @@
 
 mod bitmap;
 mod channel;
+#[cfg(feature = "texture")]
 mod decode;
 mod encode;
 mod finish;
@@ -35,6 +36,19 @@ pub(crate) use scale::{level_count, level_size};
 use self::decode::Reading;
 use self::limits::Shape;
 use crate::{Context, Importer, Output, Pipeline, Processor, Xnb};
+
+/// The rest of this module is there without the feature too, since any kind may make or show pictures.
+#[cfg(not(feature = "texture"))]
+mod decode {
+    pub(super) struct Reading<'a> {
+        pub(super) as_freeimage: bool,
+        pub(super) warn: &'a mut dyn FnMut(crate::Diagnostic),
+    }
+
+    pub(super) fn decode(_: &[u8], _: &mut Reading) -> contentkiln::Result<super::TextureContent> {
+        Err(crate::stock::needs_feature("texture"))
+    }
+}
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     kind::register(pipeline);

@@ -4,23 +4,34 @@
 //! same payload, it is kept raw instead, so no fault in an editable form can cost anyone data.
 
 mod batch;
+#[cfg(feature = "unpack")]
 mod choice;
+#[cfg(feature = "unpack")]
 mod companion;
+#[cfg(feature = "unpack")]
 mod delivery;
+#[cfg(feature = "unpack")]
 mod edits;
+#[cfg(feature = "unpack")]
 mod foreign;
 mod forms;
 pub(crate) mod json;
 pub(crate) mod lenient;
+#[cfg(feature = "unpack")]
 mod loose;
 mod packer;
+#[cfg(feature = "unpack")]
 mod packing;
 mod parts;
+#[cfg(feature = "unpack")]
 mod place;
+#[cfg(feature = "unpack")]
 mod save;
 mod side;
+#[cfg(feature = "unpack")]
 mod tasks;
 mod unpacker;
+#[cfg(feature = "unpack")]
 mod unpacking;
 
 use std::path::PathBuf;
@@ -28,6 +39,7 @@ use std::path::PathBuf;
 use contentkiln::xnb::Compression;
 
 pub(crate) use forms::{OwnFiles, as_text, explain_unknown};
+#[cfg(feature = "unpack")]
 pub(crate) use loose::{LooseFile, LooseFormat, LooseParts};
 pub use packer::Packer;
 pub(crate) use parts::{Part, Parts};

@@ -15,6 +15,7 @@ pub(crate) enum Part {
 }
 
 impl Part {
+    #[cfg(feature = "unpack")]
     pub(super) fn into_bytes(self) -> Result<Vec<u8>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes),
@@ -23,6 +24,7 @@ impl Part {
     }
 }
 
+#[cfg(feature = "unpack")]
 pub(super) fn png(picture: &Bitmap) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
@@ -67,6 +69,7 @@ impl Parts {
         self.held.push((suffix.to_owned(), part));
     }
 
+    #[cfg(feature = "unpack")]
     pub(super) fn encode_pictures(&mut self) -> Result<()> {
         for (_, part) in &mut self.held {
             if let Part::Picture(picture) = part {

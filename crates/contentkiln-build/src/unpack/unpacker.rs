@@ -98,6 +98,7 @@ impl<'a> Unpacker<'a> {
             }
         }
         if self.keeps_original {
+            #[cfg(feature = "unpack")]
             self.parts.encode_pictures()?;
             let mut suffixes: Vec<_> = self.parts.held.iter().map(|(suffix, _)| suffix).collect();
             suffixes.sort();

@@ -83,6 +83,7 @@ pub enum Sound {
 
 impl Sound {
     /// Decodes samples to a WAV file that any player takes.
+    #[cfg(feature = "audio")]
     pub fn from_samples(sound: &SoundEffect) -> Result<Self> {
         Ok(Self::Wav(crate::audio::wav::write_pcm(sound)?))
     }

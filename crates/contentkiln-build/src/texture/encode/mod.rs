@@ -46,6 +46,7 @@ pub(super) fn encode<C: Channel>(bitmap: Bitmap<C>, format: SurfaceFormat) -> Re
         Dxt1 | Dxt1a | Dxt1SRgb => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::OneBit),
         Dxt3 | Dxt3SRgb => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::FourBits),
         Dxt5 | Dxt5SRgb | Dxt5SrgbEXT => dxt::encode(&bitmap.into_bytes(), dxt::Alpha::Interpolated),
+        #[cfg(feature = "texture")]
         Bc7EXT | Bc7SrgbEXT => bc7(&bitmap.into_bytes())?,
         RgbEtc1 | Rgb8Etc2 | Srgb8Etc2 => each_block(&bitmap.into_bytes(), etc::opaque),
         Rgba8Etc2 | SRgb8A8Etc2 => each_block(&bitmap.into_bytes(), etc::with_alpha),
@@ -54,6 +55,7 @@ pub(super) fn encode<C: Channel>(bitmap: Bitmap<C>, format: SurfaceFormat) -> Re
     })
 }
 
+#[cfg(feature = "texture")]
 fn bc7(bitmap: &Bitmap) -> Result<Vec<u8>> {
     let size = dds::Size::new(bitmap.width(), bitmap.height());
     let image = dds::ImageView::new(bitmap.pixels().as_flattened(), size, dds::ColorFormat::RGBA_U8);
