@@ -1,7 +1,7 @@
 //! Two `.xnb` files.
 //!
-//! Any asset can be compared as the tree of its members. That says little about a run of bytes, so textures and models
-//! have comparisons of their own, and other kinds are compared in the pictures and text that they unpack to.
+//! Any asset can be compared as the tree of its members. That says little about a run of bytes, so textures, models
+//! and maps have comparisons of their own, and other kinds are compared in the pictures and text that they unpack to.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,6 +10,7 @@ use contentkiln::xnb::{self, Container};
 
 use super::{Change, Difference, data, file, model, picture};
 use crate::kind::{AssetFile, Contents, Facts, Inspector, Preview, Tree};
+use crate::stardew::map::BuiltMap;
 use crate::unpack::{OwnFiles, Part, lenient};
 use crate::{Diagnostic, Result};
 
@@ -67,6 +68,9 @@ fn of_assets([old, new]: [&Container; 2], inspector: &Inspector) -> Result<Vec<C
     }
     if let Some(changes) = model::compare([&old, &new])? {
         return Ok(changes);
+    }
+    if let Some((old, new)) = BuiltMap::outline(&old).zip(BuiltMap::outline(&new)) {
+        return Ok(data::compare(&old, &new));
     }
     let (shown, is_whole) = match (old_contents, new_contents) {
         (Contents::Asset(before), Contents::Asset(after)) if before.category() == "texture" => {

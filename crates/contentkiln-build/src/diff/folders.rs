@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{AssetDiff, Change, Comparison, DiffOptions, Status, asset, file};
+use super::{AssetDiff, Change, Comparison, DiffOptions, Status, asset, data, file};
 use crate::kind::{Inspector, catch_panic};
 use crate::project::current_dir;
 use crate::{Diagnostic, Pipeline, Result, files};
 
-/// What the files that games load end in: built assets, XACT's banks, and the files of songs and videos.
-const ASSETS: &[&str] = &["xnb", "xgs", "xsb", "xwb", "m4a", "mp3", "mp4", "ogg", "ogv", "wma", "wmv"];
+/// What the files that games load end in: built assets, maps, XACT's banks, and the files of songs and videos.
+const ASSETS: &[&str] = &["xnb", "tbin", "xgs", "xsb", "xwb", "m4a", "mp3", "mp4", "ogg", "ogv", "wma", "wmv"];
 
 #[derive(Default)]
 struct Pair {
@@ -99,10 +99,14 @@ fn pairs_in(folders: &[PathBuf; 2]) -> Vec<Pair> {
 fn changes(paths: [&Path; 2], inspector: &Inspector) -> Result<(Vec<Change>, Vec<Diagnostic>)> {
     let (old, new, mut warnings) = (files::read(paths[0])?, files::read(paths[1])?, Vec::new());
     let extension = files::extension(paths[1]);
+    // A mod has no sound bank, so the old place names the waves of both.
+    let outline = |file: &[u8]| inspector.loose_outline(paths[0], file);
     let changes = if old == new {
         Vec::new()
     } else if extension == "xnb" || old.starts_with(b"XNB") && new.starts_with(b"XNB") {
         asset::compare([old, new], paths, inspector, &mut warnings)?
+    } else if let Some((old, new)) = outline(&old).zip(outline(&new)) {
+        data::compare(&old, &new)
     } else {
         file::compare(&extension, &old, &new)
     };

@@ -1,5 +1,7 @@
 //! BmFont's fonts, which are the XML of a `.fnt` file. Their pages are textures of their own.
 
+use std::collections::HashSet;
+
 use contentkiln::Content;
 use contentkiln::math::{Color, Vector2};
 use contentkiln::xnb::{Layout, Reader, Writer};
@@ -41,7 +43,10 @@ impl BmFont {
             Ok(text) => text.trim_start_matches('\u{FEFF}').to_owned(),
             Err(_) => contentkiln_support::text::decode(file)?.into_owned(),
         };
-        let pages = Description::parse(&source)?.pages;
+        let Description { pages, repeat, .. } = Description::parse(&source)?;
+        if let Some(error) = repeat {
+            return Err(error);
+        }
         if let Some((page, stem)) = pages.iter().find_map(|page| Some((page, without_picture_extension(page)?))) {
             let warning = Diagnostic::warning(format!("the page `{}` is named as a file, not as an asset", clip(page)));
             warnings.push(warning.with_code("pack-page-name").with_hint(format!("write `{}`", clip(stem))));
@@ -58,6 +63,8 @@ struct Description {
     page_size: Vector2,
     pages: Vec<String>,
     glyphs: Vec<Glyph>,
+    /// The error for the first character that has a second glyph.
+    repeat: Option<Diagnostic>,
 }
 
 struct Glyph {
@@ -80,6 +87,7 @@ impl Description {
             font.line_height = common.or_default("lineHeight")?;
             font.page_size = Vector2::new(common.or_default("scaleW")?, common.or_default("scaleH")?);
         }
+        let mut characters = HashSet::new();
         for glyph in root.items("chars", "char") {
             let page = glyph.or_default::<u32>("page")? as usize;
             if page >= font.pages.len() {
@@ -87,7 +95,12 @@ impl Description {
             }
             let number = |name| glyph.or_default::<i32>(name);
             let area = [number("x")?, number("y")?, number("width")?, number("height")?].map(|pixels| pixels as f32);
-            font.glyphs.push(Glyph { code: number("id")?.cast_unsigned(), page, area });
+            let code = number("id")?.cast_unsigned();
+            if !characters.insert(code as u16) && font.repeat.is_none() {
+                let error = glyph.attribute_error("id", format!("the character U+{:04X} has two glyphs", code as u16));
+                font.repeat = Some(error.with_hint("remove one; the game reads only the low 16 bits of an `id`"));
+            }
+            font.glyphs.push(Glyph { code, page, area });
         }
         Ok(font)
     }
@@ -129,6 +142,8 @@ impl AssetKind for BmFontKind {
             .sprites
             .extend(pages.iter().enumerate().map(|(page, name)| Sprite::new(name, corner_of(page), page_size)));
         let mut outlines = Layer::new("Glyphs", Color::new(108, 178, 255, 255));
+        // Thousands of outlines would cover the pages until one zooms in.
+        outlines.is_hidden = true;
         for Glyph { code, page, area: [x, y, width, height] } in glyphs {
             let corners = [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
             let corners = corners.map(|corner| corner_of(page) + Vector2::from(corner)).to_vec();

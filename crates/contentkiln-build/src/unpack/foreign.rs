@@ -47,19 +47,24 @@ enum LoneForm {
 }
 
 impl Lone {
-    /// Of the files that share a name, the one with the first of these extensions is packed.
+    /// Of the files that share a name, the one that is named or has the first of these extensions is packed.
     const EXTENSIONS: [&str; 6] = ["png", "wav", "tmx", "tbin", "fnt", "json"];
 
     /// The file that stands for the asset that `path` belongs to.
-    pub(super) fn guide_of(path: &Path) -> Result<PathBuf> {
+    pub(super) fn guide_of(path: &Path, is_named: bool) -> Result<PathBuf> {
         let (extension, json) = (files::extension(path), path.with_extension("json"));
         if matches!(extension.as_str(), "png" | "json") && xnb_hack::is_font(&json) {
             return Ok(json);
         }
-        let has_rival = |rank: usize| Self::EXTENSIONS[..rank].iter().any(|other| path.with_extension(other).is_file());
-        match Self::EXTENSIONS.iter().position(|known| *known == extension) {
-            Some(rank) if extension == "wav" || !has_rival(rank) => Ok(path.to_owned()),
-            _ => Err(side_file_missing(path).with_hint("unpack the original .xnb to get it")),
+        let undescribed = || side_file_missing(path).with_hint("unpack the original .xnb to get it");
+        let rank = Self::EXTENSIONS.iter().position(|known| *known == extension).ok_or_else(undescribed)?;
+        match Self::EXTENSIONS[..rank].iter().map(|other| path.with_extension(other)).find(|rival| rival.is_file()) {
+            Some(_) if extension == "json" => Err(undescribed()),
+            Some(rival) if !is_named && extension != "wav" => {
+                let message = format!("this is not packed, since {} makes the .xnb of its name", files::shown(&rival));
+                Err(Diagnostic::error(message).with_hint("rename one of them, or pack this file alone"))
+            }
+            _ => Ok(path.to_owned()),
         }
     }
 
@@ -95,7 +100,7 @@ impl Lone {
             }
             LoneForm::Sound => pack_sound(packer),
             LoneForm::Tmx => pack_tmx(parts, ".tmx", packer),
-            LoneForm::Tbin => packer.encode(&parts.read(".tbin", BuiltMap::from_tbin)?),
+            LoneForm::Tbin => pack_tbin(parts, ".tbin", packer),
             LoneForm::BmFont => pack_bmfont(parts, ".fnt", packer),
             LoneForm::Font => xnb_hack::font(packer).and_then(|font| packer.encode(&font)),
             LoneForm::Data => {
@@ -119,6 +124,11 @@ fn side_file_missing(path: &Path) -> Diagnostic {
 
 fn pack_tmx(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Encoded> {
     let map = BuiltMap::from_tmx(parts, suffix, packer)?;
+    packer.encode(&map)
+}
+
+fn pack_tbin(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Encoded> {
+    let map = BuiltMap::from_tbin(parts, suffix, packer)?;
     packer.encode(&map)
 }
 
@@ -310,7 +320,7 @@ impl Export {
             let hint = "if it holds your edit, name it as the JSON's `export`";
             packer.warn(warning.with_code("pack-file-unused").with_hint(hint).in_file(packer.parts.path(".tmx")));
         }
-        packer.encode(&file.read("", BuiltMap::from_tbin)?)
+        pack_tbin(&file, "", packer)
     }
 }
 

@@ -2,8 +2,7 @@
 //!
 //! `NAME.EXT` unpacks to editable files whose names start with `NAME`, and the side file `NAME.EXT.kiln.json`.
 
-use std::collections::BTreeMap;
-use std::io::Write;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use contentkiln::MemoryBudget;
@@ -12,9 +11,9 @@ use serde_json::Value as Json;
 
 use super::batch::{Batch, Done, Input, slashed, with_suffix};
 use super::delivery::{History, Packed};
+use super::outputs::Outputs;
 use super::parts::{Part, Parts};
 use super::side::{self, fingerprint};
-use super::unpacking::protect_edit;
 use super::{PackOptions, UnpackOptions, json, place};
 use crate::kind::{Facts, Inspector, catch_panic};
 use crate::{Diagnostic, Result, audio, files, stardew};
@@ -29,6 +28,9 @@ pub(crate) trait LooseFormat {
     fn stem_of(&self, part: &Path) -> Option<PathBuf>;
 
     fn facts(&self, file: &LooseFile) -> Result<Facts>;
+
+    /// All that it means to a game, for `kiln diff`.
+    fn outline(&self, file: &LooseFile) -> Result<Json>;
 
     fn unpack(&self, file: &LooseFile, warnings: &mut Vec<Diagnostic>) -> Result<LooseParts>;
 
@@ -82,10 +84,11 @@ pub(super) fn is_side_file(path: &Path) -> bool {
     format_of(&file_described_by(path)).is_some() && path.is_file() && side::SideFile::read(path).is_err()
 }
 
-/// The side file of the loose file that `part` is an editable file of.
+/// The side file of the loose file that `part` is, or is an editable file of.
 pub(super) fn side_file_of(part: &Path) -> Option<PathBuf> {
+    let own = format_of(part).map(|format| side_file_name(format, &part.with_extension("")));
     let beside = |format: &dyn LooseFormat| Some(side_file_name(format, &format.stem_of(part)?));
-    FORMATS.into_iter().filter_map(beside).find(|side_file| is_side_file(side_file))
+    own.into_iter().chain(FORMATS.into_iter().filter_map(beside)).find(|side_file| is_side_file(side_file))
 }
 
 fn side_file_name(format: &dyn LooseFormat, stem: &Path) -> PathBuf {
@@ -98,6 +101,11 @@ impl Inspector {
     pub fn loose_facts(&self, path: &Path, bytes: &[u8]) -> Option<Result<Facts>> {
         let file = LooseFile { path, bytes, budget: self.registry.memory_budget() };
         format_of(path).map(|format| catch_panic(|| format.facts(&file)))
+    }
+
+    /// What `kiln diff` compares of such a file, if it can be read.
+    pub(crate) fn loose_outline(&self, path: &Path, bytes: &[u8]) -> Option<Json> {
+        format_of(path)?.outline(&LooseFile { path, bytes, budget: self.registry.memory_budget() }).ok()
     }
 }
 
@@ -123,24 +131,11 @@ pub(super) fn unpack(
     let side_name = side_file_name(format, &stem);
     let side_path = batch.claim(&side_name, &input.path)?;
     let earlier = SideFile::read(&side_path).map(|earlier| earlier.files).unwrap_or_default();
-    let (name, original) = (slashed(&stem), fingerprint(&[&bytes]));
-    let mut side = SideFile { format_version: FORMAT_VERSION, name, original, files: BTreeMap::new(), kept };
     let main_name = parts.held.first().map_or(side_name, |(suffix, _)| with_suffix(&stem, suffix));
-    let mut outputs = Vec::new();
-    for (suffix, part) in parts.held {
-        let (path, bytes) = (batch.claim(&with_suffix(&stem, &suffix), &input.path)?, part.into_bytes()?);
-        let own = fingerprint(&[&bytes]);
-        if !options.overwrite {
-            protect_edit(&path, [Some(&own), earlier.get(&suffix)])?;
-        }
-        side.files.insert(suffix, own);
-        outputs.push((path, bytes));
-    }
-    // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
-    outputs.push((side_path, json::pretty(&side)?));
-    for (path, bytes) in &outputs {
-        batch.replacer.replace(path, |file| file.write_all(bytes))?;
-    }
+    let outputs = Outputs::plan(input, parts, &earlier, (batch, options))?;
+    let (name, original, files) = (slashed(&stem), fingerprint(&[&bytes]), outputs.fingerprints.clone());
+    let side = SideFile { format_version: FORMAT_VERSION, name, original, files, kept };
+    outputs.write((side_path, json::pretty(&side)?), batch)?;
     Ok(Done::written(main_name))
 }
 
@@ -173,10 +168,13 @@ pub(super) fn pack(
 
     let mut sources = vec![input.path.clone()];
     sources.extend(parts.suffixes_read().iter().map(|suffix| parts.path(suffix)));
-    let is_used = |member: &&PathBuf| sources.contains(member) || files::extension(member) == "raw";
-    for member in members.iter().filter(|member| !is_used(member)) {
+    let mut known: HashSet<_> = sources.iter().cloned().collect();
+    known.extend(side.files.keys().map(|suffix| parts.path(suffix)).chain([output.to_owned()]));
+    let is_original = |file: &Path| side::fingerprint_of_file(file).is_ok_and(|own| own == side.original);
+    for member in members.iter().filter(|member| !known.contains(*member) && !is_original(member)) {
         let warning = Diagnostic::warning("this is not packed, since nothing that was unpacked has its name");
-        let hint = "if it holds your edit, give it the name of the file that it replaces";
+        let hint =
+            "if it holds your edit, save it with the name and in the format of the unpacked file that it replaces";
         warnings.push(warning.with_code("pack-file-unused").with_hint(hint).in_file(member));
     }
     let has_own_name = place::without_ending(&output.with_extension(""), side.name.as_ref()).is_some();

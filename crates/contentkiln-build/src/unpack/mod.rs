@@ -19,6 +19,8 @@ pub(crate) mod json;
 pub(crate) mod lenient;
 #[cfg(feature = "unpack")]
 mod loose;
+#[cfg(feature = "unpack")]
+mod outputs;
 mod packer;
 #[cfg(feature = "unpack")]
 mod packing;

@@ -10,7 +10,7 @@ use super::companion::Companion;
 use super::delivery::{History, Packed};
 use super::parts::Parts;
 use super::side::{self, SideFile};
-use super::tasks::{self, Guide, Task, is_mipmap};
+use super::tasks::{self, Guide, Task, is_mipmap, is_page};
 use super::{HEADER_SIZE, PackOptions, Packer, edits, foreign, forms, loose, save};
 use crate::{Diagnostic, Pipeline, Progress, Report, Result};
 
@@ -194,9 +194,12 @@ fn payload_of(uncompressed: &Encoded) -> Vec<u8> {
 
 /// An edit that was saved in another format must not pass for packed.
 fn left_out(file: &Path, side: &SideFile) -> Diagnostic {
-    let suffixes: Vec<_> = side.files.keys().filter(|suffix| !is_mipmap(suffix)).map(String::as_str).collect();
-    Diagnostic::warning("this is not packed, though it has an asset's name")
-        .with_code("pack-file-unused")
-        .with_hint(format!("if it holds your edit, save it as the asset's {} file", suffixes.join(" or ")))
-        .in_file(file)
+    let warning = Diagnostic::warning("this is not packed, though it has an asset's name");
+    let hint = if side.files.keys().any(|suffix| is_page(suffix)) {
+        "if it holds your edit, save it as a .pageN.png file, whose number `pages` in the .json file must list".into()
+    } else {
+        let suffixes: Vec<_> = side.files.keys().filter(|suffix| !is_mipmap(suffix)).map(String::as_str).collect();
+        format!("if it holds your edit, save it as the asset's {} file", suffixes.join(" or "))
+    };
+    warning.with_code("pack-file-unused").with_hint(hint).in_file(file)
 }

@@ -77,7 +77,7 @@ pub(super) fn plan(inputs: Vec<Input>, report: &mut Report) -> Vec<(Input, Task)
 fn assets_among(inputs: Vec<Input>, Report { problems, other_files, .. }: &mut Report) -> Vec<(Input, Task)> {
     let (mut tasks, mut places, mut strays) = (Vec::new(), HashMap::new(), Vec::new());
     for input in inputs {
-        match guide_of(&input.path) {
+        match guide_of(&input) {
             Ok((path, guide)) => {
                 let place = *places.entry(path.clone()).or_insert(tasks.len());
                 if place == tasks.len() {
@@ -120,7 +120,7 @@ fn file_named_by(path: &Path, guide: Guide) -> Option<String> {
     Some(files::folded(&file.to_string_lossy()))
 }
 
-fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
+fn guide_of(Input { path, is_named, .. }: &Input) -> Result<(PathBuf, Guide)> {
     if !path.is_file() {
         return Err(Diagnostic::error("there is no such file"));
     }
@@ -138,7 +138,7 @@ fn guide_of(path: &Path) -> Result<(PathBuf, Guide)> {
     if foreign::is_xnbcli(&json) {
         return Ok((json, Guide::Xnbcli));
     }
-    Ok((foreign::Lone::guide_of(path)?, Guide::Defaults))
+    Ok((foreign::Lone::guide_of(path, *is_named)?, Guide::Defaults))
 }
 
 /// The side file of the asset that a file belongs to. `a.b.png` is part of `a.b`, or else of `a` if that lists it.
@@ -156,7 +156,7 @@ fn side_file_of(path: &Path) -> Option<PathBuf> {
         // A texture that grew has levels, and a font pages, that its side file does not list.
         if side.is_file()
             && (is_mipmap(&suffix)
-                || is_numbered(&suffix, ".page")
+                || is_page(&suffix)
                 || SideFile::read(&side).is_ok_and(|side| side.files.contains_key(&suffix)))
         {
             return Some(side);
@@ -167,6 +167,10 @@ fn side_file_of(path: &Path) -> Option<PathBuf> {
 
 pub(super) fn is_mipmap(suffix: &str) -> bool {
     is_numbered(suffix, ".mip")
+}
+
+pub(super) fn is_page(suffix: &str) -> bool {
+    is_numbered(suffix, ".page")
 }
 
 fn is_numbered(suffix: &str, start: &str) -> bool {

@@ -1,6 +1,5 @@
 //! From `.xnb` files to editable ones.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use contentkiln::save::Stored;
@@ -8,7 +7,8 @@ use contentkiln::save::Stored;
 use super::batch::{Batch, Done, Input, slashed, with_suffix};
 use super::choice::{self, Unpacked};
 use super::companion::Companion;
-use super::side::{self, SideFile, fingerprint};
+use super::outputs::{Outputs, edit_would_be_lost};
+use super::side::{self, SideFile};
 use super::{UnpackOptions, loose, save};
 use crate::kind::holds_save;
 use crate::{Diagnostic, Pipeline, Progress, Report, Result, files};
@@ -58,16 +58,8 @@ fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: 
     let side_path = batch.claim(&with_suffix(&stem, side::SUFFIX), &input.path)?;
     let earlier_side = SideFile::read(&side_path).ok();
     let earlier = earlier_side.as_ref().map(|earlier| earlier.files.clone()).unwrap_or_default();
-    let mut outputs = Vec::new();
-    for (suffix, part) in parts.held {
-        let (path, bytes) = (batch.claim(&with_suffix(&stem, &suffix), &input.path)?, part.into_bytes()?);
-        let own = fingerprint(&[&bytes]);
-        if !options.overwrite {
-            protect_edit(&path, [Some(&own), earlier.get(&suffix)])?;
-        }
-        side.files.insert(suffix, own);
-        outputs.push((path, bytes));
-    }
+    let outputs = Outputs::plan(input, parts, &earlier, (batch, options))?;
+    side.files.clone_from(&outputs.fingerprints);
     let is_side_edited = match &earlier_side {
         Some(earlier) => earlier.has_edit_missing_from(&side)?,
         None => side_path.exists(),
@@ -75,42 +67,9 @@ fn unpack_file(batch: &Batch, input: &Input, options: &UnpackOptions, warnings: 
     if is_side_edited && !options.overwrite {
         return Err(edit_would_be_lost(&side_path));
     }
-    // What an earlier unpack made and this one does not would take edits that packing never sees.
-    let mut stale = Vec::new();
-    for (suffix, unedited) in &earlier {
-        let path = batch.output_dir.join(with_suffix(&stem, suffix));
-        if !side.files.contains_key(suffix) && !suffix.contains(['/', '\\', ':']) && path.is_file() {
-            match protect_edit(&path, [Some(unedited), None]) {
-                Ok(()) => stale.push(path),
-                Err(error) if !options.overwrite => return Err(error),
-                Err(_) => {}
-            }
-        }
-    }
     if let Some(companion) = companion {
         companion.unpack(batch, options.overwrite, warnings)?;
     }
-    // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
-    outputs.push((side_path, side.finish()?));
-    for (path, bytes) in &outputs {
-        batch.replacer.replace(path, |file| file.write_all(bytes))?;
-    }
-    for path in stale {
-        std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
-    }
+    outputs.write((side_path, side.finish()?), batch)?;
     Ok(Done::written(main_name))
-}
-
-/// Refuses to replace a file unless it is one that unpacking makes or made.
-pub(super) fn protect_edit(path: &Path, unedited: [Option<&String>; 2]) -> Result<()> {
-    if path.exists() && !unedited.contains(&Some(&side::fingerprint_of_file(path)?)) {
-        return Err(edit_would_be_lost(path));
-    }
-    Ok(())
-}
-
-fn edit_would_be_lost(path: &Path) -> Diagnostic {
-    Diagnostic::error(format!("{} has changes that unpacking would lose", files::shown(path)))
-        .with_code("unpack-would-lose-edit")
-        .with_hint("unpack into another folder, or pass `--force`")
 }

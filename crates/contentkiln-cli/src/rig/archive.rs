@@ -44,6 +44,16 @@ impl Archive {
 
     /// The whole archive with other contents for one file. The others are not compressed again.
     pub(super) fn with_replaced(&mut self, name: &str, contents: &[u8]) -> Result<Vec<u8>> {
+        // The writer stores each name as UTF-8, and the game finds files by their names' bytes.
+        for index in 0..self.zip.len() {
+            if let Ok(entry) = self.zip.by_index_raw(index)
+                && entry.name_raw() != entry.name().as_bytes()
+            {
+                let message = format!("rewriting the archive would rename `{}`, whose name is not UTF-8", entry.name());
+                let hint = "write the vehicle with `--out`, and put it into the archive with a zip program";
+                return Err(Diagnostic::error(message).with_hint(hint).in_file(&self.path));
+            }
+        }
         let mut copy = || -> ZipResult<_> {
             let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
             writer.set_raw_comment(self.zip.comment().into());

@@ -37,10 +37,13 @@ impl Input {
             Some(archive) => {
                 let is_named =
                     |input: &Self| files::folded(&files::shown(&input.path())) == files::folded(&files::shown(path));
-                Self::all_in_archive(archive)
-                    .into_iter()
-                    .filter(|input| input.as_ref().map_or(true, is_named))
-                    .collect()
+                let (named, others): (Vec<_>, Vec<_>) =
+                    Self::all_in_archive(archive).into_iter().partition(|input| input.as_ref().map_or(true, is_named));
+                if let ([], [Ok(other), ..]) = (&named[..], &others[..]) {
+                    let error = Diagnostic::error("the archive has no vehicle of this name").in_file(path);
+                    return vec![Err(error.with_hint(format!("name one, such as {}", files::shown(&other.path()))))];
+                }
+                named
             }
             None if path.is_dir() => files::files_under(path, &[]).into_iter().flat_map(Self::all_in_file).collect(),
             None => return vec![Ok(Self::File(path.to_owned()))],

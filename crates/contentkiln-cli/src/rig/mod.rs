@@ -206,8 +206,8 @@ impl Destination {
 
     fn write(&self, input: &Input, original: &Vehicle, changed: &Vehicle) -> Result<()> {
         match &self.out {
-            Some(out) if Archive::is_one(out) => {
-                Err(Diagnostic::error("`--out` would replace an archive with one vehicle")
+            Some(out) if files::extension(out) == "zip" => {
+                Err(Diagnostic::error("`--out` writes one vehicle, and not an archive")
                     .with_hint("leave `--out` out to change a vehicle in its archive"))
             }
             Some(out) => input::write(out, changed.as_bytes()),

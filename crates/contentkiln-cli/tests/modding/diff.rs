@@ -16,7 +16,7 @@ use crate::mods::{fish, game};
 use crate::paint;
 
 /// Each asset that differs with its changes, from the JSON form.
-fn differences(scratch: &Scratch, arguments: &str) -> BTreeMap<String, Value> {
+pub(crate) fn differences(scratch: &Scratch, arguments: &str) -> BTreeMap<String, Value> {
     let run = scratch.kiln(&format!("diff {arguments} --json"));
     let lines = run.out.lines().map(|line| line.parse::<Value>().unwrap()).filter(|line| line["kind"] == "asset");
     let assets: BTreeMap<_, _> =

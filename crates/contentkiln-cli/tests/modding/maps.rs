@@ -10,6 +10,7 @@ use serde_json::json;
 use test_support::{case, read};
 
 use crate::common::{Scratch, png};
+use crate::diff::differences;
 use crate::{payload, unpacked};
 
 const MAP_READER: &str = "xTile.Pipeline.TideReader, xTile";
@@ -65,7 +66,7 @@ fn a_loose_map_stays_loose_even_with_odd_records() {
 #[test]
 fn what_tbin_cannot_hold_is_refused_by_name() {
     for (old, new, named) in [
-        ("\n2,6,", "\n2,2147483654,", "flipped or rotated tile at 1, 0 in the layer `Back`"),
+        ("source=\"paths", "source=\"C:/Users/me/paths", "outside the game's folder"),
         ("orthogonal", "isometric", "isometric"),
         ("infinite=\"0\"", "infinite=\"1\"", "an infinite map"),
         ("</map>", "<imagelayer name=\"Sky\"/></map>", "image layer `Sky`"),
@@ -104,6 +105,8 @@ fn maps_and_fonts_have_facts_and_views() {
     assert_eq!((scene.layers[0].sprites.len(), scene.animations.len(), scene.layers[2].outlines.len()), (7, 2, 2));
     assert_eq!(scene.layers[0].sprites[6].source, Some([19, 1, 16, 16].into()));
     assert_eq!(inspector.summary(&read(case("games/bmfont.xnb"))).unwrap().references, ["Japanese_0"]);
+    let Preview::Scene(font) = inspector.preview(&read(case("games/bmfont.xnb"))).unwrap() else { panic!("a scene") };
+    assert_eq!([font.layers[0].is_hidden, font.layers[1].is_hidden], [false, true]);
 }
 
 #[test]
@@ -114,6 +117,8 @@ fn a_bmfont_is_its_xml_and_is_checked() {
     assert_eq!(scratch.read("new/a.xnb"), replaced(&file, b"Japanese_0", b"Korean.png"));
     scratch.edit("edit/a.fnt", "<chars count=\"0\"/>", "<chars><char id='65' page='1'/></chars>");
     scratch.kiln("pack edit --out new").expect(1, &["no page 1"]);
+    scratch.edit("edit/a.fnt", "page='1'/>", "/><char id='65601'/>");
+    scratch.kiln("pack edit --out new").expect(1, &["a.fnt:2:", "U+0041 has two glyphs"]);
     scratch.write("edit/a.fnt", "info face=\"x\"").kiln("pack edit --out new").expect(1, &["only the XML form"]);
 }
 
@@ -176,4 +181,71 @@ fn a_font_from_stardew_xnb_hack_is_not_premultiplied_twice() {
     scratch.kiln("pack hack --out new").expect(0, &["1 packed"]);
     let font: SpriteFont = scratch.load("new/f.xnb");
     assert_eq!((&*font.texture.levels[0], font.glyphs[0].right_bearing), (&[128; 4][..], 3.0));
+}
+
+/// The numbers are those that SMAPI gives the tiles of a `.tmx` file.
+#[test]
+fn flipped_tiles_become_smapis_properties_and_come_back() {
+    let inspector = Pipeline::default().inspector(&[]).unwrap();
+    for (flags, properties, drawn) in [
+        (0b100, json!({"@Flip": 1}), (true, 0.0)),
+        (0b010, json!({"@Flip": 2}), (true, 180.0)),
+        (0b110, json!({"@Rotation": 180}), (false, 180.0)),
+        (0b001, json!({"@Flip": 2, "@Rotation": 90}), (true, 270.0)),
+        (0b101, json!({"@Rotation": 90}), (false, 90.0)),
+        (0b011, json!({"@Rotation": -90}), (false, 270.0)),
+        (0b111, json!({"@Flip": 2, "@Rotation": -90}), (true, 90.0)),
+    ] {
+        let scratch = unpacked(built(&farm()));
+        scratch.write("old.xnb", built(&farm())).edit("edit/a.tmx", "\n2,6,", &format!("\n2,{},", flags << 29 | 6_u32));
+        scratch.kiln("pack edit --out new").expect(0, &["only SMAPI", "at 1, 0 in the layer `Back`"]);
+        let added = json!([{"change": "added", "path": "layers.Back.tile_data[\"1,0\"]", "new": properties}]);
+        assert_eq!(differences(&scratch, "old.xnb new/a.xnb")["a.xnb"], added);
+        scratch.kiln("unpack new --out again").expect(0, &[]);
+        assert_eq!(scratch.text("again/a.tmx"), scratch.text("edit/a.tmx"));
+        let Preview::Scene(scene) = inspector.preview(&scratch.read("new/a.xnb")).unwrap() else { panic!("a scene") };
+        let sprite = &scene.layers[0].sprites[1];
+        assert_eq!((sprite.is_mirrored, sprite.rotation.to_degrees().round()), drawn);
+    }
+}
+
+#[test]
+fn what_the_game_may_not_load_gets_a_warning() {
+    for (old, new, named) in [
+        ("\n2,6,", "\n2,9999,", "at 1, 0 in the layer `Back` lies outside its tile sheet"),
+        ("source=\"paths", "source=\"../../Downloads/paths", "outside the map's folder"),
+        ("duration=\"250\"", "duration=\"0\"", "last no time"),
+    ] {
+        let scratch = unpacked(built(&farm()));
+        scratch.write("edit/a.tmx", scratch.text("edit/a.tmx").replace(old, new));
+        scratch.kiln("pack edit --out new").expect(0, &["a.tmx", named]);
+    }
+}
+
+#[test]
+fn maps_differ_in_their_cells_and_a_new_one_is_an_asset() {
+    let (scratch, edited) = (Scratch::new(), replaced(&farm(), b"S\x01", b"S\x0F"));
+    scratch.write("old/a.xnb", built(&farm())).write("old/b.tbin", farm());
+    scratch.write("new/a.xnb", built(&edited)).write("new/b.tbin", &edited).write("new/c.tbin", farm());
+    let found = differences(&scratch, "old new");
+    let cell =
+        json!([{"change": "value", "path": "layers.Back.tiles[\"0,0\"]", "old": "outdoors 1", "new": "outdoors 15"}]);
+    assert_eq!(json!(found), json!({"a.xnb": cell, "b.tbin": cell, "c.tbin": []}));
+}
+
+#[test]
+fn a_map_beside_a_picture_of_its_name_is_told_of_it_and_packs_alone() {
+    let scratch = Scratch::new();
+    scratch.copy(case("games/farm-saved-by-tiled.tmx"), "mod/Town.tmx").write("mod/Town.png", png(1, 1, &[[9; 4]]));
+    scratch.kiln("pack mod --out new").expect(0, &["Town.png makes the .xnb of its name"]);
+    scratch.kiln("pack mod/Town.tmx --out new").expect(0, &["a map of Stardew Valley"]);
+}
+
+#[test]
+fn a_loose_map_beside_its_own_tmx_file_is_named_only_if_it_holds_an_edit() {
+    let scratch = Scratch::new();
+    scratch.write("mod/farm.tbin", farm()).kiln("unpack mod --out mod").expect(0, &[]);
+    assert_eq!(scratch.kiln("pack mod --out new").expect(0, &[]).err, "");
+    scratch.write("mod/farm.tbin", replaced(&farm(), b"Dirt", b"Wood"));
+    scratch.kiln("pack mod --out new").expect(0, &["farm.tbin: this is not packed", "pack-file-unused"]);
 }

@@ -37,3 +37,12 @@ fn what_the_game_would_throw_at_is_refused() {
         .kiln("pack edit --out new")
         .expect(1, &["no glyph"]);
 }
+
+#[test]
+fn a_page_that_is_not_listed_gets_a_warning_that_says_where() {
+    let scratch = unpacked(font());
+    scratch
+        .write("edit/a.page2.png", png(1, 1, &[[0; 4]]))
+        .kiln("pack edit --out new")
+        .expect(0, &["`pages` in the .json"]);
+}

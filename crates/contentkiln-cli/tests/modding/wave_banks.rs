@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use test_support::{case, read};
 
 use crate::common::Scratch;
+use crate::diff::differences;
 
 const ENTRIES_OFFSET: usize = 148;
 
@@ -121,4 +122,29 @@ fn what_the_first_version_unpacked_still_packs() {
     scratch.run(&["pack", case("games/unpacked").to_str().unwrap(), "--out", "new"]).expect(0, &[]);
     let expected = ["bank.xwb", "farm.tbin"].map(|name| (name.to_owned(), read(case(&format!("games/{name}")))));
     assert_eq!(scratch.contents("new"), expected);
+}
+
+#[test]
+fn a_mod_is_told_by_the_names_of_its_waves() {
+    let scratch = unpacked();
+    scratch.write("edit/Audio/bank/Door Open.wav", wav::write(&tone(1, 7)).unwrap());
+    scratch
+        .write("edit/Audio/bank/con_.raw", "other")
+        .kiln("pack edit --out mod")
+        .expect(0, &["con_.raw: this is not"]);
+    let changes = &differences(&scratch, "game mod --overlay")["Audio/bank.xwb"];
+    let paths: Vec<_> = changes.as_array().unwrap().iter().map(|change| change["path"].as_str().unwrap()).collect();
+    assert!(paths.iter().all(|path| path.starts_with("waves[\"Door Open\"].")), "{paths:?}");
+    assert!(paths.iter().any(|path| path.ends_with(".samples")), "{paths:?}");
+}
+
+#[test]
+fn waves_that_get_other_names_leave_no_old_file_and_no_edit_behind() {
+    let scratch = unpacked();
+    let original = scratch.read("edit/Audio/bank/con_.wav");
+    scratch.write("update/Audio/bank.xwb", bank()).write("edit/Audio/bank/con_.wav", wav::write(&tone(1, 7)).unwrap());
+    scratch.kiln("unpack update --out edit").expect(1, &["con_.wav has changes that unpacking would lose"]);
+    scratch.write("edit/Audio/bank/con_.wav", original).kiln("unpack update --out edit").expect(0, &[]);
+    assert_eq!(scratch.list("edit/Audio/bank").len(), 4);
+    assert_eq!(scratch.kiln("pack edit --out new").expect(0, &[]).err, "");
 }

@@ -97,3 +97,18 @@ fn a_pipe_is_read_and_gets_the_result() {
     assert_eq!(piped("rig renumber -", &CART.replace("\n2,", "\n8,").replace(",2\n", ",8\n")).1[0], CART);
     assert_eq!(piped("rig check -", "addonpart_name \"A b\"\n").1[0], "<stdin>: 0 errors, 0 warnings\n");
 }
+
+#[test]
+fn an_archive_is_neither_spoilt_nor_faked() {
+    let folder = Folder::with_cart(CART);
+    folder.add_zip("m.zip", &[("bus.truck", CART), ("cafX.mesh", "")]);
+    let mut archive = folder.read("m.zip");
+    while let Some(start) = archive.windows(4).position(|window| window == b"cafX") {
+        archive[start + 3] = 0xE9;
+    }
+    folder.add("m.zip", &archive);
+    assert!(folder.kiln("rig set m.zip globals.dry_mass=1", 1)[1].contains("whose name is not UTF-8"));
+    assert_eq!(folder.read("m.zip"), archive);
+    assert!(folder.kiln("rig set m.zip globals.dry_mass=1 --out new.zip", 1)[1].contains("not an archive"));
+    assert!(folder.kiln("rig check m.zip/van.truck", 1)[1].contains("bus.truck"));
+}

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use contentkiln::assets::SoundEffect;
 use contentkiln::{Blob, Location, MemoryBudget};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use self::bank::{Bank, Wave};
 use super::wav;
@@ -65,6 +65,14 @@ fn read_whole(file: &[u8]) -> Result<Bank> {
     Ok(bank)
 }
 
+/// Also fails if the waves, which may share their samples, are too much when each has its own.
+fn read_unshared(file: &LooseFile) -> Result<Bank> {
+    let bank = read_whole(file.bytes)?;
+    let total = bank.waves.iter().fold(0_usize, |total, wave| total.saturating_add(wave.region.len()));
+    file.budget.for_input(file.bytes.len()).check(total, "the waves")?;
+    Ok(bank)
+}
+
 pub(crate) struct WaveBank;
 
 impl LooseFormat for WaveBank {
@@ -96,12 +104,25 @@ impl LooseFormat for WaveBank {
             .with("waves", Tree::Items(bank.waves.iter().zip(names).map(describe).collect())))
     }
 
-    fn unpack(&self, file: &LooseFile, warnings: &mut Vec<Diagnostic>) -> Result<LooseParts> {
-        let (bytes, bank) = (file.bytes, read_whole(file.bytes)?);
-        // Waves may share their samples.
-        let total = bank.waves.iter().fold(0_usize, |total, wave| total.saturating_add(wave.region.len()));
-        file.budget.for_input(bytes.len()).check(total, "the waves")?;
+    fn outline(&self, file: &LooseFile) -> Result<Json> {
+        let bank = read_unshared(file)?;
+        let describe = |(wave, name): (&Wave, String)| {
+            let (format, samples) = (wave.format, fingerprint(&[&file.bytes[wave.region.clone()]]));
+            let outline = json!({
+                "codec": format.codec().name(), "channels": format.channels(), "sample_rate": format.rate(),
+                "frames": wave.frames, "loop": wave.looped, "samples": samples,
+            });
+            (name, outline)
+        };
+        let names = names::of_waves(&bank, file.path, &mut Vec::new());
+        let waves: Json = bank.waves.iter().zip(names.clone()).map(describe).collect();
+        Ok(json!({
+            "name": bank.name, "version": bank.version, "streaming": bank.is_streaming, "order": names, "waves": waves,
+        }))
+    }
 
+    fn unpack(&self, file: &LooseFile, warnings: &mut Vec<Diagnostic>) -> Result<LooseParts> {
+        let (bytes, bank) = (file.bytes, read_unshared(file)?);
         let (mut files, mut waves, mut raw) = (Vec::new(), Vec::new(), Vec::new());
         for (wave, name) in bank.waves.iter().zip(names::of_waves(&bank, file.path, warnings)) {
             let samples = &bytes[wave.region.clone()];

@@ -13,7 +13,7 @@ use crate::unpack::EmbeddedBytes;
 pub(super) struct Extras {
     id: String,
     /// As the map spells them.
-    images: Vec<String>,
+    pub(super) images: Vec<String>,
     /// By their owners, such as `layer Back`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     descriptions: BTreeMap<String, String>,

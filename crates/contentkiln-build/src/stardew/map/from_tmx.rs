@@ -6,7 +6,7 @@ use contentkiln::MemoryBudget;
 use contentkiln_support::text::clip;
 
 use super::model::{Cell, Frame, Layer, Map, Properties, Sheet, Tile, Value, tile_key};
-use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA};
+use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA, turns};
 use crate::markup::{self, Element, Value as _};
 use crate::{Diagnostic, Result, tile_data};
 
@@ -39,7 +39,10 @@ pub(super) fn read(text: &str, budget: MemoryBudget, warnings: &mut Vec<Diagnost
                 reader.layer(child, tile_size(root)?)?;
             }
             "objectgroup" => groups.push((child, nearest.get(name).copied())),
-            "imagelayer" => return Err(cannot_hold(child, format!("the image layer `{}`", clip(name)))),
+            "imagelayer" => {
+                return Err(cannot_hold(child, format!("the image layer `{}`", clip(name)))
+                    .with_hint("make its picture a tileset, and paint that into a tile layer"));
+            }
             "group" => {
                 return Err(cannot_hold(child, format!("the group layer `{}`", clip(name))).with_hint("ungroup it"));
             }
@@ -150,7 +153,8 @@ impl<'a> Reader<'a, '_> {
         let differs =
             |name, usual: f32| element.optional(name).map(|value: Option<f32>| value.unwrap_or(usual) != usual);
         if differs("offsetx", 0.0)? || differs("offsety", 0.0)? {
-            return Err(cannot_hold(element, format!("the offset of the layer `{}`", clip(id))));
+            return Err(cannot_hold(element, format!("the offset of the layer `{}`", clip(id)))
+                .with_hint("set it to 0 in the layer's properties"));
         }
         if differs("opacity", 1.0)?
             || differs("parallaxx", 1.0)?
@@ -169,15 +173,13 @@ impl<'a> Reader<'a, '_> {
             let place = || format!("at {}, {} in the layer `{}`", cell.x, cell.y, clip(id));
             if gid & !FLAGS == 0 {
                 continue;
-            } else if gid & FLAGS != 0 {
-                return Err(cannot_hold(element, format!("the flipped or rotated tile {}", place()))
-                    .with_hint("draw it that way in its tile sheet, or have SMAPI load the .tmx file"));
             }
-            let tile = self.tile(gid)?.ok_or_else(|| element.error(format!("no tileset has the tile {}", place())))?;
-            self.budget.charge(
-                tile.frames.len() * ITEM_SIZE + self.map.sheets[tile.frames[0].sheet].id.len(),
-                "the map's tiles",
-            )?;
+            let missing = || element.error(format!("no tileset has the tile {}", place()));
+            let mut tile = self.tile(gid & !FLAGS)?.ok_or_else(missing)?;
+            tile.properties = turns::properties_of(gid);
+            let items = tile.frames.len() + tile.properties.len();
+            self.budget
+                .charge(items * ITEM_SIZE + self.map.sheets[tile.frames[0].sheet].id.len(), "the map's tiles")?;
             tiles.insert(cell, tile);
         }
         let (visibility, properties) = (element.optional("visible")?.unwrap_or(true).into(), properties(element)?);

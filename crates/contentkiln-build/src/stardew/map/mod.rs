@@ -1,15 +1,18 @@
 //! xTile's maps, which unpack as Tiled's `.tmx` files, from an `.xnb` or from a `.tbin` file of their own.
 
+mod check;
 mod extras;
 mod from_tmx;
 mod model;
+mod outline;
 mod preview;
 mod tbin;
 mod to_tmx;
+mod turns;
 
 use std::path::{Path, PathBuf};
 
-use contentkiln::xnb::{Layout, Reader, Writer};
+use contentkiln::xnb::{self, Layout, Reader, Writer};
 use contentkiln::{Blob, Content, Error, MemoryBudget};
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -54,21 +57,30 @@ impl Layout for BuiltMap {
 
 impl BuiltMap {
     /// Takes a `.tbin` file as it is, unless it names images as only a loose file may.
-    pub(crate) fn from_tbin(file: &[u8]) -> Result<Self> {
-        let (mut map, mut is_changed) = (tbin::read(file)?, false);
+    pub(crate) fn from_tbin(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Self> {
+        let (file, mut map) = parts.read(suffix, |file| Ok((file.to_vec(), tbin::read(file)?)))?;
+        check::for_game(&map, &[], true, &parts.path(suffix), &mut packer.warnings)?;
+        let mut is_changed = false;
         for sheet in &mut map.sheets {
             if let Some(asset) = super::without_picture_extension(&sheet.image) {
                 (sheet.image, is_changed) = (asset.to_owned(), true);
             }
         }
-        Ok(Self { tbin: if is_changed { tbin::write(&map) } else { file.to_vec() }.into() })
+        Ok(Self { tbin: if is_changed { tbin::write(&map) } else { file }.into() })
     }
 
     /// From a `.tmx` file that no side file describes.
     pub(crate) fn from_tmx(parts: &Parts, suffix: &str, packer: &mut Packer) -> Result<Self> {
         let mut map = read_tmx(parts, suffix, packer.memory_budget(), &mut packer.warnings)?;
         Extras::taken_from_foreign(&mut map).restore(&mut map, true);
+        check::for_game(&map, &[], true, &parts.path(suffix), &mut packer.warnings)?;
         Ok(Self { tbin: tbin::write(&map).into() })
+    }
+
+    /// What `kiln diff` compares of an asset, if it is a map.
+    pub(crate) fn outline(file: &AssetFile) -> Option<Json> {
+        let Self { tbin } = xnb::decode_container(file.container, &file.schema).ok()?;
+        outline::of(&tbin::read(&tbin).ok()?, file.memory_budget()).ok()
     }
 }
 
@@ -108,6 +120,7 @@ fn pack(
 ) -> Result<Vec<u8>> {
     let mut map = read_tmx(parts, SUFFIX, budget, warnings)?;
     extras.restore(&mut map, is_built);
+    check::for_game(&map, &extras.images, is_built, &parts.path(SUFFIX), warnings)?;
     match extras.irregular.as_ref().map(|original| original.bytes(budget.remaining())).transpose()? {
         Some(original) if tbin::read(&original)? == map => Ok(original),
         _ => Ok(tbin::write(&map)),
@@ -164,6 +177,10 @@ impl LooseFormat for LooseMap {
 
     fn facts(&self, file: &LooseFile) -> Result<Facts> {
         Ok(facts(&tbin::read(file.bytes)?))
+    }
+
+    fn outline(&self, file: &LooseFile) -> Result<Json> {
+        outline::of(&tbin::read(file.bytes)?, file.budget)
     }
 
     fn unpack(&self, file: &LooseFile, _: &mut Vec<Diagnostic>) -> Result<LooseParts> {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use contentkiln::math::{Color, Rectangle, Vector2};
 
-use super::model::{Frame, Map, Properties, Sheet, Value};
+use super::model::{Frame, Map, Sheet, Value};
+use super::turns;
 use crate::kind::{self, Layer, Outline, Scene2D, Sprite};
 use crate::stardew::without_picture_extension;
 
@@ -27,6 +28,8 @@ pub(super) fn scene(map: &Map) -> Scene2D {
         for (cell, tile) in &layer.tiles {
             let (x, y, first) = (cell.x, cell.y, &tile.frames[0]);
             let mut sprite = Sprite::new(&textures[first.sheet], corner(x, y), corner(1, 1));
+            let (is_mirrored, degrees) = turns::drawn(&tile.properties);
+            (sprite.is_mirrored, sprite.rotation) = (is_mirrored, (degrees as f32).to_radians());
             sprite.source = Some(area_of(first));
             if let Some(interval) = tile.interval {
                 let key: Vec<_> = tile.frames.iter().map(|frame| (frame.sheet, frame.index)).collect();
@@ -38,9 +41,10 @@ pub(super) fn scene(map: &Map) -> Scene2D {
                 }));
             }
             shown.sprites.push(sprite);
-            if !tile.properties.is_empty() {
+            let properties = turns::others(&tile.properties);
+            if !properties.is_empty() {
                 let corners = vec![corner(x, y), corner(x + 1, y), corner(x + 1, y + 1), corner(x, y + 1)];
-                marks.outlines.push(Outline::new(corners, describe(&tile.properties)));
+                marks.outlines.push(Outline::new(corners, describe(&properties)));
             }
         }
         scene.layers.push(shown);
@@ -58,7 +62,7 @@ fn area(sheet: &Sheet, index: u32) -> Rectangle {
     [start(0), start(1), sheet.tile_size[0], sheet.tile_size[1]].map(u32::cast_signed).into()
 }
 
-fn describe(properties: &Properties) -> String {
+fn describe(properties: &[(&str, &Value)]) -> String {
     let lines = properties.iter().map(|(name, value)| match value {
         Value::Bool(value) => format!("{name}: {value}"),
         Value::Int(value) => format!("{name}: {value}"),

@@ -10,7 +10,7 @@ use contentkiln::MemoryBudget;
 use contentkiln_support::text::clip;
 
 use super::model::{Cell, Layer, Map, Properties, Sheet, Tile, Value, split_tile_key};
-use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA};
+use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA, turns};
 use crate::{Diagnostic, Result};
 
 /// The interval and the frames of an animation, or `None` for standing still.
@@ -151,7 +151,8 @@ impl Document<'_> {
     fn gid(&self, tile: &Tile) -> u64 {
         let (Tilesets { chosen, first_gid, span, .. }, index) =
             (&self.tilesets[tile.frames[0].sheet], tile.frames[0].index);
-        first_gid + span * chosen[&(index, motion_of(tile))] as u64 + u64::from(index)
+        let number = first_gid + span * chosen[&(index, motion_of(tile))] as u64 + u64::from(index);
+        number | u64::from(turns::flags_of(&tile.properties))
     }
 }
 
@@ -197,7 +198,7 @@ fn write_tileset(out: &mut fmt::Formatter, sheet: &Sheet, tilesets: &Tilesets, c
 }
 
 fn has_data(tile: &Tile) -> bool {
-    !tile.properties.is_empty() || tile.frames[0].blend_mode != 0
+    !turns::others(&tile.properties).is_empty() || tile.frames[0].blend_mode != 0
 }
 
 /// The properties of cells are on rectangles, in an object layer with the name of their own.
@@ -211,7 +212,8 @@ fn write_tile_data(out: &mut fmt::Formatter, layer: &Layer, id: usize, objects: 
             out,
             r#"  <object id="{objects}" name="{TILE_DATA}" x="{x}" y="{y}" width="{width}" height="{height}">"#
         )?;
-        let (mut properties, blend_mode) = (listed(&tile.properties), Value::Int(tile.frames[0].blend_mode.into()));
+        let (mut properties, blend_mode) =
+            (turns::others(&tile.properties), Value::Int(tile.frames[0].blend_mode.into()));
         if tile.frames[0].blend_mode != 0 {
             properties.push((BLEND_MODE, &blend_mode));
         }
