@@ -100,11 +100,14 @@ impl<'a> NotationDecoder<'a> {
         let ty = if shape == Shape::Pair { self.frame().ty } else { Place::BARE.ty };
         self.lexer.advance();
         let start = self.lexer.position;
+        // With room made first, the frame is written in its place, and not copied there.
+        self.frames.reserve(1);
         self.frames.push(Frame { start, ty, shape, has_header: false, end: None });
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_fields(&mut self) {
+        self.searches.reserve(1);
         self.searches.push((self.frames.len(), Search::NEW));
     }
 

@@ -113,8 +113,7 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self) -> u8 {
         loop {
-            self.skip_all(BLANKS | const { set_of(b",:") });
-            let first = self.byte();
+            let first = self.skip_all(BLANKS | const { set_of(b",:") });
             if first != b'/' || !self.is_at_comment() || self.skip_comment().is_err() {
                 return first;
             }
@@ -127,20 +126,28 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
 
-    /// Steps over the bytes that are in `set`. Indentation, which is half of a file, goes four at a time. Counting it
-    /// with no branch takes fewer instructions but more time, since the next token must then wait for the count.
+    /// Steps over the bytes that are in `set`, and gives the next, or 0 at the end. Indentation, which is half of a
+    /// file, goes four at a time. Counting it with no branch takes fewer instructions but more time, since the next
+    /// token must then wait for the count.
     #[inline(always)]
-    fn skip_all(&mut self, set: u64) {
+    fn skip_all(&mut self, set: u64) -> u8 {
         let (bytes, mut position) = (self.text.as_bytes(), self.position);
-        while let Some(&byte @ ..64) = bytes.get(position)
-            && set >> byte & 1 != 0
-        {
-            position += 1;
-            while byte == b'\n' && bytes.get(position..position + 4) == Some(b"    ") {
-                position += 4;
+        let next = loop {
+            let Some(&byte) = bytes.get(position) else { break 0 };
+            if byte >= 64 || set >> byte & 1 == 0 {
+                break byte;
             }
-        }
+            position += 1;
+            if byte == b'\n' {
+                let mut rest = &bytes[position..];
+                while let Some(behind) = rest.strip_prefix(b"    ") {
+                    rest = behind;
+                }
+                position = bytes.len() - rest.strip_prefix(b"  ").unwrap_or(rest).len();
+            }
+        };
         self.position = position;
+        next
     }
 
     /// The next token of a checked text.
@@ -254,8 +261,7 @@ impl<'a> Lexer<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn skip_space(&mut self) -> Result<u8> {
         loop {
-            self.skip_all(BLANKS);
-            let first = self.byte();
+            let first = self.skip_all(BLANKS);
             if first != b'/' || !self.is_at_comment() {
                 return Ok(first);
             }

@@ -22,6 +22,8 @@ pub(super) struct Outline<'a> {
     ids: HashMap<Cow<'a, str>, Vec<usize>>,
     /// The objects that have a reserved key, though not as their first.
     late: HashSet<usize>,
+    /// The offset of the last object that has a reserved key. In most files that is the root.
+    last_header: usize,
     /// Where large values end, by their offsets, so that looking past one does not scan it again.
     ends: HashMap<usize, usize>,
 }
@@ -151,6 +153,7 @@ impl<'a> Outline<'a> {
     #[inline(never)]
     fn note_key(&mut self, mut lexer: Lexer<'a>, start: usize, first_key: usize) {
         let Some(position) = reserved(lexer.next()) else { return };
+        self.last_header = self.last_header.max(start);
         if lexer.start != first_key && reserved(lexer.moved_to(first_key).next()).is_none() {
             self.late.insert(start);
         }
@@ -173,6 +176,9 @@ impl<'a> Outline<'a> {
     /// Whether the object that starts at the position of `lexer` may have reserved keys.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn may_have_header(&self, lexer: Lexer) -> bool {
+        if lexer.position > self.last_header {
+            return false;
+        }
         let mut inside = lexer.moved_to(lexer.position + 1);
         inside.advance();
         inside.rest().starts_with(b"\"$") || (!self.late.is_empty() && self.late.contains(&lexer.position))
