@@ -138,7 +138,7 @@ fn a_modder_gets_no_advice_about_rust() {
         font.windows(last_reader.len()).position(|window| window == last_reader).unwrap() + last_reader.len();
     // After the reader's version, the count of shared objects and the font's tag comes the texture's tag.
     font[table_end + 6] = 0;
-    let run = scratch.write("a.xnb", font).kiln("unpack a.xnb --out edit").expect(1, &["found null"]);
+    let run = scratch.write("a.xnb", font).kiln("unpack a.xnb --out edit").expect(0, &["kept raw", "found null"]);
     assert!(!run.err.contains("Option"), "{}", run.err);
 }
 
