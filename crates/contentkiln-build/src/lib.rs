@@ -75,8 +75,8 @@ mod video;
 pub use build::{AssetList, AssetRequest, Context, ItemReport, ListedAsset, Options, Outcome, Progress, Report};
 pub use check::Findings;
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
-pub use extend::{Importer, NoSettings, Output, Pipeline, Processor, Xnb};
+pub use extend::{Importer, NoSettings, Output, ParameterInfo, Pipeline, Processor, ProcessorInfo, Xnb};
 pub use kind::AssetKind;
-pub use project::Project;
+pub use project::{ItemSettings, Project, ProjectEditor};
 #[cfg(feature = "unpack")]
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};

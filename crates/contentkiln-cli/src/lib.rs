@@ -13,6 +13,7 @@ mod check;
 mod console;
 mod content_builder;
 mod diff;
+mod edit;
 mod facts;
 mod fold;
 mod generate;
@@ -60,6 +61,16 @@ enum Command {
     Watch(watch::WatchArguments),
     /// Show a project, a folder of .xnb files or one file in a browser
     View(view::ViewArguments),
+    /// Make a Content.mgcb with no items
+    Init(edit::InitArguments),
+    /// List files in a project
+    Add(edit::AddArguments),
+    /// Change the processor of a project's item, or its parameters
+    Set(edit::SetArguments),
+    /// Take files out of a project
+    Remove(edit::RemoveArguments),
+    /// List the processors, with their parameters and defaults
+    Processors(edit::ProcessorsArguments),
     /// Say what .xnb files hold
     Info(modding::InfoArguments),
     /// Turn .xnb files into PNG, WAV, glTF, JSON and the like
@@ -123,6 +134,11 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
             watch::watch(arguments.build.memory.apply(&mut pipeline), &arguments, open)
         }
         Command::View(arguments) => view::view(arguments.build.memory.apply(&mut pipeline), &arguments),
+        Command::Init(arguments) => edit::init(&pipeline, &arguments),
+        Command::Add(arguments) => edit::add(&pipeline, arguments),
+        Command::Set(arguments) => edit::set(&pipeline, arguments),
+        Command::Remove(arguments) => edit::remove(&pipeline, &arguments),
+        Command::Processors(arguments) => edit::processors(&pipeline, &arguments),
         Command::Completions { shell } => print_completions(shell),
         Command::Info(arguments) => modding::info(arguments.memory.apply(&mut pipeline), &arguments),
         Command::Unpack(arguments) => modding::unpack(arguments.batch.memory.apply(&mut pipeline), arguments),

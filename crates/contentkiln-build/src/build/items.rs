@@ -21,14 +21,14 @@ const JOB_SIZE: usize = 2048;
 const MAX_SUGGESTIONS: usize = 20;
 
 /// One file to build or copy.
-pub(super) struct Source<'p> {
-    pub(super) item: Cow<'p, Item>,
+pub(crate) struct Source<'p> {
+    pub(crate) item: Cow<'p, Item>,
     /// As the disk spells it.
-    pub(super) path: PathBuf,
+    pub(crate) path: PathBuf,
     /// The main output, relative to the output folder, as the project spells it.
-    pub(super) output: String,
+    pub(crate) output: String,
     pub(super) problems: Vec<Diagnostic>,
-    pub(super) is_from_wildcard: bool,
+    pub(crate) is_from_wildcard: bool,
 }
 
 impl<'a> Session<'a> {
@@ -140,7 +140,7 @@ impl<'a> Session<'a> {
         known.into_iter().map(source).collect()
     }
 
-    fn output_name(&self, item: &Item, source: &Path, link: Option<&str>) -> String {
+    pub(super) fn output_name(&self, item: &Item, source: &Path, link: Option<&str>) -> String {
         let output_dir = &self.resolved.output_dir;
         let name = match link {
             Some(link) => files::relative(output_dir, &files::absolute(output_dir, self.resolved.expand(link))),

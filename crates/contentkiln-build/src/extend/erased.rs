@@ -52,6 +52,11 @@ pub(crate) trait AnyImporter: Send + Sync {
     fn default_processor(&self) -> &'static str;
     fn version(&self) -> u32;
     fn run(&self, context: &mut Context) -> Result<Data>;
+
+    /// The type that it makes, if that is known.
+    fn makes(&self) -> Option<TypeId> {
+        None
+    }
 }
 
 impl<I: Importer> AnyImporter for I {
@@ -78,6 +83,10 @@ impl<I: Importer> AnyImporter for I {
     fn run(&self, context: &mut Context) -> Result<Data> {
         self.import(context).map(Data::new)
     }
+
+    fn makes(&self) -> Option<TypeId> {
+        Some(TypeId::of::<I::Output>())
+    }
 }
 
 pub(crate) trait AnyProcessor: Send + Sync {
@@ -87,6 +96,11 @@ pub(crate) trait AnyProcessor: Send + Sync {
     fn output(&self, schema: &Schema) -> Option<(TypeRef, &'static str)>;
     fn settings(&self, parameters: &[Parameter]) -> Settings;
     fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb>;
+
+    /// The type that it needs, if that is known.
+    fn needs(&self) -> Option<TypeId> {
+        None
+    }
 }
 
 impl<P: Processor> AnyProcessor for P {
@@ -110,5 +124,9 @@ impl<P: Processor> AnyProcessor for P {
         let input = context.pipeline().convert::<P::Input>(data, context)?;
         context.begin_processing();
         self.process(input, settings.get()?, context)?.into_xnb(context)
+    }
+
+    fn needs(&self) -> Option<TypeId> {
+        Some(TypeId::of::<P::Input>())
     }
 }

@@ -1,12 +1,14 @@
 //! The traits that every asset kind implements, stock or not.
 
 mod erased;
+mod info;
 mod mgcb;
 mod pipeline;
 mod rust_types;
 mod settings;
 
 pub(crate) use erased::{AnyImporter, AnyProcessor, Data};
+pub use info::{ParameterInfo, ProcessorInfo};
 pub(crate) use mgcb::mgcb_has;
 pub use pipeline::Pipeline;
 pub(crate) use settings::Settings;

@@ -9,7 +9,7 @@ use contentkiln::schema::{Schema, TypeRef};
 use contentkiln::{Asset, MemoryBudget, Registry};
 
 use super::rust_types::RustTypes;
-use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor};
+use super::{AnyImporter, AnyProcessor, Data, Importer, Output, Processor, ProcessorInfo, info};
 use crate::data::{NotationSource, XmlSource};
 use crate::kind::AnyKind;
 use crate::{AssetKind, Context, Diagnostic, Result, files, stock};
@@ -101,6 +101,21 @@ impl Pipeline {
     /// What Rust calls an asset of type `ty`, if that is known.
     pub(crate) fn rust_type(&self, schema: &Schema, ty: TypeRef) -> Option<String> {
         self.rust_types.name(schema, ty, false)
+    }
+
+    /// The processors that a project may name, in order of their names.
+    pub fn processors(&self) -> Vec<ProcessorInfo> {
+        info::processors(&self.importers, &self.processors)
+    }
+
+    /// Whether `processor` can take what `importer` makes.
+    pub(crate) fn can_follow(&self, importer: &dyn AnyImporter, processor: &dyn AnyProcessor) -> bool {
+        importer.makes().zip(processor.needs()).is_none_or(|it| it.0 == it.1 || self.conversions.contains_key(&it))
+    }
+
+    /// The names of the processors that can follow `importer`.
+    pub(crate) fn processors_after(&self, importer: &dyn AnyImporter) -> Vec<&'static str> {
+        self.processors.iter().filter(|it| self.can_follow(importer, it.as_ref())).map(|it| it.name()).collect()
     }
 
     /// The types that files may name.

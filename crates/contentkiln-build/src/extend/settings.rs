@@ -6,7 +6,7 @@ use contentkiln::schema::{Dynamic, Kind, Member, Primitive, Schema, TypeRef, Val
 use contentkiln::{Content, Error, xml};
 use contentkiln_support::text::clip;
 
-use super::mgcb_has;
+use super::{ParameterInfo, info, mgcb_has};
 use crate::project::Parameter;
 use crate::{Diagnostic, Result};
 
@@ -17,6 +17,7 @@ pub(crate) struct Settings {
     pub(crate) summary: String,
     /// Each with the position of its parameter.
     pub(crate) problems: Vec<(usize, Diagnostic)>,
+    describe: fn(&str, &dyn Any) -> Vec<ParameterInfo>,
 }
 
 impl Settings {
@@ -37,7 +38,13 @@ impl Settings {
             summary = changed.map(|((member, value), _)| format!("{}={value:?} ", parameter_name(member))).collect();
             settings.into_asset::<S>(&schema)
         });
-        Self { value: value.map(|value| Box::new(value) as _).map_err(Diagnostic::from), summary, problems }
+        let value = value.map(|value| Box::new(value) as _).map_err(Diagnostic::from);
+        Self { value, summary, problems, describe: info::parameters::<S> }
+    }
+
+    /// Its parameters, with the values that they have here as their defaults.
+    pub(crate) fn describe(&self, processor: &str) -> Vec<ParameterInfo> {
+        self.value.as_ref().map_or(Vec::new(), |value| (self.describe)(processor, value.as_ref()))
     }
 
     /// What the summary says of a parameter, unless that has its default. For values that have no spaces.
@@ -52,12 +59,22 @@ impl Settings {
 }
 
 /// `make_square` is `MakeSquare` in a project.
-fn parameter_name(member: &Member) -> String {
+pub(super) fn parameter_name(member: &Member) -> String {
     let capitalised = |word: &str| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
     };
     member.name.split('_').map(capitalised).collect()
+}
+
+/// The names that mean a member in a project. MGCB's own processors take none that MGCB would ignore.
+pub(super) fn spellings(processor: &str, member: &Member) -> Vec<String> {
+    let mut names = vec![parameter_name(member)];
+    names.extend(member.aliases.iter().cloned());
+    if !mgcb_has(processor) {
+        names.push(member.name.clone());
+    }
+    names
 }
 
 fn set(
@@ -68,9 +85,7 @@ fn set(
     parameter: &Parameter,
 ) -> Result<()> {
     let Parameter { name, value: text, .. } = parameter;
-    let is_named = |member: &Member| {
-        parameter_name(member) == *name || member.aliases.contains(name) || member.name == *name && !mgcb_has(processor)
-    };
+    let is_named = |member: &Member| spellings(processor, member).contains(name);
     let Some(position) = members.iter().position(is_named) else {
         let names: Vec<_> = members.iter().map(parameter_name).collect();
         let known = if names.is_empty() { "it has none".to_owned() } else { format!("it has {}", names.join(", ")) };

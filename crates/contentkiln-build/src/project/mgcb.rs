@@ -8,6 +8,7 @@ use contentkiln::MAX_NESTING;
 use contentkiln::xnb::Compression;
 use contentkiln_support::text::{self, Comments, clip};
 
+use super::outline::{Outline, Says, Slot, Statement};
 use super::{Item, Origin, Parameter, Project, ToolName, Written};
 use crate::files::{self, Finder};
 use crate::{Diagnostic, Result};
@@ -85,10 +86,15 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
 }
 
 fn find_option(name: &str) -> Option<Apply> {
+    find_entry(name).map(|(_, apply)| apply)
+}
+
+/// An option's full name, and what it does.
+fn find_entry(name: &str) -> Option<(&'static str, Apply)> {
     let is_named = |long: &str, short: &str| {
         long == name || long.eq_ignore_ascii_case(name) || (short == name && !name.is_empty())
     };
-    OPTIONS.iter().find(|(long, short, _)| is_named(long, short)).map(|&(.., apply)| apply)
+    OPTIONS.iter().find(|(long, short, _)| is_named(long, short)).map(|&(long, _, apply)| (long, apply))
 }
 
 /// One-letter switches run together, as in `-rq`.
@@ -110,6 +116,14 @@ pub(super) fn read_file(project: Project, path: &Path) -> Result<Project> {
     let mut parser = Parser::new(project);
     parser.read(path.to_owned())?;
     Ok(parser.finish())
+}
+
+/// Like [`read_file`], and fills `outline` on the way.
+pub(super) fn read_outline(project: Project, path: &Path, outline: Outline) -> Result<(Project, Outline)> {
+    let mut parser = Parser { outline: Some(outline), ..Parser::new(project) };
+    parser.read(path.to_owned())?;
+    let outline = parser.outline.take().unwrap_or_default();
+    Ok((parser.finish(), outline))
 }
 
 pub(super) fn read_arguments<S: AsRef<str>>(project: Project, arguments: impl IntoIterator<Item = S>) -> Project {
@@ -136,6 +150,8 @@ struct Parser {
     parameters: Vec<Parameter>,
     compresses: bool,
     method: ToolName,
+    /// Only an editor asks for it.
+    outline: Option<Outline>,
 }
 
 impl Parser {
@@ -153,6 +169,7 @@ impl Parser {
             parameters: Vec::new(),
             compresses: false,
             method: None,
+            outline: None,
         }
     }
 
@@ -193,6 +210,11 @@ impl Parser {
             return self.directive(directive, is_active);
         }
         let option = split_option(argument);
+        if self.outline.is_some()
+            && let Some(says) = self.says(argument, is_active)
+        {
+            self.record(says)?;
+        }
         if !is_active {
             return option.map_or(Ok(()), |(name, value)| self.pass_over(name, value));
         }
@@ -205,6 +227,7 @@ impl Parser {
             return self.include(argument);
         }
         if files::absolute(&self.folder, argument.trim_end()).is_file() {
+            self.record(Says::Item(self.item(argument, false)?))?;
             return self.add_item(argument, false);
         }
         match option {
@@ -216,6 +239,28 @@ impl Parser {
             None => Err(Diagnostic::error(format!("`{}` is neither an option nor a file", clip(argument)))
                 .with_hint("options start with `/`, and comments with `#`")),
         }
+    }
+
+    /// What a line means to the outline, if anything.
+    fn says(&self, argument: &str, is_active: bool) -> Option<Says> {
+        match split_option(argument).and_then(|(name, value)| Some((find_entry(name)?.0, value))) {
+            Some(("importer", name)) => Some(Says::Set(Slot::Importer, unquoted(name).to_owned())),
+            Some(("processor", name)) => Some(Says::Set(Slot::Processor, unquoted(name).to_owned())),
+            Some(("processorParam", text)) => {
+                let (name, value) = split_value(text)?;
+                Some(Says::Set(Slot::Parameter(name.trim().to_owned()), value.to_owned()))
+            }
+            Some((option @ ("build" | "copy"), paths)) => self.item(paths, option == "copy").ok().map(Says::Item),
+            Some(("@", path)) if !is_active => Some(Says::Unread(self.find(unquoted(path)))),
+            None if !is_active => Some(Says::Unread(self.find(unquoted(argument)))),
+            _ => None,
+        }
+    }
+
+    fn record(&mut self, says: Says) -> Result<()> {
+        let Some(outline) = &mut self.outline else { return Ok(()) };
+        outline.push(&self.origin, says);
+        self.project.charge(size_of::<Statement>())
     }
 
     /// Takes an option under an `$if` that does not hold. Its mistakes are not this build's.
@@ -237,9 +282,17 @@ impl Parser {
                 let (name, wanted) = name_and_value(rest);
                 let holds = self.properties.get(name).is_some_and(|value| wanted.is_empty() || value == wanted);
                 self.conditions.push((is_active && holds, self.origin.clone()));
+                if let Some(outline) = &mut self.outline {
+                    outline.open_scope();
+                }
                 Ok(())
             }
-            "endif" => self.conditions.pop().map(drop).ok_or_else(|| Diagnostic::error("this `$endif` has no `$if`")),
+            "endif" => {
+                if let Some(outline) = &mut self.outline {
+                    outline.close_scope();
+                }
+                self.conditions.pop().map(drop).ok_or_else(|| Diagnostic::error("this `$endif` has no `$if`"))
+            }
             _ if !is_active => Ok(()),
             "set" => self.define(rest),
             _ => Err(Diagnostic::error(format!("unknown directive `${}`", clip(word)))
@@ -269,7 +322,10 @@ impl Parser {
 
     fn read(&mut self, path: PathBuf) -> Result<()> {
         self.project.files.push(path.clone());
-        let bytes = files::read(&path)?;
+        let bytes = match &mut self.outline {
+            Some(outline) => outline.read(&path)?,
+            None => files::read(&path)?,
+        };
         // A file counts each time that it is included, and an empty one as a page.
         self.project.charge(bytes.len().max(4096))?;
         let contents = text::decode_with_comments(&bytes, Comments::WholeLines("#"))

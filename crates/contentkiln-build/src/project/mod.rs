@@ -1,7 +1,9 @@
 //! What a project says, as it says it. The build resolves that against its options and the disk.
 
 mod contentproj;
+mod edit;
 mod mgcb;
+mod outline;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +13,7 @@ use contentkiln::xnb::{Platform, Profile, Target};
 
 use crate::diagnostic::MAX_LISTED;
 use crate::{Diagnostic, Place, Result, files};
+pub use edit::{ItemSettings, ProjectEditor};
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]

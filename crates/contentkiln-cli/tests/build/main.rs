@@ -5,6 +5,7 @@ mod cache;
 mod common;
 mod content_builder;
 mod contentproj;
+mod edit;
 mod errors;
 mod fallback;
 mod grammar;
