@@ -126,9 +126,7 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
 
-    /// Steps over the bytes that are in `set`, and gives the next, or 0 at the end. Indentation, which is half of a
-    /// file, goes four at a time. Counting it with no branch takes fewer instructions but more time, since the next
-    /// token must then wait for the count.
+    /// Steps over the bytes that are in `set`, and gives the next, or 0 at the end.
     #[inline(always)]
     fn skip_all(&mut self, set: u64) -> u8 {
         let (bytes, mut position) = (self.text.as_bytes(), self.position);
@@ -139,11 +137,7 @@ impl<'a> Lexer<'a> {
             }
             position += 1;
             if byte == b'\n' {
-                let mut rest = &bytes[position..];
-                while let Some(behind) = rest.strip_prefix(b"    ") {
-                    rest = behind;
-                }
-                position = bytes.len() - rest.strip_prefix(b"  ").unwrap_or(rest).len();
+                position = behind_indentation(bytes, position);
             }
         };
         self.position = position;
@@ -350,6 +344,21 @@ impl<'a> Quoted<'a> {
         }
         Some((text + rest).into())
     }
+}
+
+/// Steps over pairs of spaces, which are half of a file. Counting them with no branch takes fewer instructions but
+/// more time, since the next token must then wait for the count.
+#[inline(always)]
+fn behind_indentation(bytes: &[u8], mut position: usize) -> usize {
+    while let Some(line) = bytes[position..].first_chunk::<16>() {
+        for pair in line.as_chunks().0 {
+            if pair != b"  " {
+                return position;
+            }
+            position += 2;
+        }
+    }
+    position
 }
 
 /// Whether a token that starts with `first` ends a group.
