@@ -35,8 +35,8 @@ impl Input {
         let found: Vec<_> = match path.ancestors().find(|above| Archive::is_one(above)) {
             Some(archive) if archive == path => Self::all_in_archive(archive),
             Some(archive) => {
-                let is_named =
-                    |input: &Self| files::folded(&files::shown(&input.path())) == files::folded(&files::shown(path));
+                let key = |path: &Path| files::folded(&path.to_string_lossy().replace('\\', "/"));
+                let is_named = |input: &Self| key(&input.path()) == key(path);
                 let (named, others): (Vec<_>, Vec<_>) =
                     Self::all_in_archive(archive).into_iter().partition(|input| input.as_ref().map_or(true, is_named));
                 if let ([], [Ok(other), ..]) = (&named[..], &others[..]) {
