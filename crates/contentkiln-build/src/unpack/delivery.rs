@@ -160,7 +160,8 @@ impl History {
         }
         let times: Vec<_> = self.sources.iter().map(|source| time(source)).collect();
         let (Some(latest), Some(output)) = (times.iter().copied().flatten().max(), time(output)) else { return true };
-        // Clocks are coarse. The side file is unpacked last, so a file that is later than it was touched by someone.
-        latest > output || latest == output && Some(latest) > times[0]
+        // Clocks are coarse, so a tie goes to files that someone touched. The side file is unpacked last.
+        let was_touched = !self.is_unedited || Some(latest) > times[0];
+        latest > output || latest == output && was_touched
     }
 }
