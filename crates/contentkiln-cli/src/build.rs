@@ -63,7 +63,7 @@ pub(crate) struct BuildArguments {
     #[command(flatten)]
     pub(crate) place: ProjectArguments,
     /// How outputs are packed
-    #[arg(long, value_name = "none|lz4|lzx")]
+    #[arg(long, value_name = "none|lz4|lzx|lzx-smallest")]
     compress: Option<Compression>,
     /// Used, with a warning, for a font that is not found
     #[arg(long, value_name = "FILE")]

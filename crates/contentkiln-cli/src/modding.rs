@@ -83,8 +83,8 @@ Examples:
 pub(crate) struct PackArguments {
     #[command(flatten)]
     pub(crate) batch: Batch,
-    /// How the files are packed [default: as each was]
-    #[arg(long, value_name = "none|lz4|lzx")]
+    /// How the files are packed [default: as each was, and LZX as lzx-smallest]
+    #[arg(long, value_name = "none|lz4|lzx|lzx-smallest")]
     compress: Option<Compression>,
     /// Write only the assets that were edited or added
     #[arg(long)]

@@ -71,7 +71,7 @@ impl Packed {
             Some(present) => history.weigh_against(path, &present, options, warnings),
         };
         if reason.is_none() {
-            self.write(path, batch, warnings)?;
+            self.write(path, (batch, options), warnings)?;
         }
         Ok(reason)
     }
@@ -95,7 +95,12 @@ impl Packed {
     }
 
     /// This may be a game's only copy, so it is synced before it replaces the old one.
-    fn write(self, path: &Path, batch: &Batch, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    fn write(
+        self,
+        path: &Path,
+        (batch, options): (&Batch, &PackOptions),
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
         let (mut target, payload) = match self {
             Self::Asset { target, payload } => (target, payload),
             Self::File(bytes) => {
@@ -106,7 +111,11 @@ impl Packed {
             let warning = Diagnostic::warning("Brotli is not written, so LZ4 is used, which KNI reads too");
             warnings.push(warning.with_code("compression-changed"));
         }
-        target.compression = writable(target.compression);
+        target.compression = match (options.compression, target.compression) {
+            // The fast encoder's files are up to a tenth larger than XNA's, and a mod should not grow unasked.
+            (None, Compression::Lzx) => Compression::LzxSmallest,
+            (_, compression) => writable(compression),
+        };
         let file = Encoded::from_payload(&target, payload)?;
         batch.replacer.replace(path, |out| file.write_to(&mut *out).and_then(|()| out.sync_all()))
     }

@@ -98,7 +98,7 @@ pub struct PackOptions {
     pub references: Vec<PathBuf>,
     /// A schema file with the game's own types.
     pub schema: Option<PathBuf>,
-    /// By default each file is packed as it was before it was unpacked.
+    /// By default each file is packed as it was before it was unpacked, and LZX as [`Compression::LzxSmallest`].
     pub compression: Option<Compression>,
     /// Whether to leave out the assets that were not edited, so that the output is just the mod.
     pub changed_only: bool,

@@ -35,6 +35,18 @@ fn a_change_in_any_file_that_was_read_misses_and_changing_back_hits() {
 }
 
 #[test]
+fn the_two_lzx_encoders_do_not_share_results() {
+    let scratch = Scratch::new();
+    copy_folder(&golden("model"), &scratch.path(""));
+    scratch.project("/build:tent.obj").kiln("build --cache cache --compress lzx").expect(0, &[]);
+    let fast = scratch.contents("bin");
+    let built = scratch.kiln("build --cache cache --compress lzx-smallest").expect(0, &[]);
+    assert!(!built.out.contains("from the cache") && scratch.contents("bin") != fast, "{}", built.out);
+    scratch.kiln("build --cache cache --compress lzx").expect(0, &["0 built", "from the cache"]);
+    assert!(scratch.contents("bin") == fast);
+}
+
+#[test]
 fn a_damaged_entry_is_built_again() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(7)).project("/build:a.png").kiln("build --cache cache").expect(0, &[]);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use contentkiln::xnb::Container;
+use contentkiln::xnb::{Compression, Container, Encoded, Target};
 use test_support::{case, corpus, files_under, golden, read, repository};
 
 use crate::common::Scratch;
@@ -59,16 +59,38 @@ fn the_outputs_of_real_projects_come_back() {
 
 #[test]
 fn platform_version_profile_and_compression_stay() {
-    for (header, method) in [(b"XNBi\x05\x00", "none"), (b"XNBw\x05\x01", "lzx"), (b"XNBg\x05\x00", "lz4")] {
+    for (header, method) in [(b"XNBi\x05\x00", "none"), (b"XNBw\x05\x01", "lzx-smallest"), (b"XNBg\x05\x00", "lz4")] {
         let scratch = unpacked([header, &read(case("mips.xnb"))[6..]].concat());
         scratch.kiln(&format!("pack edit --out packed --compress {method}")).expect(0, &[]);
         scratch.kiln("unpack packed --out again").expect(0, &[]);
         scratch.kiln("pack again --out new").expect(0, &[]);
         let file = scratch.read("new/a.xnb");
         assert_eq!((&file[..5], file[5] & 1), (&header[..5], header[5]));
-        assert_eq!(Container::open(&file).unwrap().target.compression, method.parse().unwrap());
+        assert_eq!(
+            Container::open(&file).unwrap().target.compression,
+            method.replace("-smallest", "").parse().unwrap()
+        );
         assert_eq!(file, scratch.read("packed/a.xnb"));
     }
+}
+
+#[test]
+fn lzx_is_packed_smallest_unless_the_fast_one_is_asked_for() {
+    let mut target = Target::default();
+    target.compression = Compression::Lzx;
+    let payload = payload(&read(case("mips.xnb")));
+    let fast = Encoded::from_payload(&target, payload.clone()).unwrap().to_vec();
+    target.compression = Compression::LzxSmallest;
+    let smallest = Encoded::from_payload(&target, payload).unwrap().to_vec();
+    assert_ne!(fast, smallest);
+
+    let scratch = unpacked(&fast);
+    scratch.kiln("pack edit --out default").expect(0, &[]);
+    scratch.kiln("pack edit --out game --compress lzx").expect(0, &[]);
+    assert_eq!((&scratch.read("default/a.xnb"), &scratch.read("game/a.xnb")), (&smallest, &fast));
+    scratch.kiln("pack edit --out game").expect(0, &["0 packed"]);
+    scratch.kiln("pack edit --out game --compress lzx-smallest").expect(0, &["1 packed"]);
+    assert_eq!(scratch.read("game/a.xnb"), smallest);
 }
 
 #[test]

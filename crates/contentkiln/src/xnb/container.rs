@@ -116,10 +116,8 @@ impl Encoded {
         let (packing, mut file) = match target.compression {
             Compression::None => (0, payload),
             method => {
-                let joined = payload.to_vec();
-                drop(payload);
-                let (flag, body) = packing::pack(method, &joined)?;
-                (flag, Self { pieces: vec![body.into()] })
+                let (flag, pieces) = packing::pack(method, payload.pieces)?;
+                (flag, Self { pieces })
             }
         };
         let flags = packing | if target.profile == Profile::HiDef { HIDEF } else { 0 };

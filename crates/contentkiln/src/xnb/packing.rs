@@ -2,7 +2,7 @@
 
 use super::container::{HEADER_SIZE, at};
 use super::{Compression, lzx};
-use crate::{Error, Location, MemoryBudget, Result};
+use crate::{Blob, Error, Location, MemoryBudget, Result};
 
 /// The largest payload that a small compressed file may have with the default [`MemoryBudget`].
 pub const MAX_UNPACKED: usize = 512 << 20;
@@ -61,12 +61,24 @@ fn unpack_brotli(_: &[u8], _: usize) -> Result<Vec<u8>> {
     Err(at(DATA, "the file is packed with Brotli").with_hint("switch on the `brotli` feature of contentkiln"))
 }
 
-/// Gives the header's flag, and what follows the header.
-pub(super) fn pack(method: Compression, payload: &[u8]) -> Result<(u8, Vec<u8>)> {
-    let (flag, data) = match method {
-        Compression::Lz4 => (LZ4, lz4_flex::block::compress(payload)),
-        Compression::Lzx => (LZX, lzx::pack(payload)),
+/// Gives the header's flag, and the pieces that follow the header.
+pub(super) fn pack(method: Compression, payload: Vec<Blob>) -> Result<(u8, Vec<Blob>)> {
+    let size: usize = payload.iter().map(|piece| piece.len()).sum();
+    let (flag, mut pieces) = match method {
+        Compression::Lz4 => (LZ4, vec![lz4_flex::block::compress(&joined(payload))]),
+        Compression::Lzx => (LZX, lzx::pack(&slices(&payload))),
+        Compression::LzxSmallest => (LZX, lzx::pack_smallest(&joined(payload))),
         _ => return Err(Error::new(format!("{method} can be read but not written")).with_hint("use lz4 or lzx")),
     };
-    Ok((flag, [&(payload.len() as u32).to_le_bytes()[..], &data].concat()))
+    pieces.insert(0, (size as u32).to_le_bytes().to_vec());
+    Ok((flag, pieces.into_iter().map(Blob::from).collect()))
+}
+
+fn slices(pieces: &[Blob]) -> Vec<&[u8]> {
+    pieces.iter().map(|piece| &piece[..]).collect()
+}
+
+/// Takes the pieces, so that they are freed before the packing starts.
+fn joined(pieces: Vec<Blob>) -> Vec<u8> {
+    slices(&pieces).concat()
 }

@@ -47,9 +47,9 @@ fn by_name<T: Copy>(what: &str, typed: &str, known: &[(&str, T)]) -> Result<T> {
     })
 }
 
-/// An enum that is spelt as its variants are, in any letter case.
+/// An enum that is parsed from its variants' names, in any letter case.
 macro_rules! named {
-    ($(#[$meta:meta])* $name:ident, $what:literal { $($(#[$doc:meta])* $variant:ident),+ }) => {
+    ($(#[$meta:meta])* $name:ident, $what:literal { $($(#[$doc:meta])* $variant:ident $spelling:literal),+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -61,13 +61,15 @@ macro_rules! named {
             type Err = Error;
 
             fn from_str(name: &str) -> Result<Self> {
-                by_name($what, name, &[$((stringify!($variant), Self::$variant)),+])
+                by_name($what, name, &[$(($spelling, Self::$variant)),+])
             }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                fmt::Debug::fmt(self, f)
+                f.write_str(match self {
+                    $(Self::$variant => $spelling),+
+                })
             }
         }
     };
@@ -77,9 +79,9 @@ named! {
     /// The graphics features that a game may use.
     Profile, "profile" {
         /// Those that all hardware has.
-        Reach,
+        Reach "Reach",
         /// Those of Direct3D 10 hardware.
-        HiDef
+        HiDef "HiDef"
     }
 }
 
@@ -87,13 +89,16 @@ named! {
     /// How a payload is packed.
     Compression, "compression" {
         /// Not at all.
-        None,
+        None "None",
         /// MonoGame's method. XNA and FNA cannot read it.
-        Lz4,
-        /// XNA's method: smaller, slow to write, and read by every runtime.
-        Lzx,
+        Lz4 "Lz4",
+        /// XNA's method, which every runtime reads. It is smaller than LZ4, and slower to write and to read.
+        Lzx "Lzx",
         /// KNI's method, which is read but not written.
-        Brotli
+        Brotli "Brotli",
+        /// LZX that is a few percent smaller, and takes far more time and memory to write. It is spelt `lzx-smallest`,
+        /// and a file that was written so is read as [`Compression::Lzx`].
+        LzxSmallest "Lzx-smallest"
     }
 }
 
@@ -101,13 +106,13 @@ named! {
     /// A framework that loads XNB files.
     Runtime, "runtime" {
         /// MonoGame.
-        MonoGame,
+        MonoGame "MonoGame",
         /// FNA.
-        Fna,
+        Fna "Fna",
         /// Microsoft's XNA 4.0.
-        Xna,
+        Xna "Xna",
         /// KNI.
-        Kni
+        Kni "Kni"
     }
 }
 

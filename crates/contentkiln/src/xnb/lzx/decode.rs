@@ -1,12 +1,9 @@
 //! LZX's blocks, which may run on from one frame into the next.
 
 use super::bits::Bits;
+use super::format::{ALIGNED_BLOCK, LENGTH_SYMBOLS, LITERALS, MAIN_SYMBOLS, STORED_BLOCK, VERBATIM_BLOCK};
 use super::huffman::{Code, update_lengths};
 
-const LITERALS: usize = 256;
-/// How many classes of distance a 64 KiB window has.
-const SLOTS: usize = 32;
-const EXTRA_LENGTHS: usize = 249;
 const CUT_SHORT: &str = "a frame ends too soon";
 
 type Result<T> = std::result::Result<T, &'static str>;
@@ -27,8 +24,8 @@ pub(super) struct Decoder {
     block: Block,
     left_in_block: usize,
     recent_distances: [usize; 3],
-    main_lengths: [u8; LITERALS + 8 * SLOTS],
-    extra_lengths: [u8; EXTRA_LENGTHS],
+    main_lengths: [u8; MAIN_SYMBOLS],
+    extra_lengths: [u8; LENGTH_SYMBOLS],
 }
 
 impl Decoder {
@@ -76,8 +73,9 @@ impl Decoder {
         self.left_in_block = bits.read(16) << 8 | bits.read(8);
         self.block = match kind {
             _ if self.left_in_block == 0 => return Err("a block is empty"),
-            1 | 2 => {
-                let low_bits = (kind == 2).then(|| Code::new(&[(); 8].map(|()| bits.read(3) as u8))).transpose()?;
+            VERBATIM_BLOCK | ALIGNED_BLOCK => {
+                let low_bits =
+                    (kind == ALIGNED_BLOCK).then(|| Code::new(&[(); 8].map(|()| bits.read(3) as u8))).transpose()?;
                 update_lengths(bits, &mut self.main_lengths[..LITERALS])?;
                 update_lengths(bits, &mut self.main_lengths[LITERALS..])?;
                 update_lengths(bits, &mut self.extra_lengths)?;
@@ -86,7 +84,7 @@ impl Decoder {
                     low_bits,
                 }
             }
-            3 => {
+            STORED_BLOCK => {
                 bits.pad();
                 let distances: [u32; 3] = bytemuck::pod_read_unaligned(bits.bytes(12).ok_or(CUT_SHORT)?);
                 self.recent_distances = distances.map(|distance| distance as usize);

@@ -1,11 +1,11 @@
 //! Canonical Huffman codes, and LZX's way of sending their lengths.
 
 use super::bits::Bits;
+use super::format::PRETREE_SYMBOLS;
 
 const LONGEST: u32 = 16;
 /// Codes up to this long take one look-up.
 const QUICK: u32 = 10;
-const PRETREE_SYMBOLS: usize = 20;
 const BAD_CODE: &str = "a code is not in its table";
 
 #[derive(Default)]

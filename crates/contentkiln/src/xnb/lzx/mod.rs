@@ -4,11 +4,14 @@
 
 mod bits;
 mod decode;
+mod encode;
+mod format;
 mod huffman;
 
 use lzxc::{Encoder, WindowSize};
 
-const FRAME_SIZE: usize = 32 * 1024;
+use format::FRAME_SIZE;
+
 /// Starts the header of a frame that states its unpacked size.
 const SIZED_FRAME: u8 = 0xFF;
 
@@ -36,19 +39,44 @@ pub(super) fn unpack(packed: &[u8], size: usize) -> Result<Vec<u8>, (usize, &'st
     Ok(out)
 }
 
-pub(super) fn pack(payload: &[u8]) -> Vec<u8> {
-    let mut packed = Vec::new();
-    for (frame, unpacked) in
-        Encoder::new(WindowSize::KB64).encode_stream(payload).iter().zip(payload.chunks(FRAME_SIZE))
-    {
-        if unpacked.len() < FRAME_SIZE {
-            packed.push(SIZED_FRAME);
-            packed.extend((unpacked.len() as u16).to_be_bytes());
-        }
-        packed.extend((frame.len() as u16).to_be_bytes());
-        packed.extend(frame);
+/// Packs quickly, with our own encoder. Payload and result are in pieces, so that neither is held twice.
+pub(super) fn pack(payload: &[&[u8]]) -> Vec<Vec<u8>> {
+    let mut stream = Stream::new(payload.iter().map(|piece| piece.len()).sum());
+    encode::frames(payload, |frame| stream.push(&frame));
+    stream.finish()
+}
+
+/// Packs with `lzxc`, which searches for the cheapest matches at a cost in time and memory.
+pub(super) fn pack_smallest(payload: &[u8]) -> Vec<Vec<u8>> {
+    let mut stream = Stream::new(payload.len());
+    for frame in Encoder::new(WindowSize::KB64).encode_stream(payload) {
+        stream.push(&frame);
     }
-    // XNA ends every stream so, and its decoder reads ahead into these.
-    packed.extend([0; 5]);
-    packed
+    stream.finish()
+}
+
+/// Packed frames, each behind its header.
+struct Stream {
+    pieces: Vec<Vec<u8>>,
+    /// How much of the payload has no frame yet.
+    left: usize,
+}
+
+impl Stream {
+    fn new(size: usize) -> Self {
+        Self { pieces: Vec::new(), left: size }
+    }
+
+    fn push(&mut self, frame: &[u8]) {
+        let [high, low] = (self.left as u16).to_be_bytes();
+        let unpacked: &[u8] = if self.left < FRAME_SIZE { &[SIZED_FRAME, high, low] } else { &[] };
+        self.pieces.push([unpacked, &(frame.len() as u16).to_be_bytes(), frame].concat());
+        self.left = self.left.saturating_sub(FRAME_SIZE);
+    }
+
+    fn finish(mut self) -> Vec<Vec<u8>> {
+        // XNA ends every stream so, and its decoder reads ahead into these.
+        self.pieces.push(vec![0; 5]);
+        self.pieces
+    }
 }
