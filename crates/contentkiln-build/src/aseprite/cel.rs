@@ -5,8 +5,9 @@ use std::rc::Rc;
 use contentkiln::MemoryBudget;
 
 use super::Pixel;
-use super::input::Input;
+use super::layout::Values;
 use crate::Result;
+use crate::cursor::Cursor;
 
 /// How pixels are stored.
 #[derive(Clone, Copy)]
@@ -54,8 +55,8 @@ pub(super) struct Image {
 }
 
 impl Image {
-    pub(super) fn read(mut input: Input, is_packed: bool, depth: Depth, budget: &mut MemoryBudget) -> Result<Self> {
-        let size @ [width, height] = input.size()?;
+    pub(super) fn read(mut input: Cursor, is_packed: bool, depth: Depth, budget: &mut MemoryBudget) -> Result<Self> {
+        let size @ [width, height] = input.sides()?;
         let length = input.charge(&[width, height, depth.bytes()], budget)?;
         Ok(Self { size, data: if is_packed { input.inflate(length)? } else { input.bytes(length)?.to_vec() } })
     }
@@ -69,10 +70,10 @@ pub(super) struct Tileset {
 
 impl Tileset {
     /// Gives its id too.
-    pub(super) fn read(mut input: Input, depth: Depth, budget: &mut MemoryBudget) -> Result<(u32, Self)> {
+    pub(super) fn read(mut input: Cursor, depth: Depth, budget: &mut MemoryBudget) -> Result<(u32, Self)> {
         const HAS_LINK: u32 = 1;
         const HAS_TILES: u32 = 2;
-        let (id, flags, count, size) = (input.dword()?, input.dword()?, input.dword()?, input.size()?);
+        let (id, flags, count, size) = (input.u32()?, input.u32()?, input.u32()?, input.sides()?);
         let name = input.skip(16)?.string()?;
         if flags & HAS_TILES == 0 {
             let error = input.damaged(format!("the tiles of `{name}` are in another file, which is not supported"));
@@ -84,12 +85,12 @@ impl Tileset {
     }
 
     /// Reads a cel that is made of its tiles.
-    pub(super) fn lay_out(&self, mut input: Input, depth: Depth, budget: &mut MemoryBudget) -> Result<Image> {
-        let ([columns, rows], [tile_width, tile_height], bytes) = (input.size()?, self.size, depth.bytes());
-        if input.word()? != 32 {
+    pub(super) fn lay_out(&self, mut input: Cursor, depth: Depth, budget: &mut MemoryBudget) -> Result<Image> {
+        let ([columns, rows], [tile_width, tile_height], bytes) = (input.sides()?, self.size, depth.bytes());
+        if input.u16()? != 32 {
             return Err(input.damaged("only tile numbers of 32 bits are known"));
         }
-        let [id_bits, flips_x, flips_y, swaps] = [input.dword()?, input.dword()?, input.dword()?, input.dword()?];
+        let [id_bits, flips_x, flips_y, swaps] = [input.u32()?, input.u32()?, input.u32()?, input.u32()?];
         let length = input.skip(10)?.charge(&[columns, rows, 4], budget)?;
         let tiles = input.inflate(length)?;
 

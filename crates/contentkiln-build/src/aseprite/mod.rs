@@ -2,7 +2,7 @@
 
 mod blend;
 mod cel;
-mod input;
+mod layout;
 mod parse;
 mod render;
 
@@ -12,7 +12,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use contentkiln::assets::{SpriteSlice, Texture2D};
-pub(crate) use input::{SIZE_END, size_in_header, split_frames};
+pub(crate) use layout::{SIZE_END, size_in_header, split_frames};
 
 use self::blend::Blend;
 use self::cel::{Cel, Depth};

@@ -10,8 +10,9 @@ use contentkiln_support::text::clip;
 
 use super::blend::{Blend, product};
 use super::cel::{Cel, Depth, Image, Tileset};
-use super::input::{Input, split_frames};
+use super::layout::{Values, split_frames};
 use super::{Aseprite, Frame, Layer, Pixel, Tag};
+use crate::cursor::Cursor;
 use crate::texture::pixel_count;
 use crate::{Diagnostic, Result};
 
@@ -21,11 +22,11 @@ const GROUPS_HAVE_OPACITY: u32 = 2;
 pub(super) fn file(file: &[u8], mut budget: MemoryBudget, warn: &mut dyn FnMut(Diagnostic)) -> Result<Aseprite> {
     let (mut header, frames) = split_frames(file)?;
     let start = header;
-    let size = header.size()?.map(|side| side as u32);
+    let size = header.sides()?.map(|side| side as u32);
     let pixels = pixel_count(size[0], size[1]).map_err(|error| error.moved_to(start.location()))?;
     start.charge(&[pixels, size_of::<Pixel>()], &mut budget)?;
-    let (bits, flags, usual_milliseconds) = (header.word()?, header.dword()?, header.word()?);
-    let depth = match (bits, header.skip(8)?.byte()?) {
+    let (bits, flags, usual_milliseconds) = (header.u16()?, header.u32()?, header.u16()?);
+    let depth = match (bits, header.skip(8)?.u8()?) {
         (32, _) => Depth::Color,
         (16, _) => Depth::Gray,
         (8, transparent) => Depth::Indexed { transparent },
@@ -85,14 +86,14 @@ enum Owner {
 }
 
 impl Parser<'_> {
-    fn drops(&mut self, message: String, place: Input) {
+    fn drops(&mut self, message: String, place: Cursor) {
         if self.warned.insert(message.clone()) {
             (self.warn)(Diagnostic::dropped(message).at(place.location()));
         }
     }
 
-    fn frame(&mut self, mut input: Input, usual_milliseconds: u16) -> Result<()> {
-        let (old_count, milliseconds, count) = (input.word()?, input.word()?, input.skip(2)?.dword()?);
+    fn frame(&mut self, mut input: Cursor, usual_milliseconds: u16) -> Result<()> {
+        let (old_count, milliseconds, count) = (input.u16()?, input.u16()?, input.skip(2)?.u32()?);
         let milliseconds = if milliseconds == 0 { usual_milliseconds } else { milliseconds }.into();
         let mut frame = Frame { milliseconds, cels: BTreeMap::new(), palette: self.palette.clone() };
         for _ in 0..if count == 0 { old_count.into() } else { count } {
@@ -102,8 +103,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn chunk(&mut self, mut input: Input, frame: &mut Frame) -> Result<()> {
-        let (start, kind) = (input, input.word()?);
+    fn chunk(&mut self, mut input: Cursor, frame: &mut Frame) -> Result<()> {
+        let (start, kind) = (input, input.u16()?);
         if !matches!(kind, 0x2006 | 0x2020) {
             self.owner = Owner::Other;
         }
@@ -124,12 +125,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn old_palette(&mut self, mut input: Input, full: u32) -> Result<()> {
+    fn old_palette(&mut self, mut input: Cursor, full: u32) -> Result<()> {
         let (palette, mut index) = (Rc::make_mut(&mut self.palette), 0);
-        for _ in 0..input.word()? {
-            index += usize::from(input.byte()?);
+        for _ in 0..input.u16()? {
+            index += usize::from(input.u8()?);
             // 0 stands for 256.
-            for _ in 0..=input.byte()?.wrapping_sub(1) {
+            for _ in 0..=input.u8()?.wrapping_sub(1) {
                 let [red, green, blue] = input.array()?.map(|channel| (u32::from(channel) * 255 / full).min(255) as u8);
                 if let Some(entry) = palette.get_mut(index) {
                     *entry = [red, green, blue, 255];
@@ -140,12 +141,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn palette(&mut self, mut input: Input) -> Result<()> {
-        let (first, last) = (input.skip(4)?.dword()?, input.dword()?);
+    fn palette(&mut self, mut input: Cursor) -> Result<()> {
+        let (first, last) = (input.skip(4)?.u32()?, input.u32()?);
         input.skip(8)?;
         // No pixel can refer to the later ones.
         for index in first..=last.min(255) {
-            let has_name = input.word()? & 1 != 0;
+            let has_name = input.u16()? & 1 != 0;
             Rc::make_mut(&mut self.palette)[index as usize] = input.array()?;
             if has_name {
                 input.string()?;
@@ -155,18 +156,18 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn layer(&mut self, mut input: Input) -> Result<()> {
+    fn layer(&mut self, mut input: Cursor) -> Result<()> {
         const VISIBLE: u16 = 1;
         const BACKGROUND: u16 = 8;
         const REFERENCE: u16 = 64;
         let start = input;
-        let (flags, kind, level) = (input.word()?, input.word()?, input.word()?);
-        let (mode, opacity, name) = (input.skip(4)?.word()?, input.byte()?, input.skip(3)?.string()?);
+        let (flags, kind, level) = (input.u16()?, input.u16()?, input.u16()?);
+        let (mode, opacity, name) = (input.skip(4)?.u16()?, input.u8()?, input.skip(3)?.string()?);
         let unknown = |what: String| start.damaged(format!("the layer `{}` has the unknown {what}", clip(&name)));
         let (is_group, tileset) = match kind {
             0 => (false, None),
             1 => (true, None),
-            2 => (false, Some(input.dword()?)),
+            2 => (false, Some(input.u32()?)),
             _ => return Err(unknown(format!("type {kind}"))),
         };
         let blend = Blend::numbered(mode).ok_or_else(|| unknown(format!("blend mode {mode}")))?;
@@ -194,17 +195,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn cel(&mut self, mut input: Input, frame: &mut Frame) -> Result<()> {
-        let (start, index) = (input, usize::from(input.word()?));
+    fn cel(&mut self, mut input: Cursor, frame: &mut Frame) -> Result<()> {
+        let (start, index) = (input, usize::from(input.u16()?));
         let layer = self.file.layers.get(index).ok_or_else(|| start.damaged("this cel's layer does not exist"))?;
         let (position, opacity, kind, z_index) =
-            ([input.short()?, input.short()?], input.byte()?, input.word()?, input.short()?);
+            ([input.i16()?, input.i16()?], input.u8()?, input.u16()?, input.i16()?);
         input.skip(5)?;
         let with = |image| Cel { position, opacity, z_index, image: Rc::new(image), user_data: "".into() };
         let cel = match kind {
             0 | 2 => with(Image::read(input, kind == 2, self.file.depth, &mut self.budget)?),
             1 => {
-                let linked = self.file.frames.get(usize::from(input.word()?)).and_then(|frame| frame.cels.get(&index));
+                let linked = self.file.frames.get(usize::from(input.u16()?)).and_then(|frame| frame.cels.get(&index));
                 let linked = linked.ok_or_else(|| start.damaged("this cel is linked to one that does not exist"))?;
                 Cel { position, opacity, z_index, ..linked.clone() }
             }
@@ -220,15 +221,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn tags(&mut self, mut input: Input) -> Result<()> {
-        let (first_tag, count) = (self.file.tags.len(), input.word()?);
+    fn tags(&mut self, mut input: Cursor) -> Result<()> {
+        let (first_tag, count) = (self.file.tags.len(), input.u16()?);
         input.skip(8)?;
         for _ in 0..count {
             let start = input;
             // Aseprite keeps a tag whose last frames were deleted.
-            let [first, last] =
-                [input.word()?, input.word()?].map(|frame| usize::from(frame).min(self.frame_count - 1));
-            let (direction, repeats, name) = (input.byte()?, input.word()?, input.skip(10)?.string()?);
+            let [first, last] = [input.u16()?, input.u16()?].map(|frame| usize::from(frame).min(self.frame_count - 1));
+            let (direction, repeats, name) = (input.u8()?, input.u16()?, input.skip(10)?.string()?);
             if first > last || direction > 3 {
                 return Err(start.damaged(format!("the tag `{}` is damaged", clip(&name))));
             }
@@ -239,14 +239,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn slice(&mut self, mut input: Input) -> Result<()> {
+    fn slice(&mut self, mut input: Cursor) -> Result<()> {
         const HAS_CENTER: u32 = 1;
         const HAS_PIVOT: u32 = 2;
-        let (count, flags, name) = (input.dword()?, input.dword()?, input.skip(4)?.string()?);
+        let (count, flags, name) = (input.u32()?, input.u32()?, input.skip(4)?.string()?);
         let mut keys = BTreeMap::new();
         for _ in 0..count {
             input.charge(&[name.len()], &mut self.budget)?;
-            let (frame, mut slice) = (input.dword()?, SpriteSlice::default());
+            let (frame, mut slice) = (input.u32()?, SpriteSlice::default());
             (slice.name, slice.bounds) = (name.clone(), input.rectangle()?);
             slice.center = (flags & HAS_CENTER != 0).then(|| input.rectangle()).transpose()?;
             slice.pivot = (flags & HAS_PIVOT != 0).then(|| input.point()).transpose()?;
@@ -258,10 +258,10 @@ impl Parser<'_> {
     }
 
     /// Its colour only tells things apart in the editor.
-    fn user_data(&mut self, mut input: Input, frame: &mut Frame) -> Result<()> {
+    fn user_data(&mut self, mut input: Cursor, frame: &mut Frame) -> Result<()> {
         const HAS_TEXT: u32 = 1;
         const HAS_PROPERTIES: u32 = 4;
-        let (start, flags) = (input, input.dword()?);
+        let (start, flags) = (input, input.u32()?);
         if flags & HAS_PROPERTIES != 0 {
             self.drops("the properties that scripts and extensions have set are left out".to_owned(), start);
         }
