@@ -40,9 +40,7 @@ impl Importer for AsepriteImporter {
     }
 
     fn import(&self, context: &mut Context) -> Result<Aseprite> {
-        let file = context.read_source()?;
-        let budget = context.registry().memory_budget().for_input(file.len());
-        parse::file(&file, budget, &mut |warning| context.report(warning))
+        parse::file(&context.read_source()?, context)
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a file's chunks to its layers, frames, tags and slices.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -14,12 +14,13 @@ use super::layout::{Values, split_frames};
 use super::{Aseprite, Frame, Layer, Pixel, Tag};
 use crate::cursor::Cursor;
 use crate::texture::pixel_count;
-use crate::{Diagnostic, Result};
+use crate::{Context, Result};
 
 const LAYERS_HAVE_OPACITY: u32 = 1;
 const GROUPS_HAVE_OPACITY: u32 = 2;
 
-pub(super) fn file(file: &[u8], mut budget: MemoryBudget, warn: &mut dyn FnMut(Diagnostic)) -> Result<Aseprite> {
+pub(super) fn file(file: &[u8], context: &mut Context) -> Result<Aseprite> {
+    let mut budget = context.registry().memory_budget().for_input(file.len());
     let (mut header, frames) = split_frames(file)?;
     let start = header;
     let size = header.sides()?.map(|side| side as u32);
@@ -36,7 +37,7 @@ pub(super) fn file(file: &[u8], mut budget: MemoryBudget, warn: &mut dyn FnMut(D
         return Err(start.damaged("the file has no frames"));
     }
 
-    let (layers, tags, slices, groups, tilesets, warned) = Default::default();
+    let (layers, tags, slices, groups, tilesets) = Default::default();
     let mut parser = Parser {
         file: Aseprite { size, depth, layers, frames: Vec::new(), tags, slices },
         frame_count: frames.len(),
@@ -47,8 +48,7 @@ pub(super) fn file(file: &[u8], mut budget: MemoryBudget, warn: &mut dyn FnMut(D
         has_new_palette: false,
         owner: Owner::Other,
         budget,
-        warned,
-        warn,
+        context,
     };
     if matches!(header.skip(5)?.array()?, [width, height] if width != height && width != 0 && height != 0) {
         parser.drops("the pixels are made square".to_owned(), header);
@@ -59,7 +59,7 @@ pub(super) fn file(file: &[u8], mut budget: MemoryBudget, warn: &mut dyn FnMut(D
     Ok(parser.file)
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'b> {
     file: Aseprite,
     frame_count: usize,
     flags: u32,
@@ -71,8 +71,7 @@ struct Parser<'a> {
     has_new_palette: bool,
     owner: Owner,
     budget: MemoryBudget,
-    warned: HashSet<String>,
-    warn: &'a mut dyn FnMut(Diagnostic),
+    context: &'a mut Context<'b>,
 }
 
 /// What the next chunk of user data belongs to.
@@ -85,11 +84,9 @@ enum Owner {
     Other,
 }
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     fn drops(&mut self, message: String, place: Cursor) {
-        if self.warned.insert(message.clone()) {
-            (self.warn)(Diagnostic::dropped(message).at(place.location()));
-        }
+        self.context.warn_of_dropped(message, |warning| warning.at(place.location()));
     }
 
     fn frame(&mut self, mut input: Cursor, usual_milliseconds: u16) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The context of an importer or processor, which records its dependencies.
 
 use std::any::TypeId;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub struct Context<'a> {
     pub(super) dependencies: IndexSet<Dependency>,
     diagnostics: Vec<Diagnostic>,
     unlisted: usize,
+    /// The messages of [`Context::warn_of_dropped`] so far.
+    dropped: HashSet<String>,
     /// The code of errors that have none of their own.
     stage: &'static str,
     pub(super) companions: Vec<(String, Vec<u8>)>,
@@ -43,6 +46,7 @@ impl<'a> Context<'a> {
             dependencies,
             diagnostics,
             unlisted: 0,
+            dropped: HashSet::new(),
             stage: "import-failed",
             companions,
             children,
@@ -186,6 +190,14 @@ impl<'a> Context<'a> {
             self.diagnostics.push(self.coded(diagnostic));
         } else {
             self.unlisted += 1;
+        }
+    }
+
+    /// Warns that something never reaches the game, but only at the first place, since a file may repeat it thousands
+    /// of times.
+    pub(crate) fn warn_of_dropped(&mut self, message: String, place: impl FnOnce(Diagnostic) -> Diagnostic) {
+        if self.dropped.insert(message.clone()) {
+            self.report(place(Diagnostic::dropped(message)));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What reading either editor's files needs: finding files, having pictures built, and keeping to the budget.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use contentkiln::assets::{MapPicture, TileMap, Tileset};
@@ -19,20 +19,12 @@ pub(super) struct Builder<'a, 'b> {
     pub(super) budget: MemoryBudget,
     /// By their files and colour keys.
     pictures: HashMap<(PathBuf, Option<Color>), MapPicture>,
-    warned: HashSet<String>,
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
     pub(super) fn new(context: &'a mut Context<'b>, source_size: usize) -> Self {
         let budget = context.registry().memory_budget().for_input(source_size);
-        Self { map: TileMap::default(), context, budget, pictures: HashMap::new(), warned: HashSet::new() }
-    }
-
-    /// Warns at the first place only, since a map may repeat a thing thousands of times.
-    pub(super) fn drops(&mut self, message: String, place: impl FnOnce(Diagnostic) -> Diagnostic) {
-        if self.warned.insert(message.clone()) {
-            self.context.report(place(Diagnostic::dropped(message)));
-        }
+        Self { map: TileMap::default(), context, budget, pictures: HashMap::new() }
     }
 
     /// The file that `from` names. The error still needs its place.

@@ -24,7 +24,7 @@ impl Reader<'_, '_> {
         let mode = self.render_modes.get(&entity.def_uid).map_or("Stretch", String::as_str);
         let (source, size) = fitted(area.source(), mode, &object).unwrap_or_else(|| {
             let message = format!("the tile of `{}` is stretched, in place of {}", clip(&object.class), clip(mode));
-            self.out.drops(message, |warning| file.placed(layer, warning));
+            self.out.context.warn_of_dropped(message, |warning| file.placed(layer, warning));
             (area.source(), object.size)
         });
         object.tile = self.tile_showing(area.tileset_uid, source, layer, file)?.map(|(tile, _)| tile);
@@ -75,7 +75,7 @@ impl Reader<'_, '_> {
             }
             _ => {
                 let message = format!("the values of fields of the unknown type `{}` are left out", clip(kind));
-                self.out.drops(message, |warning| file.placed(raw, warning));
+                self.out.context.warn_of_dropped(message, |warning| file.placed(raw, warning));
                 PropertyValue::Null
             }
         };

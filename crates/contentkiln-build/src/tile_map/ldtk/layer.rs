@@ -60,7 +60,7 @@ impl Reader<'_, '_> {
         layer.parallax = Vector2::ONE - Vector2::new(definition.parallax_factor_x, definition.parallax_factor_y);
         if definition.parallax_scaling && layer.parallax != Vector2::ONE {
             let message = format!("the parallax scaling of `{}` is left out", clip(&layer.name));
-            self.out.drops(message, |warning| file.placed(raw, warning));
+            self.out.context.warn_of_dropped(message, |warning| file.placed(raw, warning));
         }
         for NamedValue { value, identifier } in &definition.int_grid_values {
             if let Some(name) = identifier {

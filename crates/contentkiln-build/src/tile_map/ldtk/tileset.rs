@@ -71,7 +71,7 @@ impl Reader<'_, '_> {
         let tiles = self.tilesets.get(&uid).ok_or_else(missing)?;
         if tiles.is_none() {
             let message = "the tiles of a tileset that has no file, such as LDtk's own icons, are left out".to_owned();
-            self.out.drops(message, |warning| file.placed(user, warning));
+            self.out.context.warn_of_dropped(message, |warning| file.placed(user, warning));
         }
         Ok(tiles.as_ref())
     }
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
         let Some(Some(tiles)) = self.tilesets.get_mut(&uid) else { return Ok(None) };
         let Some(source) = tiles.picture.source.intersection(&wanted) else {
             let message = "tiles that are outside their tileset's picture are left out".to_owned();
-            self.out.drops(message, |warning| file.placed(user, warning));
+            self.out.context.warn_of_dropped(message, |warning| file.placed(user, warning));
             return Ok(None);
         };
         let id = tiles.id_of(source, &mut self.out.map.tilesets[usize::from(tiles.number)]);

@@ -101,7 +101,9 @@ impl<'a, 'b> Reader<'a, 'b> {
     /// only to the editor.
     fn expect_attributes(&mut self, node: &Node, known: &str) {
         for name in node.names().into_iter().filter(|&name| !known.split(' ').any(|own| own == name)) {
-            self.out.drops(format!("`{}` is left out", clip(name)), |warning| node.placed(name, warning));
+            self.out
+                .context
+                .warn_of_dropped(format!("`{}` is left out", clip(name)), |warning| node.placed(name, warning));
         }
     }
 
@@ -110,7 +112,9 @@ impl<'a, 'b> Reader<'a, 'b> {
         self.expect_attributes(node, known);
         let Form::Xml(element) = node.form else { return };
         for child in element.children().filter(|child| !known.split(' ').any(|own| child.is(own))) {
-            self.out.drops(format!("`<{}>` is left out", clip(child.kind())), |it| node.element(child).here(it));
+            self.out
+                .context
+                .warn_of_dropped(format!("`<{}>` is left out", clip(child.kind())), |it| node.element(child).here(it));
         }
     }
 

@@ -40,7 +40,9 @@ impl Reader<'_, '_> {
         let exists = |&(tileset, id): &(u16, u32)| self.out.map.tilesets[usize::from(tileset)].picture(id).is_some();
         let Some((tileset, id)) = found.filter(exists) else {
             let message = "tiles that are in none of the tilesets are left out".to_owned();
-            self.out.drops(message, |it| user.placed("gid", it.with_hint(format!("the first is number {number}"))));
+            self.out.context.warn_of_dropped(message, |it| {
+                user.placed("gid", it.with_hint(format!("the first is number {number}")))
+            });
             return None;
         };
         let [horizontal, vertical, diagonal, third] = [31, 30, 29, 28].map(|bit| gid >> bit & 1 == 1);
@@ -99,7 +101,7 @@ impl Reader<'_, '_> {
         let mut steps = tileset.tiles.iter().flat_map(|tile| &tile.animation);
         if let Some(step) = steps.find(|step| tileset.picture(step.id).is_none()) {
             let message = format!("an animation shows tile {}, which `{}` lacks", step.id, clip(&tileset.name));
-            self.out.drops(message, |warning| node.here(warning));
+            self.out.context.warn_of_dropped(message, |warning| node.here(warning));
         }
         Ok(tileset)
     }

@@ -74,7 +74,7 @@ impl Writer<'_, '_> {
             Some(file) => warning.at(place()).in_file(file),
             None => warning.at(place()),
         };
-        self.warn_once(format!("MonoGame.Extended {} leaves out {what}", self.version), placed);
+        self.context.warn_of_dropped(format!("MonoGame.Extended {} leaves out {what}", self.version), placed);
     }
 }
 

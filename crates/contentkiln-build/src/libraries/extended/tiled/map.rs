@@ -139,7 +139,7 @@ impl Writer<'_, '_> {
         if let Some(stray) = gids.iter().find(|&&gid| gid != 0 && !self.has_tile(gid)) {
             let hint = format!("the first is number {}", stray & GID_BITS);
             let message = "tiles that are in none of the map's tilesets are not drawn".to_owned();
-            self.warn_once(message, |it| it.with_hint(hint).at(layer.location()));
+            self.context.warn_of_dropped(message, |it| it.with_hint(hint).at(layer.location()));
         }
 
         self.out.put(i32::from(width)).put(i32::from(height)).put_count(gids.iter().filter(|&&gid| gid != 0).count());

@@ -41,8 +41,8 @@ fn build(
         Payload::new(&format!("MonoGame.Extended.Tiled.{reader}, MonoGame.Extended.Tiled"))
     };
     let text = context.read_source_text()?;
-    let (tilesets, layer_names, templates, warned) = Default::default();
-    let mut writer = Writer { out, version, context, tilesets, layer_names, templates, warned };
+    let (tilesets, layer_names, templates) = Default::default();
+    let mut writer = Writer { out, version, context, tilesets, layer_names, templates };
     with_root(&text, root, |root| {
         writer.warn_of_losses(root, None);
         write(&mut writer, root)
@@ -83,7 +83,6 @@ struct Writer<'a, 'b> {
     tilesets: Vec<map::UsedTileset>,
     layer_names: HashSet<String>,
     templates: HashMap<PathBuf, Rc<object::Template>>,
-    warned: HashSet<String>,
 }
 
 #[derive(Clone)]
@@ -115,13 +114,6 @@ impl Writer<'_, '_> {
         is_4(self.version)
     }
 
-    /// Warns at the first place only, since a map may repeat a thing thousands of times.
-    fn warn_once(&mut self, message: String, finish: impl FnOnce(Diagnostic) -> Diagnostic) {
-        if self.warned.insert(message.clone()) {
-            self.context.report(finish(Diagnostic::dropped(message)));
-        }
-    }
-
     fn properties(&mut self, properties: &[Property]) {
         self.out.put_count(properties.len());
         for Property { name, value, members } in properties {
@@ -147,7 +139,8 @@ impl Writer<'_, '_> {
             (6, Ok(color)) => Ok((color << 8 | 0xFF).to_be_bytes()),
             (8, Ok(color)) => {
                 let message = "Tiled puts a colour's alpha first, but MonoGame.Extended takes that for red".to_owned();
-                self.warn_once(message, |it| it.with_hint("make it opaque").at(node.attribute_location(name)));
+                self.context
+                    .warn_of_dropped(message, |it| it.with_hint("make it opaque").at(node.attribute_location(name)));
                 Ok(color.to_be_bytes())
             }
             _ => Err(node.attribute_error(name, format!("`{name}` must be like `#ff8000`, not `{}`", clip(text)))),

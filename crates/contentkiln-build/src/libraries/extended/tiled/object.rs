@@ -109,7 +109,7 @@ impl Writer<'_, '_> {
             {
                 let message = "MonoGame.Extended looks for a template's tile in the wrong tileset".to_owned();
                 let hint = "make the template's tileset the map's first, or detach the object";
-                self.warn_once(message, |it| it.with_hint(hint).at(node.location()));
+                self.context.warn_of_dropped(message, |it| it.with_hint(hint).at(node.location()));
             }
             object.inherit(&template.object);
         }
@@ -131,7 +131,7 @@ impl Writer<'_, '_> {
             }
         } else if node.given("template").is_some() {
             let message = "MonoGame.Extended leaves out the templates of a tileset that is inside a map".to_owned();
-            self.warn_once(message, |it| it.with_hint("export the tileset").at(node.location()));
+            self.context.warn_of_dropped(message, |it| it.with_hint("export the tileset").at(node.location()));
         }
         self.object(&object, node)
     }

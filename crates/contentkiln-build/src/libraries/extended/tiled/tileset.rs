@@ -22,7 +22,8 @@ impl Writer<'_, '_> {
         }
         if tileset.given("tilecount").is_none() || tileset.given("columns").is_none() {
             let message = "MonoGame.Extended draws no tiles of a tileset without `tilecount` and `columns`".to_owned();
-            self.warn_once(message, |it| it.with_hint("save it with a newer Tiled").at(tileset.location()));
+            self.context
+                .warn_of_dropped(message, |it| it.with_hint("save it with a newer Tiled").at(tileset.location()));
         }
         let has_grid = tileset.find(&["image"]).is_some() && tileset.or_default::<i32>("columns")? != 0;
         self.out.put_count(tileset.all("tile").count());
