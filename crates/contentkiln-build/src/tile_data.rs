@@ -1,4 +1,4 @@
-//! The encodings of the tiles in Tiled's layers.
+//! How Tiled numbers its tiles, and encodes those of a layer.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -11,6 +11,22 @@ use ruzstd::decoding::StreamingDecoder;
 
 use crate::markup::{Element, Value};
 use crate::{Diagnostic, Result};
+
+/// The flags in a tile's number. On a hexagonal map the last two turn it by 60 and 120 degrees.
+pub(crate) const HORIZONTAL: u32 = 1 << 31;
+pub(crate) const VERTICAL: u32 = 1 << 30;
+pub(crate) const DIAGONAL: u32 = 1 << 29;
+pub(crate) const THIRD_TURN: u32 = 1 << 28;
+
+pub(crate) fn without_flags(gid: u32) -> u32 {
+    gid & !(HORIZONTAL | VERTICAL | DIAGONAL | THIRD_TURN)
+}
+
+/// How many whole tiles there are along `length` pixels of a picture. Tiled asks for no margin at the far end.
+pub(crate) fn tiles_along(length: u32, side: u32, margin: u32, spacing: u32) -> u32 {
+    let [length, side, margin, spacing] = [length, side, margin, spacing].map(u64::from);
+    ((length + spacing).saturating_sub(margin) / (side + spacing)) as u32
+}
 
 /// The number of the tile in each of `cells`, row by row. `holder` is the `<data>` itself, or one of its chunks.
 pub(crate) fn from_xml(data: Element, holder: Element, cells: usize) -> Result<Vec<u32>> {

@@ -6,7 +6,7 @@ use contentkiln::MemoryBudget;
 use contentkiln_support::text::clip;
 
 use super::model::{Cell, Frame, Layer, Map, Properties, Sheet, Tile, Value, tile_key};
-use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA, turns};
+use super::{BLEND_MODE, COPY_OF, TILE_DATA, turns};
 use crate::markup::{self, Element, Value as _};
 use crate::{Diagnostic, Result, tile_data};
 
@@ -171,11 +171,11 @@ impl<'a> Reader<'a, '_> {
         for (position, gid) in tile_data::from_xml(data, data, width * height)?.into_iter().enumerate() {
             let cell = Cell { x: (position % width) as u32, y: (position / width) as u32 };
             let place = || format!("at {}, {} in the layer `{}`", cell.x, cell.y, clip(id));
-            if gid & !FLAGS == 0 {
+            if tile_data::without_flags(gid) == 0 {
                 continue;
             }
             let missing = || element.error(format!("no tileset has the tile {}", place()));
-            let mut tile = self.tile(gid & !FLAGS)?.ok_or_else(missing)?;
+            let mut tile = self.tile(tile_data::without_flags(gid))?.ok_or_else(missing)?;
             tile.properties = turns::properties_of(gid);
             let items = tile.frames.len() + tile.properties.len();
             self.budget
@@ -277,7 +277,7 @@ fn sheet(element: Element, mut own: Properties) -> Result<Sheet> {
         own.extend(properties(tile)?.into_iter().map(|(name, value)| (tile_key(index, &name), value)));
     }
     let (tile_size, margin, spacing) = (tile_size(element)?, number(element, "margin")?, number(element, "spacing")?);
-    let fitting = |pixels: u32, side: u32| (pixels + spacing).saturating_sub(margin) / (side + spacing);
+    let fitting = |pixels, side| tile_data::tiles_along(pixels, side, margin, spacing);
     let columns = number(element, "columns")?;
     let size = match [number(image, "width")?, number(image, "height")?] {
         [0, _] | [_, 0] => [columns, number(element, "tilecount")?.checked_div(columns).unwrap_or(0)],

@@ -30,8 +30,6 @@ const TILE_DATA: &str = "TileData";
 const BLEND_MODE: &str = "@BlendMode";
 /// A property of a tileset that holds further animations of the sheet with this name.
 const COPY_OF: &str = "@CopyOf";
-/// The bits of a tile's number in Tiled that flip or rotate it.
-const FLAGS: u32 = 0xF000_0000;
 
 /// A whole tBIN file inside an `.xnb`.
 #[derive(Content)]

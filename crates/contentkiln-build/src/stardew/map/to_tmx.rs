@@ -10,8 +10,8 @@ use contentkiln::MemoryBudget;
 use contentkiln_support::text::clip;
 
 use super::model::{Cell, Layer, Map, Properties, Sheet, Tile, Value, split_tile_key};
-use super::{BLEND_MODE, COPY_OF, FLAGS, TILE_DATA, turns};
-use crate::{Diagnostic, Result};
+use super::{BLEND_MODE, COPY_OF, TILE_DATA, turns};
+use crate::{Diagnostic, Result, tile_data};
 
 /// The interval and the frames of an animation, or `None` for standing still.
 type Motion = Option<(u32, Vec<u32>)>;
@@ -96,7 +96,7 @@ fn plan_tilesets(map: &Map) -> Result<Vec<Tilesets>> {
         tilesets.first_gid = next_gid;
         next_gid = tilesets.span.saturating_mul(tilesets.animations.len() as u64).saturating_add(next_gid);
     }
-    if next_gid > u64::from(!FLAGS) {
+    if next_gid > u64::from(tile_data::without_flags(u32::MAX)) {
         return Err(Diagnostic::error("the tile sheets have more tiles than Tiled can number"));
     }
     Ok(all)

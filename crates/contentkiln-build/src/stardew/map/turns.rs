@@ -1,15 +1,12 @@
 //! Flipped and rotated tiles. tBIN has no such thing, but SMAPI draws a cell as two of its properties say.
 
 use super::model::{Properties, Value};
+use crate::tile_data::{DIAGONAL, HORIZONTAL, VERTICAL};
 
 /// XNA's `SpriteEffects`: 1 swaps left and right, and 2 top and bottom.
 const FLIP: &str = "@Flip";
 /// Degrees clockwise, after the flip.
 const ROTATION: &str = "@Rotation";
-
-const HORIZONTAL: u32 = 1 << 31;
-const VERTICAL: u32 = 1 << 30;
-const DIAGONAL: u32 = 1 << 29;
 
 /// Tiled's flags, with the flip and the rotation that SMAPI gives such a tile of a `.tmx` file.
 const TURNS: [(u32, [i32; 2]); 7] = [

@@ -8,6 +8,7 @@ use contentkiln_support::text::clip;
 
 use super::Reader;
 use super::node::{Node, with_root};
+use crate::tile_data::{self, DIAGONAL, HORIZONTAL, THIRD_TURN, VERTICAL};
 use crate::{Diagnostic, Result};
 
 const TILESET: &str = "backgroundcolor class columns editorsettings fillmode firstgid grid image imageheight \
@@ -35,7 +36,7 @@ pub(super) type Numbering = BTreeMap<u32, u16>;
 impl Reader<'_, '_> {
     /// The tile with this number and these flags. 0 is none.
     pub(super) fn tile_numbered(&mut self, gid: u32, numbering: &Numbering, user: &Node) -> Option<TileRef> {
-        let number = Some(gid & 0x0FFF_FFFF).filter(|&number| number != 0)?;
+        let number = Some(tile_data::without_flags(gid)).filter(|&number| number != 0)?;
         let found = numbering.range(..=number).next_back().map(|(first, &tileset)| (tileset, number - first));
         let exists = |&(tileset, id): &(u16, u32)| self.out.map.tilesets[usize::from(tileset)].picture(id).is_some();
         let Some((tileset, id)) = found.filter(exists) else {
@@ -45,7 +46,8 @@ impl Reader<'_, '_> {
             });
             return None;
         };
-        let [horizontal, vertical, diagonal, third] = [31, 30, 29, 28].map(|bit| gid >> bit & 1 == 1);
+        let [horizontal, vertical, diagonal, third] =
+            [HORIZONTAL, VERTICAL, DIAGONAL, THIRD_TURN].map(|flag| gid & flag != 0);
         let (is_flipped_x, is_flipped_y, degrees) = match self.grid.orientation {
             Orientation::Hexagonal => (horizontal, vertical, 60 * u8::from(diagonal) + 120 * u8::from(third)),
             _ if diagonal => (vertical, !horizontal, 90),
@@ -111,8 +113,8 @@ impl Reader<'_, '_> {
         let size = Point::new(node.at_least("tilewidth", 1)?, node.at_least("tileheight", 1)?);
         let (margin, spacing) = (node.at_least("margin", 0)?, node.at_least("spacing", 0)?);
         let fitting = |length: i32, side: i32| {
-            let [length, side, margin, spacing] = [length, side, margin, spacing].map(i64::from);
-            ((length - margin + spacing).max(0) / (side + spacing)) as u32
+            let [length, side, margin, spacing] = [length, side, margin, spacing].map(i32::cast_unsigned);
+            tile_data::tiles_along(length, side, margin, spacing)
         };
         let (columns, rows) = (fitting(picture.source.width, size.x), fitting(picture.source.height, size.y));
         if let Some(saved) = node.optional::<u32>("columns")?.filter(|&saved| saved != columns && saved != 0) {

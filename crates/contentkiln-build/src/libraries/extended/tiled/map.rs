@@ -12,8 +12,8 @@ use crate::{AssetRequest, Result, tile_data};
 /// In the order of their numbers in a built map.
 const LAYERS: [&str; 4] = ["imagelayer", "layer", "objectgroup", "group"];
 const RENDER_ORDERS: [&str; 4] = ["right-down", "right-up", "left-down", "left-up"];
-/// The bits of a tile's number that do not say how it is flipped.
-pub(super) const GID_BITS: u32 = 0x1FFF_FFFF;
+/// The bits of a tile's number that do not say how it is flipped. The library knows only three of the flags.
+pub(super) const GID_BITS: u32 = !(tile_data::HORIZONTAL | tile_data::VERTICAL | tile_data::DIAGONAL);
 
 pub(super) struct UsedTileset {
     pub(super) first_gid: i32,
