@@ -172,25 +172,25 @@ impl Bank {
 
     /// Writes the waves' entries into `file`, which starts as the one that was read, and whose end is the samples' end.
     pub(super) fn update(&self, file: &mut [u8]) {
-        let mut put = |offset: usize, number: u32| file[offset..][..4].copy_from_slice(&number.to_le_bytes());
-        put(SAMPLES_LENGTH_OFFSET, self.samples.len() as u32);
+        put(file, SAMPLES_LENGTH_OFFSET, &[self.samples.len() as u32]);
         for (index, wave) in self.waves.iter().enumerate() {
-            let Wave { format, region, looped: [loop_start, loop_length], .. } = wave;
-            let numbers =
-                [format.0, (region.start - self.samples.start) as u32, region.len() as u32, *loop_start, *loop_length];
+            let Wave { format, region, frames, looped: [loop_start, loop_length], .. } = wave;
             let entry = self.entries_offset + index * self.entry_size;
-            numbers.into_iter().zip((entry + 4..).step_by(4)).for_each(|(number, offset)| put(offset, number));
+            // The length in frames shares its number with four flags.
+            let frames = frames << 4 | u32::from(file[entry] & 0xF);
+            let (start, length) = ((region.start - self.samples.start) as u32, region.len() as u32);
+            put(file, entry, &[frames, format.0, start, length, *loop_start, *loop_length]);
             // Only XMA and xWMA have a seek table.
             if format.for_wav().is_some() && self.seek_tables.len() >= 4 * (index + 1) {
-                put(self.seek_tables.start + 4 * index, u32::MAX);
+                put(file, self.seek_tables.start + 4 * index, &[u32::MAX]);
             }
         }
-        // The length in frames shares its number with four flags.
-        for (index, wave) in self.waves.iter().enumerate() {
-            let entry = &mut file[self.entries_offset + index * self.entry_size..][..4];
-            let flags = u32::from(entry[0] & 0xF);
-            entry.copy_from_slice(&(wave.frames << 4 | flags).to_le_bytes());
-        }
+    }
+}
+
+fn put(file: &mut [u8], offset: usize, numbers: &[u32]) {
+    for (index, number) in numbers.iter().enumerate() {
+        file[offset + 4 * index..][..4].copy_from_slice(&number.to_le_bytes());
     }
 }
 
