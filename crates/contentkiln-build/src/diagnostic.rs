@@ -214,6 +214,13 @@ impl Diagnostic {
     }
 }
 
+/// The error for what only a cargo feature that is off could do.
+pub(crate) fn needs_feature(name: &str) -> Error {
+    Error::new(format!("this needs the feature `{name}` of contentkiln-build, which is off"))
+        .with_kind(ErrorKind::Unsupported)
+        .with_hint(format!("add \"{name}\" to its `features` in Cargo.toml"))
+}
+
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         diagnostic.0.error

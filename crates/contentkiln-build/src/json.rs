@@ -10,7 +10,11 @@ use crate::{Diagnostic, Result};
 
 /// The error, placed in `text`. `prefix` goes before its cause.
 pub(crate) fn explain(prefix: &str, error: &Error, text: &str) -> Diagnostic {
-    location(error, text).into_iter().fold(explain_unplaced(prefix, error), Diagnostic::at)
+    let diagnostic = explain_unplaced(prefix, error);
+    match location(error, text) {
+        Some(location) => diagnostic.at(location),
+        None => diagnostic,
+    }
 }
 
 pub(crate) fn explain_unplaced(prefix: &str, error: &Error) -> Diagnostic {

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use contentkiln::{Error, ErrorKind};
-
+use crate::data::PassThroughProcessor;
+use crate::diagnostic::needs_feature;
 use crate::extend::{AnyImporter, Data};
-use crate::{Context, Pipeline, Result};
+use crate::{Context, Pipeline, Processor, Result};
 
 struct Feature {
     name: &'static str,
@@ -69,12 +69,6 @@ pub(crate) fn hint_of_features() -> Option<String> {
     (!off.is_empty()).then_some(hint)
 }
 
-pub(crate) fn needs_feature(name: &str) -> Error {
-    Error::new(format!("this needs the feature `{name}` of contentkiln-build, which is off"))
-        .with_kind(ErrorKind::Unsupported)
-        .with_hint(format!("add \"{name}\" to its `features` in Cargo.toml"))
-}
-
 /// Refuses a kind's files by name. With no importer for them, a build of a folder would leave them out.
 pub(crate) struct LeftOut {
     feature: &'static str,
@@ -95,7 +89,7 @@ impl AnyImporter for LeftOut {
     }
 
     fn default_processor(&self) -> &'static str {
-        "PassThroughProcessor"
+        PassThroughProcessor::NAME
     }
 
     fn version(&self) -> u32 {

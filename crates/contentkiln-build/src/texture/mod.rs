@@ -46,7 +46,7 @@ mod decode {
     }
 
     pub(super) fn decode(_: &[u8], _: &mut Reading) -> contentkiln::Result<super::TextureContent> {
-        Err(crate::stock::needs_feature("texture"))
+        Err(crate::diagnostic::needs_feature("texture"))
     }
 }
 

@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use contentkiln::assets::{Texture2D, Texture3D, TextureCube};
+use contentkiln::assets::{Texture2D, Texture3D, TextureCube, level_side};
 
 use crate::Result;
-use crate::texture::level_size;
 
 /// A texture of any shape, which is decoded one level of one layer at a time. Make it with `into`.
 #[derive(Clone, Debug)]
@@ -42,8 +41,8 @@ impl Image {
     pub fn size(&self, level: usize) -> (u32, u32) {
         match &self.0 {
             Source::Flat(texture) => texture.level_size(level),
-            Source::Cube(cube) => level_size((cube.size, cube.size), level),
-            Source::Volume(volume) => level_size((volume.width, volume.height), level),
+            Source::Cube(cube) => (level_side(cube.size, level), level_side(cube.size, level)),
+            Source::Volume(volume) => (level_side(volume.width, level), level_side(volume.height, level)),
         }
     }
 
