@@ -29,10 +29,6 @@ struct Listing {
 }
 
 impl Listing {
-    fn in_any_case(&self, name: &OsStr) -> Option<&OsString> {
-        self.names.get(name).or_else(|| self.spellings(name).next())
-    }
-
     fn spellings(&self, name: &OsStr) -> impl Iterator<Item = &OsString> {
         let by_folded = self.by_folded.get_or_init(|| {
             let mut by_folded = HashMap::<_, BTreeSet<_>>::new();
@@ -46,7 +42,7 @@ impl Listing {
 }
 
 impl Finder {
-    /// The disk's spelling of `path`. What it shares with `known`, a folder that exists, is taken as right.
+    /// The disk's spelling of `path`. What it shares with `known`, a folder that exists, is first taken as right.
     pub(crate) fn find(&self, known: &Path, path: &Path) -> Option<PathBuf> {
         // A path that is spelt rightly needs no taking apart.
         if let Some(rest) = super::inside(known, path)
@@ -54,31 +50,28 @@ impl Finder {
         {
             return Some(path.to_owned());
         }
-        self.find_by_names(known, path).or_else(|| self.find_in_twins(path))
-    }
-
-    fn find_by_names(&self, known: &Path, path: &Path) -> Option<PathBuf> {
         let shared = known.components().zip(path.components()).take_while(|(ours, theirs)| ours == theirs).count();
-        let mut found: PathBuf = path.components().take(shared).collect();
-        for component in path.components().skip(shared) {
-            match component {
-                Component::Normal(name) => found.push(self.spelling(&found, name)?),
-                root => found.push(root),
+        let shared: PathBuf = path.components().take(shared).collect();
+        let mut start = shared.as_path();
+        loop {
+            if let Some(found) = self.find_from(start, path) {
+                return Some(found);
             }
+            // Only a repository splits a folder, so nothing above its root is listed.
+            let mut outer = start.ancestors().take_while(|folder| !self.is_repository(folder));
+            start = outer.find(|folder| self.has_twin(folder))?.parent()?;
         }
-        Some(found)
     }
 
-    /// A repository made on Windows may hold both `Src` and `src`. There they are one folder, and here each has
-    /// some of its files.
-    fn find_in_twins(&self, path: &Path) -> Option<PathBuf> {
-        let mut twins = vec![PathBuf::new()];
-        for component in path.components() {
+    /// Follows every spelling of each name after `start`, the exact one first.
+    fn find_from(&self, start: &Path, path: &Path) -> Option<PathBuf> {
+        let mut twins = vec![start.to_owned()];
+        for component in path.components().skip(start.components().count()) {
             let mut inner = Vec::new();
             for folder in &twins {
                 match component {
                     Component::Normal(name) => {
-                        inner.extend(self.listing(folder).spellings(name).map(|name| folder.join(name)));
+                        inner.extend(self.spellings(folder, name).iter().map(|name| folder.join(name)));
                     }
                     root => inner.push(folder.join(root)),
                 }
@@ -87,6 +80,17 @@ impl Finder {
             twins = inner;
         }
         twins.into_iter().next()
+    }
+
+    fn is_repository(&self, folder: &Path) -> bool {
+        self.listing(folder).names.contains(OsStr::new(".git"))
+    }
+
+    /// A repository made on Windows may hold both `Src` and `src`. There they are one folder, and here each has
+    /// some of its files.
+    fn has_twin(&self, folder: &Path) -> bool {
+        let (Some(parent), Some(name)) = (folder.parent(), folder.file_name()) else { return false };
+        self.spellings(parent, name).len() > 1
     }
 
     /// The names beside `path`, for suggestions.
@@ -106,9 +110,15 @@ impl Finder {
         })
     }
 
-    fn spelling(&self, folder: &Path, name: &OsStr) -> Option<OsString> {
+    /// The names in `folder` that are `name` in some letter case, the exact one first.
+    fn spellings(&self, folder: &Path, name: &OsStr) -> Vec<OsString> {
+        let mut spellings = Vec::from_iter(self.listing(folder).spellings(name).cloned());
+        spellings.sort_by_key(|own| own != name);
         // The system may know names that it does not list, such as Windows' short ones.
-        self.listing(folder).in_any_case(name).cloned().or_else(|| folder.join(name).exists().then(|| name.to_owned()))
+        if spellings.is_empty() && folder.join(name).exists() {
+            spellings.push(name.to_owned());
+        }
+        spellings
     }
 
     fn listing(&self, folder: &Path) -> Arc<Listing> {
@@ -143,7 +153,7 @@ pub(crate) fn on_disk(path: PathBuf) -> PathBuf {
                 spelt.push(drive.as_os_str().to_ascii_uppercase());
             }
             Component::Normal(name) if spelt.join(name).exists() => {
-                spelt.push(finder.spelling(&spelt, name).as_deref().unwrap_or(name));
+                spelt.push(finder.spellings(&spelt, name).first().map_or(name, OsString::as_os_str));
             }
             other => spelt.push(other),
         }
@@ -180,4 +190,22 @@ pub(crate) fn files_outside(folder: &Path, is_skipped: impl Fn(&DirEntry) -> boo
     };
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_miss_lists_nothing_above_the_repository() {
+        let root = tempfile::tempdir().unwrap();
+        for name in ["game/.git/HEAD", "game/src/art/a", "game/Src/Art/b", "Game/src/art/c"] {
+            test_support::write(root.path().join(name), "");
+        }
+        let (finder, known) = (Finder::default(), root.path().join("game/src/art"));
+        assert_eq!(finder.find(&known, &known.join("B")), Some(root.path().join("game/Src/Art/b")));
+        assert_eq!(finder.find(&known, &known.join("c")), None);
+        let listed = finder.listings.into_inner().unwrap();
+        assert!(listed.keys().all(|folder| Path::new(folder).starts_with(root.path().join("game"))));
+    }
 }
