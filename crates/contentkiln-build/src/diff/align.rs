@@ -10,21 +10,21 @@ const MAX_TRIED_PAIRS: usize = 10_000;
 
 /// Items by their positions in the old list and the new one.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(crate) enum Step {
     /// It may have been edited.
     Both(usize, usize),
     Added(usize),
     Removed(usize),
 }
 
-pub(super) fn digest(value: impl Hash) -> u64 {
+pub(crate) fn digest(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
 /// Pairs items by their digests, and those that changed by their `likeness`. Every item is in one step.
-pub(super) fn align(old: &[u64], new: &[u64], likeness: impl Fn(usize, usize) -> usize) -> Vec<Step> {
+pub(crate) fn align(old: &[u64], new: &[u64], likeness: impl Fn(usize, usize) -> usize) -> Vec<Step> {
     let in_place = || (0..old.len()).map(|index| Step::Both(index, index)).collect();
     let replaced = (old.len() == new.len()).then(|| old.iter().zip(new).filter(|(old, new)| old != new).count());
     if replaced.is_some_and(|count| count <= 2) {

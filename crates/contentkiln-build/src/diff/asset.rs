@@ -1,16 +1,15 @@
 //! Two `.xnb` files.
 //!
-//! Any asset can be compared as the tree of its members. That says little about a run of bytes, so textures, models
-//! and maps have comparisons of their own, and other kinds are compared in the pictures and text that they unpack to.
+//! Any asset can be compared as the tree of its members. That says little about a run of bytes, so a kind may have a
+//! comparison of its own, and is otherwise compared in the pictures and text that it unpacks to.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use contentkiln::xnb::{self, Container};
 
-use super::{Change, Difference, data, file, model, picture};
-use crate::kind::{AssetFile, Contents, Facts, Inspector, Preview, Tree};
-use crate::stardew::map::BuiltMap;
+use super::{Change, Difference, data, file, picture};
+use crate::kind::{AssetFile, Contents, Inspector, Tree};
 use crate::unpack::{OwnFiles, Part, lenient};
 use crate::{Diagnostic, Result};
 
@@ -66,23 +65,12 @@ fn of_assets([old, new]: [&Container; 2], inspector: &Inspector) -> Result<Vec<C
     if let Some(change) = Change::of_value("(type)", type_name(&old)?, type_name(&new)?) {
         return Ok(vec![change]);
     }
-    if let Some(changes) = model::compare([&old, &new])? {
+    if let (Contents::Asset(before), Contents::Asset(after)) = (old_contents, new_contents)
+        && let Some(changes) = before.compare(after.into_any(), [&old, &new])?
+    {
         return Ok(changes);
     }
-    if let Some((old, new)) = BuiltMap::outline(&old).zip(BuiltMap::outline(&new)) {
-        return Ok(data::compare(&old, &new));
-    }
-    let (shown, is_whole) = match (old_contents, new_contents) {
-        (Contents::Asset(before), Contents::Asset(after)) if before.category() == "texture" => {
-            let facts = |facts: Facts| data::from_tree(facts.into());
-            let mut changes = data::compare(&facts(before.facts()), &facts(after.facts()));
-            if let (Preview::Image(before), Preview::Image(after)) = (before.preview(&old)?, after.preview(&new)?) {
-                changes.extend(picture::compare_images(&before, &after));
-            }
-            (changes, true)
-        }
-        _ => of_own_files([&old, &new], inspector).unwrap_or_default(),
-    };
+    let (shown, is_whole) = of_own_files([&old, &new], inspector).unwrap_or_default();
     if is_whole && !shown.is_empty() {
         return Ok(shown);
     }

@@ -16,7 +16,12 @@ const REFERENCE: &str = "$ref";
 /// A longer string is compared as the bytes or the lines that it holds, if it is either.
 const LONG: usize = 256;
 
-pub(super) fn compare(old: &Json, new: &Json) -> Vec<Change> {
+/// The changes between two values, by their paths. An insertion in a list is one change.
+pub fn compare_trees(old: Tree, new: Tree) -> Vec<Change> {
+    compare(&from_tree(old), &from_tree(new))
+}
+
+pub(crate) fn compare(old: &Json, new: &Json) -> Vec<Change> {
     let mut walk = Walk { shared: [old, new].map(Shared::of), ..Walk::default() };
     walk.value(old, new);
     // References may go round in circles.
@@ -30,7 +35,7 @@ pub(super) fn compare(old: &Json, new: &Json) -> Vec<Change> {
     walk.changes
 }
 
-pub(super) fn from_tree(tree: Tree) -> Json {
+fn from_tree(tree: Tree) -> Json {
     match tree {
         Tree::Text(text) => text.into(),
         Tree::Literal(literal) => literal.parse().unwrap_or(Json::String(literal)),

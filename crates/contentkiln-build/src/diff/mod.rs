@@ -15,13 +15,17 @@ mod asset;
 mod data;
 mod file;
 mod folders;
-mod model;
 mod picture;
 
 use std::path::PathBuf;
 
 use contentkiln::math::Rectangle;
 
+#[cfg(feature = "model")]
+pub(crate) use self::align::{Step, align, digest};
+pub(crate) use self::data::compare as compare_json;
+pub use self::data::compare_trees;
+pub use self::picture::compare_images;
 use crate::Diagnostic;
 use crate::kind::Tree;
 
@@ -126,7 +130,8 @@ pub enum Difference {
 }
 
 impl Change {
-    fn at(path: impl Into<String>, difference: Difference) -> Self {
+    /// A change at this [path](Self::path).
+    pub fn at(path: impl Into<String>, difference: Difference) -> Self {
         Self { file: None, path: path.into(), difference }
     }
 

@@ -17,7 +17,7 @@ pub(super) fn compare_bitmaps(old: &Bitmap, new: &Bitmap) -> Vec<Change> {
 }
 
 /// The changes in the largest level that has any, since the smaller ones follow from that. None if the sizes differ.
-pub(super) fn compare_images(old: &Image, new: &Image) -> Vec<Change> {
+pub fn compare_images(old: &Image, new: &Image) -> Vec<Change> {
     let mut changes = Vec::new();
     for level in (0..old.levels().min(new.levels())).filter(|_| old.size(0) == new.size(0)) {
         let slices = level_side(old.slices().min(new.slices()) as u32, level) as usize;

@@ -1,11 +1,15 @@
 //! Twins of [`AssetKind`] with no type parameters, for the pipeline's list.
 
+use std::any::Any;
+
 use contentkiln::Asset;
 use contentkiln::schema::{Schema, TypeRef};
 use contentkiln::xnb::{self, Encoded};
 
 use super::{AssetFile, AssetKind, Facts, Packer, Preview, Shape, Unpacker};
 use crate::Result;
+#[cfg(feature = "unpack")]
+use crate::diff::Change;
 
 pub(crate) trait AnyKind: Send + Sync {
     fn name(&self) -> &'static str;
@@ -24,6 +28,9 @@ pub(crate) trait AnyAsset {
     fn preview(self: Box<Self>, file: &AssetFile) -> Result<Preview>;
     fn unpack(self: Box<Self>, unpacker: &mut Unpacker) -> Result<()>;
     fn replace_companion(self: Box<Self>, file: Vec<u8>, packer: &mut Packer) -> Result<(Encoded, Vec<u8>)>;
+    fn into_any(self: Box<Self>) -> Box<dyn Any>;
+    #[cfg(feature = "unpack")]
+    fn compare(self: Box<Self>, new: Box<dyn Any>, files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>>;
 }
 
 impl<K: AssetKind> AnyKind for K {
@@ -82,5 +89,15 @@ impl<K: AssetKind> AnyAsset for Decoded<'_, K> {
     fn replace_companion(mut self: Box<Self>, file: Vec<u8>, packer: &mut Packer) -> Result<(Encoded, Vec<u8>)> {
         let file = self.kind.replace_companion(&mut self.asset, file, packer)?;
         Ok((packer.encode(&self.asset)?, file))
+    }
+
+    fn into_any(self: Box<Self>) -> Box<dyn Any> {
+        Box::new(self.asset)
+    }
+
+    #[cfg(feature = "unpack")]
+    fn compare(self: Box<Self>, new: Box<dyn Any>, files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        let Ok(new) = new.downcast() else { return Ok(None) };
+        self.kind.compare([self.asset, *new], files)
     }
 }

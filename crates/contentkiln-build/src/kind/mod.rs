@@ -1,4 +1,4 @@
-//! What `info`, `unpack`, `pack` and the viewer know about each kind of asset.
+//! What `info`, `unpack`, `pack`, `diff` and the viewer know about each kind of asset.
 //!
 //! A kind implements [`AssetKind`]. Tools read files through an [`Inspector`]. An asset whose type has no kind is game
 //! data: it is unpacked as JSON or XML, and shown as a tree.
@@ -23,6 +23,8 @@ pub use self::preview::{
 };
 pub(crate) use self::save::Save;
 pub use self::save::holds_save;
+#[cfg(feature = "unpack")]
+use crate::diff::Change;
 pub use crate::unpack::{Packer, Unpacker};
 use crate::{Diagnostic, Result};
 
@@ -101,6 +103,15 @@ pub trait AssetKind: Send + Sync + 'static {
     /// Reads the files that [`AssetKind::unpack`] made, which may have been edited.
     fn pack(&self, _packer: &mut Packer) -> Result<Self::Asset> {
         Err(Diagnostic::error(format!("the kind `{}` does not implement `pack`", Self::NAME)))
+    }
+
+    /// What `kiln diff` says of an old and a new asset whose bytes differ. With no changes, they count as the same.
+    ///
+    /// With `None`, it compares the pictures and text that they unpack to, or else their members.
+    /// [`compare_trees`](crate::diff::compare_trees) and [`compare_images`](crate::diff::compare_images) find changes.
+    #[cfg(feature = "unpack")]
+    fn compare(&self, _assets: [Self::Asset; 2], _files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        Ok(None)
     }
 
     /// The file beside the `.xnb` that belongs to it, such as a song's music. `unpack` and `pack` copy it along.

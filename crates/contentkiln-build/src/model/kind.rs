@@ -5,6 +5,8 @@ use contentkiln::math::{Matrix, Vector2, Vector3};
 use contentkiln::{Document, MemoryBudget, Objects};
 
 use super::gltf::edit;
+#[cfg(feature = "unpack")]
+use crate::diff::Change;
 use crate::kind::{AssetFile, Facts, Mesh, MeshPart, Packer, Topology, Unpacker, counted};
 use crate::{AssetKind, Pipeline, Result};
 
@@ -47,6 +49,11 @@ impl AssetKind for ModelKind {
 
     fn pack(&self, packer: &mut Packer) -> Result<Document<Model>> {
         edit::pack(packer)
+    }
+
+    #[cfg(feature = "unpack")]
+    fn compare(&self, [old, new]: [Document<Model>; 2], files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        super::diff::compare([&old, &new], files).map(Some)
     }
 }
 

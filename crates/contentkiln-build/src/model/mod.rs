@@ -27,6 +27,8 @@
 mod animated;
 mod channels;
 mod collada;
+#[cfg(feature = "unpack")]
+mod diff;
 mod embedded;
 #[cfg(feature = "fbx")]
 mod fbx;

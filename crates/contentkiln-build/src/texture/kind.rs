@@ -7,6 +7,8 @@ mod picture;
 use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube};
 
 pub(crate) use self::form::{TextureForm, fall_back, size_obstacle};
+#[cfg(feature = "unpack")]
+use crate::diff::{self, Change};
 use crate::kind::{AssetFile, Facts, Image, Packer, Unpacker};
 use crate::{AssetKind, Pipeline, Result};
 
@@ -16,6 +18,20 @@ pub(super) fn register(pipeline: &mut Pipeline) {
 
 fn facts(caption: String, format: SurfaceFormat, width: u32, height: u32) -> Facts {
     Facts::new(caption).with("format", format!("{format:?}")).with("width", width).with("height", height)
+}
+
+#[cfg(feature = "unpack")]
+fn compare<K>(kind: &K, [old, new]: [K::Asset; 2], [old_file, new_file]: [&AssetFile; 2]) -> Result<Vec<Change>>
+where
+    K: AssetKind<Preview = Image>,
+{
+    let mut changes = diff::compare_trees(kind.facts(&old).into(), kind.facts(&new).into());
+    changes.extend(diff::compare_images(&kind.preview(old, old_file)?, &kind.preview(new, new_file)?));
+    if changes.is_empty() {
+        // Other bytes may give the same pixels at 8 bits a channel.
+        changes = diff::compare_json(&old_file.json()?, &new_file.json()?);
+    }
+    Ok(changes)
 }
 
 pub(crate) struct TextureKind;
@@ -45,6 +61,11 @@ impl AssetKind for TextureKind {
     fn pack(&self, packer: &mut Packer) -> Result<Texture2D> {
         packer.fields::<TextureForm>()?.pack_flat(packer)
     }
+
+    #[cfg(feature = "unpack")]
+    fn compare(&self, textures: [Texture2D; 2], files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        compare(self, textures, files).map(Some)
+    }
 }
 
 struct CubeKind;
@@ -69,6 +90,11 @@ impl AssetKind for CubeKind {
 
     fn pack(&self, packer: &mut Packer) -> Result<TextureCube> {
         packer.fields::<TextureForm>()?.pack_cube(packer)
+    }
+
+    #[cfg(feature = "unpack")]
+    fn compare(&self, textures: [TextureCube; 2], files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        compare(self, textures, files).map(Some)
     }
 }
 
@@ -96,5 +122,10 @@ impl AssetKind for VolumeKind {
 
     fn pack(&self, packer: &mut Packer) -> Result<Texture3D> {
         packer.fields::<TextureForm>()?.pack_volume(packer)
+    }
+
+    #[cfg(feature = "unpack")]
+    fn compare(&self, textures: [Texture3D; 2], files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        compare(self, textures, files).map(Some)
     }
 }

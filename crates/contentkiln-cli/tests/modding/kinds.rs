@@ -2,6 +2,7 @@
 
 use contentkiln::assets::Texture2D;
 use contentkiln::{Content, xnb};
+use contentkiln_pipeline::diff::{Change, compare_trees};
 use contentkiln_pipeline::kind::{AssetFile, Facts, Packer, Preview, Tree, Unpacker};
 use contentkiln_pipeline::{AssetKind, PackOptions, Pipeline, Report, Result, UnpackOptions};
 
@@ -237,5 +238,36 @@ fn a_kind_is_compared_in_its_own_form_or_else_as_data() {
                 .map(|change| (change.file.as_deref(), change.path.as_str()))
                 .eq(files.into_iter().zip(paths))
         );
+    }
+}
+
+#[test]
+fn a_kind_may_say_itself_what_differs() {
+    struct SeedlessKind;
+
+    impl AssetKind for SeedlessKind {
+        const NAME: &str = "seedless";
+        type Asset = Map;
+        type Preview = Tree;
+
+        fn facts(&self, map: &Map) -> Facts {
+            Facts::default().with("walls", map.floor.matches('#').count())
+        }
+
+        fn preview(&self, _: Map, file: &AssetFile) -> Result<Tree> {
+            file.tree()
+        }
+
+        fn compare(&self, maps: [Map; 2], _: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+            let [old, new] = maps.map(|map| self.facts(&map).into());
+            Ok(Some(compare_trees(old, new)))
+        }
+    }
+    let Builder { scratch, pipeline } = Builder::new(SeedlessKind, &map());
+    for (floor, paths) in [("..#", &[][..]), ("###", &["walls"])] {
+        scratch.write("new/a.xnb", xnb::to_bytes(&Map { floor: floor.into(), seed: 8, ..map() }).unwrap());
+        let found = pipeline.diff(&scratch.path("game"), &scratch.path("new"), &Default::default());
+        assert_eq!(Vec::from_iter(found.assets.iter().flat_map(|asset| &asset.changes).map(|it| &it.path)), paths);
+        assert_eq!(found.unchanged, usize::from(paths.is_empty()));
     }
 }

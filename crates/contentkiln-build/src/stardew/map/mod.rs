@@ -12,13 +12,14 @@ mod turns;
 
 use std::path::{Path, PathBuf};
 
-use contentkiln::xnb::{self, Layout, Reader, Writer};
+use contentkiln::xnb::{Layout, Reader, Writer};
 use contentkiln::{Blob, Content, Error, MemoryBudget};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use self::extras::Extras;
 use self::model::Map;
+use crate::diff::{Change, compare_json};
 use crate::kind::{AssetFile, Facts, Packer, Scene2D, Unpacker};
 use crate::unpack::{EmbeddedBytes, LooseFile, LooseFormat, LooseParts, Parts};
 use crate::{AssetKind, Diagnostic, Result, files};
@@ -73,12 +74,6 @@ impl BuiltMap {
         Extras::taken_from_foreign(&mut map).restore(&mut map, true);
         check::for_game(&map, &[], true, &parts.path(suffix), &mut packer.warnings)?;
         Ok(Self { tbin: tbin::write(&map).into() })
-    }
-
-    /// What `kiln diff` compares of an asset, if it is a map.
-    pub(crate) fn outline(file: &AssetFile) -> Option<Json> {
-        let Self { tbin } = xnb::decode_container(file.container, &file.schema).ok()?;
-        outline::of(&tbin::read(&tbin).ok()?, file.memory_budget()).ok()
     }
 }
 
@@ -158,6 +153,14 @@ impl AssetKind for MapKind {
     fn pack(&self, packer: &mut Packer) -> Result<BuiltMap> {
         let tbin = pack(packer.parts, &packer.fields()?, true, packer.memory_budget(), &mut packer.warnings)?;
         Ok(BuiltMap { tbin: tbin.into() })
+    }
+
+    fn compare(&self, [old, new]: [BuiltMap; 2], files: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
+        let outline = |map: BuiltMap, file: &AssetFile| outline::of(&tbin::read(&map.tbin)?, file.memory_budget());
+        match (outline(old, files[0]), outline(new, files[1])) {
+            (Ok(old), Ok(new)) => Ok(Some(compare_json(&old, &new))),
+            _ => Ok(None),
+        }
     }
 }
 

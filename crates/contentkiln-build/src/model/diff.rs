@@ -1,25 +1,21 @@
 //! Two models. Parts are compared by their triangles' corners, however those are laid out in buffers.
 
+use contentkiln::Document;
 use contentkiln::assets::{Geometry, Model, VertexElement, VertexUsage};
-use contentkiln::{Document, xnb};
 use serde_json::Value as Json;
 
-use super::align::{Step, align, digest};
-use super::{Change, Difference, data};
 use crate::Result;
+use crate::diff::{Change, Difference, Step, align, compare_json, digest};
 use crate::kind::AssetFile;
 
 /// The members of a part that say only where its data is.
 const LAYOUT: &[&str] = &["vertex_offset", "vertex_count", "start_index", "vertex_buffer", "index_buffer", "xna3"];
 
-/// `None` unless both are models.
-pub(super) fn compare([old_file, new_file]: [&AssetFile; 2]) -> Result<Option<Vec<Change>>> {
-    let read = |file: &AssetFile| xnb::decode_container::<Document<Model>>(file.container, &file.schema).ok();
-    let Some((old, new)) = read(old_file).zip(read(new_file)) else { return Ok(None) };
-    let mut changes = data::compare(&outline(old_file)?, &outline(new_file)?);
+pub(super) fn compare([old, new]: [&Document<Model>; 2], [old_file, new_file]: [&AssetFile; 2]) -> Result<Vec<Change>> {
+    let mut changes = compare_json(&outline(old_file)?, &outline(new_file)?);
     let mut budget = new_file.memory_budget();
     let names = |model: &Model| Vec::from_iter(model.meshes.iter().map(|mesh| digest(&mesh.name)));
-    for step in align(&names(&old), &names(&new), |_, _| 0) {
+    for step in align(&names(old), &names(new), |_, _| 0) {
         let Step::Both(before, mesh) = step else { continue };
         let (before, after) = (&old.meshes[before], &new.meshes[mesh]);
         for (part, (old_part, new_part)) in before.parts.iter().zip(&after.parts).enumerate() {
@@ -35,7 +31,7 @@ pub(super) fn compare([old_file, new_file]: [&AssetFile; 2]) -> Result<Option<Ve
             }
         }
     }
-    Ok(Some(changes))
+    Ok(changes)
 }
 
 /// The model's members, without its buffers.
