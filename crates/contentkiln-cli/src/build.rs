@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use contentkiln::xnb::{Compression, Platform, Profile, Runtime, RuntimeVersion};
+use contentkiln::xnb::Compression;
 use contentkiln_pipeline::{Options, Outcome, Pipeline, Project, Report, files};
 
 use crate::Status;
 use crate::console::{self, Console};
 use crate::memory::MemoryLimit;
+use crate::options::{GameArguments, PlatformArguments};
 
 /// What decides where a project's outputs are.
 #[derive(Args, Default)]
@@ -24,26 +25,15 @@ pub(crate) struct ProjectArguments {
     /// Where the record of what was built goes
     #[arg(long, value_name = "DIR")]
     obj: Option<PathBuf>,
-    /// DesktopGL, Windows, Android, iOS, or another of MGCB's names
-    #[arg(long, value_name = "NAME")]
-    platform: Option<Platform>,
-    /// The graphics features that the game may use
-    #[arg(long, value_name = "reach|hidef")]
-    profile: Option<Profile>,
+    #[command(flatten)]
+    platform: PlatformArguments,
 }
 
 /// What the Content Builder's form of `kiln build` has too.
 #[derive(Args, Default)]
 pub(crate) struct CommonArguments {
-    /// Whose loader must read the output [default: the one that the game's project names]
-    #[arg(long, value_name = "monogame[@VERSION]|fna|xna|kni", value_parser = parse_runtime)]
-    runtime: Option<(Runtime, Option<RuntimeVersion>)>,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
-    /// A schema file with the game's types
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArguments,
     /// Runs the real MGCB for items that need C# code or an unsupported target. `auto` finds the game's own
     #[arg(long, value_name = "auto|COMMAND")]
     fallback_mgcb: Option<String>,
@@ -96,13 +86,6 @@ pub(crate) struct CleanArguments {
     console: Console,
 }
 
-pub(crate) fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
-    match text.split_once('@') {
-        Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
-        None => Ok((text.parse()?, None)),
-    }
-}
-
 fn parse_size(text: &str) -> Result<u64, &'static str> {
     let upper = text.to_ascii_uppercase();
     let (digits, unit) = upper.split_at(upper.find(|mark: char| !mark.is_ascii_digit()).unwrap_or(upper.len()));
@@ -116,8 +99,7 @@ impl ProjectArguments {
         let mut options = Options::default();
         options.output_dir.clone_from(&self.out);
         options.intermediate_dir.clone_from(&self.obj);
-        options.platform = self.platform;
-        options.profile = self.profile;
+        self.platform.apply(&mut options);
         options
     }
 
@@ -129,10 +111,7 @@ impl ProjectArguments {
 
 impl CommonArguments {
     pub(crate) fn apply(&self, options: &mut Options) {
-        options.runtime = self.runtime.map(|(runtime, _)| runtime);
-        options.runtime_version = self.runtime.and_then(|(_, version)| version);
-        options.references.clone_from(&self.reference);
-        options.schema.clone_from(&self.schema);
+        self.game.apply(options);
         options.fallback_mgcb.clone_from(&self.fallback_mgcb);
         options.cache.clone_from(&self.cache);
     }

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 
 use crate::console::{self, Console};
 use crate::memory::MemoryLimit;
+use crate::options::TypeArguments;
 use crate::{Status, facts, modding};
 
 /// How many changes of one asset people are shown, and how many characters of a value.
@@ -35,19 +36,16 @@ pub(crate) struct DiffArguments {
     /// Print one JSON object for each asset that differs, with all its changes, and then a summary
     #[arg(long)]
     json: bool,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
-    /// A schema file with the game's types
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    types: TypeArguments,
     #[command(flatten)]
     pub(crate) memory: MemoryLimit,
 }
 
 pub(crate) fn diff(pipeline: &Pipeline, arguments: DiffArguments) -> Status {
     let mut options = DiffOptions::default();
-    (options.references, options.schema, options.overlay) = (arguments.reference, arguments.schema, arguments.overlay);
+    TypeArguments { reference: options.references, schema: options.schema } = arguments.types;
+    options.overlay = arguments.overlay;
     let comparison = pipeline.diff(&arguments.old, &arguments.new, &options);
     Console::default().show(&comparison.problems);
     let failed = comparison.problems.iter().filter(|problem| problem.is_error()).count();

@@ -20,6 +20,7 @@ mod generate;
 mod memory;
 mod mgcb;
 mod modding;
+mod options;
 mod render;
 mod rig;
 mod view;

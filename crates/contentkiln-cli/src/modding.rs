@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::console::{self, Console};
 use crate::memory::MemoryLimit;
+use crate::options::TypeArguments;
 use crate::{Status, facts};
 
 #[derive(Args)]
@@ -20,12 +21,8 @@ pub(crate) struct InfoArguments {
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
-    /// A schema file with the game's types
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    types: TypeArguments,
     #[command(flatten)]
     pub(crate) memory: MemoryLimit,
 }
@@ -39,12 +36,8 @@ pub(crate) struct Batch {
     /// Where the results go. Nothing is written outside it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// An assembly with the game's types; may be repeated
-    #[arg(long, value_name = "DLL")]
-    reference: Vec<PathBuf>,
-    /// A schema file with the game's types
-    #[arg(long, value_name = "FILE")]
-    schema: Option<PathBuf>,
+    #[command(flatten)]
+    types: TypeArguments,
     #[command(flatten)]
     pub(crate) memory: MemoryLimit,
     #[command(flatten)]
@@ -96,8 +89,8 @@ pub(crate) struct PackArguments {
 
 pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force }: UnpackArguments) -> Status {
     let mut options = UnpackOptions::new(&batch.out);
-    options.references.clone_from(&batch.reference);
-    options.schema.clone_from(&batch.schema);
+    options.references.clone_from(&batch.types.reference);
+    options.schema.clone_from(&batch.types.schema);
     options.overwrite = force;
     options.format = match format {
         Format::Json => DataFormat::Json,
@@ -110,8 +103,8 @@ pub(crate) fn unpack(pipeline: &Pipeline, UnpackArguments { batch, format, force
 pub(crate) fn pack(pipeline: &Pipeline, arguments: PackArguments) -> Status {
     let PackArguments { batch, compress, changed_only, force } = arguments;
     let mut options = PackOptions::new(&batch.out);
-    options.references.clone_from(&batch.reference);
-    options.schema.clone_from(&batch.schema);
+    options.references.clone_from(&batch.types.reference);
+    options.schema.clone_from(&batch.types.schema);
     (options.compression, options.changed_only, options.overwrite) = (compress, changed_only, force);
     batch.run("packed", |listener| pipeline.pack(&batch.inputs(), &options, listener))
 }
@@ -160,7 +153,8 @@ pub(crate) fn other_files(paths: &[PathBuf], state: &str) -> String {
 
 pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
     let console = Console::default();
-    let inspector = pipeline.inspector(&arguments.reference).and_then(|it| it.with_schema(arguments.schema.as_deref()));
+    let TypeArguments { reference, schema } = &arguments.types;
+    let inspector = pipeline.inspector(reference).and_then(|it| it.with_schema(schema.as_deref()));
     let Ok(inspector) = inspector.inspect_err(|error| console.show([error])) else {
         return Status::InputFailed;
     };

@@ -50,8 +50,6 @@ pub(super) fn text_of(file: CSharpFile, warnings: &mut Vec<Diagnostic>) -> Strin
 }
 
 fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec<Diagnostic>) -> Result<CSharpFile> {
-    // Those that the user has typed are all meant, unlike those of a project or a list.
-    Assemblies::load(arguments.inputs.options().references)?;
     let (outputs, mut references, runtime);
     if arguments.built.is_empty() {
         let (project, options) = arguments.inputs.open()?;
@@ -77,6 +75,10 @@ fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec
     }
     // A project may reference extensions that were never built, and a game native libraries.
     let (game, errors) = Assemblies::load_readable(references);
+    if !errors.is_empty() {
+        // Those that the user has typed are all meant.
+        Assemblies::load(arguments.inputs.options().references)?;
+    }
     warnings.extend(errors.into_iter().map(|it| Diagnostic::from(it).into_warning().with_code("reference-unreadable")));
 
     let mut class = ReaderClass::new(&arguments.namespace, &arguments.class);
