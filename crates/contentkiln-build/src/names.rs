@@ -1,6 +1,6 @@
 //! A project's assets as constants in C# or Rust.
 
-use contentkiln_codegen::names::{self, Asset, Names};
+use contentkiln_codegen::{GeneratedFile, NamedAsset, csharp_names, rust_names};
 
 use crate::{AssetList, Diagnostic, ListedAsset, Result};
 
@@ -8,17 +8,17 @@ impl AssetList {
     /// The C# that `kiln generate names` writes. It fails if the project cannot be read.
     pub fn to_csharp(&self, namespace: Option<&str>, class: &str, warnings: &mut Vec<Diagnostic>) -> Result<String> {
         let type_of = |asset: &ListedAsset| asset.type_name.clone().filter(|_| asset.why_hidden.is_none());
-        self.generate(type_of, |assets| names::csharp(assets, namespace, class), warnings)
+        self.generate(type_of, |assets| csharp_names(assets, namespace, class), warnings)
     }
 
     pub(crate) fn to_rust(&self, warnings: &mut Vec<Diagnostic>) -> Result<String> {
-        self.generate(|asset| asset.rust_type.clone(), names::rust, warnings)
+        self.generate(|asset| asset.rust_type.clone(), rust_names, warnings)
     }
 
     fn generate<T>(
         &self,
         type_of: impl Fn(&ListedAsset) -> Option<T>,
-        write: impl FnOnce(&[Asset<T>]) -> Names,
+        write: impl FnOnce(&[NamedAsset<T>]) -> GeneratedFile,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<String> {
         if let Some(error) = self.problems.iter().find(|problem| problem.is_error()) {
@@ -26,14 +26,13 @@ impl AssetList {
         }
         let mut assets = Vec::new();
         for listed in &self.assets {
-            let mut asset = Asset::new(&listed.name, type_of(listed));
+            let mut asset = NamedAsset::new(&listed.name, type_of(listed));
             asset.parameters.clone_from(&listed.parameters);
             assets.push(asset);
             warnings.extend(listed.warning());
         }
         let names = write(&assets);
-        let clash = |text| Diagnostic::warning(text).with_code("names-clash").with_hint("rename one of them");
-        warnings.extend(names.clashes.into_iter().map(clash));
+        warnings.extend(names.warnings.into_iter().map(Diagnostic::from));
         Ok(names.text)
     }
 }

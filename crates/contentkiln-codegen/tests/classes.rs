@@ -6,7 +6,7 @@ use std::ops::Range;
 use contentkiln::math::{Color, Vector2};
 use contentkiln::schema::SchemaFile;
 use contentkiln::{Content, Document, Objects, Registry, Shared, xnb};
-use contentkiln_codegen::{CSharpFile, ReaderClass, classes};
+use contentkiln_codegen::{GeneratedFile, ReaderClass, classes};
 
 #[derive(Content)]
 #[content(name = "Zoo.Park", assembly = "Zoo")]
@@ -83,7 +83,7 @@ struct Keeper {
     next: Shared<Keeper>,
 }
 
-fn generate(registry: &Registry) -> contentkiln::Result<CSharpFile> {
+fn generate(registry: &Registry) -> contentkiln::Result<GeneratedFile> {
     classes(&SchemaFile::of(registry)?, &[], &ReaderClass::new("Zoo", "Readers"))
 }
 

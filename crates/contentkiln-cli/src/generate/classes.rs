@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use contentkiln::schema::SchemaFile;
-use contentkiln_codegen::{CSharpFile, ReaderClass};
+use contentkiln_codegen::{GeneratedFile, ReaderClass};
 use contentkiln_pipeline::{Diagnostic, Pipeline, Result};
 
 use super::{built, output, readers};
@@ -38,7 +38,7 @@ pub(super) fn run(pipeline: &Pipeline, arguments: &ClassesArguments) -> Status {
     output::finish(&arguments.console, &arguments.out, text, &warnings)
 }
 
-fn classes(pipeline: &Pipeline, arguments: &ClassesArguments, warnings: &mut Vec<Diagnostic>) -> Result<CSharpFile> {
+fn classes(pipeline: &Pipeline, arguments: &ClassesArguments, warnings: &mut Vec<Diagnostic>) -> Result<GeneratedFile> {
     let file = SchemaFile::read(&arguments.schema)?;
     let tables = built::reader_tables(&built::files_in(&arguments.built)?, pipeline, warnings);
     let class = ReaderClass::new(&arguments.namespace, &arguments.class);

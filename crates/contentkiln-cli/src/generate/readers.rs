@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use contentkiln::xnb::{Runtime, RuntimeDescription};
-use contentkiln_codegen::{CSharpFile, ReaderClass};
+use contentkiln_codegen::{GeneratedFile, ReaderClass};
 use contentkiln_dotnet::Assemblies;
 use contentkiln_pipeline::{Diagnostic, Pipeline, Result, files};
 
@@ -44,12 +44,12 @@ pub(super) fn run(pipeline: &Pipeline, arguments: &ReadersArguments) -> Status {
 }
 
 /// Takes a file's warnings, and leaves its text.
-pub(super) fn text_of(file: CSharpFile, warnings: &mut Vec<Diagnostic>) -> String {
+pub(super) fn text_of(file: GeneratedFile, warnings: &mut Vec<Diagnostic>) -> String {
     warnings.extend(file.warnings.into_iter().map(|warning| Diagnostic::from(warning).into_warning()));
     file.text
 }
 
-fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec<Diagnostic>) -> Result<CSharpFile> {
+fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec<Diagnostic>) -> Result<GeneratedFile> {
     let (outputs, mut references, runtime);
     if arguments.built.is_empty() {
         let (project, options) = arguments.inputs.open()?;

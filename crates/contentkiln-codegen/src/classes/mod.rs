@@ -13,7 +13,7 @@ use contentkiln::{Registry, Result};
 
 use crate::csharp::Code;
 use crate::readers::write::{self, Registration, Style};
-use crate::{CSharpFile, ReaderClass};
+use crate::{GeneratedFile, ReaderClass};
 use catalog::Catalog;
 use spelling::Spelling;
 
@@ -37,7 +37,7 @@ use spelling::Spelling;
 /// assert!(code.text.contains("public List<byte> bites;"));
 /// # Ok::<(), contentkiln::Error>(())
 /// ```
-pub fn classes(file: &SchemaFile, tables: &[Vec<ReaderEntry>], class: &ReaderClass) -> Result<CSharpFile> {
+pub fn classes(file: &SchemaFile, tables: &[Vec<ReaderEntry>], class: &ReaderClass) -> Result<GeneratedFile> {
     let schema = Schema::new(Registry::default().add_source(Arc::new(file.clone())));
     let mut roots = file.types(&schema)?;
     // Built files have other types too, such as textures.
@@ -53,5 +53,5 @@ pub fn classes(file: &SchemaFile, tables: &[Vec<ReaderEntry>], class: &ReaderCla
     declare::all(&mut code, &spelling);
     let readers = plan::readers(&spelling, &roots)?;
     write::class(&mut code, &readers, class, Style { registration: Registration::LookUp, visibility: "public" })?;
-    Ok(CSharpFile { text: code.finish(), warnings: catalog.warnings() })
+    Ok(GeneratedFile { text: code.finish(), warnings: catalog.warnings() })
 }

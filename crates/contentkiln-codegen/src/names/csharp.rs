@@ -1,8 +1,10 @@
 //! Names as nested static classes. They keep to C# 4, which XNA's projects have.
 
+use contentkiln::Error;
 use contentkiln::schema::TypeName;
 
-use super::{Asset, Folder, Names, Scope, file_name, words};
+use super::{Folder, NamedAsset, Scope, file_name, words};
+use crate::GeneratedFile;
 use crate::csharp::{self, Code, Type};
 
 /// The members of `object`, and those that the outermost class gets.
@@ -19,7 +21,16 @@ const RESERVED: [&str; 9] = [
 ];
 
 /// The static class `class`, with a class for each folder, and a `ContentManager.Load` that takes its constants.
-pub fn csharp(assets: &[Asset<TypeName>], namespace: Option<&str>, class: &str) -> Names {
+///
+/// ```
+/// use contentkiln::schema::TypeName;
+/// use contentkiln_codegen::{NamedAsset, csharp_names};
+///
+/// let dog = NamedAsset::new("pets/good dog", Some(TypeName::parse("Game.Dog")?));
+/// assert!(csharp_names(&[dog], None, "Assets").text.contains("AssetName<global::Game.Dog> GoodDog"));
+/// # Ok::<(), contentkiln::Error>(())
+/// ```
+pub fn csharp_names(assets: &[NamedAsset<TypeName>], namespace: Option<&str>, class: &str) -> GeneratedFile {
     let (mut code, mut clashes, class) = (Code::file("names"), Vec::new(), csharp::identifier(class));
     if let Some(namespace) = namespace {
         code.open(format_args!("namespace {}", csharp::namespace(namespace)));
@@ -32,10 +43,10 @@ pub fn csharp(assets: &[Asset<TypeName>], namespace: Option<&str>, class: &str) 
     if namespace.is_some() {
         code.close();
     }
-    Names { text: code.finish(), clashes }
+    GeneratedFile { text: code.finish(), warnings: clashes }
 }
 
-fn members(code: &mut Code, folder: &Folder<TypeName>, class: &str, clashes: &mut Vec<String>) {
+fn members(code: &mut Code, folder: &Folder<TypeName>, class: &str, clashes: &mut Vec<Error>) {
     let mut scope = scope_of(class);
     let mut classes = Vec::new();
     for (name, inner) in &folder.folders {
@@ -66,7 +77,7 @@ fn members(code: &mut Code, folder: &Folder<TypeName>, class: &str, clashes: &mu
     }
 }
 
-fn parameters(code: &mut Code, effect: &Asset<TypeName>, class: &str, title: &str, clashes: &mut Vec<String>) {
+fn parameters(code: &mut Code, effect: &NamedAsset<TypeName>, class: &str, title: &str, clashes: &mut Vec<Error>) {
     let (mut scope, mut sorted) = (scope_of(class), effect.parameters.clone());
     sorted.sort();
     code.summary(&format!("{title}."));
@@ -85,7 +96,7 @@ fn scope_of(class: &str) -> Scope {
 }
 
 /// Like [`Scope::claim`], with `suffix` after an identifier that C# itself has taken.
-fn claim(scope: &mut Scope, name: &str, wanted: &str, suffix: &str, clashes: &mut Vec<String>) -> String {
+fn claim(scope: &mut Scope, name: &str, wanted: &str, suffix: &str, clashes: &mut Vec<Error>) -> String {
     let is_reserved = scope.0.get(wanted).is_some_and(String::is_empty);
     scope.claim(name, &format!("{wanted}{}", if is_reserved { suffix } else { "" }), clashes)
 }

@@ -1,29 +1,20 @@
 //! A constant for each asset, so that a compiler finds a misspelt name or a wrong type.
-//!
-//! ```
-//! use contentkiln::schema::TypeName;
-//! use contentkiln_codegen::names::{self, Asset};
-//!
-//! let dog = Asset::new("pets/good dog", Some(TypeName::parse("Game.Dog")?));
-//! let names = names::csharp(&[dog], None, "Assets");
-//! assert!(names.text.contains("AssetName<global::Game.Dog> GoodDog"));
-//! # Ok::<(), contentkiln::Error>(())
-//! ```
 
 mod csharp;
 mod rust;
 
 use std::collections::{BTreeMap, HashMap};
 
+use contentkiln::Error;
 use unicode_normalization::UnicodeNormalization;
 
-pub use csharp::csharp;
-pub use rust::rust;
+pub use csharp::csharp_names;
+pub use rust::rust_names;
 
 /// Something to name. `T` is how the language's types are given.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Asset<T> {
+pub struct NamedAsset<T> {
     /// What a game loads it by, with `/` between folders.
     pub name: String,
     /// Without one, its constant is plain text.
@@ -32,28 +23,18 @@ pub struct Asset<T> {
     pub parameters: Vec<String>,
 }
 
-impl<T> Asset<T> {
+impl<T> NamedAsset<T> {
     /// An asset with no parameters.
     pub fn new(name: impl Into<String>, ty: Option<T>) -> Self {
         Self { name: name.into(), ty, parameters: Vec::new() }
     }
 }
 
-/// A generated file.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Names {
-    /// The source code.
-    pub text: String,
-    /// A sentence for each name that got a number, since another has its identifier.
-    pub clashes: Vec<String>,
-}
-
 /// Folders whose names give one identifier are one.
 struct Folder<'a, T> {
     folders: BTreeMap<String, Self>,
     /// By name, so that the project's order does not decide who wins a clash.
-    assets: BTreeMap<&'a str, &'a Asset<T>>,
+    assets: BTreeMap<&'a str, &'a NamedAsset<T>>,
 }
 
 impl<'a, T> Folder<'a, T> {
@@ -61,7 +42,7 @@ impl<'a, T> Folder<'a, T> {
         Self { folders: BTreeMap::new(), assets: BTreeMap::new() }
     }
 
-    fn of(assets: &'a [Asset<T>], identifier: fn(&str) -> String) -> Self {
+    fn of(assets: &'a [NamedAsset<T>], identifier: fn(&str) -> String) -> Self {
         let mut root = Self::empty();
         for asset in assets {
             let mut folder = &mut root;
@@ -94,14 +75,15 @@ struct Scope(HashMap<String, String>);
 
 impl Scope {
     /// Gives `name` the identifier that it wants, or else that with `_2`, `_3` and so on.
-    fn claim(&mut self, name: &str, wanted: &str, clashes: &mut Vec<String>) -> String {
+    fn claim(&mut self, name: &str, wanted: &str, clashes: &mut Vec<Error>) -> String {
         let (mut given, mut count) = (wanted.to_owned(), 1);
         while self.0.contains_key(&given) {
             count += 1;
             given = format!("{wanted}_{count}");
         }
         if let Some(other) = self.0.get(wanted) {
-            clashes.push(format!("`{name}` is called `{given}`, since `{other}` is `{wanted}`"));
+            let clash = Error::new(format!("`{name}` is called `{given}`, since `{other}` is `{wanted}`"));
+            clashes.push(clash.into_warning().with_code("names-clash").with_hint("rename one of them"));
         }
         self.0.insert(given.clone(), name.to_owned());
         given

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Asset, Folder, Names, Scope, file_name, words};
+use super::{Folder, NamedAsset, Scope, file_name, words};
+use crate::GeneratedFile;
 use crate::MARK;
 
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false \
@@ -12,19 +13,19 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 /// Items to `include!` in a module. Types are given as [`std::any::type_name`] spells them.
 ///
 /// That spelling has private modules in it, so the game's own types are left to the `use` lines of that module.
-pub fn rust(assets: &[Asset<String>]) -> Names {
+pub fn rust_names(assets: &[NamedAsset<String>]) -> GeneratedFile {
     let mut paths = HashMap::<_, BTreeSet<_>>::new();
     for path in assets.iter().filter_map(|asset| asset.ty.as_ref()).flat_map(|ty| ty.split(is_between_paths)) {
         paths.entry(last_part(path)).or_default().insert(path);
     }
     let text = format!("// {MARK} names. Edits are lost when that runs again.\n");
-    let mut writer = Writer { names: Names { text, clashes: Vec::new() }, paths, depth: 0 };
+    let mut writer = Writer { names: GeneratedFile { text, warnings: Vec::new() }, paths, depth: 0 };
     writer.items(&Folder::of(assets, module_name));
     writer.names
 }
 
 struct Writer<'a> {
-    names: Names,
+    names: GeneratedFile,
     /// The paths in the assets' types, by their last parts.
     paths: HashMap<&'a str, BTreeSet<&'a str>>,
     depth: usize,
@@ -54,7 +55,7 @@ impl Writer<'_> {
     }
 
     fn constant(&mut self, name: &str, stem: &str, ty: Option<&str>, scope: &mut Scope) {
-        let constant = scope.claim(name, &snake_case(stem).to_uppercase(), &mut self.names.clashes);
+        let constant = scope.claim(name, &snake_case(stem).to_uppercase(), &mut self.names.warnings);
         let wrapper = "::contentkiln::manager::AssetName";
         self.item(&match ty {
             Some(ty) => format!("const {constant}: {wrapper}<{}> = {wrapper}::new({name:?});", self.type_name(ty)),
@@ -63,7 +64,7 @@ impl Writer<'_> {
     }
 
     fn module(&mut self, name: &str, wanted: &str, scope: &mut Scope, body: impl FnOnce(&mut Self)) {
-        let module = scope.claim(name, wanted, &mut self.names.clashes);
+        let module = scope.claim(name, wanted, &mut self.names.warnings);
         self.item(&format!("mod {module} {{"));
         self.depth += 1;
         body(self);
@@ -155,7 +156,7 @@ mod tests {
             ("build_script_build::home::Cat", "crate::home::Cat"),
             ("zoo::Cat", "zoo::Cat"),
         ];
-        let text = rust(&types.map(|(ty, _)| Asset::new(ty, Some(ty.to_owned())))).text;
+        let text = rust_names(&types.map(|(ty, _)| NamedAsset::new(ty, Some(ty.to_owned())))).text;
         for (_, expected) in types {
             assert!(text.contains(&format!("AssetName<{expected}> =")), "{expected} is not in {text}");
         }

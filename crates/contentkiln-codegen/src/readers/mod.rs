@@ -10,6 +10,7 @@ use contentkiln::xnb::{ReaderEntry, Runtime, RuntimeDescription};
 use contentkiln::{Error, Result};
 use contentkiln_dotnet::Assemblies;
 
+use crate::GeneratedFile;
 use crate::csharp::Code;
 use write::{Registration, Style};
 
@@ -32,16 +33,6 @@ impl ReaderClass {
     }
 }
 
-/// A file of C#.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CSharpFile {
-    /// All of it.
-    pub text: String,
-    /// One for each type that it leaves out.
-    pub warnings: Vec<Error>,
-}
-
 /// Readers for all that built files hold. `tables` has each file's list of readers, and `game` the types.
 ///
 /// ```
@@ -61,7 +52,7 @@ pub fn readers(
     game: &Assemblies,
     runtime: &RuntimeDescription,
     class: &ReaderClass,
-) -> Result<CSharpFile> {
+) -> Result<GeneratedFile> {
     let registration = match runtime.runtime {
         Runtime::MonoGame => Registration::Call,
         Runtime::Fna => Registration::LookUp,
@@ -77,5 +68,5 @@ pub fn readers(
         let hint = "it loads as before, but may not survive trimming; `--allow reflective-reader` accepts that";
         Error::new(text).with_code("reflective-reader").with_hint(hint)
     };
-    Ok(CSharpFile { text: code.finish(), warnings: readers.omissions.iter().map(warning).collect() })
+    Ok(GeneratedFile { text: code.finish(), warnings: readers.omissions.iter().map(warning).collect() })
 }
