@@ -183,3 +183,60 @@ fn what_is_left_out_gets_a_warning() {
         build(maps().edit(file, old, new), xml).expect(0, &[expected]);
     }
 }
+
+const CLASSES: &str = r#"{"folders": ["../maps"], "propertyTypes": [
+  {"name": "Mood", "type": "enum", "storageType": "string", "values": ["Calm", "Wild"]},
+  {"name": "Body", "type": "class", "useAs": ["property"], "members": [
+    {"name": "mass", "type": "float", "value": 1.5}, {"name": "solid", "type": "bool", "value": true}]},
+  {"name": "Rat", "type": "class", "useAs": ["object"], "members": [
+    {"name": "body", "type": "class", "propertyType": "Body", "value": {"solid": false}},
+    {"name": "cry", "type": "file", "value": "eek.wav"},
+    {"name": "hp", "type": "int", "value": 6},
+    {"name": "mood", "type": "string", "propertyType": "Mood", "value": "Calm"}]}]}"#;
+
+/// Two rats on a layer that may not be one. The second sets some members.
+const RATS: &str = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+  <objectgroup class="Rat"><object id="1" type="Rat"/><object id="2" type="Rat"><properties>
+    <property name="hp" type="int" value="9"/>
+    <property name="body" type="class" propertytype="Body">
+      <properties><property name="mass" type="float" value="4"/></properties></property>
+  </properties></object></objectgroup></map>"#;
+
+#[test]
+fn classes_have_the_defaults_of_their_project() {
+    use PropertyValue::{Bool, Class, Float, Int};
+    let scratch = Scratch::new();
+    let layer = || map(&scratch, "maps/rats.tmx").levels.remove(0).layers.remove(0);
+    scratch.write("maps/rats.tmx", RATS).write("other/a.tiled-project", CLASSES.replace("../maps", "."));
+    assert_eq!(layer().objects[0].properties.0, []);
+
+    scratch.write("editor/a.tiled-project", CLASSES);
+    let built = layer();
+    assert_eq!(built.properties.0, []);
+    for (rat, (hp, mass)) in built.objects.iter().zip([(6, 1.5), (9, 4.0)]) {
+        let [body, rest @ ..] = &rat.properties.0[..] else { panic!("{rat:?}") };
+        let rest = Vec::from_iter(rest.iter().map(|it| (&*it.name, &*it.type_name, it.value.clone())));
+        assert_eq!(
+            rest,
+            [("cry", "file", text("../editor/eek.wav")), ("hp", "", Int(hp)), ("mood", "Mood", text("Calm"))]
+        );
+        let Class(body) = &body.value else { panic!("{body:?}") };
+        assert_eq!(Vec::from_iter(body.0.iter().map(|it| it.value.clone())), [Float(mass), Bool(false)]);
+    }
+
+    scratch.edit("editor/a.tiled-project", r#""value": 6"#, r#""value": 7"#);
+    assert_eq!(layer().objects[0].properties.0[2].value, Int(7));
+    scratch.edit("editor/a.tiled-project", r#""propertyType": "Body""#, r#""propertyType": "Rat""#);
+    build(&scratch, "maps/rats.tmx").expect(1, &["a.tiled-project", "cannot have itself as a member"]);
+    scratch.edit("editor/a.tiled-project", r#""value": 7"#, r#""value": "many""#);
+    build(&scratch, "maps/rats.tmx").expect(1, &["a.tiled-project(8,"]);
+}
+
+#[test]
+fn a_project_outside_the_content_gets_a_warning_if_it_has_defaults_for_the_map() {
+    let scratch = Scratch::new();
+    scratch.write("a.tiled-project", CLASSES).write("Content/rats.tmx", RATS);
+    scratch.kiln("build Content").expect(0, &["class defaults in a.tiled-project are left out", "[data-dropped]"]);
+    scratch.write("a.tiled-project", CLASSES.replace("Rat", "Cat").replace("Body", "Fur"));
+    assert_eq!(scratch.kiln("build Content").expect(0, &[]).err, "");
+}

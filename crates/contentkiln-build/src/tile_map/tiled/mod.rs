@@ -1,5 +1,6 @@
 //! Tiled's maps, in XML or JSON, with their tilesets and templates.
 
+mod classes;
 mod layer;
 mod node;
 mod object;
@@ -92,8 +93,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             self.chunk_corners = vec![Point::default(), Point::new(all.size.x.max(1) - 1, all.size.y.max(1) - 1)];
         }
         level.bounds = bounds(&self.grid, &self.chunk_corners).unwrap_or_default();
-        level.layers = self.layers;
+        level.layers = std::mem::take(&mut self.layers);
         self.out.map.levels.push(level);
+        self.add_class_defaults()?;
         Ok(self.out.map)
     }
 

@@ -16,8 +16,7 @@ use crate::{Diagnostic, Result, files};
 
 impl Reader<'_, '_> {
     pub(super) fn properties(&self, owner: &Node) -> Result<MapProperties> {
-        let map_folder = self.out.context.source_dir();
-        let folder = files::relative(map_folder, owner.file.parent().unwrap_or(map_folder));
+        let folder = self.folder_of(owner);
         let reader = PropertyReader { folder: &folder, depth: 0 };
         match &owner.form {
             // As Tiled before 1.2 has them.
@@ -26,6 +25,17 @@ impl Reader<'_, '_> {
             }
             _ => reader.all(owner.wrapped_list("property", "properties")?).map(MapProperties),
         }
+    }
+
+    /// Of a class in a project, with their defaults.
+    pub(super) fn class_members(&self, class: &Node) -> Result<MapProperties> {
+        let reader = PropertyReader { folder: &self.folder_of(class), depth: 0 };
+        reader.all(class.list("member", "members")?).map(MapProperties)
+    }
+
+    fn folder_of(&self, node: &Node) -> String {
+        let map_folder = self.out.context.source_dir();
+        files::relative(map_folder, node.file.parent().unwrap_or(map_folder))
     }
 }
 
@@ -68,7 +78,11 @@ impl PropertyReader<'_> {
                 scalar(&kind, &name, &text).map_err(|error| node.placed("value", error))?
             }
         };
-        let type_name = if matches!(kind.as_str(), "file" | "object") { kind } else { node.string("propertytype")? };
+        let type_name = match kind.as_str() {
+            "file" | "object" => kind,
+            // A project spells it with a capital.
+            _ => node.filled("propertytype")?.or(node.filled("propertyType")?).unwrap_or_default().into_owned(),
+        };
         Ok(MapProperty { name, type_name, value })
     }
 
