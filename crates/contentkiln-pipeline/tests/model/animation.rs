@@ -275,6 +275,26 @@ fn what_is_left_out_gets_a_warning() {
 }
 
 #[test]
+fn a_mesh_that_was_moved_after_it_was_bound_gets_a_warning_if_it_is_from_maya() {
+    let from = |program: &str, x: u8| {
+        let about = format!(
+            "SceneInfo: \"SceneInfo::GlobalInfo\", \"UserData\" {{\nProperties70: {{\n\
+             P: \"Original|ApplicationName\", \"KString\", \"\", \"\", \"{program}\"\n}}\n}}\nFBXVersion"
+        );
+        let moved = format!(
+            "arm\", \"Mesh\" {{\nProperties70: {{\nP: \"Lcl Translation\", \"Lcl Translation\", \"\", \"A\",{x},0,0\n}}"
+        );
+        let source = edited(&edited(&arm("fbx"), "FBXVersion", &about), "arm\", \"Mesh\" {", &moved);
+        messages(&Scratch::new().animate("fbx", source, ""))
+    };
+    assert_contains(
+        &from("Maya", 3),
+        "in `arm`: a skinned mesh follows only its bones, so its move since it was bound",
+    );
+    assert_eq!([from("Maya", 0), from("3ds Max", 3)], ["", ""]);
+}
+
+#[test]
 fn damaged_keys_are_an_error_only_where_they_are_needed() {
     for (extension, old, new, wanted) in [
         ("gltf", r#""sampler": 1"#, r#""sampler": 7"#, "sampler 7 is asked for"),

@@ -9,6 +9,7 @@ use ufbx::SkinningMethod;
 use super::{children, matrix, mesh, meshes, to_xna_axes, warn_of_what_is_not_read};
 use crate::model::motion::bone_transform;
 use crate::model::scene::{Node, Scene};
+use crate::model::skeleton::are_alike;
 use crate::model::surface::Weights;
 use crate::model::warning;
 use crate::{Diagnostic, Result};
@@ -23,8 +24,12 @@ pub(super) fn add(fbx: &ufbx::Scene, scene: &mut Scene) -> Result<Indices> {
 
     let indices = order.iter().enumerate().map(|(index, node)| (node.element.element_id, index)).collect();
     let default_material = scene.materials.len() - 1;
+    let is_from_maya = fbx.metadata.original_application.name.contains("Maya");
     for (index, node) in order.iter().enumerate() {
         for used in meshes(node) {
+            if is_from_maya && was_moved_after_binding(node, used) {
+                scene.warnings.add_in(&node.element.name, follows_bones_alone("its move since it was bound is"));
+            }
             let weights = weights(node, used, &indices, scene);
             let mut surfaces = mesh::surfaces(node, used, &weights, default_material);
             // A mirror keeps a polygon's front in modelling programs, but not in XNA.
@@ -92,7 +97,18 @@ fn weights(node: &ufbx::Node, mesh: &ufbx::Mesh, indices: &Indices, scene: &mut 
     weights
 }
 
-/// Maya moves a skinned mesh by its node too. 3ds Max does not, and a file does not say which it means.
+/// Whether a skinned mesh is not where any of its bones found it. Bones under the mesh would have moved with it.
+fn was_moved_after_binding(node: &ufbx::Node, mesh: &ufbx::Mesh) -> bool {
+    let Some(skin) = mesh.skin_deformers.first() else { return false };
+    let is_in_place = |cluster: &ufbx::Ref<ufbx::SkinCluster>| {
+        let when_bound = matrix(&cluster.bind_to_world) * matrix(&cluster.mesh_node_to_bone);
+        are_alike(when_bound.as_mat4(), matrix(&node.node_to_world).as_mat4())
+    };
+    let is_alone = node.children.is_empty() && mesh.element.instances.len() == 1;
+    is_alone && !skin.clusters.is_empty() && !skin.clusters.iter().any(is_in_place)
+}
+
+/// Maya moves a skinned mesh by its node too, and 3ds Max does not.
 pub(super) fn follows_bones_alone(lost: &str) -> Diagnostic {
     warning::animation(format!("a skinned mesh follows only its bones, so {lost} left out"))
         .with_hint("give each such mesh bones of its own, and move those")
