@@ -73,6 +73,9 @@ impl Source for Folder {
         let file = fs::metadata(self.join(path)).ok()?;
         let mut hasher = DefaultHasher::new();
         (file.len(), file.modified().ok(), file.created().ok()).hash(&mut hasher);
+        // Times are coarse, and an editor that saves by renaming makes another file.
+        #[cfg(unix)]
+        std::os::unix::fs::MetadataExt::ino(&file).hash(&mut hasher);
         Some(hasher.finish())
     }
 

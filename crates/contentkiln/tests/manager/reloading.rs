@@ -51,3 +51,17 @@ fn watching_follows_a_file_through_damage_and_repair() {
     save("Porch.xnb", room(1, &[]));
     assert_eq!(next_outcome(&mut content), (Outcome::Reloaded, 3));
 }
+
+#[cfg(unix)]
+#[test]
+fn another_file_with_the_same_size_and_times_is_another_version() {
+    use contentkiln::manager::{Folder, Source};
+
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.ron", "draft"] {
+        std::fs::File::create(folder.path().join(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    let before = Folder::new(folder.path()).version("a.ron");
+    std::fs::rename(folder.path().join("draft"), folder.path().join("a.ron")).unwrap();
+    assert_ne!(Folder::new(folder.path()).version("a.ron"), before);
+}
