@@ -54,6 +54,19 @@ impl Scratch {
         self.write(name, text.replacen(old, new, 1))
     }
 
+    /// Waits until what is written next is dated later than all that was written before. File times are coarse.
+    pub(crate) fn next_tick(&self) -> &Self {
+        let now = || tempfile::tempfile_in(self.0.path()).unwrap().metadata().unwrap().modified().unwrap();
+        // The first tick may only catch up with a file that was dated more finely.
+        for _ in 0..2 {
+            let start = now();
+            while now() <= start {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+        }
+        self
+    }
+
     /// Writes `Content.mgcb`, whose `lines` start at line 4.
     pub(crate) fn project(&self, lines: &str) -> &Self {
         self.write("Content.mgcb", format!("/outputDir:bin\n/intermediateDir:obj\n/platform:DesktopGL\n{lines}"))

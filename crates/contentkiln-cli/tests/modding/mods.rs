@@ -1,7 +1,5 @@
 //! Packing knows what was edited.
 
-use std::time::Duration;
-
 use contentkiln::assets::{Song, SurfaceFormat, Texture2D};
 use contentkiln::xnb::{self, Container};
 use test_support::{case, copy_folder, golden, read, repository};
@@ -30,11 +28,6 @@ pub(crate) fn fish(last: i32) -> Vec<u8> {
     xnb::to_bytes(&vec![1, 2, last]).unwrap()
 }
 
-/// Lets the file system's clock move on.
-fn later() {
-    std::thread::sleep(Duration::from_millis(30));
-}
-
 #[test]
 fn packing_over_the_game_touches_only_what_was_edited() {
     let scratch = game();
@@ -43,7 +36,7 @@ fn packing_over_the_game_touches_only_what_was_edited() {
         Vec::from_iter(scratch.contents("game").into_iter().map(|(name, bytes)| (time(&name), name, bytes)))
     };
     let before = state();
-    later();
+    scratch.next_tick();
     assert_eq!(scratch.kiln("pack edit --out game").expect(0, &["0 packed, 7 unchanged"]).err, "");
     assert!(state() == before);
 
@@ -101,7 +94,7 @@ fn an_edit_that_is_undone_is_undone_in_the_output() {
     for (option, out, said) in [("", "game", "put back"), (" --changed-only", "mod", "no longer part of the mod")] {
         let (scratch, pack) = (game(), format!("pack edit --out {out}{option}"));
         scratch.edit("edit/Data/Fish.json", "3", "4").kiln(&pack).expect(0, &["1 packed"]);
-        later();
+        scratch.next_tick();
         scratch.edit("edit/Data/Fish.json", "4", "3").kiln(&pack).expect(0, &["1 packed", said, "pack-restored"]);
         assert_eq!(scratch.read(&format!("{out}/Data/Fish.xnb")), fish(3));
     }
@@ -110,7 +103,7 @@ fn an_edit_that_is_undone_is_undone_in_the_output() {
 #[test]
 fn an_update_of_the_game_is_not_undone() {
     let scratch = game();
-    later();
+    scratch.next_tick();
     scratch.write("game/Data/Fish.xnb", fish(9)).write("game/Music/theme.ogg", "new tune");
     for option in ["", " --changed-only"] {
         scratch.kiln(&format!("pack edit --out game{option}")).expect(0, &["0 packed", "Fish.xnb", "pack-newer-kept"]);
@@ -127,7 +120,7 @@ fn an_update_of_the_game_is_not_undone() {
 fn an_edit_that_replaces_an_update_says_so() {
     let scratch = game();
     scratch.edit("edit/Data/Fish.json", "3", "4");
-    later();
+    scratch.next_tick();
     scratch.write("game/Data/Fish.xnb", fish(9)).kiln("pack edit --out game").expect(0, &["pack-newer-replaced"]);
     assert_eq!(scratch.read("game/Data/Fish.xnb"), fish(4));
 }
