@@ -49,7 +49,7 @@ fn each_reason_is_explained() {
     fs::remove_file(scratch.path("bin/a.xnb")).unwrap();
     let mut altered = scratch.read("bin/x/b.xnb");
     *altered.last_mut().unwrap() ^= 1;
-    scratch.write("bin/x/b.xnb", altered);
+    scratch.next_tick().write("bin/x/b.xnb", altered);
     scratch.kiln("build --explain").expect(0, &["the output a.xnb is missing", "the output x/b.xnb was altered"]);
     assert_eq!(scratch.contents("bin"), original);
 

@@ -95,6 +95,7 @@ fn a_source_that_is_moved_over_its_copy_is_not_deleted() {
     for relocate in [by_renaming, by_copying] {
         let scratch = Scratch::new();
         scratch.write("n.txt", "only copy").project("/copy:n.txt").kiln("build").expect(0, &[]);
+        scratch.next_tick();
         relocate(scratch.path("n.txt"), scratch.path("bin/n.txt"));
         scratch.kiln("build").expect(1, &["n.txt not found"]);
         scratch.project("").kiln("build").expect(0, &["not deleted"]);
