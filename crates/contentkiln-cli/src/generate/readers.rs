@@ -50,11 +50,14 @@ pub(super) fn text_of(file: GeneratedFile, warnings: &mut Vec<Diagnostic>) -> St
 }
 
 fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec<Diagnostic>) -> Result<GeneratedFile> {
+    // Those that the user has typed are all meant, unlike those of a project or a list.
+    let check_typed_references = || Assemblies::load(arguments.inputs.options().references).map(drop);
     let (outputs, mut references, runtime);
     if arguments.built.is_empty() {
         let (project, options) = arguments.inputs.open()?;
         let report = arguments.inputs.console.with_progress(|it| pipeline.build_with_progress(&project, &options, it));
         if !report.is_success() {
+            check_typed_references()?;
             arguments.inputs.console.show(report.diagnostics().filter(|it| it.is_error()));
             let error = Diagnostic::error("the project does not build, so the types that it holds are not known");
             return Err(error.with_hint("`--built DIR` takes content that was built in another way"));
@@ -76,8 +79,7 @@ fn readers(pipeline: &Pipeline, arguments: &ReadersArguments, warnings: &mut Vec
     // A project may reference extensions that were never built, and a game native libraries.
     let (game, errors) = Assemblies::load_readable(references);
     if !errors.is_empty() {
-        // Those that the user has typed are all meant.
-        Assemblies::load(arguments.inputs.options().references)?;
+        check_typed_references()?;
     }
     warnings.extend(errors.into_iter().map(|it| Diagnostic::from(it).into_warning().with_code("reference-unreadable")));
 
