@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Time kiln beside an MGCB of your choice, on the same generated projects, and print a table.
+"""Time kiln beside an MGCB of your choice, on generated projects and on real ones, and print tables.
 
-Runs of the two alternate, so that a busy machine slows both. Needs cargo and numpy; Unix only.
+Runs of the two alternate, so that a busy machine slows both. A real project is copied first, and only the items that
+both tools build are timed. The generated projects need numpy. Unix only.
 """
 import argparse
 import os
@@ -14,6 +15,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from common_items import copy_game, keep_common_items
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 DIST = REPOSITORY / "target" / "dist"
@@ -39,19 +42,19 @@ class Work:
 
 def measure(command: list[str], folder: Path) -> Sample:
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
-        sys.exit(f"{shlex.join(command)} failed")
+        sys.exit(f"this failed in {folder}: {shlex.join(command)}")
     unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
     return Sample(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit)
 
 
-def generate(script: str, output: Path, *options: str) -> None:
+def generate(script: str, output: Path) -> None:
     if not output.exists():
-        subprocess.run([sys.executable, REPOSITORY / "bench" / script, output, *options], check=True, stdout=sys.stderr)
+        subprocess.run([sys.executable, REPOSITORY / "bench" / script, output], check=True, stdout=sys.stderr)
 
 
 def clean(built: Path) -> None:
@@ -79,17 +82,28 @@ def sprites(folder: Path) -> dict[str, Work]:
     }
 
 
+def tenfold(original: Path, folder: Path) -> Work:
+    """Ten copies of the assets, so that the work is ten times as much exactly."""
+    generate("make_project.py", original)
+    options, mark, items = (original / "Content.mgcb").read_text().partition("#begin")
+    for copy in range(10):
+        for assets in "data", "large", "sounds", "sprites":
+            shutil.copytree(original / assets, folder / f"copy{copy}" / assets, dirs_exist_ok=True)
+    copies = [mark + items.replace("/build:", f"/build:copy{copy}/") for copy in range(10)]
+    (folder / "Content.mgcb").write_text(options + "\n".join(copies))
+    return Work("Clean build of ten times the project", folder, "Content.mgcb", clean)
+
+
 def choose(name: str, scratch: Path) -> Work:
     folder = scratch / name
     if name == "dogs":
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         generate("make_dogs.py", folder / "dogs.xml")
         shutil.copy(REPOSITORY / "tests/golden/xml/GameLib.dll", folder)
         (folder / "Content.mgcb").write_text(DOGS)
         return Work("100,000 dogs, XML to XNB", folder, "Content.mgcb", clean)
     if name == "large":
-        generate("make_project.py", folder, "--scale", "10")
-        return Work("Clean build at scale 10", folder, "Content.mgcb", clean)
+        return tenfold(scratch / "sprites", folder)
     return sprites(scratch / "sprites")[name]
 
 
@@ -114,31 +128,85 @@ def race(work: Work, tools: dict[str, list[str]], runs: int) -> dict[str, Sample
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mgcb", help='the command that runs MGCB, such as "dotnet mgcb"')
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--scratch", type=Path, default=REPOSITORY / "target" / "bench")
-    parser.add_argument("--work", nargs="+", default=["clean", "noop", "sprite", "dogs"],
-                        choices=["clean", "noop", "sprite", "dxt", "dogs", "large"])
-    arguments = parser.parse_args()
-    build = ["cargo", "build", "--profile", "dist", "-p", "contentkiln-cli", "--bin", "kiln", "--example", "floor"]
-    subprocess.run(build, cwd=REPOSITORY, check=True)
-    arguments.scratch.mkdir(parents=True, exist_ok=True)
-
+def time_generated(names: list[str], scratch: Path, tools: dict[str, list[str]], runs: int) -> None:
     print("| Work | Tool | Wall (ms) | CPU (ms) | Peak (MiB) | Wall against kiln |")
     print("|---|---|--:|--:|--:|--:|")
-    for name in arguments.work:
-        work = choose(name, arguments.scratch.resolve())
-        tools = {"kiln": [str(DIST / "kiln")]}
-        if name in ("clean", "large"):
-            tools["floor"] = [str(DIST / "examples" / "floor")]
-        if arguments.mgcb and name != "large":
-            tools["mgcb"] = shlex.split(arguments.mgcb)
-        medians = race(work, tools, arguments.runs)
+    for name in names:
+        work = choose(name, scratch)
+        takes_part = {"kiln": True, "floor": name in ("clean", "large"), "mgcb": name != "large"}
+        medians = race(work, {tool: command for tool, command in tools.items() if takes_part[tool]}, runs)
         for tool, sample in medians.items():
             figures = f"{sample.wall * 1000:.1f} | {sample.cpu * 1000:.0f} | {sample.peak_mib:.0f}"
             print(f"| {work.title} | {tool} | {figures} | {sample.wall / medians['kiln'].wall:.2f} |", flush=True)
+    print()
+
+
+def time_project(title: str, project: Path, scratch: Path, tools: dict[str, list[str]], runs: int) -> float | None:
+    """Prints a project's row, and gives how many times faster kiln was."""
+    root = scratch / "copied-game"
+    copy = copy_game(project, root)
+    count, left_out = keep_common_items(copy, root, tools)
+    kinds = ", ".join(f"{number} {extension}" for extension, number in sorted(left_out.items()))
+    cells, ratio = [title, str(count), kinds], None
+    if count > 0:
+        medians = race(Work(title, copy.parent, copy.name, clean), tools, runs)
+        cells += [f"{sample.wall * 1000:.1f}" for sample in medians.values()]
+        if "mgcb" in medians:
+            ratio = medians["mgcb"].wall / medians["kiln"].wall
+            cells.append(f"{ratio:.1f}")
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return ratio
+
+
+def time_projects(projects: list[Path], has_media: bool, scratch: Path, tools: dict[str, list[str]], runs: int) -> None:
+    print("| Clean build | Items | Left out | kiln (ms) | MGCB (ms) | Times faster |")
+    print("|---|--:|---|--:|--:|--:|")
+    if has_media:
+        generate("make_media.py", scratch / "media")
+        time_project("Generated media", scratch / "media" / "Content.mgcb", scratch, tools, runs)
+    measured = [time_project(str(project), project.resolve(), scratch, tools, runs) for project in projects]
+    if ratios := [ratio for ratio in measured if ratio]:
+        summary = f"{statistics.median(ratios):.1f} times faster in the median, and {min(ratios):.1f} at worst"
+        print(f"\nOn {len(ratios)} of {len(projects)} real projects, kiln is {summary}.")
+
+
+def mgcb_file(text: str) -> Path:
+    if not Path(text).is_file() or not text.lower().endswith(".mgcb"):
+        raise argparse.ArgumentTypeError(f"{text} is not a .mgcb file, which is all that MGCB reads")
+    return Path(text)
+
+
+def command_line(text: str) -> list[str]:
+    """With absolute paths, since the tools run in the project's folder."""
+    return [os.path.abspath(word) if os.path.isfile(word) else word for word in shlex.split(text)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mgcb", type=command_line, help='the command that runs MGCB, such as "dotnet mgcb"')
+    parser.add_argument("--kiln", type=command_line, help="the program to time; by default cargo builds it")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--scratch", type=Path, default=REPOSITORY / "target" / "bench")
+    parser.add_argument("--work", nargs="+", choices=["clean", "noop", "sprite", "dxt", "dogs", "large", "media"],
+                        help="the generated work; without this or --projects, clean, noop, sprite and dogs")
+    parser.add_argument("--projects", nargs="+", type=mgcb_file, default=[], metavar="FILE.mgcb",
+                        help="real projects, which are only read")
+    arguments = parser.parse_args()
+    work = arguments.work or ([] if arguments.projects else ["clean", "noop", "sprite", "dogs"])
+    scratch = arguments.scratch.resolve()
+
+    tools, floor = {"kiln": arguments.kiln or [str(DIST / "kiln")]}, {}
+    if arguments.mgcb:
+        tools["mgcb"] = arguments.mgcb
+    if not arguments.kiln:
+        build = ["cargo", "build", "--profile", "dist", "-p", "contentkiln-cli", "--bin", "kiln", "--example", "floor"]
+        subprocess.run(build, cwd=REPOSITORY, check=True)
+        floor = {"floor": [str(DIST / "examples" / "floor")]}
+
+    if generated := [name for name in work if name != "media"]:
+        time_generated(generated, scratch, tools | floor, arguments.runs)
+    if arguments.projects or "media" in work:
+        time_projects(arguments.projects, "media" in work, scratch, tools, arguments.runs)
 
 
 if __name__ == "__main__":
