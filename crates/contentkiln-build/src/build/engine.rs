@@ -155,6 +155,8 @@ impl<'a> Run<'a> {
             session.remove_outputs_of_removed(&old.records, &mut new, &jobs, store, report);
             store.save(store.own_file(), &new)?;
         }
+        // Freeing these shows in a build with nothing to do, and nobody needs to wait for it.
+        self.pool.spawn(move || drop((old, new)));
         Ok(())
     }
 
@@ -223,8 +225,7 @@ impl<'a> Run<'a> {
         statuses
     }
 
-    /// Runs the jobs from `first` on that have not failed and that `is_due` picks, the largest first so that
-    /// no thread ends long after the rest.
+    /// Runs the jobs from `first` on that have not failed and that `is_due` picks, the longest first.
     fn run_each(
         &self,
         jobs: &[Job],
@@ -242,7 +243,7 @@ impl<'a> Run<'a> {
         if due.is_empty() {
             return;
         }
-        due.sort_by_cached_key(|(job, _)| Reverse(job.source.metadata().map_or(0, |metadata| metadata.len())));
+        due.sort_by_cached_key(|(job, _)| Reverse(job.estimated_cost()));
         let total = self.total.fetch_add(due.len(), Ordering::Relaxed) + due.len();
         let queue = Mutex::new(due.into_iter());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();

@@ -5,6 +5,7 @@ mod cache;
 mod children;
 mod collisions;
 mod context;
+mod cost;
 mod dependency;
 mod engine;
 mod execute;

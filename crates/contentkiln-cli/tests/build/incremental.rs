@@ -172,7 +172,7 @@ fn a_killed_build_keeps_what_it_finished() {
     scratch.write("tools/ffprobe", "#!/bin/sh\nkill -9 $PPID\n").write("film.mp4", "");
     fs::set_permissions(scratch.path("tools/ffprobe"), fs::Permissions::from_mode(0o755)).unwrap();
     scratch.write("a.png", dot(1)).write("n.txt", "note");
-    // One thread takes the largest source first.
+    // One thread takes the empty film last.
     let killed = || {
         scratch.project("/build:a.png\n/copy:n.txt\n/build:film.mp4");
         let mut build = scratch.command(&["build", "--jobs", "1"]);

@@ -16,6 +16,7 @@ mod names;
 mod notations;
 mod ownership;
 mod real_projects;
+mod scheduling;
 mod sources;
 mod watch;
 mod windows;
