@@ -16,6 +16,7 @@ use contentkiln::xnb::{Platform, Runtime};
 use indexmap::IndexSet;
 
 use crate::{Diagnostic, Options, Project, files};
+use candidates::Surroundings;
 pub(crate) use framework::Framework;
 use msbuild::CsProject;
 pub(crate) use program::Program;
@@ -65,11 +66,12 @@ impl Search {
         let folder = content_file.and_then(|file| file.parent()).unwrap_or(&content.folder);
         let is_xna_content = content_file.is_some_and(|file| files::extension(file) == "contentproj");
         let wanted = Wanted { options, platform: options.platform.unwrap_or(content.target.platform), is_xna_content };
-        let (around, solution) = (candidates::around(folder), candidates::in_solution(folder));
+        let nearby = Surroundings::new(folder);
+        let (around, solution) = (nearby.around(), nearby.in_solution());
         let mut paths: IndexSet<_> = around.iter().chain(&solution).cloned().collect();
         paths.extend(candidates::in_folder(current_dir));
         if content_file.is_some() && solution.is_empty() {
-            paths.extend(candidates::neighbours(folder));
+            paths.extend(nearby.neighbours());
         }
         let candidate = |project: CsProject| Candidate {
             is_being_built: project.folder() == current_dir,
@@ -93,7 +95,7 @@ impl Search {
         search.choose_among(&others, wanted);
         if search.found.is_none() {
             // The nearest project may be a tool's, or a pipeline extension's.
-            let farther = candidates::above(folder).filter(|path| !around.contains(path));
+            let farther = nearby.above().filter(|path| !around.contains(path));
             let farther: Vec<_> = farther.filter_map(|path| search.read(&path).ok()).map(candidate).collect();
             search.choose_among(&farther, wanted);
         }

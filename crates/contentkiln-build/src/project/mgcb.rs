@@ -20,7 +20,8 @@ const OPTIONS: &[(&str, &str, Apply)] = &[
     ("processorParam", "P", Parser::add_parameter),
     ("importer", "i", |parser, name| set(parser.tool(name), &mut parser.importer)),
     ("processor", "p", |parser, name| {
-        parser.parameters.clear();
+        parser.parameters = Arc::default();
+        parser.new_parameters.clear();
         set(parser.tool(name), &mut parser.processor)
     }),
     ("build", "b", |parser, paths| parser.add_item(paths, false)),
@@ -147,7 +148,10 @@ struct Parser {
     conditions: Vec<(bool, Origin)>,
     importer: ToolName,
     processor: ToolName,
-    parameters: Vec<Parameter>,
+    /// Those of the last item, which the next inherits.
+    parameters: Arc<[Parameter]>,
+    /// Those that were given since.
+    new_parameters: Vec<Parameter>,
     compresses: bool,
     method: ToolName,
     /// Only an editor asks for it.
@@ -166,7 +170,8 @@ impl Parser {
             conditions: Vec::new(),
             importer: None,
             processor: None,
-            parameters: Vec::new(),
+            parameters: Arc::default(),
+            new_parameters: Vec::new(),
             compresses: false,
             method: None,
             outline: None,
@@ -387,7 +392,7 @@ impl Parser {
         })?;
         let (name, value, origin) = (name.trim().to_owned(), value.to_owned(), self.origin.clone());
         self.project.charge(size_of::<Parameter>() + text.len())?;
-        self.parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
+        self.new_parameters.push(Parameter { name, value, origin, is_from_mgcb: true });
         Ok(())
     }
 
@@ -404,19 +409,28 @@ impl Parser {
         let mut item = self.item(paths, is_copy)?;
         if !is_copy {
             (item.importer, item.processor) = (self.importer.clone(), self.processor.clone());
-            self.drop_overridden_parameters();
-            item.parameters = self.parameters[..].into();
+            if !self.new_parameters.is_empty() {
+                let all = self.parameters.iter().cloned().chain(self.new_parameters.drain(..));
+                self.parameters = without_overridden(all.collect());
+            }
+            item.parameters = self.parameters.clone();
         }
         self.project.add_item(item)
     }
+}
 
-    /// Of parameters with one name, the last counts.
-    fn drop_overridden_parameters(&mut self) {
-        let mut names = HashSet::new();
-        self.parameters.reverse();
-        self.parameters.retain(|parameter| names.insert(parameter.name.clone()));
-        self.parameters.reverse();
+/// Of parameters with one name, the last counts.
+fn without_overridden(mut parameters: Vec<Parameter>) -> Arc<[Parameter]> {
+    // Hardly any item repeats a name, and sorting a few shows that sooner than hashing them.
+    let mut names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+    names.sort_unstable_by_key(|name| (name.len(), *name));
+    if names.windows(2).any(|pair| pair[0] == pair[1]) {
+        let mut seen = HashSet::new();
+        parameters.reverse();
+        parameters.retain(|parameter| seen.insert(parameter.name.clone()));
+        parameters.reverse();
     }
+    parameters.into()
 }
 
 fn name_and_value(text: &str) -> (&str, &str) {

@@ -21,6 +21,22 @@ fn options_apply_in_order_and_a_processor_clears_the_parameters() {
 }
 
 #[test]
+fn a_parameter_replaces_its_namesake_and_leaves_the_other_inherited_ones() {
+    let scratch = Scratch::new();
+    for name in ["a", "b", "c"] {
+        scratch.write(&format!("{name}.png"), png(3, 3, &[[9; 4]; 9]));
+    }
+    scratch.project(
+        "/processorParam:GenerateMipmaps=True\n/processorParam:ResizeToPowerOfTwo=True\n/build:a.png\n\
+         /processorParam:GenerateMipmaps=Maybe\n/processorParam:GenerateMipmaps=False\n/build:b.png\n\
+         /processorParam:GenerateMipmaps=True\n/processor:TextureProcessor\n/build:c.png",
+    );
+    assert_eq!(scratch.kiln("build").expect(0, &["3 built"]).err, "");
+    let textures = ["a", "b", "c"].map(|name| scratch.load::<Texture2D>(&format!("bin/{name}.xnb")));
+    assert_eq!(textures.map(|texture| (texture.width, texture.levels.len())), [(4, 3), (4, 1), (3, 1)]);
+}
+
+#[test]
 fn the_last_target_options_hold_for_the_whole_run() {
     let scratch = Scratch::new();
     scratch.write("a.png", dot(1)).project(
