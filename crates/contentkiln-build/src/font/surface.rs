@@ -90,16 +90,21 @@ fn four_greys(picture: &Picture<[u8; 4]>) -> Vec<u8> {
     /// DXT numbers the ends first, then the two colours between them.
     const COLOUR_OF_LEVEL: [u32; 4] = [0, 2, 3, 1];
     // MGCB rounds down to sixteen levels, 17 apart, and keeps the top two bits of that.
-    let level = |channel: u8| channel / 17 / 4;
+    let level = |channel: usize| channel / 17 / 4;
+    let alpha_bits: [u64; 256] = std::array::from_fn(|alpha| level(alpha) as u64 * 5);
+    let colour_bits: [u32; 256] = std::array::from_fn(|red| COLOUR_OF_LEVEL[level(red)]);
     let mut blocks = Vec::with_capacity(picture.pixels.len());
     for top in (0..picture.height).step_by(4) {
-        for left in (0..picture.width as usize).step_by(4) {
+        let rows = [0, 1, 2, 3].map(|y| picture.row(top + y).as_chunks::<4>().0);
+        for column in 0..picture.width as usize / 4 {
             let (mut alphas, mut colours) = (0_u64, 0_u32);
-            for (index, &[red, .., alpha]) in (top..top + 4).flat_map(|y| &picture.row(y)[left..left + 4]).enumerate() {
-                alphas |= u64::from(level(alpha) * 5) << (4 * index);
-                colours |= COLOUR_OF_LEVEL[usize::from(level(red))] << (2 * index);
+            for (index, &[red, .., alpha]) in rows.map(|row| row[column]).as_flattened().iter().enumerate() {
+                alphas |= alpha_bits[usize::from(alpha)] << (4 * index);
+                colours |= colour_bits[usize::from(red)] << (2 * index);
             }
-            blocks.extend(alphas.to_le_bytes().into_iter().chain(BLACK_AND_WHITE).chain(colours.to_le_bytes()));
+            blocks.extend_from_slice(&alphas.to_le_bytes());
+            blocks.extend_from_slice(&BLACK_AND_WHITE);
+            blocks.extend_from_slice(&colours.to_le_bytes());
         }
     }
     blocks
