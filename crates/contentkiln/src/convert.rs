@@ -101,8 +101,12 @@ impl<'a> Conversion<'a> {
         let place = schema.standalone(options.root.unwrap_or_else(|| schema.object()));
         let mut input: Box<dyn Decoder<'a> + 'a> = match self.source {
             Source::Xml(text) => Box::new(XmlDecoder::new(text, schema, &options, Purpose::Source)?),
-            Source::Json(text) => Box::new(NotationDecoder::new(Notation::Json, text, schema, &options, purpose)?),
-            Source::Ron(text) => Box::new(NotationDecoder::new(Notation::Ron, text, schema, &options, purpose)?),
+            Source::Json(text) => {
+                Box::new(NotationDecoder::new(Notation::Json, text, schema, &options, purpose)?.checked()?)
+            }
+            Source::Ron(text) => {
+                Box::new(NotationDecoder::new(Notation::Ron, text, schema, &options, purpose)?.checked()?)
+            }
             Source::Xnb(container) => return crate::xnb::asset_type(container, schema),
             Source::Values(document) => return Ok(document.root.ty),
             Source::Save(_) => return Ok(place.ty),

@@ -32,6 +32,7 @@ pub mod math;
 mod notation;
 pub mod ron;
 pub mod save;
+mod scan;
 pub mod schema;
 mod walk;
 pub mod xml;

@@ -121,6 +121,7 @@ impl AssetType {
             Some(Syntax::Notation(notation)) => {
                 let names_a_type = source.contains("\"$kiln\"") || source.contains("#![type");
                 NotationDecoder::new(notation, &source, &schema, &options, Purpose::Source)
+                    .and_then(NotationDecoder::checked)
                     .is_ok_and(|mut input| !names_a_type || has_other_type(&mut input))
             }
             None => false,

@@ -1,4 +1,7 @@
 //! JSON and RON as a [`Decoder`].
+//!
+//! Between calls the lexer is at the start of a token. Broken syntax need only give some error here, since the pass
+//! that looks for mistakes has the [`Outline`] check the whole file first.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -7,7 +10,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::lexer::{Lexer, Token, is_end};
-use super::outline::{Header, Outline, expected, reserved, word_or_text};
+use super::outline::{Header, Outline, word_or_text};
 use super::primitives::{decimal, starts_as_name};
 use super::{ASSET, ID, Notation, REFERENCE, RESERVED, ROOT_TYPE, SCHEMA, SHARED, TYPE, Term, TermForm, VALUE};
 use crate::schema::{Holds, Kind, Member, Place, Primitive, Schema, TypeName, TypeRef};
@@ -23,6 +26,8 @@ pub(crate) struct NotationDecoder<'a> {
     is_in_root: bool,
     lexer: Lexer<'a>,
     outline: Outline<'a>,
+    /// That of the outline, until the root is opened.
+    root_type: Option<usize>,
     frames: Vec<Frame>,
     /// One for each open value that has named fields, with its level.
     searches: Vec<(usize, Search<'a, usize>)>,
@@ -43,6 +48,21 @@ struct Frame {
     has_header: bool,
     /// The offset behind whatever is wrapped around it.
     end: Option<usize>,
+    /// The bracket that ends it, once one has been opened.
+    closer: Option<u8>,
+    follows: Follows,
+}
+
+/// What must come behind a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Follows {
+    Comma,
+    Colon,
+    End,
+    /// The end of the root's wrapper, and then that of the file.
+    WrapperEnd,
+    /// What is around a shared object has been checked where it stands.
+    Anything,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,7 +91,7 @@ impl<'a> NotationDecoder<'a> {
         purpose: Purpose,
     ) -> Result<Self> {
         let lexer = Lexer::new(notation, text);
-        let (state, outline) = (ReadState::new(schema, text.len()), Outline::read(lexer)?);
+        let (state, outline) = (ReadState::new(schema, text.len()), Outline::start(lexer)?);
         let (frames, searches, listed, checked, types, bytes) = Default::default();
         Ok(Self {
             state,
@@ -79,6 +99,7 @@ impl<'a> NotationDecoder<'a> {
             is_exact: options.root.is_some(),
             is_in_root: true,
             lexer,
+            root_type: outline.root_type,
             outline,
             frames,
             searches,
@@ -89,6 +110,11 @@ impl<'a> NotationDecoder<'a> {
         })
     }
 
+    /// Checks the syntax of the whole file, for whoever will not read all of it.
+    pub(crate) fn checked(mut self) -> Result<Self> {
+        self.outline.check(self.lexer.moved_to(self.outline.root)).map(|()| self)
+    }
+
     #[inline(always)]
     fn frame(&mut self) -> &mut Frame {
         self.frames.last_mut().expect("a value is open")
@@ -96,19 +122,42 @@ impl<'a> NotationDecoder<'a> {
 
     /// Starts on the value that comes next.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, shape: Shape) {
-        let ty = if shape == Shape::Pair { self.frame().ty } else { Place::BARE.ty };
-        self.lexer.advance();
-        let start = self.lexer.position;
+    fn push(&mut self, follows: Follows) {
+        let (start, ty, shape) = (self.lexer.position, Place::BARE.ty, Shape::Leaf);
         // With room made first, the frame is written in its place, and not copied there.
         self.frames.reserve(1);
-        self.frames.push(Frame { start, ty, shape, has_header: false, end: None });
+        self.frames.push(Frame { start, ty, shape, has_header: false, end: None, closer: None, follows });
     }
 
+    /// Moves into the bracket at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn begin_fields(&mut self) {
-        self.searches.reserve(1);
-        self.searches.push((self.frames.len(), Search::NEW));
+    fn begin(&mut self, shape: Shape) {
+        let closer = Some(self.lexer.take_opener());
+        let frame = self.frame();
+        (frame.shape, frame.closer) = (shape, closer);
+        if matches!(shape, Shape::Named | Shape::Pair) {
+            self.searches.reserve(1);
+            self.searches.push((self.frames.len(), Search::NEW));
+        }
+    }
+
+    /// Whether RON's `(` is at the position, and names its items.
+    fn has_named_items(&self) -> bool {
+        self.lexer.moved_to(self.lexer.position + 1).is_at_key()
+    }
+
+    #[cold]
+    fn leave(&mut self, follows: Follows) -> Result<()> {
+        match follows {
+            Follows::Comma => self.lexer.take_separator(b','),
+            Follows::Colon => self.lexer.take_separator(b':'),
+            Follows::WrapperEnd => {
+                self.lexer.take(b',');
+                if self.lexer.take(b'}') { self.lexer.expect_end() } else { Err(self.lexer.expected("`}`")) }
+            }
+            Follows::End => self.lexer.expect_end(),
+            Follows::Anything => Ok(()),
+        }
     }
 
     /// The error for the latest token, which does not suit the open value.
@@ -147,6 +196,7 @@ impl<'a> NotationDecoder<'a> {
         self.frame().end.get_or_insert(behind.position);
         self.lexer.next();
         self.lexer.next();
+        self.lexer.advance();
         let mut ahead = self.lexer;
         ahead.skip_value();
         ahead.next();
@@ -211,16 +261,24 @@ impl<'a> NotationDecoder<'a> {
         if let Some(other) = header.other {
             return Err(self.locate_at(Error::new(format!("this has no place beside \"{VALUE}\"")), other));
         }
-        self.frame().end.get_or_insert(header.end);
+        match header.end {
+            Some(end) => _ = self.frame().end.get_or_insert(end),
+            None if self.is_in_root => self.frame().follows = Follows::WrapperEnd,
+            None => {}
+        }
         self.lexer.position = value;
+        self.lexer.advance();
         Ok(ty)
     }
 
     /// Opens a value that may be null, or name its type.
-    #[inline(never)]
-    fn open_unusual(&mut self, place: Place) -> Result<Option<TypeRef>> {
+    #[cold]
+    fn open_unusual(&mut self, place: &Place) -> Result<Option<TypeRef>> {
+        if !self.lexer.is_opener(self.lexer.byte()) {
+            self.outline.check(self.lexer)?;
+        }
         let (schema, is_ron) = (self.state.schema, self.lexer.notation == Notation::Ron);
-        let mut ty = match self.outline.root_type.take() {
+        let mut ty = match self.root_type.take() {
             Some(offset) => self.type_at(offset, place.ty)?,
             None => place.ty,
         };
@@ -242,7 +300,10 @@ impl<'a> NotationDecoder<'a> {
                 Token::Word(word) if is_ron && is_named && starts_as_name(word) => {
                     ty = self.type_at(ahead.start, ty)?;
                     match (schema.kind(ty), ahead.is_at_arguments()) {
-                        (Kind::Class(_), true) => self.lexer = ahead,
+                        (Kind::Class(_), true) => {
+                            self.lexer = ahead;
+                            self.lexer.advance();
+                        }
                         (Kind::Class(_), false) => {
                             self.lexer = ahead;
                             self.frame().shape = Shape::Unit;
@@ -272,50 +333,72 @@ impl<'a> NotationDecoder<'a> {
         Ok(Some(ty))
     }
 
-    #[inline(never)]
-    fn skip_reserved(&mut self) {
-        while reserved(self.lexer.peek()).is_some() {
-            self.lexer.next();
-            self.outline.skip_value(&mut self.lexer);
+    #[cold]
+    fn skip_reserved(&mut self) -> Result<()> {
+        while self.outline.is_at_reserved(self.lexer) {
+            self.skip_field()?;
         }
+        Ok(())
     }
 
-    /// Takes the key `name` if it comes next, however it is spelt.
-    #[inline(never)]
+    /// Takes the name of a field, however it is spelt, and its colon.
+    fn take_name(&mut self) -> Result<Cow<'a, str>> {
+        let is_allowed = self.lexer.is_ron() || self.lexer.byte() == b'"';
+        let name = word_or_text(self.lexer.token()?).filter(|_| is_allowed && !self.lexer.is_at_arguments());
+        let name = name.ok_or_else(|| self.lexer.unexpected("the name of a member"))?;
+        self.lexer.take_separator(b':').map(|()| name)
+    }
+
+    /// Takes the key `name` if it comes next.
+    #[cold]
     fn take_any_key(&mut self, name: &str) -> bool {
-        let mut ahead = self.lexer;
-        let is_next = word_or_text(ahead.next()).is_some_and(|key| key == name) && !ahead.is_at_arguments();
-        if is_next {
-            self.lexer = ahead;
+        let before = self.lexer;
+        let is_next = self.take_name().is_ok_and(|key| key == name);
+        if !is_next {
+            self.lexer = before;
         }
         is_next
     }
 
-    #[inline(never)]
+    #[cold]
+    fn unusual_plain(&mut self, start: usize, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
+        self.lexer.position = start;
+        self.outline.check(self.lexer)?;
+        if let Some(doubt) = self.lexer.plain(primitive, bytes)? {
+            self.remark(doubt, self.offset());
+        }
+        Ok(())
+    }
+
+    #[cold]
     fn unusual_text(&mut self) -> Result<Cow<'a, str>> {
+        self.outline.check(self.lexer)?;
         match self.lexer.next() {
             Token::Text(text) => Ok(text.unescaped().unwrap_or_default()),
             _ => Err(self.unexpected()),
         }
     }
 
-    #[inline(never)]
+    /// The error for the next token, which does not suit the open value.
+    #[cold]
+    fn misfit(&mut self) -> Error {
+        self.lexer.next();
+        self.unexpected()
+    }
+
+    #[cold]
     fn begin_other_list(&mut self, item: Option<Place>) -> Result<Items<'_>> {
-        let first = self.lexer.next();
-        if let Token::Text(text) = first
-            && item.and_then(Place::packable) == Some(Primitive::Byte)
-        {
-            let decoded = BASE64_STANDARD.decode(&*text.unescaped().unwrap_or_default());
-            self.bytes = decoded.map_err(|cause| Error::new(format!("this is not Base64: {cause}")))?;
-            return Ok(Items::Packed(self.bytes.len(), &self.bytes));
+        match (self.lexer.byte(), item) {
+            (b'(', Some(_)) if !self.has_named_items() => self.begin(Shape::List),
+            (b'{', None) => self.begin(Shape::Map),
+            (b'[', None) => self.begin(Shape::Pairs),
+            _ if item.and_then(Place::packable) == Some(Primitive::Byte) => {
+                let decoded = BASE64_STANDARD.decode(&*self.unusual_text()?);
+                self.bytes = decoded.map_err(|cause| Error::new(format!("this is not Base64: {cause}")))?;
+                return Ok(Items::Packed(self.bytes.len(), &self.bytes));
+            }
+            _ => return Err(self.misfit()),
         }
-        let shape = match (first, item) {
-            (Token::Open(b'('), Some(_)) if !self.lexer.is_at_key() => Shape::List,
-            (Token::Open(b'{'), None) => Shape::Map,
-            (Token::Open(b'['), None) => Shape::Pairs,
-            _ => return Err(self.unexpected()),
-        };
-        self.frame().shape = shape;
         Ok(Items::Uncounted)
     }
 
@@ -328,29 +411,36 @@ impl<'a> NotationDecoder<'a> {
         if is_abstract || !(is_typed || is_empty) { Err(self.needs_type(class)) } else { Ok(()) }
     }
 
+    #[cold]
     fn next_entry(&mut self) -> Result<bool> {
-        if matches!(self.frame().shape, Shape::Pair | Shape::MapEntry) {
-            self.close()?;
+        match self.frame().shape {
+            Shape::Pair => self.close()?,
+            Shape::MapEntry => _ = self.frames.pop(),
+            _ => {}
         }
         if self.is_at_end()? {
             return Ok(false);
         }
-        if self.frame().shape == Shape::Map {
-            self.push(Shape::MapEntry);
-        } else {
-            self.push(Shape::Pair);
-            self.begin_fields();
-            match self.lexer.next() {
-                Token::Open(opener @ (b'{' | b'(')) if opener == b'{' || self.lexer.is_at_key() => {}
-                _ => return Err(self.lexer.unexpected("a \"Key\" and a \"Value\"")),
+        let (Frame { ty, shape, .. }, first) = (*self.frame(), self.lexer.byte());
+        self.push(Follows::Comma);
+        if shape == Shape::Map {
+            if first != b'"' && !self.lexer.is_ron() {
+                return Err(self.lexer.expected("a name in double quotes"));
             }
+            self.frame().shape = Shape::MapEntry;
+        } else if first == b'{' || (first == b'(' && self.lexer.is_ron() && self.has_named_items()) {
+            self.frame().ty = ty;
+            self.begin(Shape::Pair);
+        } else {
+            return Err(self.lexer.expected("a \"Key\" and a \"Value\""));
         }
-        self.entry_part("Key").map(|()| true)
+        self.entry_part("Key", Follows::Colon).map(|()| true)
     }
 
-    fn entry_part(&mut self, name: &str) -> Result<()> {
+    /// In a map, `follows` comes behind the part.
+    fn entry_part(&mut self, name: &str, follows: Follows) -> Result<()> {
         if self.frame().shape == Shape::MapEntry {
-            self.push(Shape::Leaf);
+            self.push(follows);
         } else if !fields::find(self, name)? {
             return Err(Error::new(format!("this entry needs \"{name}\"")));
         }
@@ -387,20 +477,24 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     fn standalone(&mut self, key: Option<usize>) -> Result<()> {
         (self.lexer.position, self.is_in_root) = (key.unwrap_or(self.outline.root), key.is_none());
-        self.push(Shape::Leaf);
+        if self.state.is_checking {
+            self.outline.check(self.lexer)?;
+        }
+        self.push(if self.is_in_root { Follows::End } else { Follows::Anything });
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        // `push` has moved to the token.
         let is_bare = match self.lexer.byte() {
-            b'"' | b'[' | b'(' | b'-' | b'0'..=b'9' => true,
-            b'{' => !self.outline.may_have_header(self.lexer),
+            b'"' | b'[' | b'-' | b'0'..=b'9' => true,
+            b'(' => self.lexer.is_ron(),
+            b'{' => !self.outline.may_have_header(&self.lexer),
             _ => false,
         };
-        if !is_bare || place.holds == Holds::Choice || self.outline.root_type.is_some() {
-            return self.open_unusual(place);
+        if !is_bare || place.holds == Holds::Choice || self.root_type.is_some() {
+            // The copy is only made on this path.
+            return self.open_unusual(&Place { ..place });
         }
         self.frame().ty = place.ty;
         Ok(Some(place.ty))
@@ -408,19 +502,24 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(&mut self) -> Result<()> {
-        let shape = self.frame().shape;
-        if matches!(shape, Shape::Named | Shape::Pair) {
-            fields::finish(self)?;
-            self.searches.pop();
-        }
-        if !matches!(shape, Shape::Leaf | Shape::Unit | Shape::MapEntry) {
-            if !matches!(self.lexer.advance(), b'}' | b']' | b')') {
-                return Err(expected(self.lexer, "no more values"));
+        if let Some(closer) = self.frame().closer {
+            if matches!(self.frame().shape, Shape::Named | Shape::Pair) {
+                fields::finish(self)?;
+                self.searches.truncate(self.searches.len() - 1);
+            }
+            if self.lexer.byte() != closer {
+                return Err(self.lexer.expected("no more values"));
             }
             self.lexer.position += 1;
         }
-        if let Some(end) = self.frame().end {
+        let Frame { end, follows, .. } = *self.frame();
+        if let Some(end) = end {
             self.lexer.position = end;
+        }
+        if follows == Follows::Comma {
+            self.lexer.take_separator(b',')?
+        } else {
+            self.leave(follows)?
         }
         self.frames.pop();
         Ok(())
@@ -428,13 +527,15 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
-        if let Some(doubt) = self.lexer.plain(primitive, bytes)? {
-            self.remark(doubt, self.offset());
+        let start = self.lexer.position;
+        if !self.lexer.usual_plain(primitive, bytes) {
+            self.unusual_plain(start, primitive, bytes)?;
         }
         self.lexer.expect_no_arguments()
     }
 
     fn number(&mut self, ty: TypeRef, bytes: &mut [u8]) -> Result<()> {
+        self.outline.check(self.lexer)?;
         let text = match self.lexer.next() {
             Token::Word("null") => None,
             Token::Word(word) if !starts_as_name(word) => Some(decimal(word)),
@@ -460,6 +561,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     }
 
     fn opaque(&mut self) -> Result<Term> {
+        self.outline.check(self.lexer)?;
         let mut term = Term::read(&mut self.lexer, true, 0)?;
         if self.frame().has_header
             && let TermForm::Map(entries) = &mut term.form
@@ -470,6 +572,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     }
 
     fn shared(&mut self, target: TypeRef) -> Result<usize> {
+        self.outline.check(self.lexer)?;
         let mut here = self.lexer;
         let first = here.next();
         let header = self.outline.header(self.lexer)?.unwrap_or_default();
@@ -510,20 +613,14 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         if is_abstract || (schema.parts(class).is_empty() && schema.is_object(class)) {
             self.check_typed(class, is_abstract)?;
         }
-        if self.frame().shape == Shape::Unit {
-            return Ok(());
-        }
-        let shape = if self.lexer.take_opener(b'{') {
-            Shape::Named
-        } else if self.lexer.take_opener(b'(') {
-            if is_end(self.lexer.advance()) || self.lexer.is_at_key() { Shape::Named } else { Shape::Positional }
-        } else {
-            self.lexer.next();
-            return Err(self.unexpected());
-        };
-        self.frame().shape = shape;
-        if shape == Shape::Named {
-            self.begin_fields();
+        match self.lexer.byte() {
+            _ if self.frame().shape == Shape::Unit => {}
+            b'{' => self.begin(Shape::Named),
+            b'(' if is_end(self.lexer.moved_to(self.lexer.position + 1).skip_space()) || self.has_named_items() => {
+                self.begin(Shape::Named);
+            }
+            b'(' => self.begin(Shape::Positional),
+            _ => return Err(self.misfit()),
         }
         Ok(())
     }
@@ -535,7 +632,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
             Shape::Unit => Ok(false),
             Shape::Positional if self.is_at_end()? => Ok(false),
             Shape::Positional => {
-                self.push(Shape::Leaf);
+                self.push(Follows::Comma);
                 Ok(true)
             }
             _ => fields::find(self, &member.name),
@@ -544,8 +641,8 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_list(&mut self, _: Place, item: Option<Place>) -> Result<Items<'_>> {
-        if item.is_some() && self.lexer.take_opener(b'[') {
-            self.frame().shape = Shape::List;
+        if item.is_some() && self.lexer.byte() == b'[' {
+            self.begin(Shape::List);
             return Ok(Items::Uncounted);
         }
         self.begin_other_list(item)
@@ -558,13 +655,13 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
         }
         let has_item = !self.is_at_end()?;
         if has_item {
-            self.push(Shape::Leaf);
+            self.push(Follows::Comma);
         }
         Ok(has_item)
     }
 
     fn entry_value(&mut self) -> Result<()> {
-        self.entry_part("Value")
+        self.entry_part("Value", Follows::Comma)
     }
 
     fn offset(&self) -> usize {
@@ -582,6 +679,7 @@ impl<'a> Decoder<'a> for NotationDecoder<'a> {
     fn recover(&mut self, level: usize) -> bool {
         self.lexer.position = self.frames[level - 1].start;
         self.lexer.skip_value();
+        self.lexer.advance();
         self.frames.truncate(level - 1);
         self.searches.retain(|&(own, _)| own < level);
         true
@@ -609,7 +707,8 @@ impl<'a> Fields<'a> for NotationDecoder<'a> {
     fn enter(&mut self, name: &str) -> Result<bool> {
         let is_next = !self.is_at_end()? && (self.lexer.take_key(name) || self.take_any_key(name));
         if is_next {
-            self.push(Shape::Leaf);
+            self.lexer.skip_space();
+            self.push(Follows::Comma);
         }
         Ok(is_next)
     }
@@ -617,16 +716,16 @@ impl<'a> Fields<'a> for NotationDecoder<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_at_end(&mut self) -> Result<bool> {
         if self.frame().has_header {
-            self.skip_reserved();
+            self.skip_reserved()?;
         }
-        Ok(is_end(self.lexer.advance()))
+        Ok(is_end(self.lexer.byte()))
     }
 
     fn skip_field(&mut self) -> Result<Cow<'a, str>> {
-        let name = word_or_text(self.lexer.next()).filter(|_| !self.lexer.is_at_arguments());
-        let name = name.ok_or_else(|| self.lexer.unexpected("the name of a member"))?;
+        let name = self.take_name()?;
+        self.outline.check(self.lexer)?;
         self.outline.skip_value(&mut self.lexer);
-        Ok(name)
+        self.lexer.take_separator(b',').map(|()| name)
     }
 
     fn mark(&self) -> (usize, usize) {

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use memchr::memchr2;
 
 use super::Notation;
+use crate::scan::{is_same_name, plain_length, set_of, skip_all};
 use crate::text::clip;
-use crate::walk::fields::is_same_name;
 use crate::{Error, Location, Result};
 
 #[derive(Clone, Copy)]
@@ -55,22 +55,33 @@ impl<'a> Lexer<'a> {
 
     /// An error at the latest token.
     #[cold]
-    pub(super) fn error(self, message: impl Into<String>) -> Error {
+    pub(super) fn error(&self, message: impl Into<String>) -> Error {
         Error::new(message).at(self.location(self.start))
     }
 
     /// The error for meeting the latest token where `expected` should be.
     #[cold]
-    pub(super) fn unexpected(self, expected: impl std::fmt::Display) -> Error {
+    pub(super) fn unexpected(&self, expected: impl std::fmt::Display) -> Error {
         match &self.text[self.start..self.position] {
             "" => self.error(format!("expected {expected}, found the end of the file")),
             found => self.error(format!("expected {expected}, found `{}`", clip(found))),
         }
     }
 
+    /// The error for the token that comes next.
+    #[cold]
+    pub(super) fn expected(&self, what: impl std::fmt::Display) -> Error {
+        let mut ahead = *self;
+        ahead.token().err().unwrap_or_else(|| ahead.unexpected(what))
+    }
+
+    pub(super) fn expect_end(&mut self) -> Result<()> {
+        if self.token()? == Token::End { Ok(()) } else { Err(self.unexpected("the end of the file")) }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn token(&mut self) -> Result<Token<'a>> {
-        self.skip_space()?;
+        self.skip_space();
         self.token_here()
     }
 
@@ -85,6 +96,7 @@ impl<'a> Lexer<'a> {
             b':' => Token::Colon,
             b'{' | b'[' | b'(' => Token::Open(first),
             b'}' | b']' | b')' => Token::Close(first),
+            b'/' if self.byte() == b'*' => return Err(self.error("this `/*` has no `*/`")),
             b'\'' if self.is_ron() => self.quoted(first)?,
             b'r' if self.is_ron() && self.text[self.position..].trim_start_matches('#').starts_with('"') => {
                 let (text, length) = self.raw_string(&self.text[self.position..])?;
@@ -112,12 +124,13 @@ impl<'a> Lexer<'a> {
     /// Gives its first byte, or 0 at the end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn advance(&mut self) -> u8 {
-        loop {
-            let first = self.skip_all(BLANKS | const { set_of(b",:") });
-            if first != b'/' || !self.is_at_comment() || self.skip_comment().is_err() {
-                return first;
-            }
-        }
+        self.skip(BLANKS | const { set_of(b",:") })
+    }
+
+    /// Moves to the next token, and gives its first byte, or 0 at the end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn skip_space(&mut self) -> u8 {
+        self.skip(BLANKS)
     }
 
     /// The byte at the position, or 0 at the end.
@@ -126,22 +139,17 @@ impl<'a> Lexer<'a> {
         self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
 
-    /// Steps over the bytes that are in `set`, and gives the next, or 0 at the end.
-    #[inline(always)]
-    fn skip_all(&mut self, set: u64) -> u8 {
-        let (bytes, mut position) = (self.text.as_bytes(), self.position);
-        let next = loop {
-            let Some(&byte) = bytes.get(position) else { break 0 };
-            if byte >= 64 || set >> byte & 1 == 0 {
-                break byte;
+    /// Steps over comments and the bytes that are in `set`. It stops at a comment that has no end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skip(&mut self, set: u64) -> u8 {
+        loop {
+            let first;
+            (self.position, first) = skip_all(self.text.as_bytes(), self.position, set);
+            match first {
+                b'/' if let Some(length) = comment_length(self.rest(), self.notation) => self.position += length,
+                _ => return first,
             }
-            position += 1;
-            if byte == b'\n' {
-                position = behind_indentation(bytes, position);
-            }
-        };
-        self.position = position;
-        next
+        }
     }
 
     /// The next token of a checked text.
@@ -151,11 +159,7 @@ impl<'a> Lexer<'a> {
         self.token_here().unwrap_or(Token::End)
     }
 
-    pub(super) fn peek(mut self) -> Token<'a> {
-        self.next()
-    }
-
-    /// Takes the key `name` of a checked text, if it comes next as it is usually spelt.
+    /// Takes the key `name` and its colon, if they are at the position and spelt as usual.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take_key(&mut self, name: &str) -> bool {
         let quotes = usize::from(!self.is_ron());
@@ -177,7 +181,7 @@ impl<'a> Lexer<'a> {
     pub(super) fn take_plain_text(&mut self) -> Option<&'a str> {
         let start = self.position + 1;
         let inside = &self.text.as_bytes()[start..];
-        let length = plain_length(inside, b'"');
+        let length = plain_length(inside, *b"\"\\");
         if inside.get(length) != Some(&b'"') {
             return None;
         }
@@ -193,20 +197,25 @@ impl<'a> Lexer<'a> {
         &self.text[start..self.position]
     }
 
-    /// Takes the bracket `opener` if it is the next token of a checked text.
+    /// Whether `first` opens a group.
+    #[inline(always)]
+    pub(super) fn is_opener(&self, first: u8) -> bool {
+        matches!(first, b'{' | b'[') || (first == b'(' && self.is_ron())
+    }
+
+    /// Takes the opening bracket at the position, moves to the next token, and gives the bracket that must close it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn take_opener(&mut self, opener: u8) -> bool {
-        let is_next = self.advance() == opener;
-        if is_next {
-            self.position += 1;
-        }
-        is_next
+    pub(super) fn take_opener(&mut self) -> u8 {
+        let opener = self.byte();
+        self.position += 1;
+        self.skip_space();
+        if opener == b'(' { b')' } else { opener + 2 }
     }
 
     /// Whether a bracket opens right after the latest word, as in RON's `Name(…)`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_at_arguments(mut self) -> bool {
-        self.is_ron() && self.take(b'(')
+    pub(super) fn is_at_arguments(&self) -> bool {
+        self.is_ron() && self.moved_to(self.position).take(b'(')
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -222,11 +231,23 @@ impl<'a> Lexer<'a> {
     /// Takes `mark` if it is the next token.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take(&mut self, mark: u8) -> bool {
-        let is_next = self.byte() == mark || self.skip_space().is_ok_and(|first| first == mark);
+        let is_next = self.byte() == mark || self.skip_space() == mark;
         if is_next {
             self.position += 1;
         }
         is_next
+    }
+
+    /// Takes the colon or the comma that must come next, and moves to the token behind it. The last item of a group
+    /// needs no comma.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn take_separator(&mut self, mark: u8) -> Result<()> {
+        if self.take(mark) {
+            self.skip_space();
+        } else if mark != b',' || !is_end(self.byte()) {
+            return Err(self.expected(format_args!("`{}`", char::from(mark))));
+        }
+        Ok(())
     }
 
     /// Steps over one value of a checked text.
@@ -251,52 +272,12 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Moves to the next token, and gives its first byte.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn skip_space(&mut self) -> Result<u8> {
-        loop {
-            let first = self.skip_all(BLANKS);
-            if first != b'/' || !self.is_at_comment() {
-                return Ok(first);
-            }
-            self.skip_comment()?;
-        }
-    }
-
-    #[inline(always)]
-    fn is_at_comment(&self) -> bool {
-        matches!(self.rest(), [b'/', b'/' | b'*', ..])
-    }
-
-    #[inline(always)]
-    fn skip_comment(&mut self) -> Result<()> {
-        self.position += Self { start: self.position, ..*self }.comment_length()?;
-        Ok(())
-    }
-
-    /// RON's comments nest.
-    fn comment_length(self) -> Result<usize> {
-        let comment = self.rest();
-        if comment.starts_with(b"//") {
-            return Ok(memchr2(b'\n', b'\r', comment).unwrap_or(comment.len()));
-        }
-        let (mut length, mut depth) = (2, 1);
-        while depth > 0 {
-            match comment.get(length..length + 2).ok_or_else(|| self.error("this `/*` has no `*/`"))? {
-                b"*/" => (length, depth) = (length + 2, depth - 1),
-                b"/*" if self.is_ron() => (length, depth) = (length + 2, depth + 1),
-                _ => length += 1,
-            }
-        }
-        Ok(length)
-    }
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn quoted(&mut self, quote: u8) -> Result<Token<'a>> {
         let (bytes, start) = (self.text.as_bytes(), self.position);
         let (mut end, mut has_escapes, mut has_returns) = (start, false, false);
         loop {
-            end += plain_length(bytes.get(end..).unwrap_or_default(), quote);
+            end += plain_length(bytes.get(end..).unwrap_or_default(), [quote, b'\\']);
             match bytes.get(end) {
                 Some(&byte) if byte == quote => break,
                 Some(b'\\') => (end, has_escapes) = (end + 1, true),
@@ -346,19 +327,21 @@ impl<'a> Quoted<'a> {
     }
 }
 
-/// Steps over pairs of spaces, which are half of a file. Counting them with no branch takes fewer instructions but
-/// more time, since the next token must then wait for the count.
-#[inline(always)]
-fn behind_indentation(bytes: &[u8], mut position: usize) -> usize {
-    while let Some(line) = bytes[position..].first_chunk::<16>() {
-        for pair in line.as_chunks().0 {
-            if pair != b"  " {
-                return position;
-            }
-            position += 2;
+/// The length of the whole comment that `text` starts with. RON's comments nest.
+#[cold]
+fn comment_length(text: &[u8], notation: Notation) -> Option<usize> {
+    if text.starts_with(b"//") {
+        return Some(memchr2(b'\n', b'\r', text).unwrap_or(text.len()));
+    }
+    let (mut rest, mut depth) = (text.strip_prefix(b"/*")?, 1);
+    while depth > 0 {
+        match rest.split_first_chunk()? {
+            (b"*/", behind) => (rest, depth) = (behind, depth - 1),
+            (b"/*", behind) if notation == Notation::Ron => (rest, depth) = (behind, depth + 1),
+            _ => rest = &rest[1..],
         }
     }
-    position
+    Some(text.len() - rest.len())
 }
 
 /// Whether a token that starts with `first` ends a group.
@@ -369,16 +352,6 @@ pub(super) fn is_end(first: u8) -> bool {
 
 const BLANKS: u64 = set_of(b" \t\n\r\x0C");
 
-/// A bit for each of these bytes, which are below 64.
-const fn set_of(bytes: &[u8]) -> u64 {
-    match bytes {
-        [first, rest @ ..] => 1 << *first | set_of(rest),
-        [] => 0,
-    }
-}
-
-const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
-
 static ENDS_WORD: [bool; 256] = {
     let (mut table, mut marks) = ([false; 256], b" \t\n\r\x0C{}[](),:\"/".as_slice());
     while let [mark, rest @ ..] = marks {
@@ -386,24 +359,6 @@ static ENDS_WORD: [bool; 256] = {
     }
     table
 };
-
-/// How many bytes certainly come before a quote, a backslash or a control character. Most texts are too short for a
-/// call of `memchr` to pay.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn plain_length(bytes: &[u8], quote: u8) -> usize {
-    let below = |eight: u64, limit: u64| eight.wrapping_sub(limit * EACH_BYTE) & !eight & (0x80 * EACH_BYTE);
-    let equal = |eight: u64, byte: u8| below(eight ^ (u64::from(byte) * EACH_BYTE), 1);
-    let mut length = 0;
-    for &eight in bytes.as_chunks().0 {
-        let eight = u64::from_le_bytes(eight);
-        let found = equal(eight, quote) | equal(eight, b'\\') | below(eight, 0x20);
-        if found != 0 {
-            return length + found.trailing_zeros() as usize / 8;
-        }
-        length += 8;
-    }
-    length
-}
 
 /// The character of the escape that `text` starts with, and what follows it.
 fn escape(text: &str) -> Option<(char, &str)> {

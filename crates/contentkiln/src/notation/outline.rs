@@ -1,7 +1,12 @@
-//! A first pass over JSON or RON, which checks the syntax and finds what may be needed before it is reached.
+//! Looking ahead in JSON or RON, which checks the syntax and finds what may be needed before it is reached.
+//!
+//! Only reserved keys are needed early, so the first look stops behind the last of them, which in most files is at the
+//! very start. From there on the decoder checks the usual syntax as it goes, and has any other value checked here.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+
+use memchr::memrchr_iter;
 
 use super::lexer::{Lexer, Token};
 use super::{ID, Notation, RESERVED};
@@ -18,6 +23,10 @@ pub(super) struct Outline<'a> {
     pub(super) root: usize,
     /// The offset of the name in RON's `#![type = "…"]`.
     pub(super) root_type: Option<usize>,
+    /// No reserved key starts at this offset or behind it.
+    keys_end: usize,
+    /// The values that start before this offset have been checked, but for the root.
+    checked_end: usize,
     /// The offsets of the objects that have each `$id`.
     ids: HashMap<Cow<'a, str>, Vec<usize>>,
     /// The objects that have a reserved key, though not as their first.
@@ -34,8 +43,8 @@ pub(super) struct Header {
     values: [Option<usize>; RESERVED.len()],
     /// The offset of the first of the other keys.
     pub(super) other: Option<usize>,
-    /// The offset behind the object.
-    pub(super) end: usize,
+    /// The offset behind the object, unless it is a root that has not been looked at so far.
+    pub(super) end: Option<usize>,
 }
 
 impl Header {
@@ -52,7 +61,7 @@ impl Header {
 
 /// The key's position in [`RESERVED`].
 #[inline]
-pub(super) fn reserved(key: Token) -> Option<usize> {
+fn reserved(key: Token) -> Option<usize> {
     match key {
         Token::Text(key) if key.raw.starts_with('$') => RESERVED.iter().position(|&reserved| reserved == key.raw),
         _ => None,
@@ -60,8 +69,19 @@ pub(super) fn reserved(key: Token) -> Option<usize> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn read(mut lexer: Lexer<'a>) -> Result<Self> {
-        let mut outline = Self::default();
+    /// Looks as far as there may be reserved keys.
+    pub(super) fn start(lexer: Lexer<'a>) -> Result<Self> {
+        let bytes = lexer.text.as_bytes();
+        let last_key = memrchr_iter(b'$', bytes).find(|&dollar| bytes[..dollar].ends_with(b"\""));
+        Self::read(lexer, last_key.unwrap_or(0))
+    }
+
+    pub(super) fn whole(lexer: Lexer<'a>) -> Result<Self> {
+        Self::read(lexer, usize::MAX)
+    }
+
+    fn read(mut lexer: Lexer<'a>, keys_end: usize) -> Result<Self> {
+        let mut outline = Self { keys_end, checked_end: usize::MAX, ..Self::default() };
         while let mut ahead = lexer
             && lexer.is_ron()
             && ahead.token()? == Token::Word("#!")
@@ -69,10 +89,29 @@ impl<'a> Outline<'a> {
             outline.attribute(&mut ahead)?;
             lexer = ahead;
         }
-        let first = lexer.skip_space()?;
+        let first = lexer.skip_space();
         outline.root = lexer.position;
         outline.value(&mut lexer, first, 0)?;
-        if lexer.token()? == Token::End { Ok(outline) } else { Err(lexer.unexpected("the end of the file")) }
+        if outline.is_whole() {
+            lexer.expect_end()?;
+        }
+        Ok(outline)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.checked_end == usize::MAX
+    }
+
+    /// Checks the value that `lexer` is at, unless that has been done.
+    pub(super) fn check(&mut self, mut lexer: Lexer<'a>) -> Result<()> {
+        if lexer.position == self.root && !self.is_whole() {
+            *self = Self::whole(Lexer::new(lexer.notation, lexer.text))?;
+        } else if lexer.position >= self.checked_end {
+            let first = lexer.byte();
+            self.value(&mut lexer, first, 1)?;
+            self.checked_end = lexer.position;
+        }
+        Ok(())
     }
 
     /// RON's extensions only allow what is read here anyway.
@@ -94,14 +133,13 @@ impl<'a> Outline<'a> {
     fn value(&mut self, lexer: &mut Lexer<'a>, first: u8, depth: usize) -> Result<()> {
         match first {
             b'"' if lexer.take_plain_text().is_some() => return Ok(()),
-            b'{' | b'[' => {}
-            b'(' if lexer.is_ron() => {}
+            _ if lexer.is_opener(first) => {}
             _ => {
                 check_leaf(lexer)?;
                 if !lexer.is_at_arguments() {
                     return Ok(());
                 }
-                lexer.skip_space()?;
+                lexer.skip_space();
             }
         }
         lexer.position = self.group(lexer.notation, lexer.text, lexer.position, depth)?;
@@ -110,36 +148,50 @@ impl<'a> Outline<'a> {
 
     /// Gives the offset behind the group. It has a lexer of its own, which stays in registers.
     fn group(&mut self, notation: Notation, text: &'a str, start: usize, depth: usize) -> Result<usize> {
-        let (mut lexer, opener) = (Lexer::new(notation, text).moved_to(start + 1), text.as_bytes()[start]);
-        let closer = if opener == b'(' { b')' } else { opener + 2 };
+        let (mut lexer, opener) = (Lexer::new(notation, text).moved_to(start), text.as_bytes()[start]);
+        let closer = lexer.take_opener();
         if depth > MAX_BRACKETS {
             return Err(Error::too_deep().at(lexer.location(start)));
         }
         // Whether its items have keys, and where the first item is.
-        let (mut has_keys, mut first) = (opener == b'{', lexer.skip_space()?);
+        let (mut has_keys, mut first) = (opener == b'{', lexer.byte());
         let first_item = lexer.position;
         while first != closer {
             let item = lexer.position;
+            if depth == 0 && item >= self.keys_end {
+                self.checked_end = item;
+                return Ok(item);
+            }
             if has_keys && first != b'"' && !lexer.is_ron() {
-                return Err(expected(lexer, "a name in double quotes"));
+                return Err(lexer.expected("a name in double quotes"));
             }
             self.value(&mut lexer, first, depth + 1)?;
             if (has_keys || (opener == b'(' && item == first_item)) && lexer.take(b':') {
                 has_keys = true;
-                let first = lexer.skip_space()?;
-                self.value(&mut lexer, first, depth + 1)?;
-                if opener == b'{' && lexer.moved_to(item).rest().starts_with(b"\"$") {
+                let first = lexer.skip_space();
+                let key = lexer.moved_to(item).rest();
+                if opener == b'{' && key.starts_with(b"\"$") {
                     self.note_key(lexer.moved_to(item), start, first_item);
+                    // The root's wrapper has the whole file in this one item.
+                    if depth == 0
+                        && key[1..].starts_with(b"$value\"")
+                        && lexer.is_opener(first)
+                        && lexer.position >= self.keys_end
+                    {
+                        self.checked_end = lexer.position;
+                        return Ok(lexer.position);
+                    }
                 }
+                self.value(&mut lexer, first, depth + 1)?;
             } else if has_keys {
-                return Err(expected(lexer, "`:`"));
+                return Err(lexer.expected("`:`"));
             }
             if lexer.take(b',') {
-                first = lexer.skip_space()?;
-            } else if lexer.rest().first() == Some(&closer) {
+                first = lexer.skip_space();
+            } else if lexer.byte() == closer {
                 break;
             } else {
-                return Err(expected(lexer, &format!("`,` or `{}`", char::from(closer))));
+                return Err(lexer.expected(format_args!("`,` or `{}`", char::from(closer))));
             }
         }
         let end = lexer.position + 1;
@@ -175,7 +227,7 @@ impl<'a> Outline<'a> {
 
     /// Whether the object that starts at the position of `lexer` may have reserved keys.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn may_have_header(&self, lexer: Lexer) -> bool {
+    pub(super) fn may_have_header(&self, lexer: &Lexer) -> bool {
         if lexer.position > self.last_header {
             return false;
         }
@@ -186,15 +238,14 @@ impl<'a> Outline<'a> {
 
     /// The reserved keys of the value that `lexer` is before, if it has any.
     pub(super) fn header(&self, mut lexer: Lexer) -> Result<Option<Header>> {
-        if lexer.next() != Token::Open(b'{') || (reserved(lexer.peek()).is_none() && !self.late.contains(&lexer.start))
-        {
+        if lexer.next() != Token::Open(b'{') || !(self.is_at_reserved(lexer) || self.late.contains(&lexer.start)) {
             return Ok(None);
         }
         let mut header = Header::default();
-        loop {
+        while self.is_checked(lexer) {
             let mut ahead = lexer;
             match ahead.next() {
-                Token::Close(_) | Token::End => return Ok(Some(Header { end: ahead.position, ..header })),
+                Token::Close(_) | Token::End => return Ok(Some(Header { end: Some(ahead.position), ..header })),
                 key if let Some(position) = reserved(key) => {
                     if header.values[position].replace(ahead.position).is_some() {
                         return Err(ahead.error(format!("\"{}\" is given twice", RESERVED[position])));
@@ -203,8 +254,21 @@ impl<'a> Outline<'a> {
                 _ => _ = header.other.get_or_insert(ahead.start),
             }
             lexer.skip_value();
-            self.skip_value(&mut lexer);
+            if self.is_checked(lexer) {
+                self.skip_value(&mut lexer);
+            }
         }
+        Ok(Some(header))
+    }
+
+    /// Whether the next token has been checked.
+    fn is_checked(&self, mut lexer: Lexer) -> bool {
+        lexer.advance();
+        lexer.position < self.checked_end
+    }
+
+    pub(super) fn is_at_reserved(&self, mut lexer: Lexer) -> bool {
+        reserved(lexer.next()).is_some() && lexer.start < self.keys_end
     }
 
     /// The offset of the object that has the `$id` that `lexer` is before.
@@ -238,12 +302,6 @@ fn check_leaf(lexer: &mut Lexer) -> Result<()> {
         },
         _ => Err(lexer.unexpected("a value")),
     }
-}
-
-/// The error for the token that comes next.
-#[cold]
-pub(super) fn expected(mut lexer: Lexer, what: &str) -> Error {
-    lexer.token().err().unwrap_or_else(|| lexer.unexpected(what))
 }
 
 /// What a word or a text says.

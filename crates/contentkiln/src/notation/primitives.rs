@@ -9,49 +9,23 @@ use super::lexer::{Lexer, Token, is_end};
 use super::outline::word_or_text;
 use super::{Notation, ROOT_TYPE, TYPE};
 use crate::schema::Primitive;
-use crate::xml::{doubts, format_plain, parse_plain, put_integer};
+use crate::xml::{doubts, format_plain, parse_plain, parse_usual};
 use crate::{Error, Result};
 
 impl Lexer<'_> {
-    /// Reads any primitive but a string into [`Primitive::size`] bytes, and gives any doubt about it.
+    /// Reads a value that is spelt as it is written, unless there is any doubt about it. Then the position is lost.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
-        let (first, start) = (self.byte(), self.position);
-        if self.usual_plain(first, primitive, bytes) {
-            return Ok(None);
-        }
-        self.position = start;
-        self.unusual_plain(primitive, bytes)
-    }
-
-    /// Reads a value that is spelt as it is written, unless there is any doubt about it.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn usual_plain(&mut self, first: u8, primitive: Primitive, bytes: &mut [u8]) -> bool {
-        match (first, primitive) {
-            (b'"', Primitive::Color) if let Some(digits) = self.take_plain_text() => {
-                return digits.len() == 8 && parse_plain(primitive, digits, bytes).is_ok();
-            }
-            (b'-' | b'0'..=b'9', _) if is_number(primitive) => match (self.take_word(), primitive.integer_range()) {
-                (word, Some(range)) => match word.parse::<i64>() {
-                    Ok(number) if range.contains(&number.into()) => put_integer(bytes, number),
-                    _ => return false,
-                },
-                (word, None) if primitive == Primitive::Single => match word.parse::<f32>() {
-                    Ok(number) if number.is_finite() => bytes.copy_from_slice(&number.to_le_bytes()),
-                    _ => return false,
-                },
-                (word, None) => match word.parse::<f64>() {
-                    Ok(number) if number.is_finite() => bytes.copy_from_slice(&number.to_le_bytes()),
-                    _ => return false,
-                },
-            },
+    pub(super) fn usual_plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> bool {
+        let word = match (self.byte(), primitive == Primitive::Color) {
+            (b'"', true) if let Some(digits) = self.take_plain_text() => digits,
+            (b'-' | b'0'..=b'9', false) => self.take_word(),
             _ => return false,
-        }
-        true
+        };
+        parse_usual(primitive, word, bytes)
     }
 
-    #[inline(never)]
-    fn unusual_plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
+    /// Reads any primitive but a string from a checked text into [`Primitive::size`] bytes, and gives any doubt about it.
+    pub(super) fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<Option<Error>> {
         let mut token = self.next();
         // RON may name a vector's type.
         if matches!(token, Token::Word(_)) && !primitive.components().is_empty() && self.is_at_arguments() {
@@ -97,7 +71,11 @@ impl Lexer<'_> {
                 index = found.ok_or_else(|| self.unexpected(format_args!("a component of {}", primitive.name())))?;
             }
             let &component = components.get(index).filter(|_| seen & 1 << index == 0).ok_or_else(wrong_count)?;
-            self.plain(component, &mut bytes[4 * index..][..4])?;
+            let (bytes, before) = (&mut bytes[4 * index..][..4], *self);
+            if !self.usual_plain(component, bytes) {
+                *self = before;
+                self.plain(component, bytes)?;
+            }
             seen |= 1 << index;
         }
         self.next();

@@ -52,7 +52,7 @@ impl Term {
     /// Reads the text that a format other than JSON and RON holds.
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let mut lexer = Lexer::new(Notation::Ron, text);
-        let read = Outline::read(lexer).and_then(|_| Self::read(&mut lexer, false, 0));
+        let read = Outline::whole(lexer).and_then(|_| Self::read(&mut lexer, false, 0));
         // The place in this text is not a place in the file.
         read.map_err(|error| Error::new(error.message()).with_hint("this value is written as JSON or RON"))
     }

@@ -372,7 +372,7 @@ impl<'a> Fields<'a> for SaveDecoder<'a> {
     fn enter(&mut self, name: &str) -> Result<bool> {
         let left = self.members_left();
         let [(stored, fixed), rest @ ..] = *left else { return Ok(false) };
-        let is_next = fields::is_same_name(stored.as_bytes(), name.as_bytes());
+        let is_next = crate::scan::is_same_name(stored.as_bytes(), name.as_bytes());
         if is_next {
             *left = rest;
             self.fixed = *fixed;

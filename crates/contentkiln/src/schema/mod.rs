@@ -37,6 +37,9 @@ use crate::{Content, MAX_NESTING, Registry};
 pub struct TypeRef(u32);
 
 impl TypeRef {
+    /// Equal to no type.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
     /// Counts from 0 in the order in which the schema met its types, for use in side tables.
     #[inline]
     pub fn index(self) -> usize {

@@ -20,11 +20,17 @@ pub struct Place {
     pub(crate) is_exact: bool,
 }
 
-/// The sorts of declared type that formats treat apart.
+/// The sorts of declared type that the walk and the formats treat apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)] // A tag of its own is quicker to test than one that hides in the primitive.
 pub(crate) enum Holds {
     /// Any primitive but a string.
     Plain(Primitive),
+    Text,
+    /// A list, or an array of one dimension.
+    List,
+    /// A class that has no Rust code of its own.
+    Class,
     Choice,
     Shared,
     /// C#'s `object`.
@@ -109,10 +115,13 @@ impl Schema {
     pub(crate) fn place(&self, ty: TypeRef) -> Place {
         let (definition, declared) = (self.get(ty), self.without_nullable(ty));
         let holds = match self.kind(declared) {
-            Kind::Primitive(primitive) if *primitive != Primitive::String => Holds::Plain(*primitive),
+            Kind::Primitive(Primitive::String) => Holds::Text,
+            Kind::Primitive(primitive) => Holds::Plain(*primitive),
+            Kind::Array(_) | Kind::List(_) => Holds::List,
             Kind::Choice(_) => Holds::Choice,
             Kind::Shared(_) => Holds::Shared,
             Kind::Class(_) if self.is_object(declared) => Holds::Anything,
+            Kind::Class(_) if self.get(declared).layout.is_none() => Holds::Class,
             _ => Holds::Other,
         };
         let framing = match definition.kind {

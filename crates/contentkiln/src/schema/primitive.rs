@@ -88,9 +88,7 @@ impl Primitive {
     #[inline]
     pub(crate) fn integer_in(self, bytes: &[u8]) -> i64 {
         let is_negative = matches!((self.integer_layout(), bytes.last()), (Some((_, true)), Some(0x80..)));
-        let mut wide = [if is_negative { 0xFF } else { 0 }; 8];
-        wide[..bytes.len()].copy_from_slice(bytes);
-        i64::from_le_bytes(wide)
+        bytes.iter().rfold(-i64::from(is_negative), |number, &byte| number << 8 | i64::from(byte))
     }
 
     /// The parts of a primitive that is a run of numbers; empty for the others.

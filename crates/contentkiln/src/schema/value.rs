@@ -5,6 +5,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 use super::{Primitive, Schema, TypeRef};
 use crate::math::Decimal;
 use crate::walk::{self, Decoder, Encoder, ValueDecoder, ValueEncoder};
+use crate::xml::put_integer;
 use crate::{Asset, Blob, Error, Result};
 
 /// Data of some type in a [`Schema`](super::Schema). It does not say which: its place does.
@@ -89,7 +90,7 @@ impl Value {
             (Primitive::Decimal, Self::Decimal(number)) => bytes.copy_from_slice(bytes_of(number)),
             (Primitive::Char, Self::Char(character)) => bytes.copy_from_slice(bytes_of(character)),
             (_, Self::Int(number)) if primitive.integer_layout().is_some() => {
-                bytes.copy_from_slice(&number.to_le_bytes()[..bytes.len()]);
+                put_integer(bytes, *number);
                 if primitive.integer_in(bytes) != *number {
                     return Err(Error::new(format!("{number} is out of range for `{}`", primitive.name())));
                 }

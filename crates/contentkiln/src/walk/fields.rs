@@ -84,45 +84,30 @@ struct Field<'a, M> {
     slot: Option<usize>,
 }
 
-/// Whether two names are the same. They are too short for a call of `memcmp` to pay.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn is_same_name(left: &[u8], right: &[u8]) -> bool {
-    #[inline(always)]
-    fn have_same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk::<N>() && left.last_chunk::<N>() == right.last_chunk::<N>()
-    }
-    match left.len() {
-        length if length != right.len() => false,
-        4..=8 => have_same_ends::<4>(left, right),
-        9..=16 => have_same_ends::<8>(left, right),
-        _ => left == right,
-    }
-}
-
 /// Moves into the field of the next slot, which is called `name`, if there is one.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn find<'a, F: Fields<'a>>(input: &mut F, name: &str) -> Result<bool> {
     let search = input.search();
-    let slot = search.slot;
+    let (slot, has_plan) = (search.slot, search.plan.is_some());
     search.slot += 1;
-    find_for(input, slot, name)
+    if has_plan { find_by_plan(input, slot) } else { find_in_order(input, slot, name) }
 }
 
 /// Moves into the next field of `slot`, if there is one.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub(crate) fn find_for<'a, F: Fields<'a>>(input: &mut F, slot: usize, name: &str) -> Result<bool> {
-    if input.search().plan.is_none() {
-        if input.enter(name)? {
-            return Ok(true);
-        }
-        if input.is_at_end()? {
-            return Ok(false);
-        }
-    }
-    find_by_plan(input, slot)
+    if input.search().plan.is_some() { find_by_plan(input, slot) } else { find_in_order(input, slot, name) }
 }
 
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn find_in_order<'a, F: Fields<'a>>(input: &mut F, slot: usize, name: &str) -> Result<bool> {
+    if input.enter(name)? {
+        return Ok(true);
+    }
+    if input.is_at_end()? { Ok(false) } else { find_by_plan(input, slot) }
+}
+
+#[cold]
 fn find_by_plan<'a, F: Fields<'a>>(input: &mut F, slot: usize) -> Result<bool> {
     if input.search().plan.is_none() {
         make_plan(input, slot)?;

@@ -52,11 +52,7 @@ impl Purpose {
     /// Whether such a file stores `member`.
     #[inline]
     pub(crate) fn has(self, member: &Member) -> bool {
-        match self {
-            Self::Source | Self::Save => member.in_xml,
-            Self::Built | Self::Unpacked => member.in_xnb,
-            Self::Values => true,
-        }
+        if matches!(self, Self::Source | Self::Save) { member.in_xml } else { member.in_xnb || self == Self::Values }
     }
 
     /// Whether such a file holds the whole of each value. The others leave defaults to the type.

@@ -41,11 +41,14 @@ pub(crate) fn asset<'a, A: Asset, D: Decoder<'a> + ?Sized>(input: &mut D) -> Res
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn value<'a, C: Codec, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<C::Value> {
     let value = match open(input, place)? {
-        Some(ty) => C::decode(input, place.holding(ty))?,
-        None => C::null(input.state(), place)?,
+        Some(ty) => C::decode(input, place.holding(ty)),
+        None => C::null(input.state(), place),
     };
-    input.close()?;
-    Ok(value)
+    // Taking the value out of its result would copy it.
+    if value.is_ok() {
+        input.close()?;
+    }
+    value
 }
 
 /// Gives the real type of the value, or `None` for null.
@@ -99,16 +102,17 @@ pub(crate) fn nested<'a, T, D: Decoder<'a> + ?Sized>(
 
 /// Reads the items of a list.
 #[inline]
+#[rustfmt::skip]
 pub(crate) fn list<'a, C: Codec, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Result<Vec<C::Value>> {
     let schema = input.state().schema;
     let item = known::<C>(schema.parts(place.ty)[0].place, Tagging::ByType);
-    nested(input, |input| {
+    nested(input, #[inline(always)] |input| {
         let count = match input.begin_list(place, Some(item))? {
             Items::Packed(count, bytes) => return C::unpack(count, bytes, schema, item),
             Items::Counted(count) => Some(count),
             Items::Uncounted => None,
         };
-        each(input, count, |input| value::<C, D>(input, item))
+        each(input, count, #[inline(always)] |input| value::<C, D>(input, item))
     })
 }
 
@@ -126,7 +130,10 @@ pub(crate) fn each<'a, T, D: Decoder<'a> + ?Sized>(
 ) -> Result<Vec<T>> {
     let mut items = input.state().list_for(count.unwrap_or(0));
     while Some(items.len()) != count && input.next_item()? {
-        items.push(read(input).map_err(|error| error.in_item(items.len()))?);
+        match read(input) {
+            Ok(item) => items.push(item),
+            Err(error) => return Err(error.in_item(items.len())),
+        }
     }
     Ok(items)
 }
@@ -173,13 +180,14 @@ pub fn variant<'a, D: Decoder<'a> + ?Sized>(input: &mut D, place: Place) -> Resu
 
 /// Has `read` read the members of an object.
 #[cfg_attr(not(debug_assertions), inline(always))]
+#[rustfmt::skip]
 pub fn object<'a, T, D: Decoder<'a> + ?Sized>(
     input: &mut D,
     place: Place,
     read: impl FnOnce(&mut D, Members<'a>) -> Result<T>,
 ) -> Result<T> {
     let members = Members { class: place.ty, parts: input.state().schema.parts(place.ty) };
-    nested(input, |input| {
+    nested(input, #[inline(always)] |input| {
         input.begin_object(place.ty)?;
         read(input, members)
     })

@@ -1,4 +1,6 @@
 //! The walk from any decoder to any encoder, guided by the schema alone.
+//!
+//! The closures on the way to each value are inlined by force. `rustfmt` would give each such argument a line.
 
 use contentkiln_support::Step;
 
@@ -7,7 +9,7 @@ use super::keys::{Equality, Key, Keys};
 use super::{Decoder, Discard, Encoder, Items, Leaf, Positions, Purpose, ValueDecoder, ValueEncoder};
 use super::{fields, read, write};
 use crate::content::Itself;
-use crate::schema::{Dynamic, Kind, Part, Place, Primitive, TypeName, TypeRef, Value};
+use crate::schema::{Dynamic, Holds, Kind, Part, Place, Primitive, TypeName, TypeRef, Value};
 use crate::{Error, Result};
 
 /// A game's own code, which has a say in the values of its types: constructors, setters and getters.
@@ -91,7 +93,7 @@ impl Transcoder<'_> {
         if let Some(positions) = &mut self.positions {
             *positions = Positions::starting_at(input.offset());
         }
-        self.value(input, out, schema.standalone(root))?;
+        self.value(input, out, &schema.standalone(root))?;
         // One after another, so that a chain does not nest.
         for number in 0.. {
             let index = match (listed, out.state().wanted.get(number)) {
@@ -103,7 +105,7 @@ impl Transcoder<'_> {
             let (key, target) = claim.map_or_else(|| (index, schema.object()), |claim| (claim.key, claim.target));
             input.standalone(Some(key))?;
             out.standalone(Some(number), target)?;
-            self.step(input, Via::Resource(index), |walk, input| walk.value(input, out, schema.standalone(target)))?;
+            self.step(input, Via::Resource(index), |walk, input| walk.value(input, out, &schema.standalone(target)))?;
         }
         input.finish()
     }
@@ -130,16 +132,33 @@ impl Transcoder<'_> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn value<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: Place) -> Result<()>
+    fn value<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: &Place) -> Result<()>
     where
         D: Decoder<'a> + ?Sized,
         E: Encoder<'s> + ?Sized,
     {
-        match input.open(place)? {
-            Some(ty) => self.data(input, out, place.holding(ty))?,
-            None => out.leaf(place, Leaf::Null)?,
+        match input.open(*place)? {
+            Some(ty) => self.data_of(input, out, place, ty)?,
+            None => out.leaf(*place, Leaf::Null)?,
         }
         input.close()
+    }
+
+    /// [`Self::data`], with no look at the schema where the place says enough. It is lent, since copies are slow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn data_of<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: &Place, ty: TypeRef) -> Result<()>
+    where
+        D: Decoder<'a> + ?Sized,
+        E: Encoder<'s> + ?Sized,
+    {
+        match place.holds {
+            _ if ty != place.declared => self.data(input, out, place.holding(ty)),
+            Holds::Text => out.leaf(place.holding(ty), Leaf::Text(&input.text()?)),
+            Holds::Plain(primitive) => plain(input, out, place, ty, primitive),
+            Holds::List => self.list(input, out, place, ty).map(drop),
+            Holds::Class if !self.must_run_code(ty)? => self.object(input, out, place, ty),
+            _ => self.data(input, out, place.holding(ty)),
+        }
     }
 
     /// Walks a value that is open and not null.
@@ -152,11 +171,7 @@ impl Transcoder<'_> {
         let definition = schema.get(place.ty);
         match &definition.kind {
             Kind::Primitive(Primitive::String) => out.leaf(place, Leaf::Text(&input.text()?)),
-            &Kind::Primitive(primitive) => {
-                let bytes = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
-                input.plain(primitive, bytes)?;
-                out.leaf(place, Leaf::Plain(primitive, bytes))
-            }
+            &Kind::Primitive(primitive) => plain(input, out, &place, place.ty, primitive),
             Kind::Enum(named) => {
                 let bytes = &mut [0; Primitive::MAX_SIZE][..named.underlying.size()];
                 input.number(place.ty, bytes)?;
@@ -170,9 +185,9 @@ impl Transcoder<'_> {
                 (layout.pass_through)(input.as_dyn(), out.as_dyn(), place)
             }
             Kind::Class(_) if self.must_run_code(place.ty)? => self.run_code(input.as_dyn(), out.as_dyn(), place),
-            Kind::Class(_) => self.object(input, out, place),
+            Kind::Class(_) => self.object(input, out, &place, place.ty),
             Kind::Opaque => out.opaque(place, input.opaque()?),
-            Kind::Array(_) | Kind::List(_) => self.list(input, out, place).map(drop),
+            Kind::Array(_) | Kind::List(_) => self.list(input, out, &place, place.ty).map(drop),
             Kind::Dictionary(..) => self.dictionary(input.as_dyn(), out.as_dyn(), place),
             Kind::MultiArray(_) => self.grid(input.as_dyn(), out.as_dyn(), place),
             Kind::External(_) => out.leaf(place, Leaf::External(&input.external()?)),
@@ -191,23 +206,26 @@ impl Transcoder<'_> {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn object<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: Place) -> Result<()>
+    #[inline(never)]
+    #[rustfmt::skip]
+    fn object<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: &Place, class: TypeRef) -> Result<()>
     where
         D: Decoder<'a> + ?Sized,
         E: Encoder<'s> + ?Sized,
     {
-        let (class, schema) = (place.ty, out.state().schema);
-        nested(input, out, |input, out| {
+        let schema = out.state().schema;
+        nested(input, out, #[inline(always)] |input, out| {
             input.begin_object(class)?;
-            let token = out.begin_object(place)?;
+            let token = out.begin_object(place.holding(class))?;
             // A field that is unknown may well be the member that is missing, misspelt.
             let mut has_unknown = false;
             for part in schema.parts(class) {
                 let earlier = input.state().notes.len();
                 if fields::has_member(input, &part.member)? {
                     has_unknown |= input.state().notes.len() > earlier;
-                    self.step(input, Via::Member(part), |walk, input| walk.member(input, out, class, part))?;
+                    self.step(input, Via::Member(part), #[inline(always)] |walk, input| {
+                        walk.member(input, out, class, part)
+                    })?;
                     continue;
                 }
                 has_unknown |= input.state().notes.len() > earlier;
@@ -216,7 +234,7 @@ impl Transcoder<'_> {
                 }
                 self.absent(out, class, part).map_err(|error| part.blame(error))?;
             }
-            out.end_object(place, token)
+            out.end_object(place.holding(class), token)
         })
     }
 
@@ -227,12 +245,11 @@ impl Transcoder<'_> {
         E: Encoder<'s> + ?Sized,
     {
         if !out.purpose().has(&part.member) {
-            let mut discard = Discard::new(out.state().schema);
-            return self.value(input.as_dyn(), &mut discard as &mut dyn Encoder, part.place);
+            return self.discard(input.as_dyn(), &part.place);
         }
         if let Some(ty) = input.open(part.place)? {
             out.member(part)?;
-            self.data(input, out, part.place.holding(ty))?;
+            self.data_of(input, out, &part.place, ty)?;
         } else if fields::is_null_missing(input, &part.member)? {
             self.absent(out, class, part)?;
         } else if !self.write_default(out, class, part, true)? {
@@ -240,6 +257,12 @@ impl Transcoder<'_> {
             out.leaf(part.place, Leaf::Null)?;
         }
         input.close()
+    }
+
+    #[cold]
+    fn discard(&mut self, input: &mut dyn Decoder, place: &Place) -> Result<()> {
+        let mut out = Discard::new(input.state().schema);
+        self.value(input, &mut out as &mut dyn Encoder, place)
     }
 
     fn absent<'s, E: Encoder<'s> + ?Sized>(&mut self, out: &mut E, class: TypeRef, part: &'s Part) -> Result<()> {
@@ -269,28 +292,30 @@ impl Transcoder<'_> {
     }
 
     /// Gives the number of items.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn list<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: Place) -> Result<usize>
+    #[inline(never)]
+    #[rustfmt::skip]
+    fn list<'a, 's: 'a, D, E>(&mut self, input: &mut D, out: &mut E, place: &Place, ty: TypeRef) -> Result<usize>
     where
         D: Decoder<'a> + ?Sized,
         E: Encoder<'s> + ?Sized,
     {
-        let item = out.state().schema.parts(place.ty)[0].place;
-        read::nested(input, |input| {
-            let count = match (input.begin_list(place, Some(item))?, item.packable()) {
+        let (place, item) = (place.holding(ty), &out.state().schema.parts(ty)[0].place);
+        read::nested(input, #[inline(always)] |input| {
+            let count = match (input.begin_list(place, Some(*item))?, item.packable()) {
                 (Items::Packed(count, bytes), Some(primitive)) => {
                     return write::packed(out, place, primitive, count, bytes).map(|()| count);
                 }
                 (Items::Counted(count), _) => Some(count),
                 _ => None,
             };
-            self.each(input, out, place, count, |walk, input, out, index| {
-                walk.step(input, Via::Item(index), |walk, input| walk.value(input, out, item))
+            self.each(input, out, place, count, #[inline(always)] |walk, input, out, index| {
+                walk.step(input, Via::Item(index), #[inline(always)] |walk, input| walk.value(input, out, item))
             })
         })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[rustfmt::skip]
     fn each<'a, 's, D: Decoder<'a> + ?Sized, E: Encoder<'s> + ?Sized>(
         &mut self,
         input: &mut D,
@@ -299,7 +324,7 @@ impl Transcoder<'_> {
         count: Option<usize>,
         mut walk: impl FnMut(&mut Self, &mut D, &mut E, usize) -> Result<()>,
     ) -> Result<usize> {
-        write::nested(out, |out| {
+        write::nested(out, #[inline(always)] |out| {
             let (token, mut index) = (out.begin_list(place)?, 0);
             while Some(index) != count && input.next_item()? {
                 out.item()?;
@@ -334,7 +359,7 @@ impl Transcoder<'_> {
                 walk.step(input, Via::Entry(index), |walk, input| {
                     let (mut tree, earlier) = (ValueEncoder::for_part(schema), input.state().notes.len());
                     walk.step(input, Via::Member(key_part), |walk, input| {
-                        walk.value(input, &mut tree as &mut dyn Encoder, key_part.place)
+                        walk.value(input, &mut tree as &mut dyn Encoder, &key_part.place)
                     })?;
                     let has_mistake = input.state().is_checking && input.state().notes.len() > earlier;
                     if !has_mistake {
@@ -347,7 +372,7 @@ impl Transcoder<'_> {
                     }
                     input.entry_value()?;
                     out.entry_value()?;
-                    walk.step(input, Via::Member(value_part), |walk, input| walk.value(input, out, value_part.place))
+                    walk.step(input, Via::Member(value_part), |walk, input| walk.value(input, out, &value_part.place))
                 })
             })
         })?;
@@ -366,7 +391,7 @@ impl Transcoder<'_> {
             out.member(part)?;
             if let Some(size) = size {
                 input.state().grid_size = size;
-                let count = self.list(input, out, part.place)?;
+                let count = self.list(input, out, &part.place, part.place.ty)?;
                 if count != size {
                     return Err(Error::new(format!("the lengths do not multiply to {count}, the number of items")));
                 }
@@ -380,12 +405,13 @@ impl Transcoder<'_> {
         out.end_object(place, token)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn must_run_code(&mut self, class: TypeRef) -> Result<bool> {
         let Some(code) = &mut self.code else { return Ok(false) };
-        if self.is_code_paused || self.is_known_plain.get(class.index()) == Some(&true) {
+        if self.is_code_paused || matches!(self.is_known_plain.get(class.index()), Some(true)) {
             return Ok(false);
         }
+        std::hint::cold_path();
         self.is_known_plain.resize(self.is_known_plain.len().max(class.index() + 1), false);
         self.is_known_plain[class.index()] = code.is_plain(class)?;
         Ok(!self.is_known_plain[class.index()])
@@ -423,21 +449,48 @@ impl Transcoder<'_> {
         out: &mut E,
         place: Place,
     ) -> Result<()> {
+        // Most defaults and keys are not worth making a decoder for.
+        match (place.holds, value) {
+            _ if place.ty != place.declared => {}
+            (Holds::Text, Value::String(text)) => return out.leaf(place, Leaf::Text(text)),
+            (Holds::Plain(primitive), Value::Bool(_) | Value::Int(_) | Value::Single(_)) => {
+                let bytes = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
+                value.to_plain(primitive, bytes)?;
+                return out.leaf(place, Leaf::Plain(primitive, bytes));
+            }
+            _ => {}
+        }
         let mut input = ValueDecoder::for_part(out.state().schema, value);
         let (was_paused, positions) = (std::mem::replace(&mut self.is_code_paused, true), self.positions.take());
-        let written = self.value(&mut input as &mut dyn Decoder, out.as_dyn(), place);
+        let written = self.value(&mut input as &mut dyn Decoder, out.as_dyn(), &place);
         (self.is_code_paused, self.positions) = (was_paused, positions);
         written
     }
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
+#[rustfmt::skip]
 fn nested<'a, 's, D: Decoder<'a> + ?Sized, E: Encoder<'s> + ?Sized>(
     input: &mut D,
     out: &mut E,
     walk: impl FnOnce(&mut D, &mut E) -> Result<()>,
 ) -> Result<()> {
-    read::nested(input, |input| write::nested(out, |out| walk(input, out)))
+    read::nested(input, #[inline(always)] |input| {
+        write::nested(out, #[inline(always)] |out| walk(input, out))
+    })
+}
+
+#[inline(never)]
+fn plain<'a, 's, D: Decoder<'a> + ?Sized, E: Encoder<'s> + ?Sized>(
+    input: &mut D,
+    out: &mut E,
+    place: &Place,
+    ty: TypeRef,
+    primitive: Primitive,
+) -> Result<()> {
+    let bytes = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
+    input.plain(primitive, bytes)?;
+    out.leaf(place.holding(ty), Leaf::Plain(primitive, bytes))
 }
 
 /// The number of items in an array of type `name` that has these `lengths`.

@@ -95,6 +95,7 @@ pub(crate) fn each<'s, I, E: Encoder<'s> + ?Sized>(
 
 /// Writes a list of primitives from their bytes in XNB.
 #[inline]
+#[rustfmt::skip]
 pub(crate) fn packed<'s, E: Encoder<'s> + ?Sized>(
     out: &mut E,
     place: Place,
@@ -102,7 +103,7 @@ pub(crate) fn packed<'s, E: Encoder<'s> + ?Sized>(
     count: usize,
     bytes: &[u8],
 ) -> Result<()> {
-    if nested(out, |out| out.packed(place, primitive, count, bytes))? {
+    if nested(out, #[inline(always)] |out| out.packed(place, primitive, count, bytes))? {
         return Ok(());
     }
     let schema = out.state().schema;

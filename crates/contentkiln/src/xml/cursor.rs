@@ -5,9 +5,9 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr2};
 
-use crate::walk::fields::is_same_name;
+use crate::scan::{is_same_name, plain_length, set_of, skip_all};
 use crate::{Error, Location, MAX_NESTING, Result, text};
 
 #[derive(Clone, Copy)]
@@ -35,13 +35,6 @@ pub(super) fn is_space(byte: u8) -> bool {
 
 fn ends_name(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'/' | b'>' | b'<' | b'=')
-}
-
-/// What follows `name` at the start of `bytes`.
-#[inline(always)]
-fn after<'b>(bytes: &'b [u8], name: &[u8]) -> Option<&'b [u8]> {
-    let (start, rest) = bytes.split_at_checked(name.len())?;
-    is_same_name(start, name).then_some(rest)
 }
 
 impl<'a> Cursor<'a> {
@@ -77,68 +70,43 @@ impl<'a> Cursor<'a> {
         &self.text.as_bytes()[self.position..]
     }
 
-    #[inline(always)]
-    fn skip_spaces(&mut self) {
-        let bytes = self.text.as_bytes();
-        let mut position = self.position;
+    /// Gives what is left behind them.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skip_spaces(&mut self) -> &'a [u8] {
         // Tags follow each other more often than not, once space has been skipped.
-        if bytes.get(position) == Some(&b'<') {
-            return;
+        if let Some(rest @ [b'<', ..]) = self.text.as_bytes().get(self.position..) {
+            return rest;
         }
-        while bytes.get(position).is_some_and(|&byte| is_space(byte)) {
-            position += 1;
-            // Indentation is most of a file, so the spaces that follow are counted eight at a time.
-            if let Some(&word) = bytes[position..].first_chunk() {
-                position += (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
-            }
-        }
-        self.position = position;
+        (self.position, _) = skip_all(self.text.as_bytes(), self.position, const { set_of(b" \t\n\r") });
+        self.rest()
     }
 
     /// Whether the current element has no more content, as far as that is plain to see.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_at_end_tag(&mut self) -> bool {
-        self.in_empty_element || {
-            self.skip_spaces();
-            self.rest().starts_with(b"</")
-        }
+        self.in_empty_element || matches!(self.skip_spaces(), [b'<', b'/', ..])
     }
 
-    /// Enters the element `name` if it starts right here and has no attributes.
-    #[inline(always)]
-    fn open_bare(&mut self, name: &str) -> bool {
-        let end = match self.rest().strip_prefix(b"<").and_then(|rest| after(rest, name.as_bytes())) {
-            Some([b'>', ..]) => ">",
-            Some([b'/', b'>', ..]) => "/>",
-            Some([b' ', b'/', b'>', ..]) => " />",
-            _ => return false,
-        };
-        self.position += 1 + name.len() + end.len();
-        self.in_empty_element = end.len() > 1;
-        true
-    }
-
-    /// Leaves the element `name` if only space comes before its end tag.
-    #[inline(always)]
-    fn close_bare(&mut self, name: &[u8]) -> bool {
-        if std::mem::take(&mut self.in_empty_element) {
-            return true;
-        }
-        let is_closed = self.is_at_end_tag() && matches!(after(&self.rest()[2..], name), Some([b'>', ..]));
-        self.position += if is_closed { name.len() + "</>".len() } else { 0 };
-        is_closed
-    }
-
-    /// Reads text that runs up to an end tag and needs no unescaping.
-    #[inline(always)]
-    fn plain_text(&mut self) -> Option<&'a str> {
+    /// Enters the element `name` if only space comes before it, and it has no attributes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn open_bare(&mut self, name: &str) -> Option<Element<'a>> {
         if self.in_empty_element {
-            return Some("");
+            return None;
         }
-        let (start, rest) = (self.position, self.rest());
-        let length = memchr3(b'<', b'&', b'\r', rest).filter(|&length| rest[length..].starts_with(b"</"))?;
-        self.position += length;
-        self.text.get(start..self.position)
+        let [b'<', tag @ ..] = self.skip_spaces() else { return None };
+        let (spelt, behind) = tag.split_at_checked(name.len())?;
+        if !is_same_name(spelt, name.as_bytes()) {
+            return None;
+        }
+        let end = match behind {
+            [b'>', ..] => ">",
+            [b'/', b'>', ..] => "/>",
+            [b' ', b'/', b'>', ..] => " />",
+            _ => return None,
+        };
+        let offset = self.position;
+        (self.position, self.in_empty_element) = (offset + 1 + name.len() + end.len(), end.len() > 1);
+        Some(Element { name: spelt, offset, attributes: "" })
     }
 
     #[inline]
@@ -181,23 +149,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Enters the next element if it is called `name`.
-    #[inline(always)]
     pub(super) fn open_if(&mut self, name: &str) -> Result<Option<Element<'a>>> {
-        if self.is_at_end_tag() {
-            return Ok(None);
-        }
-        let offset = self.position;
-        if self.open_bare(name) {
-            return Ok(Some(Element {
-                name: &self.text.as_bytes()[offset + 1..][..name.len()],
-                offset,
-                attributes: "",
-            }));
-        }
-        self.open_unusual(name)
-    }
-
-    fn open_unusual(&mut self, name: &str) -> Result<Option<Element<'a>>> {
         match self.peek()? {
             Some(next) if next == name => self.open(next).map(Some),
             _ => Ok(None),
@@ -233,11 +185,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads text up to the next tag. Comments inside it join their neighbours.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn text(&mut self) -> Result<Cow<'a, str>> {
-        self.plain_text().map_or_else(|| self.unusual_text(), |text| Ok(text.into()))
+        if self.in_empty_element {
+            return Ok("".into());
+        }
+        let (start, rest) = (self.position, self.rest());
+        let length = plain_length(rest, *b"<&");
+        if let Some([b'<', b'/', ..]) = rest.get(length..) {
+            self.position += length;
+            return Ok(self.text[start..self.position].into());
+        }
+        self.unusual_text()
     }
 
+    #[cold]
     fn unusual_text(&mut self) -> Result<Cow<'a, str>> {
         let mut text = self.text_run()?;
         while let [b'<', b'!' | b'?', ..] = self.rest() {
@@ -259,11 +221,22 @@ impl<'a> Cursor<'a> {
     }
 
     /// Leaves `element`, which must have nothing more in it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn close(&mut self, element: &Element) -> Result<()> {
-        if self.close_bare(element.name) { Ok(()) } else { self.close_unusual(element) }
+        if self.in_empty_element {
+            self.in_empty_element = false;
+        } else if let [b'<', b'/', tag @ ..] = self.skip_spaces()
+            && let Some((spelt, [b'>', ..])) = tag.split_at_checked(element.name.len())
+            && is_same_name(spelt, element.name)
+        {
+            self.position += spelt.len() + "</>".len();
+        } else {
+            return self.close_unusual(element);
+        }
+        Ok(())
     }
 
+    #[cold]
     fn close_unusual(&mut self, element: &Element) -> Result<()> {
         if self.peek()?.is_none()
             && let Some(after) = self.rest().strip_prefix(b"</")

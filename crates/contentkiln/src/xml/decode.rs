@@ -20,10 +20,8 @@ pub(crate) struct XmlDecoder<'a> {
     pub(super) options: ReadOptions<'a>,
     pub(super) cursor: Cursor<'a>,
     pub(super) references: References<'a>,
-    root: Element<'a>,
-    /// The innermost open value, and those around it.
-    frame: Frame<'a>,
-    outer: Vec<Frame<'a>>,
+    /// `<XnaContent>`, and then the open values.
+    frames: Vec<Frame<'a>>,
     /// The open objects and dictionary entries that have an element, the innermost last.
     objects: Vec<Object<'a>>,
     aliases: HashMap<&'a str, Cow<'a, str>>,
@@ -80,9 +78,7 @@ impl<'a> XmlDecoder<'a> {
             options: *options,
             cursor,
             references: References::new(cursor, schema.registry().memory_budget().for_input(xml.len())),
-            root,
-            frame: Frame::new(root),
-            outer: Vec::new(),
+            frames: vec![Frame::new(root)],
             objects: Vec::new(),
             aliases: aliases.collect(),
             types: HashMap::new(),
@@ -112,7 +108,7 @@ impl<'a> XmlDecoder<'a> {
     /// The asset's `Type`, if it has one.
     pub(crate) fn root_name(&mut self) -> Result<Option<TypeName>> {
         self.standalone(None)?;
-        self.frame.element.attribute("Type").map(|name| self.type_name(&name)).transpose()
+        self.frame().element.attribute("Type").map(|name| self.type_name(&name)).transpose()
     }
 
     /// Has `check` judge the asset's `Type`.
@@ -121,20 +117,39 @@ impl<'a> XmlDecoder<'a> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn push(&mut self, frame: Frame<'a>) {
-        self.outer.push(std::mem::replace(&mut self.frame, frame));
+    fn frame(&self) -> &Frame<'a> {
+        self.frames.last().expect("the root stays")
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn frame_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("the root stays")
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, element: Element<'a>) {
+        // With room made first, the frame is written in its place, and not copied there.
+        self.frames.reserve(1);
+        self.frames.push(Frame::new(element));
+    }
+
+    #[cold]
+    fn enter_unusual(&mut self, name: &str) -> Result<bool> {
+        Ok(self.cursor.open_if(name)?.map(|element| self.push(element)).is_some())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_fields(&mut self, ty: TypeRef, shape: Shape) {
-        self.frame.shape = shape;
-        self.objects.push(Object { ty, items: self.frame.items, level: self.outer.len(), search: Search::NEW });
+        self.frame_mut().shape = shape;
+        let (items, level) = (self.frame().items, self.level());
+        self.objects.reserve(1);
+        self.objects.push(Object { ty, items, level, search: Search::NEW });
     }
 
-    #[inline(never)]
-    fn open_unusual(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        let (element, schema) = (self.frame.element, self.state.schema);
-        let (mut is_null, mut type_name) = (self.frame.is_zero, None);
+    #[cold]
+    fn open_unusual(&mut self, place: &Place) -> Result<Option<TypeRef>> {
+        let (element, schema) = (self.frame().element, self.state.schema);
+        let (mut is_null, mut type_name) = (self.frame().is_zero, None);
         for (name, value) in element.attributes() {
             match name {
                 "Null" => is_null = scalar::boolean(value.trim())?,
@@ -156,14 +171,14 @@ impl<'a> XmlDecoder<'a> {
                 }
             }
         }
-        let is_standalone = self.outer.len() == 1;
+        let is_standalone = self.level() == 1;
         if is_null {
             if element.name() == "Asset" && is_standalone && self.options.root.is_none() {
                 return Err(Error::new("the asset itself cannot be null"));
             }
             self.skip_content()?;
             let is_zero = place.is_value && self.purpose != Purpose::Save;
-            self.frame.is_zero |= is_zero;
+            self.frame_mut().is_zero |= is_zero;
             return Ok(is_zero.then_some(place.ty));
         }
         let ty = match (type_name, schema.kind(place.ty)) {
@@ -233,14 +248,14 @@ impl<'a> XmlDecoder<'a> {
 
     /// Moves to a member that has no element.
     fn flattened(&mut self, member: &'a Member) {
-        let (owner, form) = (self.frame, Flat::of(self.state.schema, member.ty));
+        let (owner, form) = (*self.frame(), Flat::of(self.state.schema, member.ty));
         if matches!(form, Flat::Text | Flat::Reference) && !owner.is_zero {
             let slot = self.search().slot;
             self.search().slot += 1;
             fields::follow_plan(self, slot);
         }
         let element = Element::none_at(owner.element.offset);
-        self.push(Frame {
+        self.frames.push(Frame {
             items: item_name(member, owner.items),
             is_flat: true,
             is_zero: owner.is_zero,
@@ -253,20 +268,33 @@ impl<'a> XmlDecoder<'a> {
         if self.cursor.offset() - start == text.len() { start + words.start } else { start }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_color(&mut self, primitive: Primitive, words: &Words, start: usize, text: &str) {
         if primitive == Primitive::Color
+            && words.may_be_short()
             && let Some(doubt) = doubts::of_color(words.latest())
         {
             self.remark(doubt, self.offset_of(words, start, text));
         }
     }
 
+    /// Reads the `text` that is at `start`.
+    fn other_plain(&mut self, primitive: Primitive, text: &str, start: usize, bytes: &mut [u8]) -> Result<()> {
+        let mut words = Words::new(text, primitive);
+        if let Err(error) = words.lone_value(primitive, bytes) {
+            return Err(self.cursor.place(error, self.offset_of(&words, start, text)));
+        }
+        self.check_color(primitive, &words, start, text);
+        let Some(extra) = words.next() else { return Ok(()) };
+        let ignored = Error::new(format!("`{}` is ignored: the value is complete without it", clip(extra)));
+        self.warn(ignored.with_code("xml-ignored"), self.offset_of(&words, start, text))
+    }
+
     /// A list of words does not show where an item ends, so a save says it.
     #[cold]
     fn check_components(&self, primitive: Primitive) -> Result<()> {
         let wanted = primitive.components().len().max(1);
-        match self.frame.element.attribute(COMPONENTS) {
+        match self.frame().element.attribute(COMPONENTS) {
             Some(stored) if stored.trim().parse() != Ok(wanted) => {
                 let (name, stored) = (primitive.name(), clip(&stored));
                 Err(Error::new(format!("expected a list of `{name}`, but each item in the save has {stored} numbers"))
@@ -279,23 +307,27 @@ impl<'a> XmlDecoder<'a> {
     /// Reads a list of words into the bytes that XNB has for it, and gives its length.
     #[inline]
     fn pack(&mut self, primitive: Primitive) -> Result<usize> {
-        if self.frame.element.has_attributes() {
+        if self.frame().element.has_attributes() {
             self.check_components(primitive)?;
         }
         let (start, text) = (self.cursor.offset(), self.cursor.text()?);
         let (mut words, mut count) = (Words::new(&text, primitive), 0);
-        let item = &mut [0; Primitive::MAX_SIZE][..primitive.size()];
+        let size = primitive.size();
         self.packed.clear();
         while !words.is_done() {
-            if let Err(error) = words.value(primitive, item) {
+            // Room of a fixed size is made with no call.
+            let offset = self.packed.len();
+            self.packed.extend([0; Primitive::MAX_SIZE]);
+            self.packed.truncate(offset + size);
+            if let Err(error) = words.value(primitive, &mut self.packed[offset..]) {
                 self.note(self.cursor.place(error.in_item(count), self.offset_of(&words, start, &text)))?;
             }
             self.check_color(primitive, &words, start, &text);
             if primitive == Primitive::Char {
-                let character = char::from_u32(bytemuck::pod_read_unaligned(item)).unwrap_or_default();
+                let character =
+                    char::from_u32(bytemuck::pod_read_unaligned(&self.packed[offset..])).unwrap_or_default();
+                self.packed.truncate(offset);
                 self.packed.extend(character.encode_utf8(&mut [0; 4]).bytes());
-            } else {
-                self.packed.extend_from_slice(item);
             }
             count += 1;
         }
@@ -310,12 +342,12 @@ impl<'a> XmlDecoder<'a> {
     /// Explains an element that is left in a list.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn expect_no_item(&mut self) -> Result<()> {
-        if self.frame.is_flat || self.cursor.is_at_end_tag() { Ok(()) } else { self.explain_item() }
+        if self.frame().is_flat || self.cursor.is_at_end_tag() { Ok(()) } else { self.explain_item() }
     }
 
     #[cold]
     fn explain_item(&mut self) -> Result<()> {
-        let items = self.frame.items;
+        let items = self.frame().items;
         match self.cursor.peek()? {
             Some(other) if other == items => Err(self
                 .cursor
@@ -327,6 +359,7 @@ impl<'a> XmlDecoder<'a> {
     }
 
     /// Text that no flattened member takes ends the fields too, and closing reports it.
+    #[cold]
     fn has_no_field(&mut self) -> Result<bool> {
         if self.cursor.peek()?.is_some() {
             return Ok(false);
@@ -355,54 +388,51 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
             self.cursor = self.cursor.moved_to(offset);
         }
         let element = self.cursor.expect(if key.is_some() { "Resource" } else { "Asset" })?;
-        self.push(Frame::new(element));
+        self.push(element);
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn open(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        match place.holds {
-            Holds::Plain(_) | Holds::Other if !self.frame.element.has_attributes() && !self.frame.is_zero => {
-                Ok(Some(place.ty))
-            }
-            _ => self.open_unusual(place),
+        let Frame { element, is_zero, .. } = self.frame();
+        if place.is_open() || place.holds == Holds::Shared || element.has_attributes() || *is_zero {
+            // The copy is only made on this path.
+            return self.open_unusual(&Place { ..place });
         }
+        Ok(Some(place.ty))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(&mut self) -> Result<()> {
-        if matches!(self.frame.shape, Shape::Object | Shape::Entry) {
+        if matches!(self.frame().shape, Shape::Object | Shape::Entry) {
             fields::finish(self)?;
-            self.objects.pop();
+            self.objects.truncate(self.objects.len() - 1);
         }
-        if !self.frame.is_flat {
-            self.cursor.close(&self.frame.element)?;
+        if let Some(Frame { element, is_flat: false, .. }) = self.frames.last() {
+            self.cursor.close(element)?;
         }
-        self.frame = self.outer.pop().expect("a value is open");
+        self.frames.pop();
         Ok(())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
-        if self.frame.is_zero {
+        if self.frame().is_zero {
             bytes.fill(0);
             return Ok(());
         }
         let (start, text) = (self.cursor.offset(), self.cursor.text()?);
-        let mut words = Words::new(&text, primitive);
-        if let Err(error) = words.lone_value(primitive, bytes) {
-            return Err(self.cursor.place(error, self.offset_of(&words, start, &text)));
+        if scalar::parse_usual(primitive, &text, bytes) {
+            Ok(())
+        } else {
+            self.other_plain(primitive, &text, start, bytes)
         }
-        self.check_color(primitive, &words, start, &text);
-        let Some(extra) = words.next() else { return Ok(()) };
-        let ignored = Error::new(format!("`{}` is ignored: the value is complete without it", clip(extra)));
-        self.warn(ignored.with_code("xml-ignored"), self.offset_of(&words, start, &text))
     }
 
     fn number(&mut self, ty: TypeRef, bytes: &mut [u8]) -> Result<()> {
         let (start, text) = (self.cursor.offset(), self.cursor.text()?);
         let named = self.state.schema.named_numbers(ty);
-        let number = if self.frame.is_zero { Ok(0) } else { scalar::parse_enum(named, &text) };
+        let number = if self.frame().is_zero { Ok(0) } else { scalar::parse_enum(named, &text) };
         let number = number.map_err(|error| self.cursor.place(error, start))?;
         if let Some(doubt) = doubts::of_enum(named, &text, number) {
             self.remark(doubt, start);
@@ -431,12 +461,12 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
                 return Err(self.state.schema.needs_type(class, "a Type attribute"));
             }
             Kind::Class(Class { item_name: Some(own), .. }) if self.cursor.peek()? == Some(own) => {
-                self.frame.items = own
+                self.frame_mut().items = own
             }
             Kind::Class(_) => {}
             _ => return Err(flatten::no_grids().with_hint("use an array of arrays, such as int[][]")),
         }
-        if !self.frame.is_flat {
+        if !self.frame().is_flat {
             self.begin_fields(class, Shape::Object);
         }
         Ok(())
@@ -444,13 +474,13 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn member(&mut self, member: &'a Member) -> Result<bool> {
-        if member.flatten || self.frame.is_zero {
+        if member.flatten || self.frame().is_zero {
             self.flattened(member);
             return Ok(true);
         }
         let is_found = fields::find(self, &member.name)?;
         if is_found && let Some(items) = &member.item_name {
-            self.frame.items = items;
+            self.frame_mut().items = items;
         }
         Ok(is_found)
     }
@@ -460,17 +490,17 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
         match item.map(packed) {
             Some(Some(primitive)) => return self.pack(primitive).map(|count| Items::Packed(count, &self.packed)),
             Some(None) => {}
-            None => self.frame.shape = Shape::Dictionary(place.ty),
+            None => self.frame_mut().shape = Shape::Dictionary(place.ty),
         }
         Ok(Items::Uncounted)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_item(&mut self) -> Result<bool> {
-        if self.frame.shape == Shape::Entry {
+        if self.frame().shape == Shape::Entry {
             self.close()?;
         }
-        let Frame { items, shape, is_flat, .. } = self.frame;
+        let Frame { items, shape, is_flat, .. } = *self.frame();
         if is_flat {
             let slot = self.search().slot;
             if !fields::find_for(self, slot, items)? {
@@ -492,17 +522,17 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
     }
 
     fn is_implied(&self) -> bool {
-        self.frame.is_zero
+        self.frame().is_zero
     }
 
     fn finish(&mut self) -> Result<()> {
         self.references.read_sections_at(&mut self.cursor)?;
-        self.cursor.close(&self.root).and_then(|()| self.cursor.finish())
+        self.cursor.close(&self.frames[0].element).and_then(|()| self.cursor.finish())
     }
 
     #[inline]
     fn offset(&self) -> usize {
-        self.frame.element.offset
+        self.frame().element.offset
     }
 
     fn location(&self, offset: usize) -> Option<Location> {
@@ -511,17 +541,17 @@ impl<'a> Decoder<'a> for XmlDecoder<'a> {
 
     #[inline]
     fn level(&self) -> usize {
-        self.outer.len()
+        self.frames.len() - 1
     }
 
     fn recover(&mut self, level: usize) -> bool {
-        let frame = self.outer.get(level).unwrap_or(&self.frame);
+        let frame = &self.frames[level];
         let mut behind = self.cursor.moved_to(frame.element.offset);
         if frame.is_flat || behind.open(frame.element.name()).and_then(|element| behind.skip(&element)).is_err() {
             return false;
         }
-        (self.cursor, self.frame) = (behind, self.outer[level - 1]);
-        self.outer.truncate(level - 1);
+        self.cursor = behind;
+        self.frames.truncate(level);
         self.objects.retain(|object| object.level < level);
         true
     }
@@ -546,9 +576,11 @@ impl<'a> Fields<'a> for XmlDecoder<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(&mut self, name: &str) -> Result<bool> {
-        let Some(element) = self.cursor.open_if(name)? else { return Ok(false) };
-        self.push(Frame::new(element));
-        Ok(true)
+        if let Some(element) = self.cursor.open_bare(name) {
+            self.push(element);
+            return Ok(true);
+        }
+        if self.cursor.is_at_end_tag() { Ok(false) } else { self.enter_unusual(name) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -22,7 +22,7 @@ pub(crate) use decode::XmlDecoder;
 pub(crate) use encode::XmlEncoder;
 pub(crate) use flatten::packed;
 pub use scalar::{format_enum, format_primitive, parse_enum, parse_primitive};
-pub(crate) use scalar::{format_plain, parse_plain, put_integer};
+pub(crate) use scalar::{format_plain, parse_plain, parse_usual, put_integer};
 
 use crate::convert::{Conversion, Source};
 use crate::schema::{Dynamic, Schema, TypeRef};

@@ -33,7 +33,7 @@ impl<'a> Words<'a> {
         self.text.as_bytes()[self.end..].iter().all(|&byte| is_space(byte))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn next(&mut self) -> Option<&'a str> {
         let bytes = self.text.as_bytes();
         let start = self.end + bytes[self.end..].iter().position(|&byte| !is_space(byte))?;
@@ -47,11 +47,17 @@ impl<'a> Words<'a> {
         self.text[self.start..self.end].trim_end_matches(',')
     }
 
+    /// Whether [`Words::latest`] may have fewer than a colour's eight digits.
+    #[inline]
+    pub(super) fn may_be_short(&self) -> bool {
+        self.end - self.start < 8 || self.text.as_bytes()[self.end - 1] == b','
+    }
+
     /// Reads one value, which may take several words, into [`Primitive::size`] bytes.
     #[inline(always)]
     pub(super) fn value(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
         match primitive {
-            Primitive::Color if let Some(argb) = self.eight_hex_digits() => put(bytes, Color::from_argb(argb)),
+            Primitive::Color if let Some(argb) = self.usual_color() => put(bytes, Color::from_argb(argb)),
             _ if !primitive.components().is_empty() => self.components(primitive, bytes),
             _ => parse_word(primitive, self.next().ok_or_else(|| nothing_for(primitive))?, bytes),
         }
@@ -71,23 +77,14 @@ impl<'a> Words<'a> {
         if word.is_empty() { Ok(()) } else { parse_word(primitive, word, bytes) }
     }
 
-    /// Reads the usual spelling of a colour, all digits at once: random ones defeat a branch for each.
-    #[inline]
-    fn eight_hex_digits(&mut self) -> Option<u32> {
-        const EACH: u64 = u64::from_le_bytes([1; 8]);
+    /// Reads eight digits that come after one space at most.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn usual_color(&mut self) -> Option<u32> {
         let start = self.end + usize::from(self.end > 0);
-        let (&digits, rest) = self.text.as_bytes().get(start..)?.split_first_chunk::<8>()?;
-        let digits = u64::from_be_bytes(digits);
-        // Letters have bit 6, and are 9 short of their values. Spelling the values again shows if they were digits.
-        let values = (digits & (0x0F * EACH)) + (digits >> 6 & EACH) * 9;
-        let spelt = values + 0x30 * EACH + ((values + 6 * EACH) >> 4 & EACH) * 7;
-        if spelt != digits || values & (0xF0 * EACH) != 0 || rest.first().is_some_and(|&next| !is_space(next)) {
-            return None;
-        }
+        let (&digits, rest) = self.text.as_bytes().get(start..)?.split_first_chunk()?;
+        let argb = hexadecimal(digits).filter(|_| rest.first().is_none_or(|&next| is_space(next)))?;
         (self.start, self.end) = (start, start + 8);
-        let pairs = (values | values >> 4) & 0x00FF_00FF_00FF_00FF;
-        let halves = (pairs | pairs >> 8) & 0x0000_FFFF_0000_FFFF;
-        Some((halves | halves >> 16) as u32)
+        Some(argb)
     }
 
     fn components(&mut self, primitive: Primitive, bytes: &mut [u8]) -> Result<()> {
@@ -111,6 +108,43 @@ impl<'a> Words<'a> {
     }
 }
 
+/// Reads upper-case digits, all at once: random ones defeat a branch for each.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn hexadecimal(digits: [u8; 8]) -> Option<u32> {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let digits = u64::from_be_bytes(digits);
+    // Letters have bit 6, and are 9 short of their values. Spelling the values again shows if they were digits.
+    let values = (digits & (0x0F * EACH)) + (digits >> 6 & EACH) * 9;
+    let spelt = values + 0x30 * EACH + ((values + 6 * EACH) >> 4 & EACH) * 7;
+    if spelt != digits || values & (0xF0 * EACH) != 0 {
+        return None;
+    }
+    let pairs = (values | values >> 4) & 0x00FF_00FF_00FF_00FF;
+    let halves = (pairs | pairs >> 8) & 0x0000_FFFF_0000_FFFF;
+    Some((halves | halves >> 16) as u32)
+}
+
+/// Reads a number or a colour that is spelt as all formats write it, and so needs no message. Refuses anything else.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn parse_usual(primitive: Primitive, word: &str, bytes: &mut [u8]) -> bool {
+    match primitive {
+        Primitive::Color => match word.as_bytes().as_array().copied().and_then(hexadecimal) {
+            Some(argb) => put(bytes, Color::from_argb(argb)).is_ok(),
+            None => false,
+        },
+        Primitive::Single => word.parse().is_ok_and(|number: f32| number.is_finite() && put(bytes, number).is_ok()),
+        Primitive::Double => word.parse().is_ok_and(|number: f64| number.is_finite() && put(bytes, number).is_ok()),
+        Primitive::TimeSpan | Primitive::DateTime => false,
+        _ => match primitive.integer_range() {
+            Some(range) if let Ok(number) = word.parse::<i64>() => {
+                put_integer(bytes, number);
+                range.contains(&number.into())
+            }
+            _ => false,
+        },
+    }
+}
+
 #[inline(always)]
 fn put(bytes: &mut [u8], value: impl bytemuck::NoUninit) -> Result<()> {
     bytes.copy_from_slice(bytes_of(&value));
@@ -120,6 +154,10 @@ fn put(bytes: &mut [u8], value: impl bytemuck::NoUninit) -> Result<()> {
 /// Stores as much of `number` as `bytes` has room for.
 #[inline(always)]
 pub(crate) fn put_integer(bytes: &mut [u8], number: i64) {
+    if let Some(usual) = bytes.as_mut_array() {
+        *usual = (number as i32).to_le_bytes();
+        return;
+    }
     bytes.iter_mut().zip(number.to_le_bytes()).for_each(|(to, from)| *to = from);
 }
 

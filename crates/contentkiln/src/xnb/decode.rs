@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::reader::damaged;
 use super::{Reader, names};
-use crate::schema::{Framing, Holds, Kind, Place, Primitive, TypeName, TypeRef};
+use crate::schema::{Framing, Kind, Place, Primitive, TypeName, TypeRef};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
 use crate::{Error, Result};
 
@@ -95,49 +95,52 @@ impl<'a> Decoder<'a> for Reader<'a> {
 impl Reader<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tagged_type(&mut self, place: Place) -> Result<Option<TypeRef>> {
-        if let [tag @ 1..0x80, rest @ ..] = self.rest
-            && let Some((declared, ty)) = self.slots.get(usize::from(tag - 1)).and_then(|slot| slot.latest)
+        if let [tag, rest @ ..] = self.rest
+            && let Some(&(declared, ty)) = self.latest.get(usize::from(*tag))
             && declared == place.ty
         {
             self.rest = rest;
             return Ok(Some(ty));
         }
-        self.other_tag(place)
+        self.other_tag(place.ty, place.is_exact)
     }
 
-    #[inline(never)]
-    fn other_tag(&mut self, place: Place) -> Result<Option<TypeRef>> {
+    #[cold]
+    fn other_tag(&mut self, declared: TypeRef, is_exact: bool) -> Result<Option<TypeRef>> {
         let start = self.rest;
         let Some(position) = self.read_7bit()?.checked_sub(1) else { return Ok(None) };
-        let ty = match self.resolved.get(&(position, place.ty)) {
+        let ty = match self.resolved.get(&(position, declared)) {
             Some(&ty) => ty,
             None => {
-                let current =
-                    self.resolve(position, place).and_then(|ty| self.check_current(position, ty).map(|()| ty));
+                let current = self
+                    .resolve(position, declared, is_exact)
+                    .and_then(|ty| self.check_current(position, ty).map(|()| ty));
                 current.inspect_err(|_| self.rest = start)?
             }
         };
-        self.resolved.insert((position, place.ty), ty);
-        self.slots[position].latest = Some((place.ty, ty));
+        self.resolved.insert((position, declared), ty);
+        if let Some(latest) = self.latest.get_mut(position + 1) {
+            *latest = (declared, ty);
+        }
         Ok(Some(ty))
     }
 
     #[cold]
-    fn resolve(&self, position: usize, place: Place) -> Result<TypeRef> {
+    fn resolve(&self, position: usize, declared: TypeRef, is_exact: bool) -> Result<TypeRef> {
         let (schema, tag, count) = (self.state.schema, position + 1, self.slots.len());
         let missing = || damaged(format!("reader {tag} is asked for, but the file lists {count}"));
         let reader = TypeName::parse(self.slots.get(position).ok_or_else(missing)?.name)?;
-        if let Some(ty) = self.fitting(place.ty, &reader) {
+        if let Some(ty) = self.fitting(declared, &reader) {
             return Ok(ty);
         }
-        if place.is_exact && place.holds != Holds::Anything {
-            let error = Error::new(format!("expected `{}`, found {}", schema.name(place.ty), names::describe(&reader)));
-            return Err(schema.listing_variants(error, place.ty));
+        if is_exact && !schema.is_object(declared) {
+            let error = Error::new(format!("expected `{}`, found {}", schema.name(declared), names::describe(&reader)));
+            return Err(schema.listing_variants(error, declared));
         }
         let ty = names::type_read_by(schema, &reader)?;
         Ok(match schema.kind(ty) {
             // The reader does not say what it refers to, but the place does.
-            Kind::External(_) => schema.external(place.ty),
+            Kind::External(_) => schema.external(declared),
             Kind::Nullable(_) => return Err(Error::unsupported(format!("`{reader}` is not read behind a tag"))),
             _ => ty,
         })

@@ -11,7 +11,11 @@ impl Writer<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn open(&mut self, place: Place) -> Result<()> {
         match place.framing {
-            Framing::Tag => return self.table.tag(place.ty).map(|tag| self.write_7bit(tag)),
+            Framing::Tag => {
+                let tag = self.table.tag(place.ty)?;
+                self.write_7bit(tag);
+                return Ok(());
+            }
             Framing::Flag => self.bytes.push(1),
             _ => {}
         }
@@ -69,7 +73,7 @@ impl<'s> Encoder<'s> for Writer<'s> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn packed(&mut self, place: Place, _: Primitive, count: usize, bytes: &[u8]) -> Result<bool> {
         let token = self.begin_list(place)?;
         self.write_bytes(bytes);

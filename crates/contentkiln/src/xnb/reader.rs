@@ -24,6 +24,8 @@ pub struct Reader<'a> {
     pub(super) slots: Vec<Slot<'a>>,
     /// For each tag and declared type, the type that the tag stands for.
     pub(super) resolved: HashMap<(usize, TypeRef), TypeRef>,
+    /// For each tag of one byte, its latest entry of `resolved`. That makes the usual case one comparison.
+    pub(super) latest: Vec<(TypeRef, TypeRef)>,
     /// The offset at which the file ends.
     pub(super) end: usize,
     target: Target,
@@ -36,8 +38,6 @@ pub struct Reader<'a> {
 pub(super) struct Slot<'a> {
     pub(super) name: &'a str,
     pub(super) version: i32,
-    /// The latest entry of `resolved` for this tag, which makes the usual case one comparison.
-    pub(super) latest: Option<(TypeRef, TypeRef)>,
 }
 
 impl<'a> Reader<'a> {
@@ -49,6 +49,7 @@ impl<'a> Reader<'a> {
             table: &[],
             slots: Vec::new(),
             resolved: HashMap::new(),
+            latest: Vec::new(),
             end: HEADER_SIZE + bytes.len(),
             target: Target::default(),
             // A layout's lists may nest with no count of their own, and so share their bytes.
@@ -82,8 +83,9 @@ impl<'a> Reader<'a> {
             return Err(Error::new(format!("the file lists {count} readers, but the limit is {MAX_READERS}")));
         }
         self.slots = self
-            .read_each(count, |input| Ok(Slot { name: input.read_str()?, version: input.read()?, latest: None }))
+            .read_each(count, |input| Ok(Slot { name: input.read_str()?, version: input.read()? }))
             .map_err(|error| error.in_member("(reader table)"))?;
+        self.latest = vec![(TypeRef::NONE, TypeRef::NONE); 0x80.min(count + 1)];
         self.table = &payload[..payload.len() - self.rest.len()];
         (self.state.listed_objects, self.state.has_numbered_objects) = (Some(self.read_7bit()?), true);
         Ok(())
@@ -157,6 +159,21 @@ impl<'a> Reader<'a> {
         str::from_utf8(self.read_bytes(length)?).map_err(|_| Error::new("the string that ends here is not UTF-8"))
     }
 
+    /// Like [`Reader::read_str`]. A short string is validated as one padded block, and not byte by byte.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn read_string(&mut self) -> Result<String> {
+        if let [length @ ..16, rest @ ..] = self.rest
+            && let Some(&block) = rest.first_chunk()
+            && let padded = u128::from_le_bytes(block) & ((1 << (8 * length)) - 1)
+            && let Ok(text) = str::from_utf8(bytemuck::bytes_of(&padded))
+            && let Some((text, _)) = text.split_at_checked(usize::from(*length))
+        {
+            self.rest = &rest[text.len()..];
+            return Ok(text.to_owned());
+        }
+        self.read_str().map(str::to_owned)
+    }
+
     /// Reads a 32-bit length.
     #[inline]
     pub fn read_count(&mut self) -> Result<usize> {
@@ -200,6 +217,7 @@ impl<'a> Reader<'a> {
         }
     }
 
+    #[cold]
     fn read_long_7bit(&mut self) -> Result<usize> {
         let mut number = 0;
         for shift in (0..32).step_by(7) {

@@ -79,7 +79,7 @@ impl<'s> Writer<'s> {
     }
 
     /// Writes bytes as they are.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn write_bytes(&mut self, bytes: &[u8]) {
         self.bytes.extend_from_slice(bytes);
     }
@@ -124,7 +124,7 @@ impl<'s> Writer<'s> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn write_7bit(&mut self, number: usize) {
         push_7bit(&mut self.bytes, number);
     }
@@ -160,7 +160,7 @@ pub fn push_str(bytes: &mut Vec<u8>, text: &str) {
     bytes.extend_from_slice(text.as_bytes());
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn push_7bit(bytes: &mut Vec<u8>, mut number: usize) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);

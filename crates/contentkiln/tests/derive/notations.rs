@@ -192,6 +192,49 @@ fn broken_syntax_is_named() {
 }
 
 #[derive(Content, Debug, PartialEq)]
+struct Camp {
+    names: Vec<Option<String>>,
+    pair: (i32, bool),
+    map: BTreeMap<String, Rarity>,
+    pairs: BTreeMap<u8, Vector2>,
+    bytes: Vec<u8>,
+    arms: Vec<Weapon>,
+}
+
+/// Texts that differ from `text` by one mark.
+fn typos(text: &str) -> impl Iterator<Item = String> {
+    let marks = ["", ",", ":", "}", "]", "(", "\\", "/*"];
+    let typo = move |at: usize, end: usize| marks.map(|mark| [&text[..at], mark, &text[end..]].concat());
+    (0..=text.len()).flat_map(move |at| [typo(at, at), typo(at, text.len().min(at + 1))]).flatten()
+}
+
+/// What may be a reserved key at the very end has the whole syntax checked before anything is read.
+#[test]
+fn reading_accepts_no_syntax_that_looking_ahead_refuses() {
+    let members = r#""names": ["a", null, "\n"], "pair": {"Item2": true, "Item1": 1}, "map": {"k": "Rare", "l": 0},
+        "pairs": [{"Key": 1, "Value": [1, 2]}], "bytes": "AA==", "arms": [{"harm": 1}, {"harm": 2,},]"#;
+    let in_ron = r#"(names: ["a", None, Some("b")], pair: (1, true), map: {"k": Rare}, /**/ bytes: (1, 2),
+        pairs: [(Key: 1, Value: (1, 2))], arms: [Weapon(harm: 1), (2)])"#;
+    for (read, text) in [
+        (json::from_str::<Camp> as fn(&str) -> _, format!(r#"{{"$kiln": "Camp", {members}}}"#)),
+        (json::from_str, format!(r#"{{"$kiln": "Camp", "$value": {{{members}}}}}"#)),
+        (ron::from_str, in_ron.to_owned()),
+    ] {
+        read(&text).unwrap();
+        for typo in typos(&text) {
+            if let Ok(camp) = read(&typo) {
+                assert_eq!(read(&format!("{typo}\n// \"$")), Ok(camp), "{typo}");
+            }
+        }
+    }
+}
+
+#[test]
+fn broken_syntax_is_reported_before_other_mistakes() {
+    assert_eq!(mistakes(json::from_str::<Vec<u8>>, "[256, 1 2]"), ["line 1, column 9: expected `,` or `]`, found `2`"]);
+}
+
+#[derive(Content, Debug, PartialEq)]
 struct Weapon {
     harm: u8,
 }
