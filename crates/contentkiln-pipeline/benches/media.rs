@@ -9,14 +9,17 @@ fn main() {
     divan::main();
 }
 
-fn bench_build(bencher: Bencher, source: &str, contents: &[u8], settings: &str) {
+/// `jobs` is the number of threads, if not one for each core.
+fn bench_build(bencher: Bencher, source: &str, contents: &[u8], settings: &str, jobs: Option<usize>) {
     let folder = tempfile::tempdir().unwrap();
     test_support::write(folder.path().join(source), contents);
     let lines =
         format!("/platform:DesktopGL\n/rebuild\n/outputDir:bin\n{}\n/build:{source}", settings.replace(' ', "\n"));
     test_support::write(folder.path().join("Content.mgcb"), lines);
     let (pipeline, project) = (Pipeline::default(), Project::open(folder.path()).unwrap());
-    bencher.bench_local(|| assert!(pipeline.build(&project, &Options::default()).is_success()));
+    let mut options = Options::default();
+    options.jobs = jobs;
+    bencher.bench_local(|| assert!(pipeline.build(&project, &options).is_success()));
 }
 
 /// ASCII, and every glyph that the font has.
@@ -28,14 +31,23 @@ fn font(bencher: Bencher, last: u32) {
         <CharacterRegions><CharacterRegion><Start>32</Start><End>{last}</End></CharacterRegion></CharacterRegions>
         </Asset></XnaContent>"#
     );
-    bench_build(bencher, "a.spritefont", description.as_bytes(), "");
+    bench_build(bencher, "a.spritefont", description.as_bytes(), "", None);
 }
 
 #[divan::bench(args = ["/processorParam:Quality=Best", "/processorParam:Quality=Medium", "/processor:SongProcessor"], sample_count = 10)]
 fn ten_seconds_of_stereo(bencher: Bencher, settings: &str) {
-    const FRAMES: usize = 441_000;
-    let sweep = (0..2 * FRAMES).map(|index| (((index * index) as f64 * 1e-7).sin() * 12_000.0) as i16);
+    bench_build(bencher, "a.wav", &stereo_sweep(10), settings, None);
+}
+
+/// On this many threads.
+#[divan::bench(args = [1, 2, 4, 8], sample_count = 3)]
+fn three_minute_song(bencher: Bencher, threads: usize) {
+    bench_build(bencher, "a.wav", &stereo_sweep(180), "/processor:SongProcessor", Some(threads));
+}
+
+fn stereo_sweep(seconds: usize) -> Vec<u8> {
+    let frames = 44_100 * seconds;
+    let sweep = (0..2 * frames).map(|index| (((index as f64).powi(2) * 1e-7).sin() * 12_000.0) as i16);
     let samples: Vec<_> = sweep.flat_map(i16::to_le_bytes).collect();
-    let sound = SoundEffect::new(WaveFormat::pcm(2, 44_100, 16), samples.into(), FRAMES);
-    bench_build(bencher, "a.wav", &wav::write(&sound).unwrap(), settings);
+    wav::write(&SoundEffect::new(WaveFormat::pcm(2, 44_100, 16), samples.into(), frames)).unwrap()
 }

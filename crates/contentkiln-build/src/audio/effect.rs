@@ -27,8 +27,9 @@ impl Processor for SoundEffectProcessor {
     type Output = SoundEffect;
 
     fn process(&self, audio: Audio, settings: &Settings, context: &mut Context) -> Result<SoundEffect> {
-        let (source, marked_loop) = reporting(context, |warnings| load(audio, warnings))?;
-        let mut sound = with_mgcb_times(convert(source, settings.quality, context)?);
+        let target = context.target();
+        let (sound, marked_loop) = reporting(context, |warnings| convert(audio, settings.quality, target, warnings))?;
+        let mut sound = with_mgcb_times(sound);
         if let Some(Err(warning)) = marked_loop.map(|marked| apply_loop(&mut sound, &marked, settings)) {
             context.report(warning);
         }
@@ -36,39 +37,53 @@ impl Processor for SoundEffectProcessor {
     }
 }
 
-fn load(audio: Audio, warnings: &mut Vec<Diagnostic>) -> Result<(SoundEffect, Option<MarkedLoop>)> {
+fn convert(
+    audio: Audio,
+    quality: Quality,
+    target: &Target,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(SoundEffect, Option<MarkedLoop>)> {
     if audio.kind != Kind::Wav {
-        return Ok((audio.decode(warnings)?.to_sound(), None));
+        let (sound, shape) = audio.decode(warnings, |pcm| encode(pcm, quality, quality != Quality::Best, target))?;
+        warnings.extend(changes_to_play(shape));
+        return Ok((sound, None));
     }
-    let wav::Wav { sound, marked_loop, .. } = audio.into_wav(warnings)?;
-    Ok((sound, marked_loop))
+    let wav = audio.into_wav(warnings)?;
+    let frames = wav::frames_in(&wav.format, wav.samples.len());
+    if frames > 0 && quality == Quality::Best && plays_as_it_is(&wav.format, target) {
+        let WaveFormat { tag, channels, sample_rate, bits_per_sample, .. } = wav.format;
+        let format = WaveFormat { tag, ..WaveFormat::pcm(channels, sample_rate, bits_per_sample) };
+        let mut samples = wav.samples.into_vec()?;
+        samples.truncate(frames * wav::frame_size(&format));
+        return Ok((SoundEffect::new(format, samples.into(), frames), wav.marked_loop));
+    }
+    let pcm = wav.decode()?.not_empty()?;
+    warnings.extend(changes_to_play(pcm.expected_shape()));
+    let is_adpcm = quality != Quality::Best || Adpcm::of(&wav.format).is_some();
+    Ok((encode(pcm, quality, is_adpcm, target)?, wav.marked_loop))
 }
 
-fn convert(mut sound: SoundEffect, quality: Quality, context: &mut Context) -> Result<SoundEffect> {
-    let WaveFormat { tag, channels, sample_rate, bits_per_sample, .. } = sound.format;
-    let (target, runtime) = (context.target(), context.target().runtime_description());
-    let is_kept = match (tag, bits_per_sample) {
+fn plays_as_it_is(format: &WaveFormat, target: &Target) -> bool {
+    let runtime = target.runtime_description();
+    let plays_samples = match (format.tag, format.bits_per_sample) {
         (WaveFormat::PCM, 16) => true,
         (WaveFormat::PCM, 8) => target.platform != Platform::Web || runtime.plays_8_bit_sound_on_web,
         (WaveFormat::FLOAT, 32) => runtime.plays_float_sound,
         _ => false,
     };
-    let frames = wav::frames_in(&sound.format, sound.samples.len());
-    if is_kept && frames > 0 && quality == Quality::Best && is_playable(channels.into(), sample_rate) {
-        sound.samples.make_mut().truncate(frames * wav::frame_size(&sound.format));
-        sound.format = WaveFormat { tag, ..WaveFormat::pcm(channels, sample_rate, bits_per_sample) };
-        return Ok(sound);
-    }
-    let pcm = Pcm::decode(&sound)?.not_empty()?;
-    changes_to_play(&pcm).for_each(|warning| context.report(warning));
-    let pcm = pcm.at_most_stereo().resampled(quality.sample_rate(sample_rate))?;
-    if quality == Quality::Best && Adpcm::of(&sound.format).is_none() {
-        return Ok(pcm.to_sound());
+    plays_samples && is_playable(format.channels.into(), format.sample_rate)
+}
+
+fn encode(pcm: Pcm, quality: Quality, is_adpcm: bool, target: &Target) -> contentkiln::Result<SoundEffect> {
+    let rate = quality.sample_rate(pcm.rate);
+    let pcm = pcm.at_most_stereo().resampled(rate)?;
+    if !is_adpcm {
+        return pcm.into_sound();
     }
     let codec = codec_for(target);
     // The true figure is another, but MonoGame and FNA do not read it, and this is what MGCB writes.
-    let mut sound = codec.encode(&pcm, quality.bits_per_second() / 8);
-    if runtime.needs_whole_adpcm_format {
+    let mut sound = codec.encode(pcm, quality.bits_per_second() / 8)?;
+    if target.runtime_description().needs_whole_adpcm_format {
         sound.format = codec.complete(&sound.format);
     }
     Ok(sound)

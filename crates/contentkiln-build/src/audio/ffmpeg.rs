@@ -1,6 +1,8 @@
 //! The user's FFmpeg, for video and for the sounds that are not decoded or encoded here.
 
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{BufWriter, ErrorKind};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::str::FromStr;
 use std::{fs, io};
@@ -8,6 +10,7 @@ use std::{fs, io};
 use contentkiln::{Error, Result};
 use contentkiln_support::text;
 
+use super::input::Input;
 use super::pcm::{self, Pcm};
 use super::wav;
 use crate::build::host::{self, Use};
@@ -31,9 +34,13 @@ pub(crate) const MOVING_PICTURE: &str = "V:0";
 pub(crate) struct WorkDir(tempfile::TempDir);
 
 impl WorkDir {
-    pub(crate) fn with_input(contents: &[u8]) -> Result<Self> {
+    pub(crate) fn with_input(mut contents: impl io::Read) -> Result<Self> {
+        Self::with_input_from(|mut file| io::copy(&mut contents, &mut file).map(drop).map_err(scratch_failed))
+    }
+
+    fn with_input_from(write: impl FnOnce(File) -> Result<()>) -> Result<Self> {
         let folder = tempfile::tempdir().map_err(scratch_failed)?;
-        fs::write(folder.path().join("input"), contents).map_err(scratch_failed)?;
+        write(File::create(folder.path().join("input")).map_err(scratch_failed)?)?;
         Ok(Self(folder))
     }
 
@@ -71,10 +78,14 @@ impl WorkDir {
     }
 
     pub(crate) fn convert(&self, options: &[&str], task: &str) -> Result<Vec<u8>> {
+        fs::read(self.make_output(options, task)?).map_err(scratch_failed)
+    }
+
+    fn make_output(&self, options: &[&str], task: &str) -> Result<PathBuf> {
         // Tags and version numbers would make the output depend on more than the content.
         let plain = ["-map_metadata", "-1", "-fflags", "+bitexact", "-flags", "+bitexact", "-y", "output"];
         self.run("ffmpeg", &[options, &plain].concat(), task)?;
-        fs::read(self.0.path().join("output")).map_err(scratch_failed)
+        Ok(self.0.path().join("output"))
     }
 }
 
@@ -92,12 +103,13 @@ impl Facts {
     }
 }
 
-fn scratch_failed(error: io::Error) -> Error {
+pub(super) fn scratch_failed(error: io::Error) -> Error {
     Error::new(format!("the temporary folder cannot be used: {error}"))
 }
 
-pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
-    let (work_dir, task) = (WorkDir::with_input(file)?, format!("reading {kind}"));
+/// The samples wait in a temporary file.
+pub(super) fn decode(file: &Input, kind: &str) -> Result<Pcm<'static>> {
+    let (work_dir, task) = (WorkDir::with_input(file.reader())?, format!("reading {kind}"));
     // What is wrong with a file that cannot be measured is left to the decoder to say.
     if let Ok(facts) = work_dir.probe(SOUND, "channels,sample_rate", &task) {
         let factors = ["duration", "channels", "sample_rate"].map(|name| facts.get(name).unwrap_or(0.0));
@@ -105,9 +117,10 @@ pub(super) fn decode(file: &[u8], kind: &str) -> Result<Pcm> {
     }
     // A file may be longer than it says.
     let most_bytes = (pcm::MAX_SAMPLES as u64 * 2 + 1024).to_string();
-    let wav = work_dir.convert(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
+    let output = work_dir.make_output(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
+    let wav = Input::on_disk(File::open(output).map_err(scratch_failed)?, Some(work_dir.0))?;
     pcm::check_length(wav.len() / 2)?;
-    Pcm::decode(&wav::read(wav)?.sound)
+    wav::Contents::of(wav)?.decode()?.not_empty()
 }
 
 /// FFmpeg's names for a codec and the container that goes around it.
@@ -117,8 +130,9 @@ pub(super) struct Encoder {
     pub(super) container: &'static str,
 }
 
-pub(super) fn encode(pcm: &Pcm, encoder: &Encoder, rate: u32, bits_per_second: u32) -> Result<Vec<u8>> {
+pub(super) fn encode(pcm: Pcm, encoder: &Encoder, rate: u32, bits_per_second: u32) -> Result<Vec<u8>> {
     let (rate, bits) = (rate.to_string(), bits_per_second.to_string());
     let options = ["-c:a", encoder.codec, "-b:a", &bits, "-ar", &rate, "-f", encoder.container];
-    WorkDir::with_input(&wav::write(&pcm.to_sound())?)?.convert(&options, &format!("writing {}", encoder.name))
+    let work_dir = WorkDir::with_input_from(|file| wav::write_to(pcm, BufWriter::new(file), scratch_failed))?;
+    work_dir.convert(&options, &format!("writing {}", encoder.name))
 }

@@ -3,13 +3,16 @@
 mod adpcm;
 mod effect;
 pub(crate) mod ffmpeg;
+mod input;
 pub(crate) mod kind;
 mod looping;
 mod ogg;
 mod packets;
 mod pcm;
+mod resample;
 mod song;
 mod source;
+#[cfg_attr(not(feature = "vorbis"), path = "vorbis/missing.rs")]
 mod vorbis;
 pub mod wav;
 #[cfg(feature = "unpack")]
@@ -18,10 +21,11 @@ pub(crate) mod xact;
 use contentkiln::Content;
 use contentkiln::assets::{SoundEffect, WaveFormat};
 
+use self::input::Input;
 pub(crate) use self::song::Codec as SongCodec;
 use self::source::Audio;
 use crate::importers::importers;
-use crate::{Context, Diagnostic, Pipeline, Result};
+use crate::{Context, Diagnostic, Pipeline, Result, files};
 
 /// The sample rates that XNA plays.
 const MIN_RATE: u32 = 8000;
@@ -45,7 +49,15 @@ importers! {
 
 /// Each importer takes whatever the file really holds.
 fn read(context: &mut Context) -> Result<Audio> {
-    Ok(Audio::new(context.read_source()?)?)
+    /// A larger file is read twice, for its hash and for its sound, so as not to be whole in memory.
+    const MOST_IN_MEMORY: u64 = 4 << 20;
+    let source = context.source();
+    if !source.metadata().is_ok_and(|metadata| metadata.len() > MOST_IN_MEMORY) {
+        return Ok(Audio::new(context.read_source()?.into())?);
+    }
+    context.depend_on(source)?;
+    let (file, _) = files::open(source).map_err(|cause| Diagnostic::io("read", source, &cause))?;
+    Ok(Audio::new(Input::on_disk(file, None)?)?)
 }
 
 /// MGCB's `ConversionQuality`.
@@ -88,12 +100,12 @@ pub(crate) fn playable(sound: SoundEffect, warnings: &mut Vec<Diagnostic>) -> Re
         return Ok(SoundEffect { format: WaveFormat::pcm(channels, sample_rate, bits_per_sample), ..sound });
     }
     let pcm = pcm::Pcm::decode(&sound)?.not_empty()?;
-    warnings.extend(changes_to_play(&pcm));
-    Ok(pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sample_rate))?.to_sound())
+    warnings.extend(changes_to_play(pcm.expected_shape()));
+    Ok(pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sample_rate))?.into_sound()?)
 }
 
 /// Warnings of what must change on the way to a sound that games can play.
-fn changes_to_play(&pcm::Pcm { channels, rate, .. }: &pcm::Pcm) -> impl Iterator<Item = Diagnostic> + use<> {
+fn changes_to_play(pcm::Shape { channels, rate, .. }: pcm::Shape) -> impl Iterator<Item = Diagnostic> {
     let mixed = (channels > 2).then(|| format!("{channels} channels are mixed down to stereo"));
     let resampled = (!(MIN_RATE..=MAX_RATE).contains(&rate))
         .then(|| format!("the sound is resampled from {rate} Hz, since games play from {MIN_RATE} to {MAX_RATE}"));

@@ -5,9 +5,11 @@ use contentkiln::assets::Song;
 use contentkiln::xnb::{Platform, SongFormat, Target};
 
 use super::ffmpeg::{self, Encoder, WorkDir};
+use super::input::Input;
+use super::packets::Decoder;
 use super::pcm::{Pcm, Shape};
-use super::source::{Audio, Kind};
-use super::{MAX_RATE, Quality, changes_to_play, is_playable, ogg, packets, reporting, vorbis};
+use super::source::{Audio, Kind, measuring};
+use super::{MAX_RATE, Quality, changes_to_play, is_playable, ogg, reporting, vorbis};
 use crate::build::host::{self, Use};
 use crate::{Context, Diagnostic, Processor, Result};
 
@@ -23,6 +25,7 @@ pub(super) struct Settings {
 
 impl Processor for SongProcessor {
     const NAME: &str = "SongProcessor";
+    const VERSION: u32 = 1;
     type Input = Audio;
     type Settings = Settings;
     type Output = Song;
@@ -82,50 +85,50 @@ impl Codec {
 
     /// Any sound file as a song in this codec, changed no more than it must be.
     pub(crate) fn playable(self, file: Vec<u8>, warnings: &mut Vec<Diagnostic>) -> Result<Music> {
-        self.convert(Audio::new(file)?, Quality::Best, warnings)
+        self.convert(Audio::new(file.into())?, Quality::Best, warnings)
     }
 
     /// What is right as it is gets copied, since encoding it again would only lose quality.
     fn convert(self, audio: Audio, quality: Quality, warnings: &mut Vec<Diagnostic>) -> Result<Music> {
         if quality == Quality::Best {
             if let Some((stream, shape)) = self.lone_vorbis_stream(&audio) {
-                return Music::new(stream, shape);
+                return Music::new(stream.into_vec()?, shape);
             }
             if let Some(shape) = self.shape_if_playable(&audio) {
-                return Music::new(audio.into_file(), shape);
+                return Music::new(audio.into_file()?, shape);
             }
         }
-        let pcm = audio.decode(warnings)?;
-        warnings.extend(changes_to_play(&pcm));
-        let shape = pcm.shape();
-        Music::new(self.encode(pcm.at_most_stereo(), quality)?, shape)
+        let (file, shape) = audio.decode(warnings, |pcm| self.encode(pcm.at_most_stereo(), quality))?;
+        warnings.extend(changes_to_play(shape));
+        Music::new(file, shape)
     }
 
     /// The stream without a cover or tags around it, on which games' players fail.
-    fn lone_vorbis_stream(self, audio: &Audio) -> Option<(Vec<u8>, Shape)> {
+    fn lone_vorbis_stream(self, audio: &Audio) -> Option<(Input, Shape)> {
         if (self, audio.kind) != (Self::Vorbis, Kind::Ogg) {
             return None;
         }
-        let ogg::Sound { streams, has_others: false } = ogg::sound_in(audio.body()) else { return None };
+        let ogg::Sound { streams, has_others: false } = ogg::sound_in(&audio.body()).ok()? else { return None };
         let [stream] = <[_; 1]>::try_from(streams).ok().filter(|[stream]| stream.is_whole())?;
-        let shape = whole_and_playable(Kind::Ogg, &stream.file, "vorbis")?;
-        Some((stream.file, shape))
+        let stream = stream.alone(&audio.body());
+        let shape = whole_and_playable(Kind::Ogg, &stream, "vorbis")?;
+        Some((stream, shape))
     }
 
     /// What is wrong with a file that cannot be measured is left for decoding to say.
     fn shape_if_playable(self, audio: &Audio) -> Option<Shape> {
         let codec = match (self, audio.kind) {
-            (Self::Mp3, Kind::Mpeg) => return whole_and_playable(Kind::Mpeg, audio.body(), "mp3"),
+            (Self::Mp3, Kind::Mpeg) => return whole_and_playable(Kind::Mpeg, &audio.body(), "mp3"),
             (Self::Wma, Kind::Asf) => "wma",
             (Self::Aac, Kind::Mp4) => "aac",
             _ => return None,
         };
-        let work_dir = WorkDir::with_input(audio.body()).ok()?;
+        let work_dir = WorkDir::with_input(audio.body().reader()).ok()?;
         let codec_of = |stream| work_dir.probe(stream, "codec_name", "").ok()?.get::<String>("codec_name");
         if !codec_of(ffmpeg::SOUND)?.starts_with(codec) || codec_of(ffmpeg::MOVING_PICTURE).is_some() {
             return None;
         }
-        let shape = ffmpeg::decode(audio.body(), codec).ok()?.not_empty().ok()?.shape();
+        let shape = ffmpeg::decode(&audio.body(), codec).ok()?.expected_shape();
         is_playable(shape.channels, shape.rate).then_some(shape)
     }
 
@@ -134,18 +137,21 @@ impl Codec {
         let encoder = match self {
             Self::Vorbis => {
                 host::note(Use::FloatingPoint);
-                return vorbis::encode(&pcm.resampled(rate)?, quality.bits_per_second());
+                return vorbis::encode(pcm.resampled(rate)?, quality.bits_per_second());
             }
             Self::Wma => Encoder { name: "WMA", codec: "wmav2", container: "asf" },
             Self::Mp3 => Encoder { name: "MP3", codec: "libmp3lame", container: "mp3" },
             Self::Aac => Encoder { name: "AAC", codec: "aac", container: "ipod" },
         };
         let rate = COMMON_RATES.into_iter().min_by_key(|common| common.abs_diff(rate)).unwrap_or(MAX_RATE);
-        ffmpeg::encode(&pcm, &encoder, rate, quality.bits_per_second())
+        ffmpeg::encode(pcm, &encoder, rate, quality.bits_per_second())
     }
 }
 
-fn whole_and_playable(kind: Kind, file: &[u8], codec: &str) -> Option<Shape> {
-    let packets::Findings { shape, codec: found, is_cut_short } = packets::measure(kind, file).ok()?;
-    (found == codec && !is_cut_short && is_playable(shape.channels, shape.rate)).then_some(shape)
+/// Decodes it all, to see that it is not damaged.
+fn whole_and_playable(kind: Kind, file: &Input, codec: &str) -> Option<Shape> {
+    let mut decoder = Decoder::new(kind, file).ok().filter(|decoder| decoder.codec_name() == codec)?;
+    let pcm = decoder.pcm().ok().filter(|pcm| is_playable(pcm.channels, pcm.rate))?;
+    let ((), shape) = measuring(pcm, |pcm| pcm.into_blocks().try_for_each(|block| block.map(drop))).ok()?;
+    (!decoder.is_cut_short).then_some(shape)
 }

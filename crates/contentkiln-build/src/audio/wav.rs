@@ -1,11 +1,13 @@
 //! WAV files to and from [`SoundEffect`], with the samples untouched.
 
+use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use contentkiln::assets::{SoundEffect, WaveFormat};
 use contentkiln::{Error, Location, Result};
 
 use super::adpcm::Adpcm;
+use super::input::{Input, STEP};
 use super::looping::MarkedLoop;
 use super::pcm::Pcm;
 
@@ -17,6 +19,8 @@ pub(super) const MP3: u16 = 0x55;
 const EXTENSIBLE: u16 = 0xFFFE;
 const FILE_HEADER_SIZE: usize = 12;
 const CHUNK_HEADER_SIZE: usize = 8;
+/// No more is read of a chunk that describes the sound, since a format's extension has a length of 16 bits.
+const MOST_FIELDS: usize = 18 + u16::MAX as usize;
 
 /// What a WAV file holds.
 #[derive(Debug)]
@@ -28,8 +32,38 @@ pub struct Wav {
     pub(crate) marked_loop: Option<MarkedLoop>,
     /// Whether the file ends before the samples that it promises do.
     pub(crate) is_cut_short: bool,
+}
+
+/// What a WAV file holds, with the samples still in the file.
+pub(super) struct Contents {
+    pub(super) format: WaveFormat,
+    pub(super) samples: Input,
+    pub(super) marked_loop: Option<MarkedLoop>,
+    pub(super) is_cut_short: bool,
     /// Whether more samples seem to follow those that it promises.
-    pub(crate) has_stray_samples: bool,
+    pub(super) has_stray_samples: bool,
+}
+
+impl Contents {
+    pub(super) fn of(file: Input) -> Result<Self> {
+        let format = format_of(&file)?;
+        let data = find_chunk(&file, b"data")?;
+        let marked_loop = match find_chunk(&file, b"smpl") {
+            Ok(chunk) => first_loop(&file.slice(chunk.contents).read(0, MOST_FIELDS)?),
+            Err(_) => None,
+        };
+        Ok(Self {
+            marked_loop: marked_loop.map(|frames| MarkedLoop { frames, rate: format.sample_rate }),
+            format,
+            has_stray_samples: are_samples(file.after(data.contents.end.next_multiple_of(2)))?,
+            samples: file.slice(data.contents),
+            is_cut_short: data.is_cut_short,
+        })
+    }
+
+    pub(super) fn decode(&self) -> Result<Pcm<'static>> {
+        Pcm::decode_input(&self.format, self.samples.clone())
+    }
 }
 
 pub(super) fn is_wav(file: &[u8]) -> bool {
@@ -37,17 +71,10 @@ pub(super) fn is_wav(file: &[u8]) -> bool {
 }
 
 /// Reads a file. The samples stay in its buffer.
-pub fn read(mut file: Vec<u8>) -> Result<Wav> {
-    let format = format_of(&file)?;
-    let data = find_chunk(&file, b"data")?;
-    let marked_loop = find_chunk(&file, b"smpl").ok().and_then(|chunk| first_loop(&file[chunk.contents]));
-    let marked_loop = marked_loop.map(|frames| MarkedLoop { frames, rate: format.sample_rate });
-    let has_stray_samples = are_samples(&file[data.contents.end.next_multiple_of(2).min(file.len())..]);
-    file.truncate(data.contents.end);
-    file.drain(..data.contents.start);
-    let frames = frames_in(&format, file.len());
-    let sound = SoundEffect::new(format, file.into(), frames);
-    Ok(Wav { sound, marked_loop, is_cut_short: data.is_cut_short, has_stray_samples })
+pub fn read(file: Vec<u8>) -> Result<Wav> {
+    let Contents { format, samples, marked_loop, is_cut_short, .. } = Contents::of(file.into())?;
+    let frames = frames_in(&format, samples.len());
+    Ok(Wav { sound: SoundEffect::new(format, samples.into_vec()?.into(), frames), marked_loop, is_cut_short })
 }
 
 /// Reads a file that is to replace a game's sound, unless it is damaged.
@@ -83,17 +110,35 @@ pub fn write(sound: &SoundEffect) -> Result<Vec<u8>> {
 
 /// A file of 16-bit PCM, which even browsers play, whatever the sound's codec.
 pub fn write_pcm(sound: &SoundEffect) -> Result<Vec<u8>> {
-    write(&Pcm::decode(sound)?.to_sound())
+    write(&Pcm::decode(sound)?.into_sound()?)
+}
+
+/// Writes a file as its samples are decoded. `failed` describes an error of `file`.
+pub(super) fn write_to(pcm: Pcm, mut file: impl Write + Seek, failed: fn(io::Error) -> Error) -> Result<()> {
+    let header = write(&SoundEffect::new(pcm.format(), Vec::new().into(), 0))?;
+    file.write_all(&header).map_err(failed)?;
+    let mut size = 0;
+    for block in pcm.into_blocks() {
+        let block = block?;
+        file.write_all(bytemuck::cast_slice(&block)).map_err(failed)?;
+        size += size_of_val(&block[..]);
+    }
+    // Both the file and its last chunk state how many bytes follow.
+    for field in [4, header.len() - 4] {
+        let rest = u32::try_from(header.len() + size - field - 4).unwrap_or(u32::MAX);
+        file.seek(SeekFrom::Start(field as u64)).and_then(|_| file.write_all(&rest.to_le_bytes())).map_err(failed)?;
+    }
+    file.flush().map_err(failed)
 }
 
 /// The file's format, with an extensible header reduced to the plain one that games read.
-pub(super) fn format_of(file: &[u8]) -> Result<WaveFormat> {
-    if !is_wav(file) {
+pub(super) fn format_of(file: &Input) -> Result<WaveFormat> {
+    if !is_wav(&file.read(0, FILE_HEADER_SIZE)?) {
         return Err(Error::new("this is not a WAV file: it does not start with `RIFF` and `WAVE`"));
     }
     let chunk = find_chunk(file, b"fmt ")?.contents;
     let locate = |error: Error| error.at(Location::Byte { offset: chunk.start });
-    let mut format = WaveFormat::from_bytes(&file[chunk.clone()]).map_err(locate)?;
+    let mut format = WaveFormat::from_bytes(&file.slice(chunk.clone()).read(0, MOST_FIELDS)?).map_err(locate)?;
     if format.tag == EXTENSIBLE {
         let Some(&[low, high]) = format.extension.get(8..10) else {
             return Err(locate(Error::new("the extensible format ends before it names its codec")));
@@ -133,19 +178,22 @@ struct Chunk {
     is_cut_short: bool,
 }
 
-fn find_chunk(file: &[u8], name: &[u8; 4]) -> Result<Chunk> {
+fn find_chunk(file: &Input, name: &[u8; 4]) -> Result<Chunk> {
+    let has_name_at = |at| file.read(at, 4).map(|bytes| starts_with_name(&bytes));
     let mut at = FILE_HEADER_SIZE;
-    while let Some(size) = number_at(file, at + 4) {
+    while let header = file.read(at, CHUNK_HEADER_SIZE)?
+        && let Some(size) = number_at(&header, 4)
+    {
         let start = at + CHUNK_HEADER_SIZE;
         let left = file.len() - start;
         // A recorder that writes to a stream cannot go back to fill the size in.
-        let is_open_ended = size == u32::MAX || (size == 0 && !starts_with_name(&file[start..]));
+        let is_open_ended = size == u32::MAX || (size == 0 && !has_name_at(start)?);
         let end = start + if is_open_ended { left } else { left.min(size as usize) };
-        if file[at..at + 4].eq_ignore_ascii_case(name) {
+        if header[..4].eq_ignore_ascii_case(name) {
             return Ok(Chunk { contents: start..end, is_cut_short: !is_open_ended && size as usize > left });
         }
         // Odd chunks are padded, but not by every writer.
-        at = end + usize::from(size % 2 == 1 && !starts_with_name(&file[end..]));
+        at = end + usize::from(size % 2 == 1 && !has_name_at(end)?);
     }
     let name = String::from_utf8_lossy(name);
     Err(Error::new(format!("the WAV file ends with no `{name}` chunk"))
@@ -154,16 +202,25 @@ fn find_chunk(file: &[u8], name: &[u8; 4]) -> Result<Chunk> {
 }
 
 /// Whether what follows the samples is more than a chunk, a tag or padding.
-fn are_samples(rest: &[u8]) -> bool {
+fn are_samples(rest: Input) -> Result<bool> {
     const MOST_JUNK: usize = 1024;
-    let is_tag = |bytes: &[u8]| [b"ID3", b"TAG", b"APE"].iter().any(|name| bytes.starts_with(*name));
+    let start = rest.read(0, CHUNK_HEADER_SIZE)?;
+    let is_tag = [b"ID3", b"TAG", b"APE"].iter().any(|name| start.starts_with(*name));
     // Samples can look like a name, but hardly like a name and a size that fits. A writer may not have
     // padded the samples, so the name may have started a byte before.
-    let has_size = |at| number_at(rest, at).is_some_and(|size| size as usize <= rest.len());
+    let has_size = |at| number_at(&start, at).is_some_and(|size| size as usize <= rest.len());
     let has_name =
-        rest.first_chunk::<3>().is_some_and(|name| name.iter().all(|it| it.is_ascii_alphanumeric() || *it == b' '));
+        start.first_chunk::<3>().is_some_and(|name| name.iter().all(|it| it.is_ascii_alphanumeric() || *it == b' '));
     let is_chunk = has_name && (has_size(4) || has_size(3));
-    rest.len() > MOST_JUNK && !is_tag(rest) && !is_chunk && rest.iter().any(|&byte| byte != 0)
+    if rest.len() <= MOST_JUNK || is_tag || is_chunk {
+        return Ok(false);
+    }
+    for bytes in rest.chunks(STEP) {
+        if bytes?.iter().any(|&byte| byte != 0) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn starts_with_name(bytes: &[u8]) -> bool {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::host;
 use super::session::Session;
 use super::stamp::Stamp;
-use crate::{Result, files};
+use crate::{Diagnostic, Result, files};
 
 pub(super) type Digest = [u8; 32];
 
@@ -49,6 +49,12 @@ pub(super) fn digest_in_parallel(bytes: &[u8]) -> Digest {
     } else {
         blake3::Hasher::new().update_rayon(bytes).finalize().into()
     }
+}
+
+/// Reads the file a part at a time, since a long sound is never whole in memory.
+fn digest_of_file(path: &Path) -> Result<Digest> {
+    let hash = || Ok(blake3::Hasher::new().update_reader(files::open(path)?.0)?.finalize().into());
+    hash().map_err(|cause| Diagnostic::io("read", path, &cause))
 }
 
 /// Paths are as [`Session::stored_path`] gives them.
@@ -164,7 +170,7 @@ impl Session<'_> {
 
     /// The stamp is taken first, so a change in between shows at the next build.
     pub(super) fn hash_file(&self, path: &Path) -> Result<(Option<Stamp>, Digest)> {
-        self.digests.get(path.to_owned(), || Ok((Stamp::settled(path), digest(&files::read_even_pointer(path)?))))
+        self.digests.get(path.to_owned(), || Ok((Stamp::settled(path), digest_of_file(path)?)))
     }
 
     pub(super) fn search(&self, path: &Path) -> Option<PathBuf> {

@@ -70,7 +70,7 @@ pub(crate) fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// For files that are only watched for changes, such as the fonts that an item did not choose.
+/// Like [`read`], but a Git LFS pointer is a file like any other.
 pub(crate) fn read_even_pointer(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let (mut file, size) = open(path)?;

@@ -78,7 +78,7 @@ pub(crate) struct Film {
 impl Film {
     pub(crate) fn new(file: Vec<u8>) -> Result<Self> {
         const TASK: &str = "reading a video";
-        let work_dir = WorkDir::with_input(&file)?;
+        let work_dir = WorkDir::with_input(&file[..])?;
         let entries = "codec_name,pix_fmt,width,height,r_frame_rate,avg_frame_rate,time_base,nb_read_packets";
         let true_cause = |error| if file.is_empty() { Error::new("the file is empty") } else { error };
         let picture = work_dir.probe(ffmpeg::MOVING_PICTURE, entries, TASK).map_err(true_cause)?;

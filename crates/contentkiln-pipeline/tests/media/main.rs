@@ -6,6 +6,9 @@ mod font_files;
 mod font_lookup;
 mod font_runtimes;
 mod font_system;
+#[cfg(feature = "vorbis")]
+mod long_song;
+mod long_sound;
 mod song;
 mod sound;
 mod sound_files;

@@ -7,10 +7,13 @@ use contentkiln::assets::{SoundEffect, WaveFormat};
 use contentkiln::{Error, Result};
 use rayon::prelude::*;
 
-use super::pcm::Pcm;
+use super::input::Input;
+use super::pcm::{self, Pcm};
 
 /// The size of the blocks that MGCB writes.
 const BLOCK_SIZE: usize = 1024;
+/// How many bytes of blocks the threads share at a time.
+const BATCH_SIZE: usize = 256 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Adpcm {
@@ -67,55 +70,87 @@ impl Adpcm {
     }
 
     /// Encodes one or two channels. Silence fills the last block.
-    pub(super) fn encode(self, pcm: &Pcm, bytes_per_second: u32) -> SoundEffect {
+    pub(super) fn encode(self, pcm: Pcm, bytes_per_second: u32) -> Result<SoundEffect> {
         self.encode_in_blocks(pcm, bytes_per_second, BLOCK_SIZE)
     }
 
     /// Like [`Adpcm::encode`], for blocks of another size than MGCB's.
-    pub(super) fn encode_in_blocks(self, pcm: &Pcm, bytes_per_second: u32, block_size: usize) -> SoundEffect {
+    pub(super) fn encode_in_blocks(
+        self,
+        mut pcm: Pcm,
+        bytes_per_second: u32,
+        block_size: usize,
+    ) -> Result<SoundEffect> {
         let format = WaveFormat {
             tag: self.tag(),
             bytes_per_second,
             block_align: block_size as u16,
             bits_per_sample: 4,
-            ..WaveFormat::pcm(pcm.channels as u16, pcm.rate, 16)
+            ..pcm.format()
         };
-        let samples_per_block = self.frames_per_block(&format) * pcm.channels;
-        let mut bytes = vec![0; pcm.samples.len().div_ceil(samples_per_block) * block_size];
-        bytes.par_chunks_mut(block_size).zip(pcm.samples.par_chunks(samples_per_block)).for_each(|(block, samples)| {
-            let mut samples = samples.to_vec();
-            samples.resize(samples_per_block, 0);
-            for channel in 0..pcm.channels {
-                let samples: Vec<_> = samples.iter().skip(channel).step_by(pcm.channels).copied().collect();
-                let lane = Lane { channel, channels: pcm.channels };
-                match self {
-                    Self::Ima => ima::encode(&samples, lane, block),
-                    Self::Microsoft => microsoft::encode(&samples, lane, block),
-                }
+        let (frames_per_block, channels) = (self.frames_per_block(&format), pcm.channels);
+        let mut bytes = pcm::room_for(pcm.expected_frames.div_ceil(frames_per_block) * block_size)?;
+        loop {
+            let mut samples = pcm.take(BATCH_SIZE.div_ceil(block_size) * frames_per_block)?;
+            if samples.is_empty() {
+                break;
             }
-        });
+            let (start, count) = (bytes.len(), samples.len().div_ceil(frames_per_block * channels));
+            samples.resize(count * frames_per_block * channels, 0);
+            bytes.resize(start + count * block_size, 0);
+            let blocks = bytes[start..].par_chunks_mut(block_size).zip(samples.par_chunks(frames_per_block * channels));
+            blocks.for_each(|(block, samples)| self.encode_block(samples, channels, block));
+        }
         let frames = self.frames_in(&format, bytes.len());
-        SoundEffect::new(format, bytes.into(), frames)
+        Ok(SoundEffect::new(format, bytes.into(), frames))
     }
 
-    pub(super) fn decode(self, format: &WaveFormat, bytes: &[u8]) -> Result<Vec<i16>> {
+    fn encode_block(self, samples: &[i16], channels: usize, block: &mut [u8]) {
+        for channel in 0..channels {
+            let samples: Vec<_> = samples.iter().skip(channel).step_by(channels).copied().collect();
+            let lane = Lane { channel, channels };
+            match self {
+                Self::Ima => ima::encode(&samples, lane, block),
+                Self::Microsoft => microsoft::encode(&samples, lane, block),
+            }
+        }
+    }
+
+    /// The samples, a few blocks at a time.
+    pub(super) fn decode(
+        self,
+        format: &WaveFormat,
+        bytes: Input,
+    ) -> Result<impl Iterator<Item = Result<Vec<i16>>> + use<>> {
+        const BLOCKS_AT_ONCE: usize = 16;
         let (size, channels) = (usize::from(format.block_align), usize::from(format.channels));
         if self.frames_per_block(format) == 0 {
             return Err(Error::new(format!("an ADPCM block of {size} bytes is too small for {channels} channels")));
         }
-        let mut samples = vec![0; self.frames_in(format, bytes.len()) * channels];
-        let decoded_blocks = samples.chunks_mut(self.frames_per_block(format) * channels);
-        for (index, (block, decoded)) in bytes.chunks(size).zip(decoded_blocks).enumerate() {
-            for channel in 0..channels {
-                let (lane, out) = (Lane { channel, channels }, decoded.iter_mut().skip(channel).step_by(channels));
-                match self {
-                    Self::Ima => ima::decode(block, lane, out),
-                    Self::Microsoft => microsoft::decode(block, lane, out),
-                }
-                .ok_or_else(|| Error::new(format!("ADPCM block {index} has a damaged header")))?;
+        Ok(bytes.chunks(BLOCKS_AT_ONCE * size).enumerate().map(move |(number, bytes)| {
+            let mut samples = Vec::new();
+            for (index, block) in (number * BLOCKS_AT_ONCE..).zip(bytes?.chunks(size)) {
+                let decoded = self.decode_block(block, channels);
+                samples.extend(decoded.ok_or_else(|| Error::new(format!("ADPCM block {index} has a damaged header")))?);
+            }
+            Ok(samples)
+        }))
+    }
+
+    /// `None` if its header is impossible.
+    fn decode_block(self, block: &[u8], channels: usize) -> Option<Vec<i16>> {
+        let mut samples = vec![0; self.frames_in_block(block.len(), channels) * channels];
+        if samples.is_empty() {
+            return Some(samples);
+        }
+        for channel in 0..channels {
+            let (lane, out) = (Lane { channel, channels }, samples.iter_mut().skip(channel).step_by(channels));
+            match self {
+                Self::Ima => ima::decode(block, lane, out)?,
+                Self::Microsoft => microsoft::decode(block, lane, out)?,
             }
         }
-        Ok(samples)
+        Some(samples)
     }
 }
 

@@ -77,11 +77,12 @@ fn is_whole_blocks(sound: &SoundEffect) -> bool {
 /// ADPCM stays ADPCM, in blocks of the old size. All else becomes 16-bit PCM, since MonoGame takes any PCM for that.
 fn convert(sound: &SoundEffect, old: Format, warnings: &mut Vec<Diagnostic>) -> Result<SoundEffect> {
     let pcm = Pcm::decode(sound)?.not_empty()?;
-    warnings.extend(changes_to_play(&pcm));
+    warnings.extend(changes_to_play(pcm.expected_shape()));
     let pcm = pcm.at_most_stereo().resampled(Quality::Best.sample_rate(sound.format.sample_rate))?;
+    let block_size = usize::from(old.adpcm_block()) * pcm.channels;
     Ok(match old.codec() {
-        Codec::Adpcm => Adpcm::Microsoft.encode_in_blocks(&pcm, 0, usize::from(old.adpcm_block()) * pcm.channels),
-        _ => pcm.to_sound(),
+        Codec::Adpcm => Adpcm::Microsoft.encode_in_blocks(pcm, 0, block_size)?,
+        _ => pcm.into_sound()?,
     })
 }
 
