@@ -18,6 +18,7 @@
 mod check;
 mod defaults;
 mod edit;
+mod explain;
 mod fields;
 mod format;
 mod grammar;
@@ -35,6 +36,7 @@ mod vehicle;
 
 pub use check::{Finding, Fix, Fixes, Severity};
 pub use defaults::{BeamDefaults, Defaults, NodeDefaults};
+pub use explain::{Column, NodeUses, Takes};
 pub use fields::{NodeRange, NodeRef, OptionalNode, Options, RuntimeNode, Value};
 pub use grammar::{Grammar, Section};
 pub use inventory::Inventory;

@@ -21,6 +21,8 @@ pub(crate) trait Table: Any + Send + Sync {
     fn scan(&self, fields: &mut Fields);
     /// What a row would hold, if the game would take it.
     fn preview(&self, fields: &mut Fields) -> Option<Vec<Leaf>>;
+    /// What a row holds as far as it goes, and the defaults after that.
+    fn sketch(&self, fields: &mut Fields) -> Vec<Leaf>;
     fn leaves(&self, index: usize) -> Vec<Leaf>;
     fn lines(&self) -> &[usize];
     fn declare(&self, index: usize, rig: &mut Builder);
@@ -55,6 +57,12 @@ impl<T: Section> Table for Rows<T> {
         let mut row = T::default();
         row.visit(fields);
         fields.refusal.is_none().then(|| leaves_of(&row))
+    }
+
+    fn sketch(&self, fields: &mut Fields) -> Vec<Leaf> {
+        let mut row = T::default();
+        row.visit(fields);
+        leaves_of(&row)
     }
 
     fn leaves(&self, index: usize) -> Vec<Leaf> {

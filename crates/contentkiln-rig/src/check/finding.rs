@@ -60,6 +60,11 @@ impl Fix {
     pub fn keeps_meaning(&self) -> bool {
         self.keeps_meaning
     }
+
+    /// Each range of the file that it replaces, with the new bytes.
+    pub fn edits(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
+        self.splices.iter().map(|splice| (splice.span.clone(), splice.bytes.as_slice()))
+    }
 }
 
 /// Which fixes to make.

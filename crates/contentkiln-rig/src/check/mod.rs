@@ -74,7 +74,7 @@ impl Vehicle {
     }
 
     /// The line that holds a byte, whether or not it is a row.
-    fn entry_at(&self, offset: usize) -> Option<Entry<'_>> {
+    pub(crate) fn entry_at(&self, offset: usize) -> Option<Entry<'_>> {
         let line = self.0.lines.partition_point(|line| line.start <= offset).checked_sub(1)?;
         Some(Entry { vehicle: self, line })
     }

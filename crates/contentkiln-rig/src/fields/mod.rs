@@ -61,6 +61,8 @@ pub(crate) struct Trace {
     /// What follows the last argument.
     pub(crate) surplus: Option<Span>,
     pub(crate) has_too_many_words: bool,
+    /// The words that the argument at each place may be. They are noted only if this is `Some` before the reading.
+    pub(crate) words: Option<Vec<(Span, Vec<String>)>>,
     ignores_surplus: bool,
 }
 

@@ -138,6 +138,10 @@ pub(crate) fn as_integer(text: &[u8], fields: &mut Fields) -> Vec<u8> {
 
 /// The value that `text` spells among `words`, or a warning that ends in `outcome`.
 pub(crate) fn read_word<T: Copy>(text: &[u8], words: &[(&str, T)], outcome: &str, fields: &mut Fields) -> Option<T> {
+    if let Some(noted) = fields.trace.as_mut().and_then(|trace| trace.words.as_mut()) {
+        let known = words.iter().map(|(word, _)| (*word).to_owned()).filter(|word| word != "?");
+        noted.push((fields.span.clone(), known.collect()));
+    }
     let value = words.iter().find(|(word, _)| word.as_bytes() == text).map(|&(_, value)| value);
     if value.is_none() {
         let name = fields.name;

@@ -3,6 +3,7 @@
 mod check;
 mod corpus;
 mod edit;
+mod explain;
 mod keywords;
 mod limits;
 mod meaning;
