@@ -103,7 +103,10 @@ impl<'a> Context<'a> {
     pub fn read(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
         let path = self.existing(path.as_ref())?;
         let stamp = Stamp::settled(&path);
-        let bytes = files::read(&path)?;
+        let bytes = match self.session.unsaved.get(&path) {
+            Some(text) => text.into(),
+            None => files::read(&path)?,
+        };
         let digest = digest_in_parallel(&bytes);
         self.record(Dependency::File { path: self.session.stored_path(&path), stamp, digest });
         Ok(bytes)
@@ -112,7 +115,12 @@ impl<'a> Context<'a> {
     /// Like [`Context::read`], for text in whatever encoding it was saved.
     pub fn read_text(&mut self, path: impl AsRef<Path>) -> Result<String> {
         let path = self.existing(path.as_ref())?;
-        files::into_text(self.read(&path)?, &path)
+        let bytes = self.read(&path)?;
+        // An editor has decoded its text already, whatever encoding that declares.
+        if self.session.unsaved.get(&path).is_some() {
+            return Ok(String::from_utf8(bytes)?);
+        }
+        files::into_text(bytes, &path)
     }
 
     /// Reads the first `length` bytes of a file that [`Context::find`] gave, or all of a shorter one. Only a change to

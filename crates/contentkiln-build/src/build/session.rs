@@ -14,6 +14,7 @@ use super::libraries::References;
 use super::options::Resolved;
 use super::rivals::GameCode;
 use super::stamp::Stamp;
+use crate::editor::Unsaved;
 use crate::files::{self, Finder, Replacer};
 use crate::{Pipeline, Project, Result};
 
@@ -34,6 +35,8 @@ pub(super) struct Session<'a> {
     pub(super) references: OnceLock<References>,
     pub(super) mgcb_version: OnceLock<Result<String>>,
     pub(super) shared_values: Memo<TypeId, Arc<dyn Any + Send + Sync>>,
+    /// Empty in a build.
+    pub(super) unsaved: Unsaved,
 }
 
 impl<'a> Session<'a> {
@@ -55,6 +58,7 @@ impl<'a> Session<'a> {
             references: OnceLock::new(),
             mgcb_version: OnceLock::new(),
             shared_values: Memo::default(),
+            unsaved: Unsaved::default(),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{Context, Diagnostic, Importer, NoSettings, Pipeline, Processor, Resu
 use code::LazyCode;
 use external::Externals;
 pub(crate) use game::Game;
-pub(crate) use notation::NotationSource;
+pub(crate) use notation::{DataImporter, NotationSource, declares_type};
 
 pub(crate) fn register(pipeline: &mut Pipeline) {
     pipeline.add_importer(XmlImporter).add_importer(notation::DataImporter).add_processor(PassThroughProcessor);

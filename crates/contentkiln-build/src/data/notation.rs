@@ -28,7 +28,7 @@ impl NotationSource {
     }
 }
 
-pub(super) struct DataImporter;
+pub(crate) struct DataImporter;
 
 impl Importer for DataImporter {
     // Projects have importers of their own that are called `JsonImporter`.
@@ -41,15 +41,20 @@ impl Importer for DataImporter {
         if File::open(source).and_then(|file| file.take(HEAD_SIZE).read_to_end(&mut head)).is_err() {
             return false;
         }
-        // Without its zero bytes, UTF-16 spells the declaration as UTF-8 does.
-        head.retain(|byte| *byte != 0 && !byte.is_ascii_whitespace());
-        let declaration: &[u8] = if is_ron(source) { b"#![type=" } else { b"\"$kiln\":" };
-        memchr::memmem::find(&head, declaration).is_some()
+        declares_type(source, &head)
     }
 
     fn import(&self, context: &mut Context) -> Result<NotationSource> {
         Ok(NotationSource { text: context.read_source_text()?, is_ron: is_ron(context.source()) })
     }
+}
+
+/// Whether a JSON or RON file with these contents says that it is ours.
+pub(crate) fn declares_type(source: &Path, contents: &[u8]) -> bool {
+    // Without its zero bytes, UTF-16 spells the declaration as UTF-8 does.
+    let head = contents.iter().take(HEAD_SIZE as usize).filter(|byte| **byte != 0 && !byte.is_ascii_whitespace());
+    let declaration: &[u8] = if is_ron(source) { b"#![type=" } else { b"\"$kiln\":" };
+    memchr::memmem::find(&head.copied().collect::<Vec<_>>(), declaration).is_some()
 }
 
 fn is_ron(source: &Path) -> bool {

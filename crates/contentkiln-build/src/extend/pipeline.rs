@@ -108,6 +108,13 @@ impl Pipeline {
         info::processors(&self.importers, &self.processors)
     }
 
+    /// The importers that a project may name, each with the extensions that it reads.
+    pub fn importers(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
+        // Only models ask for that one, for the pictures inside them.
+        let named = self.importers.iter().filter(|importer| importer.default_processor() != "ModelImageProcessor");
+        named.map(|importer| (importer.name(), importer.extensions()))
+    }
+
     /// Whether `processor` can take what `importer` makes.
     pub(crate) fn can_follow(&self, importer: &dyn AnyImporter, processor: &dyn AnyProcessor) -> bool {
         importer.makes().zip(processor.needs()).is_none_or(|it| it.0 == it.1 || self.conversions.contains_key(&it))

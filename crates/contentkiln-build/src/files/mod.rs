@@ -21,7 +21,7 @@ pub use wildcard::with_wildcards_expanded;
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use contentkiln_support::draft::with_retries;
 
@@ -40,6 +40,11 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
         metadata if metadata.len() > MAX_FILE_SIZE => Err(io::Error::other("it is larger than 2 GiB")),
         metadata => Ok((open_any(path)?, metadata.len())),
     }
+}
+
+/// The file or folder that a path in a source leads to from `base`, with either slash and in any letter case.
+pub fn find(base: &Path, written: &str) -> Option<PathBuf> {
+    Finder::default().find(base, &absolute(base, written))
 }
 
 /// [`File::open`], waiting out another program's hold.

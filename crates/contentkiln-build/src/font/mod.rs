@@ -19,7 +19,7 @@ mod strikes;
 mod surface;
 mod system;
 
-use contentkiln::schema::Schema;
+use contentkiln::schema::{Schema, TypeRef};
 use contentkiln::xml::{self, Parsed, ReadOptions};
 
 use self::description::FontDescription;
@@ -48,6 +48,11 @@ impl Importer for FontDescriptionImporter {
     fn import(&self, context: &mut Context) -> Result<FontDescription> {
         read(&context.read_source_text()?, context)
     }
+}
+
+/// The type of a `.spritefont` file.
+pub(crate) fn description_type(schema: &Schema) -> TypeRef {
+    schema.of::<FontDescription>()
 }
 
 fn read(text: &str, context: &mut Context) -> Result<FontDescription> {

@@ -12,6 +12,7 @@ use contentkiln::MemoryBudget;
 use contentkiln::xnb::{Platform, Profile, Target};
 
 use crate::diagnostic::MAX_LISTED;
+use crate::editor::Unsaved;
 use crate::{Diagnostic, Place, Result, files};
 pub use edit::{ItemSettings, ProjectEditor};
 
@@ -129,6 +130,17 @@ impl Project {
             _ => Err(Diagnostic::error(format!("{} is not a project", files::shown(&path)))
                 .with_hint("name a .mgcb file, a .contentproj file or a folder")),
         }
+    }
+
+    /// Like [`Project::open`] for a project file, with an editor's texts in place of the disk's.
+    pub(crate) fn open_unsaved(path: &Path, unsaved: &Unsaved) -> Result<Self> {
+        if files::extension(path) != "mgcb" {
+            return Self::open(path);
+        }
+        let mut outline = outline::Outline::default();
+        let projects = unsaved.iter().filter(|(file, _)| files::extension(file) == "mgcb");
+        outline.files.extend(projects.map(|(file, text)| (file.to_owned(), text.into())));
+        Ok(mgcb::read_outline(Self::empty(path.parent().unwrap_or(path)), path, outline)?.0)
     }
 
     /// All that is in a folder, whatever project files it has. `keeps_removed` is MGCB's `/incremental`.
@@ -260,7 +272,7 @@ impl Project {
         Ok(Self::bare(&folder))
     }
 
-    fn bare(folder: &Path) -> Self {
+    pub(crate) fn bare(folder: &Path) -> Self {
         let mut project = Self { is_bare_folder: true, ..Self::empty(folder) };
         project.target.platform = Platform::DesktopGL;
         project.output_dir.text = "bin".to_owned();
