@@ -17,6 +17,7 @@ mod edit;
 mod facts;
 mod fold;
 mod generate;
+mod lsp;
 mod memory;
 mod mgcb;
 mod modding;
@@ -62,6 +63,8 @@ enum Command {
     Watch(watch::WatchArguments),
     /// Show a project, a folder of .xnb files or one file in a browser
     View(view::ViewArguments),
+    /// Serve a text editor with errors, completion and help, as a language server
+    Lsp(lsp::LspArguments),
     /// Make a Content.mgcb with no items
     Init(edit::InitArguments),
     /// List files in a project
@@ -135,6 +138,7 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
             watch::watch(arguments.build.memory.apply(&mut pipeline), &arguments, open)
         }
         Command::View(arguments) => view::view(arguments.build.memory.apply(&mut pipeline), &arguments),
+        Command::Lsp(arguments) => lsp::lsp(&pipeline, arguments),
         Command::Init(arguments) => edit::init(&pipeline, &arguments),
         Command::Add(arguments) => edit::add(&pipeline, arguments),
         Command::Set(arguments) => edit::set(&pipeline, arguments),
