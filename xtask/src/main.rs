@@ -4,6 +4,7 @@ mod archive;
 mod licences;
 mod nuget;
 mod program;
+mod vscode;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,7 +28,7 @@ const COMPLETIONS: &[(&str, &str)] = &[
 
 #[derive(Parser)]
 enum Task {
-    /// Write the NuGet packages, and an archive for each system
+    /// Write the NuGet packages, the extension for VS Code, and an archive for each system
     Package {
         /// Where they go
         #[arg(long, value_name = "DIR")]
@@ -52,6 +53,7 @@ fn main() -> Result<()> {
     let completions = completions(&programs)?;
     nuget::write_program_packages(&out, &programs, &documents)?;
     nuget::write_game_package(&out, &own_documents)?;
+    vscode::write(&out, &own_documents[1..])?;
     for program in &programs {
         let name = format!("kiln-{VERSION}-{}", program.system.name);
         let entries = [program.entry()].into_iter().chain(documents.iter().chain(&completions).cloned());

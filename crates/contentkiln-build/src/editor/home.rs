@@ -87,7 +87,8 @@ fn listing(pipeline: &Pipeline, project: &Project, file: &Path) -> Option<Item> 
 fn looks_like_source(file: &Path, text: &str) -> bool {
     match files::extension(file).as_str() {
         "spritefont" => true,
-        "xml" => text.contains("<XnaContent"),
+        // XNA's own record of a build, `ContentPipeline.xml`, is in that format too.
+        "xml" => text.contains("<XnaContent") && !text.contains("BuildItemCollection"),
         "lvl" => text.to_ascii_lowercase().contains("<level"),
         "fx" => text.lines().any(|line| line.trim_start().to_ascii_lowercase().starts_with("technique")),
         _ => false,

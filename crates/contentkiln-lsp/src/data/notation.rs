@@ -32,7 +32,13 @@ pub(crate) fn insight(cursor: &Cursor) -> Option<Insight> {
     let is_key = match spot.step {
         None => true,
         Some(Step::Key(_)) => false,
-        Some(Step::Index(_)) => group.bracket == '{' || group.bracket == '(' && !keys.is_empty() && !is_some(group),
+        Some(Step::Index(_)) if group.bracket == '(' => {
+            // RON's members may also be given by position, with no names.
+            let is_name =
+                !spot.is_quoted && !cursor.text()[spot.span.clone()].starts_with(|it: char| !it.is_alphabetic());
+            is_name && !keys.is_empty() && !is_some(group)
+        }
+        Some(Step::Index(_)) => group.bracket == '{',
     };
     let insight = if is_key { reader.key(group, keys, spot) } else { reader.value(group, holds, spot)? };
     let is_ron = cursor.buffer.language == Language::Ron;

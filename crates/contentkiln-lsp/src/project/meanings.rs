@@ -44,6 +44,8 @@ const PARAMETERS: &[(&str, &str)] = &[
     ("Smoothing", "How glyphs' edges are drawn. `Disable` makes each pixel on or off."),
     ("FirstCharacter", "The character of the picture's first box."),
     ("Quality", "`Best` keeps the sound as it is. The others make it smaller."),
+    ("UseLoopPoints", "Whether the loop that the WAV file marks is kept."),
+    ("VideoSoundtrackType", "Whether the video's sound is music, dialogue or both."),
     ("Scale", "Multiplies every length."),
     ("RotationX", "Degrees around X, which come after those around Z."),
     ("RotationY", "Degrees around Y, which come last."),
