@@ -15,8 +15,8 @@ pub(crate) struct Text {
 
 impl Text {
     pub(crate) fn new(text: Arc<str>) -> Self {
-        let ends = text.match_indices(['\n', '\r']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-        let starts = [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).filter(|&at| !text[at..].starts_with("\r\n"));
+        let starts = [0].into_iter().chain(ends.map(|at| at + 1)).collect();
         Self { text, starts }
     }
 

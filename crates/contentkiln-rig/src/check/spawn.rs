@@ -85,7 +85,10 @@ pub(super) fn missing_resources(vehicle: &Vehicle, inventory: &Inventory) -> Vec
         let message = format!("neither the mod nor the game has the {noun} {}", quote(resource.name.as_bytes()));
         let known = inventory.names(resource.kind);
         let own = managed.iter().copied().filter(|_| resource.kind == ResourceKind::Material);
-        let suggestion = (findings.len() < MAX_SUGGESTIONS).then(|| did_you_mean(&resource.name, known.chain(own)));
+        // A slip changes the length but little, and comparing with all of the game's names would be half of a check.
+        let length = resource.name.chars().count();
+        let near = known.chain(own).filter(|name| name.chars().count().abs_diff(length) <= 3);
+        let suggestion = (findings.len() < MAX_SUGGESTIONS).then(|| did_you_mean(&resource.name, near));
         let hint = suggestion.flatten().unwrap_or_else(|| format!("the game looks for it {place}"));
         findings.push(Finding::warning("missing-resource", span, message).hint(hint));
     }
