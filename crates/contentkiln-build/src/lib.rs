@@ -78,6 +78,6 @@ pub use check::Findings;
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, ParameterInfo, Pipeline, Processor, ProcessorInfo, Xnb};
 pub use kind::AssetKind;
-pub use project::{ItemSettings, Project, ProjectEditor};
+pub use project::{ItemInfo, ItemSettings, Project, ProjectEditor, ProjectSnapshot};
 #[cfg(feature = "unpack")]
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};

@@ -13,6 +13,7 @@ pub(crate) fn to_json(summary: &Summary, file_size: usize) -> Json {
         }
     }
     asset.extend(members(summary.facts.values()));
+    asset.extend(summary.damage.iter().map(|damage| ("damage".to_owned(), json!(damage.message()))));
     if summary.is_save {
         return json!({"file_size": file_size, "compression": "none", "asset": asset});
     }

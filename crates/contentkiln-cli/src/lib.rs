@@ -137,8 +137,8 @@ fn run_own(mut pipeline: Pipeline, arguments: Vec<OsString>) -> Status {
             let open = || Project::open(&arguments.build.place.project);
             watch::watch(arguments.build.memory.apply(&mut pipeline), &arguments, open)
         }
-        Command::View(arguments) => view::view(arguments.build.memory.apply(&mut pipeline), &arguments),
         Command::Lsp(arguments) => lsp::lsp(&pipeline, arguments),
+        Command::View(arguments) => view::view(pipeline, &arguments),
         Command::Init(arguments) => edit::init(&pipeline, &arguments),
         Command::Add(arguments) => edit::add(&pipeline, arguments),
         Command::Set(arguments) => edit::set(&pipeline, arguments),

@@ -185,18 +185,33 @@ pub(crate) fn info(pipeline: &Pipeline, arguments: &InfoArguments) -> Status {
 /// Facts as indented `name: value` lines.
 fn outline(facts: &Value, depth: usize) -> String {
     let indent = "  ".repeat(depth);
-    // A name in a file could hold a terminal's control codes.
-    let plain =
-        |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| text.replace(char::is_control, " "));
     let lines = facts.as_object().into_iter().flatten().map(|(name, value)| {
         let value = match value {
             Value::Object(_) => format!("\n{}", outline(value, depth + 1)),
-            Value::Array(items) => {
-                items.iter().map(|item| format!("\n{indent}  {}", plain(item.get("name").unwrap_or(item)))).collect()
+            Value::Array(items) if items.is_empty() => " none".to_owned(),
+            Value::Array(items) if name == "readers" => {
+                items.iter().map(|reader| format!("\n{indent}  {}", plain(&reader["name"]))).collect()
             }
+            Value::Array(items) => items.iter().map(|item| format!("\n{indent}  {}", plain(item))).collect(),
             _ => format!(" {}", plain(value)),
         };
         format!("{indent}{}:{value}", name.replace('_', " "))
     });
     lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A value on one line. A group starts with its name.
+fn plain(value: &Value) -> String {
+    match value {
+        // A name in a file could hold a terminal's control codes.
+        Value::String(text) if !text.is_empty() => text.replace(char::is_control, " "),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
+        Value::Object(members) => {
+            let others = members.iter().filter(|(name, _)| *name != "name");
+            let others: Vec<_> = others.map(|(name, it)| format!("{} {}", name.replace('_', " "), plain(it))).collect();
+            let name = members.get("name").map_or(String::new(), |name| plain(name) + ": ");
+            name + &others.join(", ")
+        }
+        _ => value.to_string(),
+    }
 }

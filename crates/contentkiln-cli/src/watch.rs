@@ -41,8 +41,8 @@ pub(crate) fn watch(pipeline: &Pipeline, arguments: &WatchArguments, open: impl 
     Status::InputFailed
 }
 
-/// Builds now and after every change, calling `after_build` for each build that is reported. It returns only if it
-/// cannot go on.
+/// Builds now and after every change, and returns only if it cannot go on. `on_outputs` gets the latest report after
+/// each build, and whenever another program has written to the outputs.
 ///
 /// A build with no news is reported only if `is_attached`: another process may have done its work first.
 pub(crate) fn keep_building(
@@ -50,7 +50,7 @@ pub(crate) fn keep_building(
     arguments: &BuildArguments,
     open: impl Fn() -> Result<Project>,
     is_attached: bool,
-    mut after_build: impl FnMut(&Report),
+    mut on_outputs: impl FnMut(&Report),
 ) -> Result<std::convert::Infallible> {
     let (console, mut options) = (&arguments.console, arguments.options());
     let folder = match open() {
@@ -80,8 +80,8 @@ pub(crate) fn keep_building(
         let has_worked = report.items.iter().any(|item| !matches!(item.outcome, Outcome::Current | Outcome::Failed));
         if is_attached || has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
             build::summarise(&report, start, console, arguments.explain);
-            after_build(&report);
         }
+        on_outputs(&report);
         if shown.replace(diagnostics).is_none() {
             console.say(format_args!("watching {}; press Ctrl+C to stop", files::shown(&folder)));
         }
@@ -89,7 +89,7 @@ pub(crate) fn keep_building(
         in_a_row += 1;
         if !is_newly_watched || in_a_row == MAX_IN_A_ROW {
             in_a_row = 0;
-            changes.wait()?;
+            changes.wait_noting_outputs(|| on_outputs(&report))?;
         }
     }
 }

@@ -56,6 +56,7 @@ pub struct Conversion<'a> {
     schema: &'a Schema,
     options: ReadOptions<'a>,
     is_unpacked: bool,
+    names_components: bool,
     code: Option<&'a mut dyn GameCode>,
     warnings: Vec<Error>,
 }
@@ -63,7 +64,15 @@ pub struct Conversion<'a> {
 impl<'a> Conversion<'a> {
     /// Reads whatever types `source` names, as far as `schema` can find them.
     pub fn new(source: Source<'a>, schema: &'a Schema) -> Self {
-        Self { source, schema, options: ReadOptions::default(), is_unpacked: false, code: None, warnings: Vec::new() }
+        Self {
+            source,
+            schema,
+            options: ReadOptions::default(),
+            is_unpacked: false,
+            names_components: false,
+            code: None,
+            warnings: Vec::new(),
+        }
     }
 
     /// Sets the root's type, and how XML names other assets.
@@ -83,6 +92,13 @@ impl<'a> Conversion<'a> {
     #[must_use]
     pub fn unpacked(self) -> Self {
         Self { is_unpacked: true, ..self }
+    }
+
+    /// Has JSON and RON name the parts of vectors, rectangles and the like, for people to read. Not all of those names
+    /// are read back.
+    #[must_use]
+    pub fn with_named_components(self) -> Self {
+        Self { names_components: true, ..self }
     }
 
     /// The places where the latest conversion dropped data, as MonoGame drops it.
@@ -170,9 +186,10 @@ impl<'a> Conversion<'a> {
     }
 
     fn write_notation(&mut self, notation: Notation) -> Result<String> {
-        let (purpose, size) = (self.text_purpose(), self.likely_size());
+        let (purpose, size, names_components) = (self.text_purpose(), self.likely_size(), self.names_components);
         let new = |schema| {
             let mut out = NotationEncoder::new(notation, schema, purpose);
+            out.names_components = names_components;
             out.reserve(size);
             Ok(out)
         };

@@ -40,6 +40,8 @@ impl AssetKind for SoundKind {
             .with("channels", sound.format.channels)
             .with("sample_rate", sound.format.sample_rate)
             .with("duration_ms", sound.duration_ms)
+            .with("loop_start", sound.loop_start)
+            .with("loop_length", sound.loop_length)
     }
 
     fn preview(&self, mut sound: SoundEffect, file: &AssetFile) -> Result<Sound> {

@@ -60,6 +60,11 @@ fn read(context: &mut Context) -> Result<Audio> {
     Ok(Audio::new(Input::on_disk(file, None)?)?)
 }
 
+pub(crate) fn sample_rate_of(file: Vec<u8>) -> Option<u32> {
+    let audio = Audio::new(file).ok()?;
+    wav::format_of(audio.body()).ok().map(|format| format.sample_rate).or_else(|| packets::sample_rate(audio.body()))
+}
+
 /// MGCB's `ConversionQuality`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Content)]
 enum Quality {

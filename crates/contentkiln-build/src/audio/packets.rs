@@ -168,6 +168,11 @@ impl Decoder {
     }
 }
 
+/// As the file's header says it.
+pub(super) fn sample_rate(file: &[u8]) -> Option<u32> {
+    open(file).ok()?.default_track(TrackType::Audio)?.codec_params.as_ref()?.audio()?.sample_rate
+}
+
 /// Taggers and stream recorders leave other bytes before the first frame.
 pub(super) fn has_mpeg_frames(file: &Input) -> bool {
     open(file).is_ok_and(|reader| matches!(reader.format_info().short_name, "mp1" | "mp2" | "mp3"))

@@ -1,7 +1,7 @@
 //! What a build would make of a file, for an editor that must agree with it.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use contentkiln::xnb::Target;
@@ -35,6 +35,11 @@ impl<'a> Lookup<'a> {
 
     pub(crate) fn sources(&self) -> Result<Vec<Source<'a>>> {
         self.0.sources(&mut Vec::new())
+    }
+
+    /// The files in the project's folder that no build made.
+    pub(crate) fn own_files(&self) -> Arc<[PathBuf]> {
+        self.0.files_under(&self.0.resolved.folder)
     }
 
     pub(crate) fn output_of(&self, item: &Item, file: &Path) -> String {

@@ -14,6 +14,7 @@ mod unused;
 
 use std::path::PathBuf;
 
+pub(crate) use self::unlisted::is_plain_xml;
 use crate::build::Survey;
 use crate::{Diagnostic, Options, Pipeline, Project, Result};
 use catalog::Catalog;

@@ -39,8 +39,11 @@ pub(super) fn check(
     Ok(())
 }
 
-/// Most XML is not content.
 fn is_source(pipeline: &Pipeline, file: &Path) -> bool {
-    let is_content = || files::read_text(file).is_ok_and(|text| text.contains("<XnaContent"));
-    pipeline.importer_for(file).is_ok() && (files::extension(file) != "xml" || is_content())
+    pipeline.importer_for(file).is_ok() && !is_plain_xml(file)
+}
+
+/// Most XML is not content.
+pub(crate) fn is_plain_xml(file: &Path) -> bool {
+    files::extension(file) == "xml" && !files::read_text(file).is_ok_and(|text| text.contains("<XnaContent"))
 }

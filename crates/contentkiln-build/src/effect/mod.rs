@@ -1,6 +1,7 @@
 //! Effects, compiled by `contentkiln-fx`.
 
 pub(crate) mod kind;
+mod listing;
 mod target;
 
 use std::path::{Path, PathBuf};

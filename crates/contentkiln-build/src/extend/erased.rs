@@ -97,6 +97,10 @@ pub(crate) trait AnyProcessor: Send + Sync {
     fn settings(&self, parameters: &[Parameter]) -> Settings;
     fn run(&self, data: Data, settings: &Settings, context: &mut Context) -> Result<Xnb>;
 
+    fn is_listed(&self) -> bool {
+        true
+    }
+
     /// The type that it needs, if that is known.
     fn needs(&self) -> Option<TypeId> {
         None
@@ -124,6 +128,10 @@ impl<P: Processor> AnyProcessor for P {
         let input = context.pipeline().convert::<P::Input>(data, context)?;
         context.begin_processing();
         self.process(input, settings.get()?, context)?.into_xnb(context)
+    }
+
+    fn is_listed(&self) -> bool {
+        P::IS_LISTED
     }
 
     fn needs(&self) -> Option<TypeId> {

@@ -43,8 +43,7 @@ pub(super) fn processors(importers: &[Box<dyn AnyImporter>], all: &[Box<dyn AnyP
         defaults.extend(importer.extensions().iter().map(|extension| (*extension, importer.default_processor())));
     }
     let mut by_name: BTreeMap<_, _> = all.iter().map(|processor| (processor.name(), processor)).collect();
-    // Only models ask for it, for the pictures inside them.
-    by_name.remove("ModelImageProcessor");
+    by_name.retain(|_, processor| processor.is_listed());
     let mut processors = Vec::new();
     for (name, processor) in by_name {
         let extensions = defaults.iter().filter(|(_, default)| **default == name).map(|(it, _)| it.to_string());

@@ -76,6 +76,8 @@ pub trait Processor: Send + Sync + 'static {
     const NAME: &str;
     /// Raise it when the same input starts to give other output, so that old results are not reused.
     const VERSION: u32 = 0;
+    /// Whether `kiln processors` and the viewer offer it. One that only other processors ask for is not listed.
+    const IS_LISTED: bool = true;
 
     /// What an importer must make for it.
     type Input: 'static;

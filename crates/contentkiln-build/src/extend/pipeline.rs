@@ -1,7 +1,7 @@
 //! The importers, processors, asset kinds and types that a build knows.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -120,9 +120,11 @@ impl Pipeline {
         importer.makes().zip(processor.needs()).is_none_or(|it| it.0 == it.1 || self.conversions.contains_key(&it))
     }
 
-    /// The names of the processors that can follow `importer`.
+    /// The names of the processors that can follow `importer`, in order.
     pub(crate) fn processors_after(&self, importer: &dyn AnyImporter) -> Vec<&'static str> {
-        self.processors.iter().filter(|it| self.can_follow(importer, it.as_ref())).map(|it| it.name()).collect()
+        let by_name: BTreeMap<_, _> = self.processors.iter().map(|it| (it.name(), it.as_ref())).collect();
+        let fitting = by_name.into_iter().filter(|&(_, it)| it.is_listed() && self.can_follow(importer, it));
+        fitting.map(|(name, _)| name).collect()
     }
 
     /// The types that files may name.

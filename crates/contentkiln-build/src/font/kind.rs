@@ -65,6 +65,10 @@ impl AssetKind for FontKind {
             .with("texture", TextureKind.facts(&font.texture))
     }
 
+    fn check(&self, font: &SpriteFont) -> Result<()> {
+        TextureKind.check(&font.texture)
+    }
+
     fn preview(&self, font: SpriteFont, _: &AssetFile) -> Result<SpriteFont> {
         Ok(font)
     }

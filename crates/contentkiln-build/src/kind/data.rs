@@ -26,7 +26,7 @@ pub(super) fn scan(file: &AssetFile) -> contentkiln::Result<GameData> {
 }
 
 pub(super) fn tree_of(conversion: Conversion) -> Result<Tree> {
-    json_of(conversion).map(Tree::from_json)
+    json_of(conversion.with_named_components()).map(Tree::from_json)
 }
 
 pub(super) fn json_of(mut conversion: Conversion) -> Result<serde_json::Value> {

@@ -23,6 +23,7 @@ pub(crate) trait AnyAsset {
     fn category(&self) -> &'static str;
     fn shape(&self) -> &'static str;
     fn facts(&self) -> Facts;
+    fn check(&self) -> Result<()>;
     fn references(&self) -> Vec<String>;
     fn companion(&self) -> Option<String>;
     fn preview(self: Box<Self>, file: &AssetFile) -> Result<Preview>;
@@ -68,6 +69,10 @@ impl<K: AssetKind> AnyAsset for Decoded<'_, K> {
 
     fn facts(&self) -> Facts {
         self.kind.facts(&self.asset)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.kind.check(&self.asset)
     }
 
     fn references(&self) -> Vec<String> {

@@ -57,6 +57,8 @@ pub struct Summary {
     pub references: Vec<String>,
     /// The file beside it that belongs to it.
     pub companion: Option<String>,
+    /// What its kind [finds wrong](super::AssetKind::check) with it.
+    pub damage: Option<Diagnostic>,
     /// Whether it is a save, for which `target` and `readers` say nothing.
     pub is_save: bool,
 }
@@ -79,7 +81,7 @@ impl AssetFile<'_> {
         self.schema.registry().memory_budget().for_input(self.container.payload.len())
     }
 
-    /// The asset's members and items, as they are in its JSON form.
+    /// The asset's members and items, as they are in its JSON form, but with names for the parts of vectors.
     pub fn tree(&self) -> Result<Tree> {
         data::tree_of(crate::unpack::as_text(self)?)
     }
@@ -134,6 +136,7 @@ impl Inspector {
             references.retain(|name| !name.is_empty());
             references.sort_unstable();
             references.dedup();
+            let damage = if let Contents::Asset(asset) = &contents { asset.check().err() } else { None };
             let type_name = match contents {
                 Contents::Unsupported(reason) => Err(reason),
                 _ => Ok(file.schema.name(xnb::asset_type(&container, &file.schema)?).to_string()),
@@ -149,6 +152,7 @@ impl Inspector {
                 facts,
                 references,
                 companion,
+                damage,
                 is_save: false,
             })
         })

@@ -18,8 +18,8 @@ pub(crate) use self::facts::{counted, seconds};
 pub use self::inspect::{AssetFile, Inspector, Summary};
 pub(crate) use self::inspect::{Contents, RUNTIMES, catch_panic};
 pub use self::preview::{
-    Frame, Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Preview, Scene2D, Shape, Sound, Sprite, Text,
-    Topology, Tree,
+    EffectParameter, Frame, Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Pass, Preview, Sampler, Scene2D,
+    Shader, Shading, Shape, Sound, Sprite, Technique, Text, Topology, Tree, UniformArray,
 };
 pub(crate) use self::save::Save;
 pub use self::save::holds_save;
@@ -83,6 +83,11 @@ pub trait AssetKind: Send + Sync + 'static {
 
     /// What `kiln info` and the viewer say about it.
     fn facts(&self, asset: &Self::Asset) -> Facts;
+
+    /// Finds damage that reading the file does not, such as too few pixels. `kiln info` and the viewer report it.
+    fn check(&self, _asset: &Self::Asset) -> Result<()> {
+        Ok(())
+    }
 
     /// The assets that it names, relative to its own folder. A preview may draw only with these textures.
     fn references(&self, _asset: &Self::Asset) -> Vec<String> {

@@ -59,6 +59,7 @@ impl<'a> Save<'a> {
             facts: Facts::new(format!("version {version}")).with("encoding", encoding).with("save_version", version),
             references: Vec::new(),
             companion: None,
+            damage: None,
             is_save: true,
         })
     }

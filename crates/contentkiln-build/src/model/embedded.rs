@@ -32,6 +32,7 @@ pub(super) struct ModelImageProcessor;
 
 impl Processor for ModelImageProcessor {
     const NAME: &str = "ModelImageProcessor";
+    const IS_LISTED: bool = false;
     type Input = ModelFile;
     type Settings = ModelImageSettings;
     type Output = TextureContent;

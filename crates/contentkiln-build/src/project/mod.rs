@@ -14,7 +14,7 @@ use contentkiln::xnb::{Platform, Profile, Target};
 use crate::diagnostic::MAX_LISTED;
 use crate::editor::Unsaved;
 use crate::{Diagnostic, Place, Result, files};
-pub use edit::{ItemSettings, ProjectEditor};
+pub use edit::{ItemInfo, ItemSettings, ProjectEditor, ProjectSnapshot};
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]

@@ -38,6 +38,10 @@ impl AssetKind for SpriteSheetKind {
             .with("texture", TextureKind.facts(texture))
     }
 
+    fn check(&self, sheet: &SpriteSheet) -> Result<()> {
+        TextureKind.check(&sheet.texture)
+    }
+
     fn preview(&self, sheet: SpriteSheet, _: &AssetFile) -> Result<SpriteSheet> {
         Ok(sheet)
     }

@@ -50,6 +50,10 @@ impl AssetKind for TextureKind {
         }
     }
 
+    fn check(&self, texture: &Texture2D) -> Result<()> {
+        Image::from(padding::split(texture.clone()).0).check()
+    }
+
     fn preview(&self, texture: Texture2D, _: &AssetFile) -> Result<Image> {
         Ok(padding::split(texture).0.into())
     }
@@ -78,6 +82,10 @@ impl AssetKind for CubeKind {
 
     fn facts(&self, TextureCube { format, size, faces }: &TextureCube) -> Facts {
         facts(format!("cube of {size}"), *format, *size, *size).with("levels", faces.first().map_or(0, Vec::len))
+    }
+
+    fn check(&self, cube: &TextureCube) -> Result<()> {
+        Image::from(cube.clone()).check()
     }
 
     fn preview(&self, cube: TextureCube, _: &AssetFile) -> Result<Image> {
@@ -110,6 +118,10 @@ impl AssetKind for VolumeKind {
         facts(format!("{width} × {height} × {depth}"), *format, *width, *height)
             .with("depth", *depth)
             .with("levels", levels.len())
+    }
+
+    fn check(&self, volume: &Texture3D) -> Result<()> {
+        Image::from(volume.clone()).check()
     }
 
     fn preview(&self, volume: Texture3D, _: &AssetFile) -> Result<Image> {

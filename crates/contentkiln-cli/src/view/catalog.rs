@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -71,25 +72,50 @@ fn asset_file(owner: &str, written: &str) -> Option<String> {
 
 /// The newest catalog, for any thread.
 #[derive(Clone, Default)]
-pub(super) struct Latest(Arc<Mutex<Arc<Catalog>>>);
+pub(super) struct Latest {
+    catalog: Arc<Mutex<Arc<Catalog>>>,
+    is_building: Arc<AtomicBool>,
+}
 
 impl Latest {
     pub(super) fn get(&self) -> Arc<Catalog> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.catalog.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Whether a build is under way, which the catalog does not show yet.
+    pub(super) fn is_building(&self) -> bool {
+        self.is_building.load(Ordering::Acquire)
+    }
+
+    pub(super) fn set_building(&self, is_building: bool) {
+        self.is_building.store(is_building, Ordering::Release);
     }
 
     fn set(&self, catalog: Catalog) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(catalog);
+        *self.catalog.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(catalog);
     }
 }
 
-/// A file's size and time, which tell when to read it again.
+/// What tells when to read a file again.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Stamp(u64, Option<SystemTime>);
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    /// Differs for a copy that was given the size and time of the file that it replaced.
+    identity: u64,
+}
 
 impl Stamp {
     fn of(path: &Path) -> Option<Self> {
-        path.metadata().ok().filter(|file| file.is_file()).map(|file| Self(file.len(), file.modified().ok()))
+        let file = path.metadata().ok().filter(|file| file.is_file())?;
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            hash(&(file.dev(), file.ino(), file.ctime(), file.ctime_nsec()))
+        };
+        #[cfg(not(unix))]
+        let identity = hash(&file.created().ok());
+        Some(Self { size: file.len(), modified: file.modified().ok(), identity })
     }
 }
 
@@ -110,7 +136,12 @@ impl Summary {
     fn read(folder: &Folder, name: &str, stamp: Option<Stamp>, inspector: &Inspector) -> Self {
         let blank = Self { stamp, ..Self::default() };
         if let Some(look) = stamp.and(loose::look(folder, name)) {
-            return Self { category: look.category, shape: Some(look.shape), ..blank };
+            let (caption, problem) = match loose::is_picture(name).then(|| loose::picture(folder, name)) {
+                Some(Ok(image)) => (format!("{} × {}", image.size(0).0, image.size(0).1), None),
+                Some(Err(error)) => (String::new(), Some(error)),
+                None => (String::new(), None),
+            };
+            return Self { category: look.category, shape: Some(look.shape), caption, problem, ..blank };
         }
         match folder.read(name).and_then(|file| inspector.summary(&loose::as_xnb(name, file)?)) {
             Ok(asset) => Self {
@@ -119,6 +150,7 @@ impl Summary {
                 caption: asset.facts.caption().to_owned(),
                 references: asset.references,
                 media: asset.companion.and_then(|written| folder::beside(name, &written)),
+                problem: asset.damage,
                 ..blank
             },
             Err(error) => Self { category: "failed", problem: Some(error), ..blank },
@@ -137,13 +169,25 @@ pub(super) struct Indexer<'a> {
     assemblies: Option<Vec<(PathBuf, Option<Stamp>)>>,
     assembly_problem: Option<Diagnostic>,
     summaries: HashMap<String, Arc<Summary>>,
+    /// Counts listings if the page edits, since its forms show what a catalog does not.
+    listings: Option<u64>,
 }
 
 impl<'a> Indexer<'a> {
-    pub(super) fn new(pipeline: &'a Pipeline, title: String, schema: Option<PathBuf>) -> Self {
+    pub(super) fn new(pipeline: &'a Pipeline, title: String, schema: Option<PathBuf>, is_edited: bool) -> Self {
+        let listings = is_edited.then_some(0);
         let (latest, inspector, summaries) = Default::default();
-        let indexer =
-            Self { pipeline, title, latest, inspector, schema, assemblies: None, assembly_problem: None, summaries };
+        let indexer = Self {
+            pipeline,
+            title,
+            latest,
+            inspector,
+            schema,
+            assemblies: None,
+            assembly_problem: None,
+            summaries,
+            listings,
+        };
         indexer.publish(&Listing::default(), true);
         indexer
     }
@@ -153,17 +197,20 @@ impl<'a> Indexer<'a> {
     }
 
     pub(super) fn update(&mut self, listing: &Listing) {
+        self.listings = self.listings.map(|count| count + 1);
         self.load_types(&listing.references);
-        let mut published = Instant::now();
+        let mut due = Instant::now() + PROGRESS;
         for Listed { name, .. } in &listing.files {
             let stamp = listing.folder.locate(name).ok().and_then(|path| Stamp::of(&path));
             if self.summaries.get(name).is_some_and(|known| known.stamp == stamp) {
                 continue;
             }
             self.summaries.insert(name.clone(), Arc::new(Summary::read(&listing.folder, name, stamp, &self.inspector)));
-            if published.elapsed() > PROGRESS {
+            let now = Instant::now();
+            if now > due {
                 self.publish(listing, true);
-                published = Instant::now();
+                // Publishing a long list must not take most of the time.
+                due = Instant::now() + PROGRESS.max(now.elapsed() * 10);
             }
         }
         let listed: HashSet<_> = listing.files.iter().map(|file| &file.name).collect();
@@ -204,7 +251,7 @@ impl<'a> Indexer<'a> {
             problems.add(Some(&file.name), file.problems.iter().chain(unreadable));
             assets.push(self.entry(file, summary, &catalog));
         }
-        let mut document = json!({"title": self.title, "isBusy": is_busy});
+        let mut document = json!({"title": self.title, "isBusy": is_busy, "listings": self.listings});
         document["assets"] = assets.into();
         document["problems"] = problems.into_json();
         let text = document.to_string();
@@ -226,7 +273,7 @@ impl<'a> Indexer<'a> {
             "kind": summary.map_or("pending", |summary| summary.category),
             "shape": summary.and_then(|summary| summary.shape),
             "caption": summary.map_or("", |summary| &summary.caption),
-            "size": stamp.iter().chain(&media).map(|Stamp(size, _)| size).sum::<u64>(),
+            "size": stamp.iter().chain(&media).map(|stamp| stamp.size).sum::<u64>(),
             "stamp": fingerprint(&(stamp, media, &self.assemblies)),
             "sources": file.sources,
             "uses": uses.collect::<Vec<_>>(),
@@ -234,8 +281,12 @@ impl<'a> Indexer<'a> {
     }
 }
 
-fn fingerprint(value: &impl Hash) -> String {
+pub(super) fn fingerprint(value: &impl Hash) -> String {
+    format!("{:x}", hash(value))
+}
+
+fn hash(value: &impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
-    format!("{:x}", hasher.finish())
+    hasher.finish()
 }

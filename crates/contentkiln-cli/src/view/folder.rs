@@ -26,6 +26,11 @@ impl Folder {
         }
     }
 
+    /// Whether something that exists is in the folder, with links followed.
+    pub(super) fn contains(&self, path: &Path) -> bool {
+        path.canonicalize().ok().zip(self.real_path.as_ref()).is_some_and(|(real, folder)| real.starts_with(folder))
+    }
+
     pub(super) fn read(&self, name: &str) -> Result<Vec<u8>> {
         files::read(&self.locate(name)?)
     }

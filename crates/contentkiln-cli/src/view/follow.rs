@@ -60,8 +60,15 @@ impl Subject {
         let references = arguments.options().references;
         match self {
             Self::Project(folder) => {
-                let open = || Project::open(&arguments.place.project);
-                let show = |report: &Report| indexer.update(&list_outputs(folder, report));
+                let latest = indexer.latest();
+                let open = || {
+                    latest.set_building(true);
+                    Project::open(&arguments.place.project)
+                };
+                let show = |report: &Report| {
+                    indexer.update(&list_outputs(folder, report));
+                    latest.set_building(false);
+                };
                 watch::keep_building(pipeline, arguments, open, false, show)
             }
             Self::Folder(folder) => {
@@ -105,6 +112,9 @@ fn list_outputs(project: &Path, report: &Report) -> Listing {
 fn list_files(path: &Path, names: impl IntoIterator<Item = String>, references: &[PathBuf]) -> Listing {
     let folder = Folder::new(path);
     let (mut files, mut problems) = (Vec::new(), Vec::new());
+    if let Err(cause) = path.read_dir() {
+        problems.push(Diagnostic::io("read", path, &cause));
+    }
     for name in names {
         match folder.locate(&name) {
             Ok(_) => files.push(Listed { name, sources: Vec::new(), problems: Vec::new() }),

@@ -1,4 +1,4 @@
-//! As much HTTP as a page on the same computer needs: one `GET` for each connection.
+//! As much HTTP as a page on the same computer needs: one `GET` or `POST` for each connection.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -6,6 +6,10 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::Duration;
+
+/// An address that allows editing starts with this, and has the secret up to the next slash. The page's own addresses
+/// are relative, so each of its requests has the secret too.
+pub(super) const BEFORE_SECRET: &str = "/edit-";
 
 const LONGEST_HEAD: usize = 64 << 10;
 const MAX_HEADERS: usize = 100;
@@ -20,10 +24,17 @@ Content-Security-Policy: default-src 'self'; media-src blob:; base-uri 'none'; f
 frame-ancestors 'none'; require-trusted-types-for 'script'\r
 Cross-Origin-Resource-Policy: same-origin\r
 X-Content-Type-Options: nosniff\r
+Referrer-Policy: same-origin\r
 Cache-Control: no-store\r
 ";
 
 pub(super) struct Request<'a> {
+    pub(super) is_post: bool,
+    pub(super) secret: Option<&'a str>,
+    /// Whether the browser says that a page of this server sent it.
+    pub(super) is_from_own_page: bool,
+    pub(super) body_size: u64,
+    /// Without the secret.
     pub(super) path: &'a str,
     query: &'a str,
 }
@@ -45,13 +56,18 @@ impl Response {
         Self { status: "200 OK", media_type, body: body.into() }
     }
 
+    pub(super) fn json(value: &serde_json::Value) -> Self {
+        Self::ok("application/json", value.to_string().into_bytes())
+    }
+
     /// An answer that is only a status, with its reason for people.
     pub(super) fn plain(status: &'static str, reason: impl Into<String>) -> Self {
         Self { status, media_type: "text/plain; charset=utf-8", body: reason.into().into_bytes().into() }
     }
 }
 
-type Handler<'a> = &'a (dyn Fn(&Request) -> Response + Sync);
+/// It gets a request and its body.
+type Handler<'a> = &'a (dyn Fn(&Request, &mut dyn Read) -> Response + Sync);
 
 /// Answers for ever. Each connection has a thread, since browsers open some that they leave idle.
 pub(super) fn serve(listener: &TcpListener, answer: Handler) {
@@ -99,8 +115,9 @@ fn converse(mut stream: TcpStream, answer: Handler) -> io::Result<()> {
         let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&head[..length]) {
-            Ok(httparse::Status::Complete(_)) => {
-                break admit(&request).map_or_else(|refusal| refusal, |it| answer(&it));
+            Ok(httparse::Status::Complete(end)) => {
+                let body = head[end..length].chain(&stream);
+                break admit(&request).map_or_else(|refusal| refusal, |it| answer(&it, &mut body.take(it.body_size)));
             }
             Ok(httparse::Status::Partial) if length < LONGEST_HEAD => {}
             Ok(httparse::Status::Partial) => break Response::plain("400 Bad Request", "the request is too long"),
@@ -120,20 +137,31 @@ fn converse(mut stream: TcpStream, answer: Handler) -> io::Result<()> {
 
 /// Another site can point a name of its own at this computer, but then that name is in `Host`.
 fn admit<'a>(request: &httparse::Request<'_, 'a>) -> Result<Request<'a>, Response> {
-    let mut hosts = request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case("host"));
-    if !hosts.next().is_some_and(|host| is_this_computer(host.value)) || hosts.next().is_some() {
-        return Err(Response::plain("403 Forbidden", "kiln view answers only at 127.0.0.1 and localhost"));
-    }
-    let (Some("GET"), Some(target)) = (request.method, request.path) else {
-        return Err(Response::plain("501 Not Implemented", "kiln view answers only GET"));
+    let header = |name: &str| {
+        let mut all = request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+        all.next().filter(|_| all.next().is_none()).map(|only| String::from_utf8_lossy(only.value))
     };
+    let Some(host) = header("host").filter(|host| is_this_computer(host)) else {
+        return Err(Response::plain("403 Forbidden", "kiln view answers only at 127.0.0.1 and localhost"));
+    };
+    let (Some(method @ ("GET" | "POST")), Some(target)) = (request.method, request.path) else {
+        return Err(Response::plain("501 Not Implemented", "kiln view answers only GET and POST"));
+    };
+    let body_size = header("content-length").and_then(|size| size.parse().ok());
+    if method == "POST" && body_size.is_none() {
+        return Err(Response::plain("411 Length Required", "a POST needs a Content-Length"));
+    }
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    Ok(Request { path, query })
+    let (secret, path) = match path.strip_prefix(BEFORE_SECRET).and_then(|rest| Some(rest.split_at(rest.find('/')?))) {
+        Some((secret, rest)) => (Some(secret), rest),
+        None => (None, path),
+    };
+    let is_from_own_page = header("origin").is_some_and(|origin| origin == format!("http://{host}"));
+    Ok(Request { is_post: method == "POST", secret, is_from_own_page, body_size: body_size.unwrap_or(0), path, query })
 }
 
 /// Any port will do, since a tunnel may have changed it.
-fn is_this_computer(host: &[u8]) -> bool {
-    let host = String::from_utf8_lossy(host);
-    let (name, port) = host.split_once(':').unwrap_or((&host, "80"));
+fn is_this_computer(host: &str) -> bool {
+    let (name, port) = host.split_once(':').unwrap_or((host, "80"));
     (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && port.parse::<u16>().is_ok()
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use contentkiln::xnb;
 use contentkiln_pipeline::kind::{Image, Shape, Sound, Text, holds_save};
+use contentkiln_pipeline::texture::TextureContent;
 use contentkiln_pipeline::{Result, files};
 use contentkiln_rig::Grammar;
 use contentkiln_support::text;
@@ -23,14 +24,11 @@ const SONG: Look = Look { category: "song", shape: Sound::NAME };
 const VIDEO: Look = Look { category: "video", shape: contentkiln::assets::Video::NAME };
 const OTHER: Look = Look { category: "file", shape: Text::NAME };
 
+/// These are decoded as a build decodes them. A browser would change their colours.
+const PICTURES: &[&str] = &["bmp", "dds", "gif", "hdr", "jpeg", "jpg", "png", "psd", "tga", "tif", "tiff", "webp"];
+
 /// The files that browsers decode. None of them can hold a script.
 const MEDIA: &[(&str, &str, Look)] = &[
-    ("png", "image/png", PICTURE),
-    ("jpg", "image/jpeg", PICTURE),
-    ("jpeg", "image/jpeg", PICTURE),
-    ("gif", "image/gif", PICTURE),
-    ("bmp", "image/bmp", PICTURE),
-    ("webp", "image/webp", PICTURE),
     ("wav", "audio/wav", SOUND),
     ("ogg", "audio/ogg", SONG),
     ("mp3", "audio/mpeg", SONG),
@@ -53,6 +51,14 @@ pub(super) fn media_type(name: &str) -> Option<&'static str> {
     media(name).map(|&(_, media_type, _)| media_type)
 }
 
+pub(super) fn is_picture(name: &str) -> bool {
+    PICTURES.contains(&extension(name).as_str())
+}
+
+pub(super) fn picture(folder: &Folder, name: &str) -> Result<Image> {
+    Ok(TextureContent::decode(&folder.read(name)?)?.into())
+}
+
 fn is_vehicle(name: &str) -> bool {
     contentkiln_rig::EXTENSIONS.contains(&extension(name).as_str())
 }
@@ -61,6 +67,9 @@ fn is_vehicle(name: &str) -> bool {
 pub(super) fn look(folder: &Folder, name: &str) -> Option<Look> {
     if extension(name) == "xnb" || is_vehicle(name) || folder.locate(name).is_ok_and(|path| holds_save(&path)) {
         return None;
+    }
+    if is_picture(name) {
+        return Some(PICTURE);
     }
     Some(media(name).map_or(OTHER, |&(.., look)| look))
 }

@@ -4,18 +4,21 @@ use contentkiln::assets::{Glyph, SpriteFont};
 use contentkiln_pipeline::kind::{Preview, Text, Tree};
 use serde_json::{Value as Json, json};
 
-use super::flat;
+use super::{flat, shading};
 
 const MAX_CHARACTERS: usize = 200_000;
 
 pub(super) fn to_json(preview: Preview) -> Json {
     match preview {
-        Preview::Image(image) => json!({"levels": image.levels(), "faces": image.faces(), "slices": image.slices()}),
+        Preview::Image(image) => {
+            json!({"levels": image.levels(), "faces": image.faces(), "slices": image.slices(), "isDeep": image.is_deep()})
+        }
         Preview::Font(font) => self::font(&font),
         Preview::Scene(scene) => flat::scene(&scene),
         Preview::Sprites(sheet) => flat::sheet(&sheet),
         Preview::Tree(tree) => self::tree(tree),
         Preview::Text(text) => self::text(text),
+        Preview::Shading(effect) => shading::to_json(effect),
         _ => Json::Null,
     }
 }
@@ -52,7 +55,7 @@ fn tree(value: Tree) -> Json {
     }
 }
 
-fn text(Text { text, note, .. }: Text) -> Json {
+pub(super) fn text(Text { text, note, .. }: Text) -> Json {
     match text.char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => json!({"text": text[..end], "note": format!("The first {MAX_CHARACTERS} characters.")}),
         None => json!({"text": text, "note": note}),

@@ -79,15 +79,26 @@ impl Changes {
 
     /// Returns once something has changed and the changes have paused.
     pub(crate) fn wait(&mut self) -> Result<()> {
-        let (start, mut polled) = (Instant::now(), Instant::now());
+        self.wait_noting_outputs(|| {})
+    }
+
+    /// Like [`Changes::wait`], and meanwhile calls `on_output` when outputs are written, which starts no build.
+    pub(super) fn wait_noting_outputs(&mut self, mut on_output: impl FnMut()) -> Result<()> {
+        let (start, mut polled, mut has_new_output) = (Instant::now(), Instant::now(), false);
         loop {
-            if let Ok(event) = self.events.recv_timeout(POLL)
-                && self.counts(&event)
-            {
-                self.let_settle(event);
-                return self.renew().map(drop);
+            if let Ok(event) = self.events.recv_timeout(POLL) {
+                if self.counts(&event) {
+                    self.let_settle(event);
+                    return self.renew().map(drop);
+                }
+                let is_output =
+                    |event: Event| !is_reading(event.kind) && event.paths.iter().any(|it| self.scope.is_output(it));
+                has_new_output |= event.is_ok_and(is_output);
             }
             if polled.elapsed() >= POLL {
+                if std::mem::take(&mut has_new_output) {
+                    on_output();
+                }
                 if self.renew()? || self.scope.needs_retry && start.elapsed() >= RETRY {
                     return Ok(());
                 }
@@ -115,7 +126,10 @@ impl Changes {
     /// An error may stand for lost events, so it counts. Our own reading must not.
     fn counts(&self, event: &notify::Result<Event>) -> bool {
         let Ok(Event { kind, paths, .. }) = event else { return true };
-        let is_reading = kind.is_access() && *kind != EventKind::Access(AccessKind::Close(AccessMode::Write));
-        !is_reading && (paths.is_empty() || paths.iter().any(|path| self.scope.counts(path)))
+        !is_reading(*kind) && (paths.is_empty() || paths.iter().any(|path| self.scope.counts(path)))
     }
+}
+
+fn is_reading(kind: EventKind) -> bool {
+    kind.is_access() && kind != EventKind::Access(AccessKind::Close(AccessMode::Write))
 }

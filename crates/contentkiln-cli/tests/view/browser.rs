@@ -23,10 +23,32 @@ const FLAGS: &[&str] = &[
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+/// Half of a large screen, and a laptop's.
+pub(crate) const WIDTHS: [u32; 2] = [900, 1280];
+
+/// WebDriver's codes for keys.
+pub(crate) mod key {
+    pub(crate) const TAB: char = '\u{E004}';
+    pub(crate) const ENTER: char = '\u{E007}';
+    pub(crate) const SHIFT: char = '\u{E008}';
+    pub(crate) const CONTROL: char = '\u{E009}';
+    pub(crate) const ESCAPE: char = '\u{E00C}';
+    pub(crate) const END: char = '\u{E010}';
+    pub(crate) const RIGHT: char = '\u{E014}';
+    pub(crate) const DOWN: char = '\u{E015}';
+    pub(crate) const DELETE: char = '\u{E017}';
+}
+
 /// What the expressions of tests may use.
 const PRELUDE: &str = "
 const one = (selector) => document.querySelector(selector);
 const texts = (selector) => [...document.querySelectorAll(selector)].map((element) => element.textContent);
+const isWhole = (selector) => {
+  const element = one(selector), { left, top, right, bottom } = element.getBoundingClientRect();
+  const isInWindow = left >= 0 && top >= 0 && right > left && right <= innerWidth && bottom <= innerHeight;
+  return isInWindow && element.scrollWidth <= element.clientWidth;
+};
+const fact = (name) => [...document.querySelectorAll('dt')].find((it) => it.textContent === name).nextSibling.textContent;
 const middle = (selector) => {
   const canvas = one(selector);
   return [...canvas.getContext('2d').getImageData(canvas.width >> 1, canvas.height >> 1, 1, 1).data];
@@ -63,9 +85,68 @@ impl Browser {
         let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "SEVERE"}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}})).unwrap();
         browser.session = format!("/session/{}", session["sessionId"].as_str().unwrap());
-        browser.post("/url", json!({"url": format!("http://127.0.0.1:{}/", viewer.port)})).unwrap();
-        browser.expect("one('#status').className", json!("live"));
+        browser.visit(&viewer.address());
         Some(browser)
+    }
+
+    /// Loads the viewer afresh, and waits for its catalog.
+    pub(crate) fn visit(&self, address: &str) {
+        self.load("about:blank");
+        self.load(address);
+        self.expect("one('#status').className", json!("live"));
+    }
+
+    pub(crate) fn load(&self, address: &str) {
+        self.post("/url", json!({"url": address})).unwrap();
+    }
+
+    pub(crate) fn resize(&self, width: u32) {
+        let size = json!({"width": width, "height": 720, "deviceScaleFactor": 1, "mobile": false});
+        self.post("/goog/cdp/execute", json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": size})).unwrap();
+    }
+
+    /// Presses the browser's `back` or `refresh`.
+    pub(crate) fn navigate(&self, button: &str) {
+        self.post(&format!("/{button}"), json!({})).unwrap();
+    }
+
+    /// Holds the keys down together, wherever the focus is.
+    pub(crate) fn press(&self, keys: &[char]) {
+        let actions =
+            ["keyDown", "keyUp"].iter().flat_map(|way| keys.iter().map(move |key| json!({"type": way, "value": key})));
+        self.post(
+            "/actions",
+            json!({"actions": [{"type": "key", "id": "keys", "actions": actions.collect::<Json>()}]}),
+        )
+        .unwrap();
+    }
+
+    /// Expects this to be read out, whole, with the pointer in the middle of the view.
+    #[track_caller]
+    pub(crate) fn expect_readout(&self, ending: &str) {
+        let readout = format!(
+            "one('.readout').value.endsWith({}) && isWhole('.readout') || one('.readout').value",
+            json!(ending)
+        );
+        eventually(|| {
+            let canvas = self.post("/element", json!({"using": "css selector", "value": ".stage canvas"}))?;
+            let moves = [2, 1].map(|x| json!({"type": "pointerMove", "origin": canvas, "x": x, "y": 1}));
+            self.post("/actions", json!({"actions": [{"type": "pointer", "id": "mouse", "actions": moves}]}))?;
+            let value = self.evaluate(&readout)?;
+            if value == true { Ok(()) } else { Err(format!("the readout is {value}")) }
+        });
+    }
+
+    /// Opens an asset by its address, and waits for its view.
+    #[track_caller]
+    pub(crate) fn show(&self, name: &str) {
+        self.evaluate(&format!("location.hash = '#/{name}'")).unwrap();
+        self.expect_view(name.trim_end_matches(".xnb"));
+    }
+
+    #[track_caller]
+    pub(crate) fn expect_view(&self, title: &str) {
+        self.expect("one('#inspector').ariaBusy === 'false' && one('h1').textContent", json!(title));
     }
 
     fn request(&self, method: &str, path: &str, body: &str) -> String {
@@ -109,6 +190,18 @@ impl Browser {
     #[track_caller]
     pub(crate) fn click(&self, text: &str) {
         self.act(&format!("//body//*[text()='{text}']"), "click", &json!({}));
+    }
+
+    /// Clicks the first element that matches this step of XPath.
+    #[track_caller]
+    pub(crate) fn click_on(&self, step: &str) {
+        self.act(&format!("//{step}"), "click", &json!({}));
+    }
+
+    /// Types over the text in a control, as a user does, with no change in between.
+    #[track_caller]
+    pub(crate) fn type_over(&self, step: &str, text: &str) {
+        self.act(&format!("//{step}"), "value", &json!({"text": format!("{}a\u{E000}{text}", key::CONTROL)}));
     }
 
     /// Types into the first element of a kind, in place of what it held.

@@ -47,6 +47,8 @@ impl Answer {
 pub(crate) struct Server {
     process: Child,
     pub(crate) port: u16,
+    /// What follows the port in its address, without the last slash.
+    pub(crate) prefix: String,
 }
 
 impl Server {
@@ -55,13 +57,24 @@ impl Server {
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut output = BufReader::new(process.stdout.take().unwrap());
         let mut lines = output.by_ref().lines().map(Result::unwrap);
-        let port = lines.find_map(|line| line.split_once(announcement)?.1.trim_end_matches(['/', '.']).parse().ok());
+        let rest =
+            lines.find_map(|line| Some(line.split_once(announcement)?.1.to_owned())).expect("a port is announced");
+        let rest = rest.trim_end_matches(['/', '.']);
+        let (port, prefix) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
-        Self { process, port: port.expect("a port is announced") }
+        Self { process, port: port.parse().unwrap(), prefix: prefix.to_owned() }
     }
 
     pub(crate) fn view(scratch: &Scratch, path: &str) -> Self {
         Self::start(&mut scratch.command(&["view", path]), "http://127.0.0.1:")
+    }
+
+    pub(crate) fn edit(scratch: &Scratch, path: &str) -> Self {
+        Self::start(&mut scratch.command(&["view", path, "--edit"]), "http://127.0.0.1:")
+    }
+
+    pub(crate) fn address(&self) -> String {
+        format!("http://127.0.0.1:{}{}/", self.port, self.prefix)
     }
 
     pub(crate) fn try_send(&self, request: &str) -> io::Result<Answer> {

@@ -20,6 +20,7 @@ pub(crate) struct NotationEncoder<'s> {
     state: WriteState<'s>,
     notation: Notation,
     purpose: Purpose,
+    pub(crate) names_components: bool,
     /// The root and the shared objects that are complete, and the one that is being written.
     pieces: Vec<Piece>,
     piece: Piece,
@@ -70,7 +71,20 @@ impl<'s> NotationEncoder<'s> {
     pub(crate) fn new(notation: Notation, schema: &'s Schema, purpose: Purpose) -> Self {
         let (pieces, piece, complete_size, groups, indent, is_key, root_type, names) = Default::default();
         let state = WriteState::new(schema);
-        Self { state, notation, purpose, pieces, piece, complete_size, groups, indent, is_key, root_type, names }
+        Self {
+            state,
+            notation,
+            purpose,
+            names_components: false,
+            pieces,
+            piece,
+            complete_size,
+            groups,
+            indent,
+            is_key,
+            root_type,
+            names,
+        }
     }
 
     pub(crate) fn reserve(&mut self, size: usize) {
@@ -192,6 +206,23 @@ impl<'s> NotationEncoder<'s> {
 
     fn null(&mut self) {
         self.piece.text += if self.notation == Notation::Ron { "None" } else { "null" };
+    }
+
+    /// Leaves their group open.
+    fn named_components(&mut self, primitive: Primitive, bytes: &[u8]) -> Result<()> {
+        let names = match primitive {
+            Primitive::Rectangle => "X Y Width Height",
+            Primitive::Plane => "Normal.X Normal.Y Normal.Z D",
+            Primitive::Matrix => "M11 M12 M13 M14 M21 M22 M23 M24 M31 M32 M33 M34 M41 M42 M43 M44",
+            Primitive::CurveKey => "Position Value TangentIn TangentOut Continuity",
+            _ => "X Y Z W",
+        };
+        self.open('{', Style::Object, true);
+        for ((name, &component), bytes) in names.split(' ').zip(primitive.components()).zip(bytes.chunks(4)) {
+            self.key(name);
+            self.notation.write_plain(component, bytes, &mut self.piece.text)?;
+        }
+        Ok(())
     }
 
     fn term(&mut self, term: &Term) {
@@ -342,6 +373,9 @@ impl<'s> Encoder<'s> for NotationEncoder<'s> {
             }
             Leaf::Null => self.null(),
             Leaf::Plain(primitive, bytes) if self.is_key => self.quoted(&format_plain(primitive, bytes)?),
+            Leaf::Plain(primitive, bytes) if self.names_components && !primitive.components().is_empty() => {
+                self.named_components(primitive, bytes)?;
+            }
             Leaf::Plain(primitive, bytes) => self.notation.write_plain(primitive, bytes, &mut self.piece.text)?,
             Leaf::Number(bytes) => {
                 let named = self.state.schema.named_numbers(place.ty);

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
-use contentkiln::assets::{Texture2D, Texture3D, TextureCube, level_side};
+use bytemuck::pod_read_unaligned;
+use contentkiln::assets::{SurfaceFormat, Texture2D, Texture3D, TextureCube, level_side};
 
-use crate::Result;
+use crate::texture::TextureContent;
+use crate::{Diagnostic, Result};
 
 /// A texture of any shape, which is decoded one level of one layer at a time. Make it with `into`.
 #[derive(Clone, Debug)]
@@ -53,6 +55,91 @@ impl Image {
             Source::Cube(cube) => cube.face(layer)?.to_rgba8(level)?.into_owned().into(),
             Source::Volume(volume) => volume.to_rgba8(level, layer)?,
         })
+    }
+
+    /// Whether [`Image::to_rgba8`] loses something: its channels have a sign, or more than eight bits.
+    pub fn is_deep(&self) -> bool {
+        deep_channels(self.format()).is_some()
+    }
+
+    /// The channels of one pixel of a [deep](Image::is_deep) image, as they are stored.
+    pub fn deep_pixel(&self, level: usize, layer: usize, [x, y]: [u32; 2]) -> Option<Vec<String>> {
+        let ((width, height), format) = (self.size(level), self.format());
+        if x >= width || y >= height {
+            return None;
+        }
+        let mut pixels = self.stored(level, layer)?.chunks_exact(format.block_bytes());
+        Some(deep_channels(format)?(pixels.nth(y as usize * width as usize + x as usize)?))
+    }
+
+    /// Fails if a level has fewer bytes than its pixels take.
+    pub(crate) fn check(&self) -> Result<()> {
+        let format = self.format();
+        for level in 0..self.levels() {
+            let (width, height) = self.size(level);
+            let (slices, faces) = match &self.0 {
+                Source::Volume(volume) => (volume.level_size(level).2, 1),
+                _ => (1, self.faces()),
+            };
+            let needed = format.level_bytes(width, height).saturating_mul(slices as usize);
+            let least = (0..faces).map(|face| self.stored(level, face).map_or(0, <[u8]>::len)).min().unwrap_or(0);
+            if least < needed {
+                let pixels = format!("{width} by {height} pixels of {format:?} take {needed} bytes");
+                return Err(Diagnostic::error(format!("level {level} is damaged: {pixels}, but it has {least}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn format(&self) -> SurfaceFormat {
+        match &self.0 {
+            Source::Flat(texture) => texture.format,
+            Source::Cube(cube) => cube.format,
+            Source::Volume(volume) => volume.format,
+        }
+    }
+
+    /// A level's bytes, from a face or slice on.
+    fn stored(&self, level: usize, layer: usize) -> Option<&[u8]> {
+        match &self.0 {
+            Source::Flat(texture) => texture.levels.get(level).map(|bytes| &bytes[..]),
+            Source::Cube(cube) => cube.faces.get(layer)?.get(level).map(|bytes| &bytes[..]),
+            Source::Volume(volume) => {
+                let (width, height) = self.size(level);
+                volume.levels.get(level)?.get(volume.format.level_bytes(width, height).checked_mul(layer)?..)
+            }
+        }
+    }
+}
+
+/// Gives the channels of a pixel from its bytes.
+type Channels = fn(&[u8]) -> Vec<String>;
+
+fn deep_channels(format: SurfaceFormat) -> Option<Channels> {
+    fn each<Stored: bytemuck::Pod, Shown: ToString>(pixel: &[u8], show: fn(Stored) -> Shown) -> Vec<String> {
+        pixel.chunks_exact(size_of::<Stored>()).map(|bytes| show(pod_read_unaligned(bytes)).to_string()).collect()
+    }
+    use SurfaceFormat::*;
+    let channels: Channels = match format {
+        NormalizedByte2 | NormalizedByte4 => |pixel| each(pixel, u8::cast_signed),
+        UShortEXT | Rg32 | Rgba64 => |pixel| each(pixel, u16::from_le_bytes),
+        Single | Vector2 | Vector4 => |pixel| each(pixel, f32::from_le_bytes),
+        HalfSingle | HalfVector2 | HalfVector4 | HdrBlendable => |pixel| each(pixel, half::f16::from_le_bytes),
+        Rgba1010102 => |pixel| {
+            let word: u32 = pod_read_unaligned(pixel);
+            [0, 10, 20, 30].map(|shift| (word >> shift & 0x3FF).to_string()).into()
+        },
+        _ => return None,
+    };
+    Some(channels)
+}
+
+impl From<TextureContent> for Image {
+    fn from(content: TextureContent) -> Self {
+        match content {
+            TextureContent::Flat(texture) => texture.into(),
+            TextureContent::Cube(cube) => cube.into(),
+        }
     }
 }
 

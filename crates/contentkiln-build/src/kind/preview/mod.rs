@@ -3,6 +3,7 @@
 mod image;
 mod mesh;
 mod scene;
+mod shading;
 mod text;
 mod tree;
 
@@ -11,6 +12,7 @@ use contentkiln::assets::{SoundEffect, SpriteFont, SpriteSheet, Video};
 pub use self::image::Image;
 pub use self::mesh::{Mesh, MeshPart, PartSkin, Topology};
 pub use self::scene::{Frame, Label, Layer, Outline, Scene2D, Sprite};
+pub use self::shading::{EffectParameter, Pass, Sampler, Shader, Shading, Technique, UniformArray};
 pub use self::text::Text;
 pub use self::tree::Tree;
 use crate::Result;
@@ -69,6 +71,8 @@ shapes! {
     Text(Text) = "text",
     /// Frames, and clips that play.
     Sprites(SpriteSheet) = "sprites",
+    /// An effect's parameters and passes, and what it does to a sprite.
+    Shading(Shading) = "shading",
 }
 
 /// Something to listen to.
@@ -86,5 +90,11 @@ impl Sound {
     #[cfg(feature = "audio")]
     pub fn from_samples(sound: &SoundEffect) -> Result<Self> {
         Ok(Self::Wav(crate::audio::wav::write_pcm(sound)?))
+    }
+
+    /// The samples a second of a sound file of any kind, if its header can be read.
+    #[cfg(feature = "audio")]
+    pub fn sample_rate_of(file: Vec<u8>) -> Option<u32> {
+        super::catch_panic(|| Ok(crate::audio::sample_rate_of(file))).ok()?
     }
 }

@@ -1,5 +1,6 @@
 //! Editing a `.mgcb` project, with every byte kept that need not change.
 
+mod describe;
 mod patch;
 #[cfg(all(test, feature = "font"))]
 mod tests;
@@ -14,7 +15,9 @@ use contentkiln_support::draft::Drafter;
 use super::outline::{Outline, Slot};
 use super::{Item, Origin, Project, Written, current_dir, mgcb};
 use crate::build::{Chosen, Lookup};
+use crate::files::Wildcard;
 use crate::{Diagnostic, Pipeline, Result, files};
+pub use describe::ItemInfo;
 use patch::Patch;
 
 /// The sections that the MGCB Editor writes, with the values of a new DesktopGL game.
@@ -71,6 +74,10 @@ pub struct ProjectEditor<'a> {
     saved: BTreeMap<PathBuf, Vec<u8>>,
 }
 
+/// The text of a project's files at one moment, to compare or to go back to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProjectSnapshot(BTreeMap<PathBuf, Vec<u8>>);
+
 /// What the project says with the edits so far.
 #[derive(Clone)]
 struct Reading {
@@ -92,7 +99,8 @@ impl Reading {
     fn patched(&self, change: impl FnOnce(&mut Patch) -> Result<()>) -> Result<Self> {
         let mut patch = Patch::new(self);
         change(&mut patch)?;
-        Self::new(&self.project.files[0], patch.into_files())
+        let files = patch.into_files();
+        if files == self.outline.files { Ok(self.clone()) } else { Self::new(&self.project.files[0], files) }
     }
 
     /// The statements that name `file`, under any `$if`.
@@ -161,12 +169,33 @@ impl<'a> ProjectEditor<'a> {
         self.edit(file.as_ref(), Self::without_item)
     }
 
+    /// The project's text with the edits so far.
+    pub fn snapshot(&self) -> ProjectSnapshot {
+        ProjectSnapshot(self.reading.outline.files.clone())
+    }
+
+    /// Takes back every edit since `snapshot` was made. It refuses if the project then had other files.
+    pub fn restore(&mut self, snapshot: &ProjectSnapshot) -> Result<()> {
+        if !snapshot.0.keys().eq(self.saved.keys()) {
+            let error = Diagnostic::error("the project's includes have changed, so the edit is not taken back");
+            return Err(error.with_code("project-changed"));
+        }
+        self.reading = Reading::new(&self.project().files[0], snapshot.0.clone())?;
+        Ok(())
+    }
+
+    /// The files that [`ProjectEditor::save`] would replace.
+    pub fn unsaved(&self) -> impl Iterator<Item = &PathBuf> {
+        let files = self.reading.outline.files.iter();
+        files.filter(|&(path, bytes)| self.saved.get(path) != Some(bytes)).map(|(path, _)| path)
+    }
+
     /// Replaces each changed file in one step, and gives their paths. It refuses if another program has changed the
     /// project since it was read.
     pub fn save(&mut self) -> Result<Vec<PathBuf>> {
         let (current, drafter) = (&self.reading.outline.files, Drafter::default());
         let mut drafts = Vec::new();
-        for (path, bytes) in current.iter().filter(|&(path, bytes)| self.saved.get(path) != Some(bytes)) {
+        for (path, bytes) in self.unsaved().filter_map(|path| current.get_key_value(path)) {
             // A rename would get past it, and Perforce and the like mark files so until they are checked out.
             if path.metadata().is_ok_and(|about| about.permissions().readonly()) {
                 return Err(Diagnostic::io("write", path, &std::io::Error::other("it is read-only")));
@@ -286,6 +315,15 @@ impl<'a> ProjectEditor<'a> {
 
     /// Lists `file` by name after each wildcard that builds it, where it has the same settings.
     fn name_matches(&self, patch: &mut Patch, lookup: &Lookup, file: &Path) -> Result<()> {
+        // Finding every source is most of an edit's work.
+        if !self
+            .project()
+            .items
+            .iter()
+            .any(|item| Wildcard::is_in(&item.source.text) || item.source.text.contains("$("))
+        {
+            return Ok(());
+        }
         for source in lookup.sources()?.iter().filter(|it| it.path == file && it.is_from_wildcard && !it.item.is_copy) {
             let (wildcard, mut items) = (&source.item.source, self.reading.outline.items());
             if source.item.link.iter().chain([&wildcard.text]).any(|path| path.contains("$(")) {

@@ -81,7 +81,7 @@ pub(super) fn plain_path(path: &str) -> Result<&str> {
         "has a control character, or bytes that are not UTF-8".to_owned()
     } else if path.trim() != path {
         "starts or ends with a space".to_owned()
-    } else if path.ends_with(".mgcb") {
+    } else if files::extension(path.as_ref()) == "mgcb" {
         "ends in `.mgcb`, which MGCB takes for an include".to_owned()
     } else {
         return Ok(path);

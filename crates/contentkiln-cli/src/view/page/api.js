@@ -1,7 +1,7 @@
 // Everything that the page asks of `kiln view`.
 
 /**
- * @typedef {"image" | "font" | "mesh" | "scene" | "sprites" | "sound" | "video" | "tree" | "text"} Shape
+ * @typedef {"image" | "font" | "mesh" | "scene" | "sprites" | "sound" | "video" | "tree" | "text" | "shading"} Shape
  *
  * @typedef {object} Asset
  * @property {string} name
@@ -11,6 +11,7 @@
  * @property {number} size
  * @property {string} stamp Changes with the file.
  * @property {string} version Changes with the file and with the assets that it uses.
+ * @property {string} keywords What a search looks in.
  * @property {string[]} sources
  * @property {{written: string, name: string | null}[]} uses
  * @property {Problem[]} problems
@@ -29,12 +30,16 @@
  * @property {Asset[]} assets In order of name.
  * @property {Map<string, Asset>} byName
  * @property {Problem[]} problems
+ *
+ * @typedef {"live" | "busy" | "lost"} Connection
  */
 
 const POLL_MS = 250;
+/** The status that says that the catalog is the same, but that a build is under way. */
+const BUILDING = 202;
 
 /**
- * @param {"facts" | "preview" | "pixels" | "geometry" | "media"} what
+ * @param {"facts" | "preview" | "pixels" | "pixel" | "geometry" | "media"} what
  * @param {string} name
  * @param {AbortSignal} signal
  * @param {Record<string, number>} [options]
@@ -60,21 +65,22 @@ export async function preview(asset, signal) {
 export const isXnb = (name) => /\.xnb$/i.test(name);
 
 /**
- * Reports each new catalog, and after every look whether the server is there. A hidden page does not look.
+ * Reports each new catalog, and after every look what the server is doing. A hidden page does not look.
  * @param {(catalog: Catalog) => void} onChange
- * @param {(isConnected: boolean) => void} onLook
+ * @param {(connection: Connection) => void} onLook
  */
 export async function followCatalog(onChange, onLook) {
+  let isBusy = true;
   for (let revision = ""; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
     if (document.hidden && revision) continue;
     const answer = await fetch(`api/catalog?unless=${revision}`)
-      .then((response) => (response.status === 204 ? { contents: null } : response.json()))
+      .then((response) => (response.status === 200 ? response.json() : { status: response.status }))
       .catch(() => null);
     if (answer?.contents) {
-      revision = answer.revision;
+      [revision, isBusy] = [answer.revision, answer.contents.isBusy];
       onChange(link(answer.contents));
     }
-    onLook(answer !== null);
+    onLook(!answer || answer.status >= 400 ? "lost" : isBusy || answer.status === BUILDING ? "busy" : "live");
   }
 }
 
@@ -85,6 +91,7 @@ function link(catalog) {
   const byName = new Map(catalog.assets.map((asset) => [asset.name, asset]));
   for (const asset of catalog.assets) {
     asset.version = [asset.name, asset.stamp, ...asset.uses.map(({ name }) => byName.get(name ?? "")?.stamp)].join();
+    asset.keywords = [asset.name, asset.kind, asset.caption, ...asset.sources].join(" ").toLowerCase();
     asset.problems = [];
   }
   for (const problem of catalog.problems) byName.get(problem.asset ?? "")?.problems.push(problem);

@@ -74,13 +74,30 @@ export function painter(canvas, draw, signal) {
   };
 }
 
+/** @type {Record<string, number[]>} How each key drags. */
+const DRAGS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** @type {Record<string, number>} */
+const ZOOMS = { "+": Math.SQRT2, "=": Math.SQRT2, "-": Math.SQRT1_2 };
+const PIXELS_A_KEY = 32;
+
 /**
- * Reports dragging, and the wheel as a factor to zoom by.
+ * Reports dragging, the wheel as a factor to zoom by, and a double click. Keys do the same.
  * @param {HTMLElement} element
- * @param {(event: PointerEvent, x: number, y: number) => void} onDrag
- * @param {(event: WheelEvent, factor: number) => void} onZoom
+ * @param {(event: PointerEvent | KeyboardEvent, x: number, y: number) => void} onDrag
+ * @param {(event: WheelEvent | KeyboardEvent, factor: number) => void} onZoom
+ * @param {() => void} onFit
  */
-export function steer(element, onDrag, onZoom) {
+export function steer(element, onDrag, onZoom, onFit) {
+  Object.assign(element, { tabIndex: 0, ariaLabel: "Picture. Arrows move it, + and - zoom, 0 fits", ondblclick: onFit });
+  element.addEventListener("keydown", (event) => {
+    const { key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key in DRAGS) onDrag(event, DRAGS[key][0] * PIXELS_A_KEY, DRAGS[key][1] * PIXELS_A_KEY);
+    else if (key in ZOOMS) onZoom(event, ZOOMS[key]);
+    else if (key === "0") onFit();
+    else return;
+    event.preventDefault();
+  });
   let [x, y] = [0, 0];
   element.addEventListener("pointerdown", (event) => {
     element.setPointerCapture(event.pointerId);
@@ -127,21 +144,30 @@ export function toggle(label, checked, onChange, colour = "") {
   return make("label", {}, box, label);
 }
 
-/**
- * Keeps a view's settings while its asset is rebuilt, and starts afresh for another asset.
- * @template Settings
- * @param {() => Settings} fresh
- */
-export function memory(fresh) {
-  let last = { name: "", settings: fresh() };
-  return (/** @type {string} */ name) => {
-    if (name !== last.name) last = { name, settings: fresh() };
-    return last.settings;
-  };
-}
+/** @param {EventTarget | null} target */
+export const isTyping = (target) =>
+  target instanceof Element && target.matches("textarea, input:is([type=text], [type=search], [type=number])");
 
 /**
- * The address at which the inspector shows an asset.
- * @param {string} name
+ * Replaces an element's contents, and moves the focus to what stands for the control that had it. Says whether the focus
+ * was lost.
+ * @param {HTMLElement} parent
+ * @param {() => void} replace
  */
-export const addressOf = (name) => `#/${encodeURIComponent(name).replaceAll("%2F", "/")}`;
+export function keepingFocus(parent, replace) {
+  const old = document.activeElement;
+  if (!old || !parent.contains(old)) {
+    replace();
+    return false;
+  }
+  const keyOf = (/** @type {Element} */ element) =>
+    element.ariaLabel || element.getAttribute("name") || element.getAttribute("href") || element.className;
+  const alike = () => [...parent.getElementsByTagName(old.tagName)].filter((element) => keyOf(element) === keyOf(old));
+  const position = alike().indexOf(old);
+  replace();
+  const twin = /** @type {HTMLInputElement | undefined} */ (alike()[position]);
+  twin?.focus({ preventScroll: true });
+  const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (old);
+  if (typeof selectionStart === "number") twin?.setSelectionRange(selectionStart, selectionEnd);
+  return !twin;
+}

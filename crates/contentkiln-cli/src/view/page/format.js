@@ -7,8 +7,16 @@ export function bytes(count) {
   return `${amount.toFixed(power > 0 && amount < 100 ? 1 : 0)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
+const EXACT = new Intl.NumberFormat("en", { maximumSignificantDigits: 21 });
+
 /** @param {number} value */
-export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+export const number = (value) => EXACT.format(value);
+
+/**
+ * A number that the page worked out, with the digits that a 32-bit float has.
+ * @param {number} value
+ */
+export const measured = (value) => number(Number(value.toPrecision(7)));
 
 /**
  * @param {number} count

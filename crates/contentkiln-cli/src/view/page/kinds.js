@@ -2,6 +2,7 @@
 
 import { icon } from "./dom.js";
 import { sentence } from "./format.js";
+import * as effect from "./views/effect.js";
 import * as font from "./views/font.js";
 import * as image from "./views/image.js";
 import * as media from "./views/media.js";
@@ -11,24 +12,37 @@ import * as sheet from "./views/sheet.js";
 import * as text from "./views/text.js";
 import * as tree from "./views/tree.js";
 
-/** @import { Asset, Shape } from "./api.js" */
+/** @import { Asset, Catalog, Shape } from "./api.js" */
 /** @import { Child } from "./dom.js" */
 
 /**
  * @typedef {object} Shown
- * @property {Node} stage
+ * @property {Node | Node[]} stage
  * @property {Child[]} [tools]
  * @property {Record<string, string>} [facts]
+ * @property {string[]} [hiddenFacts] Those of its kind's that the stage shows better.
  *
  * @typedef {object} View
- * @property {(asset: Asset, signal: AbortSignal) => Promise<Shown>} show The signal ends the showing too.
+ * @property {(asset: Asset, signal: AbortSignal, catalog: Catalog) => Promise<Shown>} show The signal ends the showing too.
  * @property {(asset: Asset, signal: AbortSignal) => Promise<Element | null>} [thumbnail]
  */
 
 export const WARNING_SIGN = "M12 4 2.5 20h19zM12 10v4.5M12 17.3v.2";
+export const PLUS_SIGN = "M12 5v14M5 12h14";
 
 /** @type {Record<Shape, View>} */
-const VIEWS = { image, font, mesh, scene, sprites: sheet, sound: media, video: { show: media.showVideo }, tree, text };
+const VIEWS = {
+  image,
+  font,
+  mesh,
+  scene,
+  sprites: sheet,
+  sound: media,
+  video: { show: media.showVideo },
+  tree,
+  text,
+  shading: effect,
+};
 
 /** @param {Asset} asset */
 export const viewOf = ({ shape }) => (shape ? VIEWS[shape] : null);

@@ -1,9 +1,10 @@
 // Errors and warnings.
 
-import { addressOf, make } from "./dom.js";
+import { addressOf } from "./address.js";
+import { make } from "./dom.js";
 import { number } from "./format.js";
 
-/** @import { Problem } from "./api.js" */
+/** @import { Catalog, Problem } from "./api.js" */
 
 const MAX_SHOWN = 500;
 
@@ -11,6 +12,12 @@ const MAX_SHOWN = 500;
 export function worstOf(problems) {
   return problems.some(({ severity }) => severity === "error") ? "error" : problems.at(0)?.severity;
 }
+
+/**
+ * The errors that leave nothing to show, such as a mistake in the project.
+ * @param {Catalog} catalog
+ */
+export const stoppersIn = ({ assets, problems }) => (assets.length ? [] : problems.filter(({ severity }) => severity === "error"));
 
 /**
  * @param {Problem[]} problems

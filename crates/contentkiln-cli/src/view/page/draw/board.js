@@ -11,7 +11,7 @@ const [MIN_ZOOM, MAX_ZOOM] = [1 / 256, 128];
  * @typedef {object} Subject
  * @property {() => number[]} size
  * @property {(context: CanvasRenderingContext2D, zoom: number) => void} draw
- * @property {(x: number, y: number) => string} [describe] What to say of the point under the pointer.
+ * @property {(x: number, y: number) => string | Promise<string>} [describe] What to say of the point under the pointer.
  * @property {number} [mostFittedZoom]
  */
 
@@ -32,9 +32,23 @@ export function board(subject, settings, signal) {
     const zoom = Math.min(room >= 1 ? Math.floor(room) : room, subject.mostFittedZoom ?? 32);
     return settings.place ?? { zoom: Math.max(zoom, MIN_ZOOM), x: width / 2, y: height / 2 };
   };
-  const pointAt = (/** @type {MouseEvent} */ { offsetX, offsetY }) => {
+  /** Keys point at the middle. */
+  const pointAt = (/** @type {Event | null} */ event) => {
     const { zoom, x, y } = place();
-    return [x + (offsetX - canvas.clientWidth / 2) / zoom, y + (offsetY - canvas.clientHeight / 2) / zoom];
+    if (!(event instanceof MouseEvent)) return [x, y];
+    return [x + (event.offsetX - canvas.clientWidth / 2) / zoom, y + (event.offsetY - canvas.clientHeight / 2) / zoom];
+  };
+  /** @type {number[] | null} */
+  let pointed = null;
+  let isDescribing = false;
+  /** A subject may have to ask the server, so points that pass meanwhile are skipped. */
+  const point = async (/** @type {number[] | null} */ next) => {
+    pointed = next;
+    if (isDescribing) return;
+    isDescribing = true;
+    const text = next && (await subject.describe?.(next[0], next[1]));
+    [readout.value, isDescribing] = [text ?? "", false];
+    if (pointed !== next) point(pointed);
   };
   const draw = () => {
     const { zoom, x, y } = place();
@@ -59,27 +73,26 @@ export function board(subject, settings, signal) {
 
   steer(
     canvas,
-    (_, right, down) => {
+    (event, right, down) => {
       const { zoom, x, y } = place();
-      move({ zoom, x: x - right / zoom, y: y - down / zoom });
+      const isFine = event instanceof KeyboardEvent && event.shiftKey;
+      const [across, along] = [right, down].map((pixels) => (isFine ? Math.sign(pixels) : pixels / zoom));
+      move({ zoom, x: x - across, y: y - along });
     },
     (event, factor) => {
       const [old, [x, y]] = [place(), pointAt(event)];
       const zoom = Math.min(Math.max(old.zoom * factor, MIN_ZOOM), MAX_ZOOM);
       move({ zoom, x: x + ((old.x - x) * old.zoom) / zoom, y: y + ((old.y - y) * old.zoom) / zoom });
     },
+    () => move(null),
   );
-  canvas.onpointermove = (event) => {
-    const [x, y] = pointAt(event);
-    readout.value = subject.describe?.(x, y) ?? "";
-  };
-  canvas.onpointerleave = () => (readout.value = "");
-  canvas.ondblclick = () => move(null);
+  canvas.onpointermove = canvas.onkeyup = (/** @type {Event} */ event) => point(pointAt(event));
+  canvas.onpointerleave = canvas.onblur = () => point(null);
   const buttons = make(
     "div",
     "choices",
     make("button", { onclick: () => move(null) }, "Fit"),
     make("button", { onclick: () => move({ ...place(), zoom: 1 }) }, "1:1"),
   );
-  return { canvas, redraw, tools: [buttons, zoomLabel, readout] };
+  return { canvas, elements: [canvas, make("i", "sight"), readout], redraw, tools: [buttons, zoomLabel] };
 }

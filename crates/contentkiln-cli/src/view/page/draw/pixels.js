@@ -15,17 +15,9 @@ const TOLERANCE = 40;
  * @param {{level?: number, layer?: number, fit?: number}} [options]
  */
 export async function loadPixels(name, signal, options = {}) {
-  if (isXnb(name)) {
-    const buffer = await (await ask("pixels", name, signal, options)).arrayBuffer();
-    const header = new DataView(buffer);
-    return new ImageData(new Uint8ClampedArray(buffer, 8), header.getUint32(0, true), header.getUint32(4, true));
-  }
-  const bitmap = await createImageBitmap(await (await ask("media", name, signal)).blob());
-  const scale = Math.min((options.fit ?? Infinity) / Math.max(bitmap.width, bitmap.height), 1);
-  const context = surface(bitmap.width * scale, bitmap.height * scale);
-  const { width, height } = context.canvas;
-  context.drawImage(bitmap, 0, 0, width, height);
-  return context.getImageData(0, 0, width, height);
+  const buffer = await (await ask("pixels", name, signal, options)).arrayBuffer();
+  const header = new DataView(buffer);
+  return new ImageData(new Uint8ClampedArray(buffer, 8), header.getUint32(0, true), header.getUint32(4, true));
 }
 
 /**
@@ -88,4 +80,20 @@ export async function loadUsedPictures(asset, wanted, signal, options) {
   }
   signal.throwIfAborted();
   return pictures;
+}
+
+/**
+ * Squares that keep their size on the screen.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} zoom
+ */
+export function checkers(context, zoom) {
+  const tile = surface(16, 16);
+  tile.fillStyle = "#2a2d34";
+  tile.fillRect(0, 0, 16, 16);
+  tile.fillStyle = "#363a43";
+  for (const corner of [0, 8]) tile.fillRect(corner, corner, 8, 8);
+  const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile.canvas, "repeat"));
+  pattern.setTransform({ a: 1 / zoom, d: 1 / zoom });
+  return pattern;
 }

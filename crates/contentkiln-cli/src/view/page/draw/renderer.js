@@ -33,7 +33,7 @@ import { cameraOf } from "./orbit.js";
  *
  * @typedef {{least: number[], most: number[]}} Box Its lowest and its highest corner.
  *
- * @typedef {{orbit: Orbit, hidden: Set<string>, isWireframe: boolean, hasFloor: boolean}} Look
+ * @typedef {{orbit: Orbit, hidden: string[], isWireframe: boolean, hasFloor: boolean}} Look
  */
 
 const VERTEX_SHADER = `#version 300 es
@@ -117,16 +117,24 @@ function start() {
 }
 
 /**
+ * Its middle and its radius.
+ * @param {Box} box
+ */
+export function sphereAround({ least, most }) {
+  const middle = least.map((value, axis) => (value + most[axis]) / 2);
+  return [...middle, Math.hypot(...middle.map((value, axis) => value - least[axis])) || 1];
+}
+
+/**
  * Puts a scene on the graphics card, where it stays until `release`.
  * @param {Scene} scene
- * @param {Box} box What the camera circles.
+ * @param {Box} box What it fills.
+ * @param {number[]} sphere The middle and the radius of what the camera circles.
  */
-export function upload({ parts, numbers, pictures }, { least, most }) {
+export function upload({ parts, numbers, pictures }, { least, most }, sphere) {
   if (!shared || shared.gl.isContextLost()) shared = start();
   const { gl, program } = shared;
   const uniform = (/** @type {string} */ name) => gl.getUniformLocation(program, name);
-  const middle = least.map((value, axis) => (value + most[axis]) / 2);
-  const radius = Math.hypot(...middle.map((value, axis) => value - least[axis])) || 1;
 
   /** @type {WebGLBuffer[]} */
   const buffers = [];
@@ -138,7 +146,7 @@ export function upload({ parts, numbers, pictures }, { least, most }) {
     return buffer;
   };
   const vertices = store(gl.ARRAY_BUFFER, numbers);
-  const floor = store(gl.ARRAY_BUFFER, floorLines(middle[0], least[1], middle[2], radius));
+  const floor = store(gl.ARRAY_BUFFER, floorLines(sphere[0], least[1], sphere[2], sphere[3]));
   const textures = new Map([...pictures].map(([name, picture]) => [name, toTexture(gl, picture)]));
   /** @type {Map<Part, WebGLBuffer>[]} As stored, and as the edges of triangles. */
   const indexBuffers = [new Map(), new Map()];
@@ -193,10 +201,11 @@ export function upload({ parts, numbers, pictures }, { least, most }) {
       gl.uniformMatrix3fv(uniform("axes"), false, axes);
       gl.uniform3fv(uniform("eye"), eye);
       gl.uniform4fv(uniform("lens"), lens);
-      gl.uniform4fv(uniform("sphere"), [...middle, radius]);
+      gl.uniform4fv(uniform("sphere"), sphere);
       gl.uniform2f(uniform("heights"), least[1], most[1] - least[1] || 1);
       gl.uniform1f(uniform("pointSize"), Math.max(height / 140, 2));
-      for (const part of parts) if (!hidden.has(part.group)) drawPart(part, isWireframe, skins);
+      const left = new Set(hidden);
+      for (const part of parts) if (!left.has(part.group)) drawPart(part, isWireframe, skins);
       if (hasFloor) {
         bind(floor, [[0, 0]]);
         pose(null);

@@ -65,12 +65,14 @@ export function drawSprites(context, sprites, pictures, frames, allowsTiling) {
     const [x, y, width, height] = sprite.area;
     const [left, right] = [Math.round(x * zoomX + shiftX), Math.round((x + width) * zoomX + shiftX)];
     const [top, bottom] = [Math.round(y * zoomY + shiftY), Math.round((y + height) * zoomY + shiftY)];
-    const [across, down] = [right - left, bottom - top];
-    const reach = Math.abs(across) + Math.abs(down);
+    const [across, down] = [Math.abs(right - left), Math.abs(bottom - top)];
+    const reach = across + down;
     if (left - reach > screenWidth || top - reach > screenHeight || right + reach < 0 || bottom + reach < 0) continue;
 
-    const [sin, cos, side] = [Math.sin(sprite.rotation ?? 0), Math.cos(sprite.rotation ?? 0), sprite.isMirrored ? -1 : 1];
-    context.setTransform(cos * side, sin * side, -sin, cos, left + across / 2, top + down / 2);
+    const [sin, cos] = [Math.sin(sprite.rotation ?? 0), Math.cos(sprite.rotation ?? 0)];
+    // A negative size mirrors too.
+    const [sideX, sideY] = [Math.sign(sprite.isMirrored ? -width : width), Math.sign(height)];
+    context.setTransform(cos * sideX, sin * sideX, -sin * sideY, cos * sideY, (left + right) / 2, (top + bottom) / 2);
     context.globalAlpha = (sprite.alpha ?? 255) / 255;
     const { texture, source } = frames[sprite.animation ?? -1] ?? sprite;
     const picture = pictures(texture, sprite.tint);
@@ -82,7 +84,7 @@ export function drawSprites(context, sprites, pictures, frames, allowsTiling) {
       continue;
     }
     const pattern = picture && context.createPattern(picture, "repeat");
-    pattern?.setTransform({ a: across / width, d: down / height, e: -across / 2, f: -down / 2 });
+    pattern?.setTransform({ a: across / Math.abs(width), d: down / Math.abs(height), e: -across / 2, f: -down / 2 });
     context.fillStyle = pattern ?? MISSING_TEXTURE;
     context.fillRect(-across / 2, -down / 2, across, down);
   }

@@ -1,10 +1,11 @@
 // Fonts, with text that is placed as `SpriteBatch.DrawString` places it.
 
+import { viewSettings } from "../address.js";
 import { preview } from "../api.js";
-import { choices, make, memory, surface, toggle } from "../dom.js";
+import { choices, make, surface, toggle } from "../dom.js";
 import { board } from "../draw/board.js";
 import { loadPicture } from "../draw/pixels.js";
-import { number } from "../format.js";
+import { measured, number } from "../format.js";
 
 /** @import { Asset } from "../api.js" */
 /** @import { Place } from "../draw/board.js" */
@@ -13,17 +14,19 @@ import { number } from "../format.js";
 /** @typedef {{character: string, bounds: number[], offset: number[], advance: number[]}} Glyph */
 /** @typedef {Awaited<ReturnType<typeof load>>} Font */
 
+const SAMPLE = "Sphinx of black quartz,\njudge my vow! 0123456789";
 /** Kept from font to font, so that they can be compared. */
-let typed = "Sphinx of black quartz,\njudge my vow! 0123456789";
-const settingsOf = memory(() => ({ mode: "Text", isOnLight: false, place: /** @type {Place | null} */ (null) }));
+let typed = SAMPLE;
 
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const [font, settings] = [await load(asset, signal), settingsOf(asset.name)];
-  let line = layOut(font, typed);
+  const settings = viewSettings({ text: SAMPLE, mode: "Text", isOnLight: false, place: /** @type {Place | null} */ (null) });
+  if (settings.text === SAMPLE) settings.text = typed;
+  const font = await load(asset, signal);
+  let line = layOut(font, settings.text);
   const isText = () => settings.mode === "Text";
   const size = () => (isText() ? [line.width, line.height] : [font.atlas.width, font.atlas.height]);
-  const { canvas, redraw, tools } = board(
+  const { canvas, elements, redraw, tools } = board(
     {
       size,
       mostFittedZoom: 4,
@@ -41,20 +44,19 @@ export async function show(asset, signal) {
         const isUnder = (/** @type {Glyph} */ { bounds: [left, top, width, height] }) =>
           x >= left && x < left + width && y >= top && y < top + height;
         const glyph = isText() ? undefined : [...font.glyphs.values()].find(isUnder);
-        const code = glyph?.character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
-        return glyph ? `${glyph.character} U+${code}` : "";
+        return glyph ? `${glyph.character} ${codeOf(glyph.character)}` : "";
       },
     },
     settings,
     signal,
   );
 
-  const input = make("textarea", { value: typed, rows: 2, spellcheck: false, ariaLabel: "Text to draw" });
+  const input = make("textarea", { value: settings.text, rows: 2, spellcheck: false, ariaLabel: "Text to draw" });
   const measure = make("output", "measure");
   const update = () => {
-    line = layOut(font, (typed = input.value));
-    const lacking = line.missing.size ? `  not in the font: ${[...line.missing].slice(0, 12).join(" ")}` : "";
-    measure.value = `${number(line.width)} px wide${lacking}`;
+    line = layOut(font, (typed = settings.text = input.value));
+    measure.value = verdictOn(line, font);
+    measure.classList.toggle("throws", line.wouldThrow);
     redraw();
   };
   input.oninput = update;
@@ -68,10 +70,30 @@ export async function show(asset, signal) {
     redraw();
   });
   return {
-    stage: canvas,
-    tools: [input, modes, light, measure, ...tools],
+    stage: elements,
+    tools: [input, measure, modes, light, ...tools],
     facts: { "Glyph spacing": number(font.spacing), Default: font.defaultCharacter ?? "none" },
   };
+}
+
+/** @param {string} character */
+const codeOf = (character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+
+/**
+ * @param {ReturnType<typeof layOut>} line
+ * @param {Font} font
+ */
+function verdictOn({ width, missing, inOtherCase, wouldThrow }, { defaultCharacter }) {
+  const listed = (/** @type {Set<string>} */ characters) =>
+    [...characters].map((character) => (/[\p{C}\p{Z}\p{M}]/u.test(character) ? codeOf(character) : character)).join(" ");
+  if (wouldThrow) return `DrawString would throw, as the font has no default character and lacks: ${listed(missing)}`;
+  return [
+    `${measured(width)} px wide`,
+    missing.size > 0 && `drawn as "${defaultCharacter}": ${listed(missing)}`,
+    inOtherCase.size > 0 && `only MonoGame finds these, in the other case: ${listed(inOtherCase)}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /** @type {NonNullable<View["thumbnail"]>} */
@@ -102,15 +124,17 @@ async function load(asset, signal) {
  * @param {string} text
  */
 function layOut({ glyphs, lineSpacing, spacing, defaultCharacter }, text) {
-  const [rows, missing] = [text.split("\n"), new Set()];
+  const [rows, missing, inOtherCase] = [text.split("\n"), new Set(), new Set()];
+  const fallback = glyphs.get(defaultCharacter ?? "");
   const placed = [];
   let width = 0;
   for (const [row, characters] of rows.entries()) {
     let end = null;
-    for (const character of characters) {
+    // C# takes a character beyond U+FFFF for two.
+    for (const character of [...characters].flatMap((whole) => Array(whole.length).fill(whole))) {
       const own = glyphs.get(character) ?? glyphs.get(character.toUpperCase()) ?? glyphs.get(character.toLowerCase());
-      const glyph = own ?? glyphs.get(defaultCharacter ?? "");
-      if (!own) missing.add(character);
+      const glyph = own ?? fallback;
+      if (!glyphs.has(character)) (own ? inOtherCase : missing).add(character);
       if (!glyph) continue;
       const [before, across, after] = glyph.advance;
       /** @type {number} */
@@ -120,7 +144,7 @@ function layOut({ glyphs, lineSpacing, spacing, defaultCharacter }, text) {
       end = pen + across + after;
     }
   }
-  return { placed, missing, width, height: rows.length * lineSpacing };
+  return { placed, missing, inOtherCase, wouldThrow: missing.size > 0 && !fallback, width, height: rows.length * lineSpacing };
 }
 
 /**

@@ -1,9 +1,10 @@
 // Textures and loose pictures, with their channels, mipmaps, faces and slices.
 
-import { isXnb, preview } from "../api.js";
-import { choices, make, memory, surface, toggle } from "../dom.js";
+import { viewSettings } from "../address.js";
+import { ask, isXnb, preview } from "../api.js";
+import { choices, make, surface, toggle } from "../dom.js";
 import { board } from "../draw/board.js";
-import { loadPicture, loadPixels, looksPremultiplied, toCanvas } from "../draw/pixels.js";
+import { checkers, loadPicture, loadPixels, looksPremultiplied, toCanvas } from "../draw/pixels.js";
 import { reason } from "../format.js";
 
 /** @import { Place } from "../draw/board.js" */
@@ -14,21 +15,29 @@ const THUMBNAIL_SIDE = 256;
 /** Smaller pictures are enlarged without smoothing. */
 const PIXEL_ART_SIDE = 64;
 
-const settingsOf = memory(() => ({ channels: "RGBA", place: /** @type {Place | null} */ (null) }));
-
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const settings = settingsOf(asset.name);
-  /** @type {{levels: number, faces: number, slices: number}} */
-  const { levels, faces, slices } = isXnb(asset.name)
-    ? await preview(asset, signal)
-    : { levels: 1, faces: 1, slices: 1 };
-  let pixels = await loadPixels(asset.name, signal);
-  let isPremultiplied = looksPremultiplied(asset.name, pixels);
-  let picture = toCanvas(pixels, isPremultiplied, settings.channels);
-  const { width, height } = pixels;
+  const settings = viewSettings({
+    channels: "RGBA",
+    level: 0,
+    layer: 0,
+    /** It is guessed until the user says. */
+    isPremultiplied: /** @type {boolean | null} */ (null),
+    place: /** @type {Place | null} */ (null),
+  });
+  /** @type {{levels: number, faces: number, slices: number, isDeep: boolean}} */
+  const { levels, faces, slices, isDeep } = await preview(asset, signal);
+  /** The level and layer that are asked for, as far as there are such. */
+  const wanted = () => {
+    const level = Math.max(Math.min(settings.level, levels - 1), 0);
+    const [layer, count] = slices > 1 ? [settings.layer >> level, Math.max(slices >> level, 1)] : [settings.layer, faces];
+    return { level, layer: Math.min(layer, count - 1) };
+  };
+  let [pixels, part] = [await loadPixels(asset.name, signal), { level: 0, layer: 0 }];
+  const [{ width, height }, guess] = [pixels, looksPremultiplied(asset.name, pixels)];
+  let picture = surface(1, 1).canvas;
 
-  const { canvas, redraw, tools } = board(
+  const { elements, redraw, tools } = board(
     {
       size: () => [width, height],
       draw(context, zoom) {
@@ -37,18 +46,20 @@ export async function show(asset, signal) {
         context.imageSmoothingEnabled = zoom * width < picture.width;
         context.drawImage(picture, 0, 0, width, height);
       },
-      describe(x, y) {
+      async describe(x, y) {
         if (x < 0 || y < 0 || x >= width || y >= height) return "";
         const [column, row] = [Math.floor((x / width) * pixels.width), Math.floor((y / height) * pixels.height)];
         const at = (row * pixels.width + column) * 4;
-        return `${column},${row}: ${pixels.data.subarray(at, at + 4).join(" ")}`;
+        const exact = async () => (await ask("pixel", asset.name, signal, { ...part, x: column, y: row })).json();
+        const channels = isDeep ? await exact().catch((error) => [reason(error)]) : pixels.data.subarray(at, at + 4);
+        return `${column},${row}: ${channels.join(" ")}`;
       },
     },
     settings,
     signal,
   );
   const repaint = () => {
-    picture = toCanvas(pixels, isPremultiplied, settings.channels);
+    picture = toCanvas(pixels, settings.isPremultiplied ?? guess, settings.channels);
     redraw();
   };
 
@@ -58,32 +69,34 @@ export async function show(asset, signal) {
     faces > 1 ? `Face ${FACES[layer]}` : `Slice ${layer}`,
   );
   const failure = make("output");
-  let asked = 0;
-  levelMenu.onchange = layerMenu.onchange = async () => {
-    const [level, turn] = [levelMenu.selectedIndex, (asked += 1)];
-    const layer =
-      slices > 1
-        ? Math.min(layerMenu.selectedIndex >> level, Math.max(slices >> level, 1) - 1)
-        : layerMenu.selectedIndex;
+  const load = async () => {
+    const asked = wanted();
+    const isSame = (/** @type {typeof asked} */ { level, layer }) => level === asked.level && layer === asked.layer;
     try {
-      const loaded = await loadPixels(asset.name, signal, { level, layer });
-      if (turn !== asked) return;
-      [pixels, failure.value] = [loaded, ""];
-      repaint();
+      const loaded = isSame(part) ? pixels : await loadPixels(asset.name, signal, asked);
+      if (!isSame(wanted())) return;
+      [pixels, part, failure.value] = [loaded, asked, ""];
     } catch (error) {
       failure.value = reason(error);
     }
+    repaint();
   };
+  [levelMenu.selectedIndex, layerMenu.selectedIndex] = [wanted().level, Math.min(settings.layer, faces * slices - 1)];
+  levelMenu.onchange = layerMenu.onchange = () => {
+    [settings.level, settings.layer] = [levelMenu.selectedIndex, layerMenu.selectedIndex];
+    load();
+  };
+  await load();
   const channels = choices(["RGBA", "RGB", "R", "G", "B", "A"], settings.channels, (label) => {
     settings.channels = label;
     repaint();
   });
-  const premultiplied = toggle("Premultiplied", isPremultiplied, (checked) => {
-    isPremultiplied = checked;
+  const premultiplied = toggle("Premultiplied", settings.isPremultiplied ?? guess, (checked) => {
+    settings.isPremultiplied = checked;
     repaint();
   });
   return {
-    stage: canvas,
+    stage: elements,
     tools: [channels, levelMenu, layerMenu, premultiplied, failure, ...tools],
     facts: isXnb(asset.name) ? {} : { Pixels: sizeAt(0) },
   };
@@ -100,20 +113,4 @@ export async function thumbnail(asset, signal) {
 function menu(ariaLabel, count, label) {
   const options = Array.from({ length: count }, (_, index) => make("option", {}, label(index)));
   return make("select", { ariaLabel, hidden: count < 2 }, ...options);
-}
-
-/**
- * Squares that keep their size on the screen.
- * @param {CanvasRenderingContext2D} context
- * @param {number} zoom
- */
-function checkers(context, zoom) {
-  const tile = surface(16, 16);
-  tile.fillStyle = "#2a2d34";
-  tile.fillRect(0, 0, 16, 16);
-  tile.fillStyle = "#363a43";
-  for (const corner of [0, 8]) tile.fillRect(corner, corner, 8, 8);
-  const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile.canvas, "repeat"));
-  pattern.setTransform({ a: 1 / zoom, d: 1 / zoom });
-  return pattern;
 }

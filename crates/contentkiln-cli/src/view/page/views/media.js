@@ -2,7 +2,7 @@
 
 import { ask } from "../api.js";
 import { make, surface } from "../dom.js";
-import { number } from "../format.js";
+import { measured } from "../format.js";
 
 /** @import { Asset } from "../api.js" */
 /** @import { View } from "../kinds.js" */
@@ -28,7 +28,7 @@ export async function show(asset, signal) {
   audio.onplay = audio.onseeked = follow;
   return {
     stage: make("div", "player", wave, audio),
-    facts: { Length: `${number(sound.duration)} s`, Channels: String(sound.numberOfChannels) },
+    facts: { Length: `${measured(Number(sound.duration.toFixed(3)))} s`, Channels: String(sound.numberOfChannels) },
   };
 }
 

@@ -1,12 +1,13 @@
 // Meshes in 3D, such as models, terrain and vehicles.
 
+import { viewSettings } from "../address.js";
 import { ask } from "../api.js";
-import { make, memory, painter, steer, surface, toggle } from "../dom.js";
+import { make, painter, steer, surface, toggle } from "../dom.js";
 import { slide, startingOrbit, turn } from "../draw/orbit.js";
 import { loadUsedPictures } from "../draw/pixels.js";
 import { boxOf, skinsAt } from "../draw/pose.js";
-import { upload } from "../draw/renderer.js";
-import { number } from "../format.js";
+import { sphereAround, upload } from "../draw/renderer.js";
+import { measured, number } from "../format.js";
 import { playback } from "./playback.js";
 
 /** @import { Asset } from "../api.js" */
@@ -14,24 +15,29 @@ import { playback } from "./playback.js";
 /** @import { View } from "../kinds.js" */
 
 const LARGEST_FOR_THUMBNAIL = 16 << 20;
-const MAX_TOGGLES = 60;
 
 /** @returns {Look} */
-const freshLook = () => ({ orbit: startingOrbit(), hidden: new Set(), isWireframe: false, hasFloor: true });
-const lookAt = memory(freshLook);
+const freshLook = () => ({ orbit: startingOrbit(), hidden: [], isWireframe: false, hasFloor: true });
 
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const scene = await load(asset, signal, 2048);
-  const [look, context] = [lookAt(asset.name), surface(1, 1)];
+  // The camera is placed by the scene as it was when it was fitted, so that a rebuild does not move it.
+  const look = viewSettings({ ...freshLook(), sphere: /** @type {number[]} */ ([]) });
+  const [scene, context] = [await load(asset, signal, 2048), surface(1, 1)];
   const { canvas } = context;
+  const prepare = () => {
+    const box = boxOf(scene, player.clip());
+    if (look.sphere.length !== 4) look.sphere = sphereAround(box);
+    return upload(scene, box, look.sphere);
+  };
   const frameClip = () => {
     drawing.release();
-    drawing = upload(scene, boxOf(scene, player.clip()));
+    look.sphere = [];
+    drawing = prepare();
     redraw();
   };
-  const player = playback(asset.name, scene.clips, frameClip, () => redraw());
-  let drawing = upload(scene, boxOf(scene, player.clip()));
+  const player = playback(scene.clips, frameClip, () => redraw());
+  let drawing = prepare();
   signal.addEventListener("abort", () => drawing.release());
   /** @type {() => void} */
   const redraw = painter(canvas, () => drawing.draw(context, look, skinsAt(scene, player.clip(), player.tick())), signal);
@@ -39,29 +45,30 @@ export async function show(asset, signal) {
     Object.assign(look, changes);
     redraw();
   };
+  const reset = () => {
+    look.orbit = startingOrbit();
+    frameClip();
+  };
   steer(
     canvas,
     (event, right, down) => {
-      if (event.shiftKey || event.buttons > 1)
+      if (event.shiftKey || (event instanceof PointerEvent && event.buttons > 1))
         slide(look.orbit, right / canvas.clientHeight, down / canvas.clientHeight);
       else turn(look.orbit, right, down);
       redraw();
     },
     (_, factor) =>
       change({ orbit: { ...look.orbit, distance: Math.min(Math.max(look.orbit.distance / factor, 0.02), 20) } }),
+    reset,
   );
-  const reset = () => change({ orbit: startingOrbit() });
-  Object.assign(canvas, { className: "scene", ondblclick: reset, oncontextmenu: () => false });
+  Object.assign(canvas, { className: "scene", oncontextmenu: () => false });
 
   const groups = [...new Map(scene.parts.map(({ group, tint }) => [group, tint]))];
-  const toggles = groups.slice(0, MAX_TOGGLES).map(([group, tint]) => {
-    const onChange = (/** @type {boolean} */ isShown) => {
-      if (isShown) look.hidden.delete(group);
-      else look.hidden.add(group);
-      redraw();
-    };
+  const toggles = groups.map(([group, tint]) => {
+    const onChange = (/** @type {boolean} */ isShown) =>
+      change({ hidden: isShown ? look.hidden.filter((other) => other !== group) : [...look.hidden, group] });
     const colour = tint ? `rgb(${tint.map((channel) => channel * 255).join(" ")})` : "";
-    return toggle(group, !look.hidden.has(group), onChange, colour);
+    return toggle(group, !look.hidden.includes(group), onChange, colour);
   });
   return {
     stage: canvas,
@@ -80,7 +87,8 @@ export async function show(asset, signal) {
 export async function thumbnail(asset, signal) {
   if (asset.size > LARGEST_FOR_THUMBNAIL) return null;
   const scene = await load(asset, signal, 128);
-  const [drawing, context] = [upload(scene, boxOf(scene)), surface(256, 192)];
+  const box = boxOf(scene);
+  const [drawing, context] = [upload(scene, box, sphereAround(box)), surface(256, 192)];
   drawing.draw(context, { ...freshLook(), hasFloor: false }, skinsAt(scene, undefined, 0));
   drawing.release();
   return context.canvas;
@@ -117,6 +125,6 @@ function factsOf(scene) {
   const triangles = parts.reduce((sum, { shape, indices }) => sum + (shape === "triangles" ? indices[1] / 3 : 0), 0);
   return {
     ...(triangles > 0 && { "Triangles drawn": number(triangles) }),
-    Extent: most.map((value, axis) => number(value - least[axis])).join(" × "),
+    Extent: most.map((value, axis) => measured(value - least[axis])).join(" × "),
   };
 }

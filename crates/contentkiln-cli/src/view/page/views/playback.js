@@ -1,28 +1,27 @@
 // The choice of a mesh's clip, and the clock that plays it.
 
-import { make, memory, toggle } from "../dom.js";
+import { viewSettings } from "../address.js";
+import { make, toggle } from "../dom.js";
 
 /** @import { Clip } from "../draw/pose.js" */
 
 const REST = "Rest pose";
-const stateOf = memory(() => ({ name: /** @type {string | null} */ (""), time: 0, isPlaying: true }));
 
 /**
- * @param {string} asset
  * @param {Clip[]} clips
  * @param {() => void} onChoose
  * @param {() => void} redraw
  */
-export function playback(asset, clips, onChoose, redraw) {
-  const state = stateOf(asset);
+export function playback(clips, onChoose, redraw) {
+  const state = viewSettings({ clip: "", isAtRest: false, time: 0, isPlaying: true });
   /** @returns {Clip | undefined} */
-  const clip = () => (state.name === null ? undefined : (clips.find(({ name }) => name === state.name) ?? clips[0]));
+  const clip = () => (state.isAtRest ? undefined : (clips.find(({ name }) => name === state.clip) ?? clips[0]));
   let lastFrame = performance.now();
 
   const options = clips.map((own) => make("option", { selected: own === clip() }, own.name));
   const menu = make("select", { ariaLabel: "Clip" }, ...options, make("option", { selected: !clip() }, REST));
   menu.onchange = () => {
-    Object.assign(state, { name: clips[menu.selectedIndex]?.name ?? null, time: 0 });
+    Object.assign(state, { clip: clips[menu.selectedIndex]?.name ?? "", isAtRest: !clips[menu.selectedIndex], time: 0 });
     lastFrame = performance.now();
     onChoose();
   };

@@ -1,7 +1,8 @@
 // Flat scenes: layers of sprites, outlines and labels.
 
+import { viewSettings } from "../address.js";
 import { preview } from "../api.js";
-import { memory, surface, toggle } from "../dom.js";
+import { surface, toggle } from "../dom.js";
 import { board } from "../draw/board.js";
 import { clock, stepAt } from "../draw/clock.js";
 import { loadUsedPictures } from "../draw/pixels.js";
@@ -22,19 +23,18 @@ import { drawSprites, tintable } from "../draw/sprites.js";
 
 const freshSettings = () => ({
   /** What the user has chosen for the layers of each name. */
-  shown: /** @type {Map<string, boolean>} */ (new Map()),
+  shown: /** @type {[string, boolean][]} */ ([]),
   isTiled: true,
   isPlaying: true,
   place: /** @type {Place | null} */ (null),
 });
-const settingsOf = memory(freshSettings);
 
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const [scene, settings] = [await load(asset, signal), settingsOf(asset.name)];
+  const [settings, scene] = [viewSettings(freshSettings()), await load(asset, signal)];
   const probe = surface(1, 1);
   const { now, redrawIn, control } = clock(settings, () => redraw(), signal);
-  const { canvas, redraw, tools } = board(
+  const { elements, redraw, tools } = board(
     {
       size: () => [scene.width, scene.height],
       draw: (context, zoom) => redrawIn(draw(context, zoom, scene, settings, now())),
@@ -49,7 +49,7 @@ export async function show(asset, signal) {
   );
   const layerToggles = [...new Map(scene.layers.map((layer) => [layer.name, layer])).values()].map((layer) => {
     const onChange = (/** @type {boolean} */ isChecked) => {
-      settings.shown.set(layer.name, isChecked);
+      settings.shown = [...new Map(settings.shown).set(layer.name, isChecked)];
       redraw();
     };
     return toggle(layer.name, isShown(layer, settings), onChange, layer.colour);
@@ -59,7 +59,7 @@ export async function show(asset, signal) {
     redraw();
   });
   const hasTiling = scene.layers.some(({ sprites }) => sprites.some(({ isTiled }) => isTiled));
-  return { stage: canvas, tools: [...layerToggles, hasTiling && tiling, scene.animations.length > 0 && control, ...tools] };
+  return { stage: elements, tools: [...layerToggles, hasTiling && tiling, scene.animations.length > 0 && control, ...tools] };
 }
 
 /** @type {NonNullable<View["thumbnail"]>} */
@@ -96,7 +96,7 @@ function withPath({ corners, description, isOpen }) {
  * @param {{name: string, isHidden: boolean}} layer
  * @param {ReturnType<typeof freshSettings>} settings
  */
-const isShown = ({ name, isHidden }, { shown }) => shown.get(name) ?? !isHidden;
+const isShown = ({ name, isHidden }, { shown }) => shown.find(([own]) => own === name)?.[1] ?? !isHidden;
 
 /**
  * Gives the milliseconds for which the picture stays as it is.

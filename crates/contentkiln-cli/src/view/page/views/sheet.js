@@ -1,7 +1,8 @@
 // Sprite sheets: all clips playing side by side, or the texture with its frames.
 
+import { viewSettings } from "../address.js";
 import { preview } from "../api.js";
-import { choices, memory, surface, toggle } from "../dom.js";
+import { choices, surface, toggle } from "../dom.js";
 import { board } from "../draw/board.js";
 import { clock, stepAt } from "../draw/clock.js";
 import { loadPicture } from "../draw/pixels.js";
@@ -19,20 +20,20 @@ import { loadPicture } from "../draw/pixels.js";
 
 const [BACKDROP, LINES, SLICES, NAMES] = ["#232a38", "#6cb2ff", "#ffd166", "#c6cad3"];
 
-const settingsOf = memory(() => ({
+const freshSettings = () => ({
   mode: "Clips",
   isPlaying: true,
   hasOutlines: true,
   place: /** @type {Place | null} */ (null),
-}));
+});
 
 /** @type {View["show"]} */
 export async function show(asset, signal) {
-  const [sheet, settings] = [await load(asset, signal), settingsOf(asset.name)];
+  const [settings, sheet] = [viewSettings(freshSettings()), await load(asset, signal)];
   const [gallery, hasClips] = [galleryOf(sheet), sheet.clips.length > 0];
   const showsClips = () => hasClips && settings.mode === "Clips";
   const { now, redrawIn, control } = clock(settings, () => redraw(), signal);
-  const { canvas, redraw, tools } = board(
+  const { elements, redraw, tools } = board(
     {
       size: () => (showsClips() ? gallery.size : [sheet.picture.width, sheet.picture.height]),
       draw(context, zoom) {
@@ -58,7 +59,7 @@ export async function show(asset, signal) {
     settings.hasOutlines = hasOutlines;
     redraw();
   });
-  return { stage: canvas, tools: [hasClips && modes, hasClips && control, outlines, ...tools] };
+  return { stage: elements, tools: [hasClips && modes, hasClips && control, outlines, ...tools] };
 }
 
 /** @type {NonNullable<View["thumbnail"]>} */

@@ -1,4 +1,4 @@
-// Text files, the shaders of effects, and the bytes of anything else.
+// Text files, and the bytes of anything else.
 
 import { isXnb, preview } from "../api.js";
 import { make } from "../dom.js";
@@ -16,8 +16,8 @@ export async function show(asset, signal) {
 
 /** @type {NonNullable<View["thumbnail"]>} */
 export async function thumbnail(asset, signal) {
-  // The first lines of a shader, or of a dump, all look the same.
-  if ((isXnb(asset.name) && ["effect", "file"].includes(asset.kind)) || asset.size > LARGEST_FOR_THUMBNAIL) return null;
+  // The first lines of dumps all look the same.
+  if ((isXnb(asset.name) && asset.kind === "file") || asset.size > LARGEST_FOR_THUMBNAIL) return null;
   /** @type {{text: string}} */
   const { text } = await preview(asset, signal);
   return make(
