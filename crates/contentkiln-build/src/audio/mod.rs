@@ -61,8 +61,8 @@ fn read(context: &mut Context) -> Result<Audio> {
 }
 
 pub(crate) fn sample_rate_of(file: Vec<u8>) -> Option<u32> {
-    let audio = Audio::new(file).ok()?;
-    wav::format_of(audio.body()).ok().map(|format| format.sample_rate).or_else(|| packets::sample_rate(audio.body()))
+    let body = Audio::new(file.into()).ok()?.body();
+    wav::format_of(&body).ok().map(|format| format.sample_rate).or_else(|| packets::sample_rate(&body))
 }
 
 /// MGCB's `ConversionQuality`.

@@ -169,7 +169,7 @@ impl Decoder {
 }
 
 /// As the file's header says it.
-pub(super) fn sample_rate(file: &[u8]) -> Option<u32> {
+pub(super) fn sample_rate(file: &Input) -> Option<u32> {
     open(file).ok()?.default_track(TrackType::Audio)?.codec_params.as_ref()?.audio()?.sample_rate
 }
 
