@@ -8,8 +8,8 @@ use contentkiln::xnb::{Platform, Profile, Runtime, RuntimeVersion};
 use contentkiln_pipeline::{Diagnostic, Options, Pipeline};
 
 use crate::Status;
-use crate::build::parse_runtime;
 use crate::console::Console;
+use crate::options::parse_runtime;
 
 /// What a build's command line may add to its project.
 #[derive(Args)]
