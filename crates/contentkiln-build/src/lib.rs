@@ -53,6 +53,7 @@ pub mod model;
 mod names;
 mod packing;
 mod project;
+mod project_editor;
 #[cfg(feature = "sprite-sheet")]
 mod sprite_sheet;
 #[cfg(feature = "unpack")]
@@ -78,6 +79,9 @@ pub use check::Findings;
 pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, ParameterInfo, Pipeline, Processor, ProcessorInfo, Xnb};
 pub use kind::AssetKind;
-pub use project::{ItemInfo, ItemSettings, Project, ProjectEditor, ProjectSnapshot};
+pub use project::Project;
+#[doc(hidden)]
+pub use project_editor::{ItemInfo, ProjectSnapshot};
+pub use project_editor::{ItemSettings, ProjectEditor};
 #[cfg(feature = "unpack")]
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};

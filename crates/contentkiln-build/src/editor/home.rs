@@ -16,10 +16,19 @@ pub(super) fn is_project(file: &Path) -> bool {
     files::extension(file) == "mgcb"
 }
 
+/// Reads a project file, with an editor's texts in place of the disk's.
+fn open(path: &Path, unsaved: &Unsaved) -> Option<Project> {
+    if !is_project(path) {
+        return Project::open(path).ok();
+    }
+    let texts = unsaved.iter().filter(|(file, _)| is_project(file)).map(|(file, text)| (file.to_owned(), text.into()));
+    Project::with_outline(path, texts.collect()).ok().map(|(project, _)| project)
+}
+
 /// The project to read `file` in. It has `file` as an item, unless that is the project itself.
 pub(super) fn project_of(pipeline: &Pipeline, options: &Options, unsaved: &Unsaved, file: &Path) -> Option<Project> {
     if is_project(file) {
-        return Project::open_unsaved(file, unsaved).ok();
+        return open(file, unsaved);
     }
     let text = unsaved.get(file)?;
     let is_notation = DataImporter::EXTENSIONS.contains(&files::extension(file).as_str());
@@ -28,7 +37,7 @@ pub(super) fn project_of(pipeline: &Pipeline, options: &Options, unsaved: &Unsav
     let importer = importer.then(|| Arc::new((DataImporter::NAME.to_owned(), Origin::default())));
 
     let mut nearest = None;
-    for mut project in project_files(file).filter_map(|path| Project::open_unsaved(&path, unsaved).ok()) {
+    for mut project in project_files(file).filter_map(|path| open(&path, unsaved)) {
         let Some(mut item) = listing(pipeline, &project, file) else {
             nearest.get_or_insert(project);
             continue;

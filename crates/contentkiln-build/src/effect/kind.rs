@@ -4,7 +4,8 @@ use contentkiln::assets::{Effect, EffectFormat};
 use serde_json::json;
 
 use super::listing;
-use crate::kind::{AssetFile, EffectParameter, Facts, Packer, Shading, Technique, Text, Tree, Unpacker, counted};
+use crate::kind::shading::{EffectParameter, Shading, Technique, Unread};
+use crate::kind::{AssetFile, Facts, Packer, Text, Tree, Unpacker, counted};
 use crate::unpack::Parts;
 use crate::{AssetKind, Pipeline, Result};
 
@@ -48,7 +49,7 @@ impl AssetKind for EffectKind {
             Some(Err(_)) => "The contents of a damaged effect cannot be listed.".to_owned(),
             None => format!("The contents of an effect in this format ({}) cannot be listed.", effect.format()),
         };
-        Ok(Shading { unread: Some(shaders_or_bytes(&effect.code).with_note(reason)), ..Shading::default() })
+        Ok(Shading { unread: Some(Unread { text: shaders_or_bytes(&effect.code), reason }), ..Shading::default() })
     }
 
     fn unpack(&self, effect: Effect, unpacker: &mut Unpacker) -> Result<()> {
@@ -86,9 +87,9 @@ fn technique_facts(Technique { name, passes }: &Technique) -> Tree {
 }
 
 /// Effects for OpenGL hold their shaders as source text, in every version of each container.
-fn shaders_or_bytes(code: &[u8]) -> Text {
+fn shaders_or_bytes(code: &[u8]) -> String {
     let runs = code.split(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace());
     let sources = runs.filter(|run| run.len() >= MIN_SHADER_LENGTH).map(String::from_utf8_lossy);
     let shaders: Vec<_> = sources.filter(|source| source.contains("main")).collect();
-    if shaders.is_empty() { Text::hex_dump(code) } else { Text::new(shaders.join("\n\n")) }
+    if shaders.is_empty() { Text::hex_dump(code).text } else { shaders.join("\n\n") }
 }

@@ -110,8 +110,8 @@ impl Pipeline {
 
     /// The importers that a project may name, each with the extensions that it reads.
     pub fn importers(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
-        // Only models ask for that one, for the pictures inside them.
-        let named = self.importers.iter().filter(|importer| importer.default_processor() != "ModelImageProcessor");
+        let is_unlisted = |name: &str| self.processors.iter().any(|it| it.name() == name && !it.is_listed());
+        let named = self.importers.iter().filter(move |importer| !is_unlisted(importer.default_processor()));
         named.map(|importer| (importer.name(), importer.extensions()))
     }
 

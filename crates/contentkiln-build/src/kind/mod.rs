@@ -17,9 +17,10 @@ pub use self::facts::Facts;
 pub(crate) use self::facts::{counted, seconds};
 pub use self::inspect::{AssetFile, Inspector, Summary};
 pub(crate) use self::inspect::{Contents, RUNTIMES, catch_panic};
+pub(crate) use self::preview::shading;
 pub use self::preview::{
-    EffectParameter, Frame, Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Pass, Preview, Sampler, Scene2D,
-    Shader, Shading, Shape, Sound, Sprite, Technique, Text, Topology, Tree, UniformArray,
+    Frame, Image, Label, Layer, Mesh, MeshPart, Outline, PartSkin, Preview, Scene2D, Shading, Shape, Sound, Sprite,
+    Text, Topology, Tree,
 };
 pub(crate) use self::save::Save;
 pub use self::save::holds_save;

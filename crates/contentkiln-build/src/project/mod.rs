@@ -1,10 +1,10 @@
 //! What a project says, as it says it. The build resolves that against its options and the disk.
 
 mod contentproj;
-mod edit;
 mod mgcb;
-mod outline;
+pub(crate) mod outline;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,9 +12,8 @@ use contentkiln::MemoryBudget;
 use contentkiln::xnb::{Platform, Profile, Target};
 
 use crate::diagnostic::MAX_LISTED;
-use crate::editor::Unsaved;
 use crate::{Diagnostic, Place, Result, files};
-pub use edit::{ItemInfo, ItemSettings, ProjectEditor, ProjectSnapshot};
+use outline::Outline;
 
 /// A list of things to build: a `.mgcb` or `.contentproj` file, MGCB's command line, or a bare folder.
 #[derive(Clone, Debug)]
@@ -132,15 +131,9 @@ impl Project {
         }
     }
 
-    /// Like [`Project::open`] for a project file, with an editor's texts in place of the disk's.
-    pub(crate) fn open_unsaved(path: &Path, unsaved: &Unsaved) -> Result<Self> {
-        if files::extension(path) != "mgcb" {
-            return Self::open(path);
-        }
-        let mut outline = outline::Outline::default();
-        let projects = unsaved.iter().filter(|(file, _)| files::extension(file) == "mgcb");
-        outline.files.extend(projects.map(|(file, text)| (file.to_owned(), text.into())));
-        Ok(mgcb::read_outline(Self::empty(path.parent().unwrap_or(path)), path, outline)?.0)
+    /// Reads a `.mgcb` file, and notes what each line holds for. `texts` stand in for their files on the disk.
+    pub(crate) fn with_outline(path: &Path, texts: BTreeMap<PathBuf, Vec<u8>>) -> Result<(Self, Outline)> {
+        mgcb::read_outline(Self::empty(path.parent().unwrap_or(path)), path, Outline::of(texts))
     }
 
     /// All that is in a folder, whatever project files it has. `keeps_removed` is MGCB's `/incremental`.

@@ -11,10 +11,10 @@ use crate::{Result, files};
 /// The lines that list items or set their tools, in the order of reading, with those under an `$if` that does not
 /// hold. A statement is known by its position.
 #[derive(Clone, Default)]
-pub(super) struct Outline {
+pub(crate) struct Outline {
     /// The bytes of each file. One that is here before the reading stands in for the disk's.
-    pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
-    pub(super) statements: Vec<Statement>,
+    pub(crate) files: BTreeMap<PathBuf, Vec<u8>>,
+    pub(crate) statements: Vec<Statement>,
     scopes: Vec<Scope>,
     /// The scopes that have had no `$endif` yet, each with the state at its `$if`.
     open: Vec<(usize, State)>,
@@ -61,16 +61,16 @@ impl State {
 }
 
 #[derive(Clone)]
-pub(super) struct Statement {
-    pub(super) file: Arc<Path>,
+pub(crate) struct Statement {
+    pub(crate) file: Arc<Path>,
     /// Counted from 1.
-    pub(super) line: usize,
-    pub(super) says: Says,
+    pub(crate) line: usize,
+    pub(crate) says: Says,
     scope: Option<usize>,
 }
 
 #[derive(Clone)]
-pub(super) enum Says {
+pub(crate) enum Says {
     Set(Slot, String),
     Item(Item),
     /// An include under an `$if` that does not hold. It may set or list anything.
@@ -79,7 +79,7 @@ pub(super) enum Says {
 
 /// What carries on from one item to the next.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) enum Slot {
+pub(crate) enum Slot {
     Importer,
     Processor,
     Parameter(String),
@@ -87,7 +87,7 @@ pub(super) enum Slot {
 
 impl Slot {
     /// The line that gives it this value.
-    pub(super) fn line(&self, value: &str) -> String {
+    pub(crate) fn line(&self, value: &str) -> String {
         match self {
             Self::Importer => format!("/importer:{value}"),
             Self::Processor => format!("/processor:{value}"),
@@ -101,7 +101,7 @@ impl Slot {
 }
 
 impl Statement {
-    pub(super) fn origin(&self) -> Origin {
+    pub(crate) fn origin(&self) -> Origin {
         Origin(Some((self.file.clone(), self.line)))
     }
 }
@@ -158,11 +158,11 @@ impl Outline {
     }
 
     /// Whether a line between the two may set again what `statement` sets.
-    pub(super) fn is_overridden(&self, statement: usize, slot: &Slot, item: usize) -> bool {
+    pub(crate) fn is_overridden(&self, statement: usize, slot: &Slot, item: usize) -> bool {
         (statement + 1..item).any(|later| self.setting(later).is_some_and(|(other, _)| other.overrides(slot)))
     }
 
-    pub(super) fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
+    pub(crate) fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
         self.statements.iter().enumerate().filter_map(|(position, statement)| match &statement.says {
             Says::Item(item) => Some((position, item)),
             _ => None,
@@ -170,12 +170,12 @@ impl Outline {
     }
 
     /// Whether other defines would have `file` included once more.
-    pub(super) fn has_unread(&self, file: &Path) -> bool {
+    pub(crate) fn has_unread(&self, file: &Path) -> bool {
         self.statements.iter().any(|statement| matches!(&statement.says, Says::Unread(Some(path)) if path == file))
     }
 
     /// What a statement sets, and to what.
-    pub(super) fn setting(&self, statement: usize) -> Option<(&Slot, &str)> {
+    pub(crate) fn setting(&self, statement: usize) -> Option<(&Slot, &str)> {
         match &self.statements[statement].says {
             Says::Set(slot, value) => Some((slot, value)),
             _ => None,
@@ -183,7 +183,7 @@ impl Outline {
     }
 
     /// The last statement before `item` that may set `slot`.
-    pub(super) fn setter(&self, item: usize, slot: &Slot) -> Option<usize> {
+    pub(crate) fn setter(&self, item: usize, slot: &Slot) -> Option<usize> {
         let may_set = |statement: usize| match &self.statements[statement].says {
             Says::Set(other, _) => other == slot,
             Says::Item(_) => false,
@@ -193,7 +193,7 @@ impl Outline {
     }
 
     /// The parameters between `item` and its processor, each with its name and value.
-    pub(super) fn parameters(&self, item: usize) -> Vec<(usize, &str, &str)> {
+    pub(crate) fn parameters(&self, item: usize) -> Vec<(usize, &str, &str)> {
         let parameter = |statement| match self.setting(statement)? {
             (slot @ Slot::Parameter(name), value) if !self.is_undone(statement, slot, item) => {
                 Some((statement, name.as_str(), value))
@@ -204,12 +204,12 @@ impl Outline {
     }
 
     /// Whether every build that has `item` takes `statement` too.
-    pub(super) fn is_certain(&self, statement: usize, item: usize) -> bool {
+    pub(crate) fn is_certain(&self, statement: usize, item: usize) -> bool {
         !matches!(self.statements[statement].says, Says::Unread(_)) && self.scope(statement).contains(&item)
     }
 
     /// Whether a value that `slot` has at `from` may reach another item than `item`.
-    pub(super) fn is_shared(&self, from: usize, slot: &Slot, item: usize) -> bool {
+    pub(crate) fn is_shared(&self, from: usize, slot: &Slot, item: usize) -> bool {
         let mut next = from + 1;
         while let Some(statement) = self.statements.get(next) {
             match &statement.says {

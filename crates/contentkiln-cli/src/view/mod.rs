@@ -17,7 +17,6 @@ mod pixels;
 mod preview;
 mod problems;
 mod routes;
-mod shading;
 
 use std::convert::Infallible;
 use std::io::IsTerminal;

@@ -4,7 +4,7 @@ use contentkiln::assets::{Glyph, SpriteFont};
 use contentkiln_pipeline::kind::{Preview, Text, Tree};
 use serde_json::{Value as Json, json};
 
-use super::{flat, shading};
+use super::flat;
 
 const MAX_CHARACTERS: usize = 200_000;
 
@@ -18,7 +18,7 @@ pub(super) fn to_json(preview: Preview) -> Json {
         Preview::Sprites(sheet) => flat::sheet(&sheet),
         Preview::Tree(tree) => self::tree(tree),
         Preview::Text(text) => self::text(text),
-        Preview::Shading(effect) => shading::to_json(effect),
+        Preview::Shading(effect) => json!(effect),
         _ => Json::Null,
     }
 }
@@ -55,7 +55,7 @@ fn tree(value: Tree) -> Json {
     }
 }
 
-pub(super) fn text(Text { text, note, .. }: Text) -> Json {
+fn text(Text { text, note, .. }: Text) -> Json {
     match text.char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => json!({"text": text[..end], "note": format!("The first {MAX_CHARACTERS} characters.")}),
         None => json!({"text": text, "note": note}),

@@ -127,11 +127,14 @@ fn other_site() -> String {
 #[test]
 fn each_refusal_is_shown_and_changes_nothing() {
     let scratch = project();
+    let outside = Scratch::new();
+    outside.write("far.png", dot(1)).write("More.mgcb", "/build:far.png;far.png\n");
+    let items = format!("{ITEMS}/@:{}\r\n", outside.path("More.mgcb").display());
     let (viewer, other_site) = (Server::edit(&scratch, "."), other_site());
     let Some(page) = Browser::open(&viewer) else { return };
     for width in WIDTHS {
         page.resize(width);
-        let (original, art) = (scratch.project(ITEMS).read("Content.mgcb"), scratch.contents("art"));
+        let (original, art) = (scratch.project(&items).read("Content.mgcb"), scratch.contents("art"));
         page.visit(&format!("http://127.0.0.1:{}/#/art/one.xnb", viewer.port));
         page.expect_view("art/one");
         page.expect_true("one('#settings').hidden && one('#history').hidden && !one('[href=\"#add\"]')");
@@ -151,6 +154,10 @@ fn each_refusal_is_shown_and_changes_nothing() {
         page.type_over("label[@class='into']/input", "../outside");
         drop_file(&page, "new.png", &dot(9));
         expect_refusal(&page, "is not the name of a visible file in the project's folder");
+        page.inspect("far");
+        page.click("Remove");
+        expect_refusal(&page, "outside the project's folder");
+        assert_eq!(outside.text("More.mgcb"), "/build:far.png;far.png\n");
         page.inspect("art/one");
         drop_file(&page, "two.png", &dot(9));
         expect_refusal(&page, "art/two.png: another file has this name");

@@ -154,6 +154,22 @@ fn a_form_shows_a_wrong_value_as_it_is_written_and_can_mend_it() {
 }
 
 #[test]
+fn an_edit_leaves_the_other_items_of_its_file_alone() {
+    let scratch = Scratch::new();
+    let listings = ["/build:one.png;small\n", "/build:one.png;large\n", "/copy:one.png\n"];
+    scratch.write("one.png", dot(1)).write("Content.mgcb", format!("/outputDir:bin\n{}", listings.concat()));
+    let viewer = Server::edit(&scratch, ".");
+    let set = json!({"action": "set", "assets": ["large.xnb"], "parameters": [["MakeSquare", "True"]]});
+    edit(&viewer, &set).json();
+    let [small, large, _] = listings;
+    assert!(scratch.text("Content.mgcb").contains(&format!("bin\n{small}/processorParam:MakeSquare=True\n{large}")));
+    for asset in ["large.xnb", "one.png"] {
+        assert_eq!(edit(&viewer, &removal(asset)).json()["problems"], json!([]));
+    }
+    assert_eq!(scratch.text("Content.mgcb"), format!("/outputDir:bin\n{small}"));
+}
+
+#[test]
 fn only_a_mgcb_project_can_be_edited() {
     let scratch = Scratch::new();
     scratch.write("art/one.png", dot(1)).write("old/Content.contentproj", "<Project/>");

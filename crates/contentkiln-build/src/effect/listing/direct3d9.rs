@@ -5,7 +5,7 @@ use contentkiln::MemoryBudget;
 use super::{Class, MAX_DEPTH, has_numbers, number, parameter, struct_name};
 use crate::Result;
 use crate::cursor::Cursor;
-use crate::kind::{EffectParameter, Pass, Shading, Technique};
+use crate::kind::shading::{EffectParameter, Pass, Shading, Technique};
 
 const XNA_MAGIC: u32 = 0xBCF0_0BCF;
 const MAGIC: u32 = 0xFEFF_0901;

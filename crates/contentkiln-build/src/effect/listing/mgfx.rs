@@ -3,7 +3,7 @@
 use super::{Class, MAX_DEPTH, has_numbers, number, parameter, struct_name};
 use crate::Result;
 use crate::cursor::Cursor;
-use crate::kind::{EffectParameter, Pass, Sampler, Shader, Shading, Technique, UniformArray};
+use crate::kind::shading::{EffectParameter, Pass, Sampler, Shader, Shading, Technique, UniformArray};
 
 const HEADER_SIZE: usize = 10;
 const OPENGL_PROFILE: u8 = 0;

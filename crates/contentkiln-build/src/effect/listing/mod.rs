@@ -5,7 +5,7 @@ mod mgfx;
 
 use contentkiln::assets::{Effect, EffectFormat};
 
-use crate::kind::{EffectParameter, Shading};
+use crate::kind::shading::{EffectParameter, Shading};
 use crate::{Diagnostic, Result};
 
 /// Arrays and structs inside each other, in more levels than any shader has.

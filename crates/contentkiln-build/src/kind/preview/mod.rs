@@ -3,7 +3,7 @@
 mod image;
 mod mesh;
 mod scene;
-mod shading;
+pub(crate) mod shading;
 mod text;
 mod tree;
 
@@ -12,7 +12,7 @@ use contentkiln::assets::{SoundEffect, SpriteFont, SpriteSheet, Video};
 pub use self::image::Image;
 pub use self::mesh::{Mesh, MeshPart, PartSkin, Topology};
 pub use self::scene::{Frame, Label, Layer, Outline, Scene2D, Sprite};
-pub use self::shading::{EffectParameter, Pass, Sampler, Shader, Shading, Technique, UniformArray};
+pub use self::shading::Shading;
 pub use self::text::Text;
 pub use self::tree::Tree;
 use crate::Result;
@@ -94,6 +94,7 @@ impl Sound {
 
     /// The samples a second of a sound file of any kind, if its header can be read.
     #[cfg(feature = "audio")]
+    #[doc(hidden)]
     pub fn sample_rate_of(file: Vec<u8>) -> Option<u32> {
         super::catch_panic(|| Ok(crate::audio::sample_rate_of(file))).ok()?
     }

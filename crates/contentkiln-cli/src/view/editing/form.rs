@@ -25,7 +25,6 @@ pub(super) fn describe(editor: &ProjectEditor, asked: &Asked) -> Result<Json> {
 }
 
 fn item(ItemInfo { output, settings, processors, parameters, .. }: &ItemInfo) -> Json {
-    let parameter = |ParameterInfo { name, type_name, default, choices, .. }: &ParameterInfo| json!({"name": name, "type": type_name, "usual": default, "choices": choices});
     json!({
         "asset": output,
         "isCopy": settings.is_none(),
@@ -34,4 +33,8 @@ fn item(ItemInfo { output, settings, processors, parameters, .. }: &ItemInfo) ->
         "processors": processors,
         "parameters": parameters.as_ref().map(|all| all.iter().map(parameter).collect::<Json>()),
     })
+}
+
+fn parameter(ParameterInfo { name, type_name, default, choices, .. }: &ParameterInfo) -> Json {
+    json!({"name": name, "type": type_name, "usual": default, "choices": choices})
 }

@@ -4,13 +4,12 @@
 mod form;
 mod upload;
 
-use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use contentkiln_pipeline::{
-    Diagnostic, ItemSettings, Pipeline, Project, ProjectEditor, ProjectSnapshot, Result, files,
+    Diagnostic, ItemInfo, ItemSettings, Pipeline, Project, ProjectEditor, ProjectSnapshot, Result, files,
 };
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -145,12 +144,12 @@ impl Editing {
                 ("Added", files.iter().map(|name| self.add(&mut editor, name, *copy)).collect())
             }
             Edit::Remove { assets } => {
-                ("Removed", each_source(&mut editor, assets, |editor, file| editor.remove(file))?)
+                ("Removed", each_item(&mut editor, assets, |editor, item| editor.remove_item(item))?)
             }
             Edit::Set { assets, processor, parameters } => {
                 let mut settings = ItemSettings::default();
                 (settings.processor, settings.parameters) = (processor.clone(), parameters.clone());
-                ("Changed", each_source(&mut editor, assets, |editor, file| editor.set(file, &settings))?)
+                ("Changed", each_item(&mut editor, assets, |editor, item| editor.set_item(item, &settings))?)
             }
         };
         let edited: Vec<_> = results.iter().flatten().map(|(file, _)| file).collect();
@@ -221,16 +220,16 @@ impl Editing {
 type Edited = Result<(PathBuf, Vec<Diagnostic>)>;
 
 /// One refused item does not stop the others. Assets that other assets ask for are no items, and are passed over.
-fn each_source(
+fn each_item(
     editor: &mut ProjectEditor,
     assets: &[String],
-    change: impl Fn(&mut ProjectEditor, &Path) -> Result<Vec<Diagnostic>>,
+    change: impl Fn(&mut ProjectEditor, &ItemInfo) -> Result<Vec<Diagnostic>>,
 ) -> Result<Vec<Edited>> {
-    let sources: BTreeSet<_> = editor.items(assets)?.into_iter().map(|item| item.source).collect();
-    if sources.is_empty() {
+    let items = editor.items(assets)?;
+    if items.is_empty() {
         return Err(Diagnostic::error("the project does not list what is selected"));
     }
-    Ok(sources.into_iter().map(|file| change(editor, &file).map(|warnings| (file, warnings))).collect())
+    Ok(items.into_iter().map(|item| change(editor, &item).map(|warnings| (item.source, warnings))).collect())
 }
 
 fn changed_meanwhile() -> Diagnostic {

@@ -3,25 +3,25 @@
 import { make } from "../dom.js";
 
 /**
- * @typedef {{name: string, type: string, rows: number, columns: number, isMatrix: boolean, values: number[]}} Parameter
+ * @typedef {{name: string, typeName: string, rows: number, columns: number, isMatrix: boolean, values: number[]}} Parameter
  * @typedef {{name: string, vertexShader: number | null, pixelShader: number | null}} Pass
- * @typedef {{name: string, slot: number, parameter: number, addressModes: number[] | null, isPoint: boolean}} Sampler
- * @typedef {{glsl: string, arrays: number[], inputs: [string, string][], samplers: Sampler[]}} Shader
+ * @typedef {{name: string, slot: number, parameter: number, addressModes: number[] | null, isPointFiltered: boolean}} Sampler
+ * @typedef {{glsl: string, uniformArrays: number[], inputs: [string, string][], samplers: Sampler[]}} Shader
  * @typedef {{name: string, registers: number, members: [number, number][]}} UniformArray
  *
  * @typedef {object} Effect
  * @property {Parameter[]} parameters
  * @property {{name: string, passes: Pass[]}[]} techniques
  * @property {Shader[]} shaders
- * @property {UniformArray[]} arrays
- * @property {{text: string, note: string} | null} unread
+ * @property {UniformArray[]} uniformArrays
+ * @property {{text: string, reason: string} | null} unread
  */
 
 /** @type {Shader} It stands in for `SpriteBatch`'s own, and so has its outputs' names. */
 const SPRITE_SHADER = {
   glsl: `attribute vec4 corner, spot; varying vec4 vFrontColor, vTexCoord0;
     void main() { gl_Position = corner * vec4(1, -1, 1, 1); vFrontColor = vec4(1); vTexCoord0 = spot; }`,
-  arrays: [],
+  uniformArrays: [],
   inputs: [["corner", "POSITION0"], ["spot", "TEXCOORD0"]],
   samplers: [],
 };
@@ -37,13 +37,13 @@ let shared = null;
  * @param {Effect} effect
  * @param {Pass} pass
  */
-export function prepare({ parameters, shaders, arrays }, { vertexShader, pixelShader }) {
+export function prepare({ parameters, shaders, uniformArrays }, { vertexShader, pixelShader }) {
   if (pixelShader === null) throw new Error("the pass has no pixel shader");
   const stages = [vertexShader === null ? SPRITE_SHADER : shaders[vertexShader], shaders[pixelShader]];
   const foreign = stages[0].inputs.find(([, semantic]) => !(semantic in CORNERS) && semantic !== "COLOR0");
   if (foreign) throw new Error(`it needs ${foreign[1]}, which a sprite does not have`);
   const samplers = stages.flatMap((stage) => stage.samplers);
-  const solid = samplers.map(({ parameter }) => parameters[parameter]).find((it) => /3D|Cube/.test(it?.type));
+  const solid = samplers.map(({ parameter }) => parameters[parameter]).find((it) => /3D|Cube/.test(it?.typeName));
   if (solid) throw new Error(`${solid.name} is not a flat texture`);
 
   if (!shared || shared.isContextLost()) shared = make("canvas").getContext("webgl2");
@@ -61,7 +61,7 @@ export function prepare({ parameters, shaders, arrays }, { vertexShader, pixelSh
     draw(sprite, valuesOf, pictureOf) {
       gl.useProgram(program);
       gl.uniform4f(gl.getUniformLocation(program, "posFixup"), 1, -1, 0, 0);
-      for (const array of stages.flatMap((stage) => stage.arrays.map((position) => arrays[position]))) {
+      for (const array of stages.flatMap((stage) => stage.uniformArrays.map((position) => uniformArrays[position]))) {
         setArray(gl, program, array.name, registersOf(array, parameters, valuesOf));
       }
       const textures = samplers.map((sampler, unit) => {
@@ -146,12 +146,12 @@ function setArray(gl, program, name, numbers) {
 }
 
 /** @type {(gl: WebGL2RenderingContext, pixels: ImageData, sampler: Sampler) => WebGLTexture} */
-function bindTexture(gl, { data, width, height }, { addressModes, isPoint }) {
+function bindTexture(gl, { data, width, height }, { addressModes, isPointFiltered }) {
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, data);
   for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) {
-    gl.texParameteri(gl.TEXTURE_2D, filter, isPoint ? gl.NEAREST : gl.LINEAR);
+    gl.texParameteri(gl.TEXTURE_2D, filter, isPointFiltered ? gl.NEAREST : gl.LINEAR);
   }
   [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].forEach((direction, axis) => {
     const mode = [gl.REPEAT, gl.CLAMP_TO_EDGE, gl.MIRRORED_REPEAT][addressModes?.[axis] ?? 1];

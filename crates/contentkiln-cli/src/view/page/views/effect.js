@@ -35,7 +35,7 @@ export async function show(asset, signal, catalog) {
   /** @type {Effect} */
   const effect = await preview(asset, signal);
   const shown = { hiddenFacts: ["parameters", "techniques"] };
-  if (effect.unread) return { stage: make("pre", "text", effect.unread.text), tools: [effect.unread.note] };
+  if (effect.unread) return { stage: make("pre", "text", effect.unread.text), tools: [effect.unread.reason] };
   if (effect.shaders.length === 0) {
     const values = (/** @type {Parameter} */ { values }) => make("span", "values", values.some(Boolean) && values.join(" "));
     const passes = (/** @type {Pass} */ pass, /** @type {number} */ index) => make("div", "pass", passName(pass, index));
@@ -89,7 +89,7 @@ function listing({ techniques, parameters }, showPass, showValue) {
     make("h2", {}, "Parameters"),
     parameters.length === 0 && make("p", "faint", "None"),
     ...parameters.map((parameter) =>
-      make("div", "parameter", make("b", {}, parameter.name), make("span", "type", parameter.type), showValue(parameter)),
+      make("div", "parameter", make("b", {}, parameter.name), make("span", "type", parameter.typeName), showValue(parameter)),
     ),
   );
 }
@@ -175,7 +175,7 @@ function valuesOf({ name, rows, columns, isMatrix, values }, settings) {
  * @param {() => void} onChange
  */
 function numberControl(parameter, settings, onChange) {
-  const [{ name, type }, values] = [parameter, [...valuesOf(parameter, settings)]];
+  const [{ name, typeName: type }, values] = [parameter, [...valuesOf(parameter, settings)]];
   const set = (/** @type {number} */ at, /** @type {number[]} */ ...numbers) => {
     if (!numbers.every(Number.isFinite)) return;
     values.splice(at, numbers.length, ...numbers);

@@ -1,12 +1,12 @@
-//! What a form needs to know before an edit: how items are built now, and which files could be added.
+//! What the viewer needs beyond the commands' edits: items by their outputs, and the files that could be added.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{ItemSettings, ProjectEditor};
+use super::{ItemSettings, ProjectEditor, Wanted};
 use crate::build::Lookup;
 use crate::project::Item;
-use crate::{ParameterInfo, Result};
+use crate::{Diagnostic, ParameterInfo, Result};
 
 /// How an item is built, and how else it could be.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,13 @@ pub struct ItemInfo {
     pub parameters: Option<Vec<ParameterInfo>>,
 }
 
+impl ItemInfo {
+    fn wanted(&self) -> Wanted<'_> {
+        Wanted { file: &self.source, output: Some(&self.output) }
+    }
+}
+
+#[doc(hidden)]
 impl ProjectEditor<'_> {
     /// The items whose main outputs are among these, in the project's order.
     pub fn items(&self, outputs: &[String]) -> Result<Vec<ItemInfo>> {
@@ -37,6 +44,16 @@ impl ProjectEditor<'_> {
             items.push(info);
         }
         Ok(items)
+    }
+
+    /// Like [`ProjectEditor::set`], but the file's other items stay as they are.
+    pub fn set_item(&mut self, item: &ItemInfo, settings: &ItemSettings) -> Result<Vec<Diagnostic>> {
+        self.set_wanted(item.wanted(), settings)
+    }
+
+    /// Like [`ProjectEditor::remove`], but the file's other items stay.
+    pub fn remove_item(&mut self, item: &ItemInfo) -> Result<Vec<Diagnostic>> {
+        self.remove_wanted(item.wanted())
     }
 
     fn describe_tools(&self, lookup: &Lookup, item: &Item, info: &mut ItemInfo) {

@@ -1,6 +1,6 @@
 //! Editing a `.mgcb` project, with every byte kept that need not change.
 
-mod describe;
+mod items;
 mod patch;
 #[cfg(all(test, feature = "font"))]
 mod tests;
@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use contentkiln_support::draft::Drafter;
 
-use super::outline::{Outline, Slot};
-use super::{Item, Origin, Project, Written, current_dir, mgcb};
 use crate::build::{Chosen, Lookup};
 use crate::files::Wildcard;
+use crate::project::outline::{Outline, Slot};
+use crate::project::{Item, Origin, Project, Written, current_dir};
 use crate::{Diagnostic, Pipeline, Result, files};
-pub use describe::ItemInfo;
+pub use items::ItemInfo;
 use patch::Patch;
 
 /// The sections that the MGCB Editor writes, with the values of a new DesktopGL game.
@@ -78,6 +78,24 @@ pub struct ProjectEditor<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProjectSnapshot(BTreeMap<PathBuf, Vec<u8>>);
 
+/// The items that an edit is for. One file may be listed several times, under other names.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    file: &'a Path,
+    /// `None` for all of the file's items.
+    output: Option<&'a str>,
+}
+
+impl Wanted<'_> {
+    fn has_output(self, output: &str) -> bool {
+        self.output.is_none_or(|wanted| files::folded(wanted) == files::folded(output))
+    }
+
+    fn is(self, file: &Path, output: &str) -> bool {
+        self.file == file && self.has_output(output)
+    }
+}
+
 /// What the project says with the edits so far.
 #[derive(Clone)]
 struct Reading {
@@ -88,8 +106,7 @@ struct Reading {
 impl Reading {
     /// A project with a mistake is refused, since an edit would rest on a guess at what it means.
     fn new(path: &Path, files: BTreeMap<PathBuf, Vec<u8>>) -> Result<Self> {
-        let project = Project::empty(path.parent().unwrap_or(path));
-        let (project, outline) = mgcb::read_outline(project, path, Outline::of(files))?;
+        let (project, outline) = Project::with_outline(path, files)?;
         match project.problems.iter().find(|problem| problem.is_error()) {
             Some(error) => Err(error.clone()),
             None => Ok(Self { project, outline }),
@@ -103,14 +120,15 @@ impl Reading {
         if files == self.outline.files { Ok(self.clone()) } else { Self::new(&self.project.files[0], files) }
     }
 
-    /// The statements that name `file`, under any `$if`.
-    fn listings<'r>(&'r self, lookup: &Lookup, file: &Path) -> Vec<(usize, &'r Item)> {
-        self.outline.items().filter(|(_, item)| lookup.names(item, file)).collect()
+    /// The statements that name what is wanted, under any `$if`.
+    fn listings<'r>(&'r self, lookup: &Lookup, wanted: Wanted) -> Vec<(usize, &'r Item)> {
+        let named = self.outline.items().filter(|(_, item)| lookup.names(item, wanted.file));
+        named.filter(|(_, item)| wanted.has_output(&lookup.output_of(item, wanted.file))).collect()
     }
 
-    /// The position of the `nth` statement that builds `file`.
-    fn build_of(&self, lookup: &Lookup, file: &Path, nth: usize) -> Option<usize> {
-        self.listings(lookup, file).iter().filter(|(_, item)| !item.is_copy).nth(nth).map(|&(position, _)| position)
+    /// The position of the `nth` of them that builds it.
+    fn build_of(&self, lookup: &Lookup, wanted: Wanted, nth: usize) -> Option<usize> {
+        self.listings(lookup, wanted).iter().filter(|(_, item)| !item.is_copy).nth(nth).map(|&(position, _)| position)
     }
 }
 
@@ -161,20 +179,22 @@ impl<'a> ProjectEditor<'a> {
 
     /// Changes how a file is built, wherever it is listed. One that a wildcard takes gets a line of its own.
     pub fn set(&mut self, file: impl AsRef<Path>, settings: &ItemSettings) -> Result<Vec<Diagnostic>> {
-        self.edit(file.as_ref(), |editor, file, warnings| editor.with_settings(file, settings, warnings))
+        self.set_wanted(Wanted { file: file.as_ref(), output: None }, settings)
     }
 
     /// Takes a file out of the project, wherever it is listed. It need not exist, and is not deleted.
     pub fn remove(&mut self, file: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
-        self.edit(file.as_ref(), Self::without_item)
+        self.remove_wanted(Wanted { file: file.as_ref(), output: None })
     }
 
     /// The project's text with the edits so far.
+    #[doc(hidden)]
     pub fn snapshot(&self) -> ProjectSnapshot {
         ProjectSnapshot(self.reading.outline.files.clone())
     }
 
     /// Takes back every edit since `snapshot` was made. It refuses if the project then had other files.
+    #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &ProjectSnapshot) -> Result<()> {
         if !snapshot.0.keys().eq(self.saved.keys()) {
             let error = Diagnostic::error("the project's includes have changed, so the edit is not taken back");
@@ -185,6 +205,7 @@ impl<'a> ProjectEditor<'a> {
     }
 
     /// The files that [`ProjectEditor::save`] would replace.
+    #[doc(hidden)]
     pub fn unsaved(&self) -> impl Iterator<Item = &PathBuf> {
         let files = self.reading.outline.files.iter();
         files.filter(|&(path, bytes)| self.saved.get(path) != Some(bytes)).map(|(path, _)| path)
@@ -218,6 +239,16 @@ impl<'a> ProjectEditor<'a> {
         Ok(written)
     }
 
+    fn set_wanted(&mut self, wanted: Wanted, settings: &ItemSettings) -> Result<Vec<Diagnostic>> {
+        self.edit(wanted.file, |editor, file, warnings| {
+            editor.with_settings(Wanted { file, ..wanted }, settings, warnings)
+        })
+    }
+
+    fn remove_wanted(&mut self, wanted: Wanted) -> Result<Vec<Diagnostic>> {
+        self.edit(wanted.file, |editor, file, warnings| editor.without_item(Wanted { file, ..wanted }, warnings))
+    }
+
     fn edit(
         &mut self,
         file: &Path,
@@ -235,7 +266,7 @@ impl<'a> ProjectEditor<'a> {
         let lookup = Lookup::new(self.pipeline, self.project())?;
         let item = self.new_item(file, how.is_none())?;
         let (sources, output) = (lookup.sources()?, lookup.output_of(&item, file));
-        let named = self.reading.listings(&lookup, file).into_iter().map(|(_, other)| other);
+        let named = self.reading.listings(&lookup, Wanted { file, output: None }).into_iter().map(|(_, other)| other);
         let matched = sources.iter().filter(|it| it.path == file && it.item.is_copy == item.is_copy);
         if let Some(other) = named.chain(matched.map(|source| &*source.item)).next() {
             let error = Diagnostic::error("the project has this file already").with_code("already-listed");
@@ -281,18 +312,23 @@ impl<'a> ProjectEditor<'a> {
         Ok(Item { link, is_copy, ..Item::new(source) })
     }
 
-    fn with_settings(&self, file: &Path, settings: &ItemSettings, warnings: &mut Vec<Diagnostic>) -> Result<Reading> {
-        let lookup = Lookup::new(self.pipeline, self.project())?;
+    fn with_settings(
+        &self,
+        wanted: Wanted,
+        settings: &ItemSettings,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Reading> {
+        let (lookup, file) = (Lookup::new(self.pipeline, self.project())?, wanted.file);
         let mut reading = self.reading.patched(|patch| self.name_matches(patch, &lookup, file))?;
         let mut nth = 0;
-        while let Some(item) = reading.build_of(&lookup, file, nth) {
+        while let Some(item) = reading.build_of(&lookup, wanted, nth) {
             let importer = patch::tool(&reading.outline, item, &Slot::Importer)?;
             let processor = patch::tool(&reading.outline, item, &Slot::Processor)?;
             let tools = choose(&lookup, file, settings, [importer, processor], warnings)?;
             let old = lookup.tools(file, importer, processor).ok();
             let values = values::checked(&tools, &settings.parameters)?;
             // Each step moves the item, and decides which lines the next one finds to be its own.
-            let position = |reading: &Reading| reading.build_of(&lookup, file, nth).expect("a step keeps its item");
+            let position = |reading: &Reading| reading.build_of(&lookup, wanted, nth).expect("a step keeps its item");
             if settings.importer.is_some() {
                 reading = reading.patched(|patch| patch.set_importer(item, &tools.importer))?;
             }
@@ -305,7 +341,8 @@ impl<'a> ProjectEditor<'a> {
         }
         if nth > 0 {
             Ok(reading)
-        } else if lookup.sources()?.iter().any(|source| source.path == file && source.item.is_copy) {
+        } else if lookup.sources()?.iter().any(|source| wanted.is(&source.path, &source.output) && source.item.is_copy)
+        {
             let error = Diagnostic::error("this file is copied, so it has no processor").with_code("wrong-processor");
             Err(error.with_hint("to have it built, remove it and add it again"))
         } else {
@@ -315,13 +352,7 @@ impl<'a> ProjectEditor<'a> {
 
     /// Lists `file` by name after each wildcard that builds it, where it has the same settings.
     fn name_matches(&self, patch: &mut Patch, lookup: &Lookup, file: &Path) -> Result<()> {
-        // Finding every source is most of an edit's work.
-        if !self
-            .project()
-            .items
-            .iter()
-            .any(|item| Wildcard::is_in(&item.source.text) || item.source.text.contains("$("))
-        {
+        if !self.may_have_wildcards() {
             return Ok(());
         }
         for source in lookup.sources()?.iter().filter(|it| it.path == file && it.is_from_wildcard && !it.item.is_copy) {
@@ -340,15 +371,22 @@ impl<'a> ProjectEditor<'a> {
         Ok(())
     }
 
-    fn without_item(&self, file: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Reading> {
+    /// Only then is it worth finding every source, which is most of an edit's work.
+    fn may_have_wildcards(&self) -> bool {
+        self.project().items.iter().any(|item| Wildcard::is_in(&item.source.text) || item.source.text.contains("$("))
+    }
+
+    fn without_item(&self, wanted: Wanted, warnings: &mut Vec<Diagnostic>) -> Result<Reading> {
         let lookup = Lookup::new(self.pipeline, self.project())?;
         let mut reading = self.reading.clone();
-        while let Some(&(position, item)) = reading.listings(&lookup, file).first() {
+        while let Some(&(position, item)) = reading.listings(&lookup, wanted).first() {
             reading = reading.patched(|patch| patch.remove(position, item))?;
         }
-        let was_named = !self.reading.listings(&lookup, file).is_empty();
+        let was_named = !self.reading.listings(&lookup, wanted).is_empty();
         let after = Lookup::new(self.pipeline, &reading.project)?;
-        if let Some(source) = after.sources()?.iter().find(|source| source.path == file) {
+        if self.may_have_wildcards()
+            && let Some(source) = after.sources()?.iter().find(|it| wanted.is(&it.path, &it.output))
+        {
             let Written { text, origin, .. } = &source.item.source;
             let error = Diagnostic::error(format!("the wildcard {text} takes this file")).with_code("wildcard-matches");
             let error = origin.blame(error.with_hint("move the file, or narrow the wildcard"));
@@ -358,7 +396,7 @@ impl<'a> ProjectEditor<'a> {
             warnings.push(error.into_warning());
         }
         drop(after);
-        if was_named { Ok(reading) } else { Err(self.not_listed(file)) }
+        if was_named { Ok(reading) } else { Err(self.not_listed(wanted.file)) }
     }
 
     fn not_listed(&self, file: &Path) -> Diagnostic {
