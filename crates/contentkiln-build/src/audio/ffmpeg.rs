@@ -118,7 +118,7 @@ pub(super) fn decode(file: &Input, kind: &str) -> Result<Pcm<'static>> {
     // A file may be longer than it says.
     let most_bytes = (pcm::MAX_SAMPLES as u64 * 2 + 1024).to_string();
     let output = work_dir.make_output(&["-vn", "-c:a", "pcm_s16le", "-f", "wav", "-fs", &most_bytes], &task)?;
-    let wav = Input::on_disk(File::open(output).map_err(scratch_failed)?, Some(work_dir.0))?;
+    let wav = Input::temporary(File::open(output).map_err(scratch_failed)?, Some(work_dir.0))?;
     pcm::check_length(wav.len() / 2)?;
     wav::Contents::of(wav)?.decode()?.not_empty()
 }

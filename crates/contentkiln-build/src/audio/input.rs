@@ -1,6 +1,6 @@
 //! The bytes of a sound file. A large one stays on the disk, and is read a part at a time.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -24,6 +24,7 @@ enum Store {
     Memory(Blob),
     Disk {
         file: Mutex<File>,
+        /// `None` for a file of our own, which some file systems date only a while after the last write.
         modified: Option<SystemTime>,
         /// Removed once the file in it is closed.
         _folder: Option<TempDir>,
@@ -45,12 +46,20 @@ impl From<Vec<u8>> for Input {
 }
 
 impl Input {
-    /// `folder` is a temporary one that the file is in.
-    pub(super) fn on_disk(file: File, folder: Option<TempDir>) -> Result<Self> {
-        let metadata = file.metadata().map_err(unreadable)?;
-        let size = usize::try_from(metadata.len()).map_err(unreadable)?;
-        let store = Store::Disk { file: Mutex::new(file), modified: metadata.modified().ok(), _folder: folder };
-        Ok(Self { store: Arc::new(store), range: 0..size })
+    /// A file that the build has written, perhaps into a folder of its own.
+    pub(super) fn temporary(file: File, folder: Option<TempDir>) -> Result<Self> {
+        let size = file.metadata().map_err(unreadable)?.len();
+        Self::on_disk(Store::Disk { file: Mutex::new(file), modified: None, _folder: folder }, size)
+    }
+
+    /// The user's file. Reading fails once it has changed since `metadata` was taken.
+    pub(super) fn source(file: File, metadata: &Metadata) -> Result<Self> {
+        let store = Store::Disk { file: Mutex::new(file), modified: metadata.modified().ok(), _folder: None };
+        Self::on_disk(store, metadata.len())
+    }
+
+    fn on_disk(store: Store, size: u64) -> Result<Self> {
+        Ok(Self { store: Arc::new(store), range: 0..size.try_into().map_err(unreadable)? })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -116,7 +125,7 @@ impl Input {
                 file.seek(SeekFrom::Start(start as u64))?;
                 let result = file.read_exact(buffer);
                 // The output would be cached under the hash of what the file no longer holds.
-                if file.metadata()?.modified().ok() != *modified {
+                if modified.is_some() && file.metadata()?.modified().ok() != *modified {
                     return Err(io::Error::other("it changed during the build"));
                 }
                 result?;

@@ -25,7 +25,7 @@ use self::input::Input;
 pub(crate) use self::song::Codec as SongCodec;
 use self::source::Audio;
 use crate::importers::importers;
-use crate::{Context, Diagnostic, Pipeline, Result, files};
+use crate::{Context, Diagnostic, Pipeline, Result};
 
 /// The sample rates that XNA plays.
 const MIN_RATE: u32 = 8000;
@@ -51,13 +51,11 @@ importers! {
 fn read(context: &mut Context) -> Result<Audio> {
     /// A larger file is read twice, for its hash and for its sound, so as not to be whole in memory.
     const MOST_IN_MEMORY: u64 = 4 << 20;
-    let source = context.source();
-    if !source.metadata().is_ok_and(|metadata| metadata.len() > MOST_IN_MEMORY) {
+    if !context.source().metadata().is_ok_and(|metadata| metadata.len() > MOST_IN_MEMORY) {
         return Ok(Audio::new(context.read_source()?.into())?);
     }
-    context.depend_on(source)?;
-    let (file, _) = files::open(source).map_err(|cause| Diagnostic::io("read", source, &cause))?;
-    Ok(Audio::new(Input::on_disk(file, None)?)?)
+    let (file, metadata) = context.open_source()?;
+    Ok(Audio::new(Input::source(file, &metadata)?)?)
 }
 
 pub(crate) fn sample_rate_of(file: Vec<u8>) -> Option<u32> {

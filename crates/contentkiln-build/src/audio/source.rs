@@ -212,7 +212,7 @@ fn decode_chain(kind: Kind, streams: &[Input], warnings: &mut Vec<Diagnostic>) -
     let frames = links.iter().map(|(.., shape)| shape.frames_at(rate)).fold(0, usize::saturating_add);
     let shape = Shape { rate, channels: if is_mixed { 2 } else { channels }, frames };
     pcm::check_length(frames.saturating_mul(shape.channels))?;
-    let samples = Input::on_disk(file, None)?;
+    let samples = Input::temporary(file, None)?;
     let blocks = links.into_iter().flat_map(move |(format, range, _)| {
         let link = Pcm::decode_input(&format, samples.slice(range))
             .and_then(|link| if is_mixed { link.stereo() } else { link }.resampled(rate));

@@ -16,7 +16,7 @@ use twox_hash::XxHash3_128;
 use super::children::{Child, stays_inside};
 use super::dependency::Dependency;
 use super::execute::Made;
-use super::outputs::Contents;
+use super::outputs::{Contents, checksum_of_all};
 use super::plan::Job;
 use super::record::{Recipe, StoredWarning};
 use super::session::Session;
@@ -98,7 +98,7 @@ impl CacheSlot<'_> {
     pub(super) fn fetch(&self, session: &Session, job: &Job) -> Option<Made> {
         let paths = self.folder.read_dir().ok()?.flatten().map(|entry| entry.path());
         paths.filter(|path| files::extension(path) == EXTENSION).find_map(|path| {
-            let made = unpack(&files::read(&path).ok()?, &self.key, session, job)?;
+            let made = unpack(files::read(&path).ok()?, &self.key, session, job)?;
             // The least recently used go first when the cache is full.
             _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
             Some(made)
@@ -116,32 +116,45 @@ impl CacheSlot<'_> {
         let outputs = made.files.iter().map(|(name, contents)| (name.clone(), contents.size())).collect();
         let (key, children, warnings) = (self.key.clone(), made.children.clone(), made.warnings.clone());
         let entry = Entry { key, dependencies, children, warnings, outputs };
-        let mut bytes = postcard::to_allocvec(&entry)?;
-        made.files.iter().try_for_each(|(_, contents)| contents.write_to(&mut bytes))?;
-        bytes.extend(XxHash3_128::oneshot(&bytes).to_le_bytes());
-        Replacer::default().replace(&path, |file| file.write_all(&bytes))
+        let header = Contents::Bytes(postcard::to_allocvec(&entry)?);
+        // Joining them first would double the memory that a large output takes.
+        let parts = || std::iter::once(&header).chain(made.files.iter().map(|(_, contents)| contents));
+        let checksum = checksum_of_all(parts());
+        Replacer::default().replace(&path, |file| {
+            parts().try_for_each(|part| part.write_to(&mut *file))?;
+            file.write_all(&checksum.to_le_bytes())
+        })
     }
 }
 
-fn unpack(bytes: &[u8], key: &str, session: &Session, job: &Job) -> Option<Made> {
+fn unpack(mut bytes: Vec<u8>, key: &str, session: &Session, job: &Job) -> Option<Made> {
     let (body, checksum) = bytes.split_last_chunk()?;
     if XxHash3_128::oneshot(body).to_le_bytes() != *checksum {
         return None;
     }
-    let (Entry { key: own_key, mut dependencies, children, warnings, outputs }, mut rest) =
+    let (Entry { key: own_key, mut dependencies, children, warnings, outputs }, rest) =
         postcard::take_from_bytes(body).ok()?;
     let holds = dependencies.iter_mut().all(|dependency| session.change_in(dependency).is_none());
     if own_key != key || !holds || !children.iter().all(Child::stays_inside) {
         return None;
     }
+    let outputs_range = body.len() - rest.len()..body.len();
+    bytes.truncate(outputs_range.end);
+    bytes.drain(..outputs_range.start);
     let mut files = Vec::new();
-    for (name, size) in outputs {
+    // From the back, so that the first output, which is a song's or a video's large one, is not copied.
+    for (name, size) in outputs.into_iter().rev() {
         // Whoever can write to the cache must not be able to write outside the output folder.
         let extension = name.strip_prefix(job.asset_name()).and_then(|rest| rest.strip_prefix('.'));
         if !stays_inside(&name) && !extension.is_some_and(|own| own.chars().all(char::is_alphanumeric)) {
             return None;
         }
-        files.push((name, Contents::Bytes(rest.split_off(..size)?.to_vec())));
+        let contents = match bytes.len().checked_sub(size)? {
+            0 => std::mem::take(&mut bytes),
+            start => bytes.split_off(start),
+        };
+        files.push((name, Contents::Bytes(contents)));
     }
+    files.reverse();
     Some(Made { files, dependencies, children, warnings })
 }

@@ -94,6 +94,21 @@ impl<'a> Context<'a> {
         self.read(self.source())
     }
 
+    /// Opens a source that is too large to read at once. What was recorded holds only while the file keeps this metadata.
+    #[cfg(feature = "audio")]
+    pub(crate) fn open_source(&mut self) -> Result<(std::fs::File, std::fs::Metadata)> {
+        let path = self.source();
+        let stamp = Stamp::settled(path);
+        // The session's digest may be from long before, when the file had other contents.
+        let open = || {
+            let (file, _) = files::open(path)?;
+            Ok((file.metadata()?, super::dependency::digest_of_reader(&file)?, file))
+        };
+        let (metadata, digest, file) = open().map_err(|cause| Diagnostic::io("read", path, &cause))?;
+        self.record(Dependency::File { path: self.session.stored_path(path), stamp, digest });
+        Ok((file, metadata))
+    }
+
     /// Reads the source file as text, in whatever encoding it was saved.
     pub fn read_source_text(&mut self) -> Result<String> {
         self.read_text(self.source())

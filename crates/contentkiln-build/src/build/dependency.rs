@@ -1,6 +1,7 @@
 //! A job's dependencies, and whether they have changed.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -52,9 +53,12 @@ pub(super) fn digest_in_parallel(bytes: &[u8]) -> Digest {
 }
 
 /// Reads the file a part at a time, since a long sound is never whole in memory.
+pub(super) fn digest_of_reader(file: impl io::Read) -> io::Result<Digest> {
+    Ok(blake3::Hasher::new().update_reader(file)?.finalize().into())
+}
+
 fn digest_of_file(path: &Path) -> Result<Digest> {
-    let hash = || Ok(blake3::Hasher::new().update_reader(files::open(path)?.0)?.finalize().into());
-    hash().map_err(|cause| Diagnostic::io("read", path, &cause))
+    files::open(path).and_then(|(file, _)| digest_of_reader(file)).map_err(|cause| Diagnostic::io("read", path, &cause))
 }
 
 /// Paths are as [`Session::stored_path`] gives them.

@@ -44,10 +44,17 @@ impl Contents {
     }
 
     pub(super) fn checksum(&self) -> u128 {
-        let mut checksum = Checksum(XxHash3_128::new());
-        self.write_to(&mut checksum).expect("a checksum takes any bytes");
-        checksum.0.finish_128()
+        checksum_of_all([self])
     }
+}
+
+/// Of the parts' bytes, one after another.
+pub(super) fn checksum_of_all<'a>(parts: impl IntoIterator<Item = &'a Contents>) -> u128 {
+    let mut checksum = Checksum(XxHash3_128::new());
+    for part in parts {
+        part.write_to(&mut checksum).expect("a checksum takes any bytes");
+    }
+    checksum.0.finish_128()
 }
 
 pub(super) fn checksum_of_file(path: &Path) -> io::Result<u128> {

@@ -2,6 +2,7 @@
 
 use contentkiln::assets::SoundEffect;
 use contentkiln_pipeline::audio::wav;
+use contentkiln_pipeline::{Pipeline, Project};
 use test_support::{case, read};
 
 use crate::Scratch;
@@ -35,12 +36,36 @@ fn a_song_is_copied_from_a_large_file() {
     assert!(scratch.output("large.ogg") == scratch.output("small.ogg"));
 }
 
+#[test]
+fn a_large_file_that_is_replaced_during_a_build_is_not_cached_as_the_old_one() {
+    let [mono, stereo] = [1, 2].map(|channels| made_large(&wav::write(&tone(channels, 44_100)).unwrap()));
+    let mut scratch = Scratch::new();
+    scratch.options.jobs = Some(1);
+    scratch.options.cache = Some(scratch.path("cache"));
+    scratch.write("a.wav", wav::write(&tone(1, 8000)).unwrap()).warnings("/build:a.wav");
+
+    // The build hashes `a.wav` to see that it has changed, and reads it only after the larger `first.wav`.
+    let project = std::fs::read_to_string(scratch.path("Content.mgcb")).unwrap() + "/build:first.wav";
+    scratch.write("a.wav", &mono).write("first.wav", made_large(&mono)).write("Content.mgcb", project);
+    let project = Project::open(scratch.path("Content.mgcb")).unwrap();
+    Pipeline::default().build_with_progress(&project, &scratch.options, |progress| {
+        if progress.done == 1 {
+            scratch.write("a.wav", &stereo);
+        }
+    });
+    assert_eq!(scratch.load::<SoundEffect>("a").format.channels, 2);
+
+    scratch.write("a.wav", &mono).warnings("/build:a.wav");
+    assert_eq!(scratch.load::<SoundEffect>("a").format.channels, 1);
+}
+
 #[cfg(all(target_os = "linux", feature = "vorbis"))]
 #[test]
 fn neither_the_file_nor_its_samples_are_whole_in_memory() {
     use std::{env, fs, process};
 
     use contentkiln::assets::WaveFormat;
+    use contentkiln_pipeline::Outcome;
 
     const NAME: &str = "long_sound::neither_the_file_nor_its_samples_are_whole_in_memory";
     // The peak is that of the whole process, which no other test may share.
@@ -66,4 +91,15 @@ fn neither_the_file_nor_its_samples_are_whole_in_memory() {
         peak_kib()
     });
     assert!(longer < shorter + (8 << 10), "{shorter} KiB, then {longer} KiB");
+
+    // Samples that are kept as they are make an output as large as the file, which the cache must not copy.
+    scratch.options.cache = Some(scratch.path("cache"));
+    let header = wav::write(&SoundEffect::new(WaveFormat::pcm(2, 48_000, 16), Vec::new().into(), 0)).unwrap();
+    scratch.write("a.wav", header);
+    fs::File::options().write(true).open(scratch.path("a.wav")).unwrap().set_len(40 << 20).unwrap();
+    for outcome in [Outcome::Built, Outcome::Cached] {
+        assert_eq!(scratch.build("/build:a.wav;kept").items[0].outcome, outcome);
+        fs::remove_file(scratch.path("bin/kept.xnb")).unwrap();
+        assert!(peak_kib() < longer + (60 << 10), "{outcome:?}: {longer} KiB, then {} KiB", peak_kib());
+    }
 }

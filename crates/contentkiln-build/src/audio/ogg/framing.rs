@@ -37,6 +37,11 @@ pub(in crate::audio) struct Writer {
 }
 
 impl Writer {
+    /// Makes room for a file of `size` bytes if there is any, since growing it would hold it twice.
+    pub(in crate::audio) fn reserve(&mut self, size: usize) {
+        _ = self.file.try_reserve_exact(size);
+    }
+
     /// Adds a packet that fits on a page, and after which a decoder has given `position` frames.
     pub(in crate::audio) fn push(&mut self, packet: &[u8], position: usize) {
         let full_segments = packet.len() / FULL;

@@ -20,7 +20,11 @@ use super::pcm::Pcm;
 /// Aims at `bits_per_second`, or at the best that Vorbis can do if the sample rate is too low to fill them.
 pub(super) fn encode(pcm: Pcm, bits_per_second: u32) -> Result<Vec<u8>> {
     let settings = Settings { rate: pcm.rate, channels: pcm.channels, bits_per_second };
-    let stream = Mutex::new(Stream::default());
+    let mut stream = Stream::default();
+    // Busy music takes more bits than were asked for. Room that is never written costs no memory.
+    let seconds = pcm.expected_frames.div_ceil(pcm.rate as usize);
+    stream.writer.reserve(seconds.saturating_mul(2 * bits_per_second as usize / 8));
+    let stream = Mutex::new(stream);
     // Threads take turns to decode the next piece, so there is only one in memory for each.
     Piece::all_of(pcm).par_bridge().try_for_each(|piece| -> Result<()> {
         let piece = piece?;
