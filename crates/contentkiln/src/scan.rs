@@ -1,4 +1,4 @@
-//! The innermost loops of the text formats. Names and texts are mostly too short for a call of `memcmp` or `memchr`
+//! The innermost loops that formats share. Names and texts are mostly too short for a call of `memcmp` or `memchr`
 //! to pay.
 
 const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
@@ -65,4 +65,16 @@ pub(crate) fn is_same_name(left: &[u8], right: &[u8]) -> bool {
         9..=16 => have_same_ends::<8>(left, right),
         _ => left == right,
     }
+}
+
+/// Takes a length of one byte and that much UTF-8, if it is short. It is validated and copied as one padded block, and
+/// not byte by byte.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn take_short_string(bytes: &mut &[u8]) -> Option<String> {
+    let [length @ 1..16, rest @ ..] = *bytes else { return None };
+    let padded = (u128::from_le_bytes(*rest.first_chunk()?) & ((1 << (8 * length)) - 1)).to_le();
+    let mut text = str::from_utf8(bytemuck::bytes_of(&padded)).ok()?.get(..16)?.to_owned();
+    text.truncate(usize::from(*length));
+    *bytes = &rest[text.len()..];
+    Some(text)
 }

@@ -89,7 +89,14 @@ pub(crate) fn read_even_pointer(path: &Path) -> Result<Vec<u8>> {
 
 /// Turns a file's bytes into text, in whatever encoding it was saved.
 pub(crate) fn into_text(bytes: Vec<u8>, path: &Path) -> Result<String> {
-    contentkiln_support::text::decode_owned(bytes).map_err(|error| Diagnostic::from(error).in_file(path))
+    let skipped =
+        match contentkiln_support::text::decode(&bytes).map_err(|error| Diagnostic::from(error).in_file(path))? {
+            std::borrow::Cow::Owned(text) => return Ok(text),
+            std::borrow::Cow::Borrowed(text) => bytes.len() - text.len(),
+        };
+    let mut bytes = bytes;
+    bytes.drain(..skipped);
+    Ok(String::from_utf8(bytes)?)
 }
 
 /// Reads a text file, in whatever encoding it was saved.

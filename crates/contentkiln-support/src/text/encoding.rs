@@ -13,24 +13,6 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     decode_with_comments(bytes, Comments::Read)
 }
 
-/// Like [`decode`]. UTF-8 stays where it is, and is validated only once.
-pub fn decode_owned(mut bytes: Vec<u8>) -> Result<String> {
-    // `decode` refuses a zero in the two bytes behind a byte order mark.
-    if declared_encoding(&bytes).is_none_or(|encoding| encoding == UTF_8) && bytes.iter().take(5).all(|&byte| byte != 0)
-    {
-        match String::from_utf8(bytes) {
-            Ok(mut text) => {
-                if text.starts_with('\u{FEFF}') {
-                    text.remove(0);
-                }
-                return Ok(text);
-            }
-            Err(error) => bytes = error.into_bytes(),
-        }
-    }
-    decode(&bytes).map(Cow::into_owned)
-}
-
 /// The comments of a format, as far as its own tool passes over their bytes without decoding them.
 #[derive(Clone, Copy)]
 pub enum Comments {
@@ -128,23 +110,6 @@ mod tests {
             assert_eq!(decode(&bytes).unwrap(), "é.png");
         }
         assert!(decode(b"<?xml version='1.0' encoding='windows-1251'?><a>\xCF</a>").unwrap().ends_with("<a>П</a>"));
-    }
-
-    #[test]
-    fn owned_bytes_decode_as_borrowed_ones_do() {
-        for bytes in [
-            "é".as_bytes(),
-            "\u{FEFF}\u{FEFF}é".as_bytes(),
-            b"",
-            b"a\0",
-            b"\xEF\xBB\xBFa\0",
-            b"abc\0",
-            b"a\xE9",
-            b"\xFF\xFE\x1F\x04\x1F\x04",
-            b"<?xml version='1.0' encoding='windows-1252'?>\xC3\xA9",
-        ] {
-            assert_eq!(decode_owned(bytes.to_vec()), decode(bytes).map(Cow::into_owned), "{bytes:?}");
-        }
     }
 
     #[test]

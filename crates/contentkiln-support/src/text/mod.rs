@@ -6,7 +6,7 @@ use std::borrow::Cow;
 mod encoding;
 mod suggest;
 
-pub use encoding::{Comments, decode, decode_owned, decode_with_comments};
+pub use encoding::{Comments, decode, decode_with_comments};
 pub use suggest::did_you_mean;
 
 /// The line and column, both from 1, of a byte offset. Lines end in LF, CRLF or CR.

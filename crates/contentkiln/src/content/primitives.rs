@@ -95,10 +95,7 @@ impl Content for String {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn decode<'a, D: Decoder<'a> + ?Sized>(input: &mut D, _: Place) -> Result<Self> {
-        match input.as_xnb() {
-            Some(reader) => reader.read_string(),
-            None => Ok(input.text()?.into_owned()),
-        }
+        input.string()
     }
 
     #[inline]

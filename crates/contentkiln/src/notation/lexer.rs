@@ -192,9 +192,9 @@ impl<'a> Lexer<'a> {
     /// Takes the word that starts at the position.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn take_word(&mut self) -> &'a str {
-        let start = self.position;
+        self.start = self.position;
         self.position += 1 + self.rest()[1..].iter().take_while(|&&byte| !ENDS_WORD[usize::from(byte)]).count();
-        &self.text[start..self.position]
+        &self.text[self.start..self.position]
     }
 
     /// Whether `first` opens a group.

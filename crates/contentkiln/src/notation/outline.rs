@@ -72,7 +72,10 @@ impl<'a> Outline<'a> {
     /// Looks as far as there may be reserved keys.
     pub(super) fn start(lexer: Lexer<'a>) -> Result<Self> {
         let bytes = lexer.text.as_bytes();
-        let last_key = memrchr_iter(b'$', bytes).find(|&dollar| bytes[..dollar].ends_with(b"\""));
+        let is_key = |&dollar: &usize| {
+            bytes[..dollar].ends_with(b"\"") && RESERVED.iter().any(|key| bytes[dollar..].starts_with(key.as_bytes()))
+        };
+        let last_key = memrchr_iter(b'$', bytes).find(is_key);
         Self::read(lexer, last_key.unwrap_or(0))
     }
 

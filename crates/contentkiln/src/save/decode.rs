@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::iter;
 
 use super::table::{self, OldMember, OldType, Outline, Shape};
 use super::wire::Input;
+use crate::scan::is_same_name;
 use crate::schema::{Enum, Holds, Member, Place, Primitive, Schema, TypeName, TypeRef, Value};
 use crate::text::clip;
 use crate::walk::fields::{self, Fields, Search, Slot};
@@ -37,24 +37,24 @@ struct Leaf<'a> {
     wanted: TypeRef,
 }
 
+/// An open object, list or dictionary.
 struct Frame<'a> {
     start: usize,
-    content: Content<'a>,
+    /// An object's type, and those of its stored members that are still to come.
+    class: TypeRef,
+    left: &'a [OldMember<'a>],
+    search: Search<'a, Mark<'a>>,
+    /// The type of all items, or of all keys, if they have one.
+    items: Option<usize>,
+    columns: Option<Columns<'a>>,
 }
 
-enum Content<'a> {
-    Object {
-        class: TypeRef,
-        left: &'a [OldMember<'a>],
-        search: Search<'a, Mark<'a>>,
-    },
-    List(Option<usize>),
-    /// The keys come before the values. `other` is in the column that is not being read.
-    Map {
-        key: Option<usize>,
-        value: Option<usize>,
-        other: Input<'a>,
-    },
+/// A dictionary's keys come before its values.
+struct Columns<'a> {
+    /// The type of all values, if they have one.
+    values: Option<usize>,
+    /// The place in the column that is not being read.
+    other: Input<'a>,
 }
 
 type Mark<'a> = (Input<'a>, &'a [OldMember<'a>]);
@@ -96,17 +96,24 @@ impl<'a> SaveDecoder<'a> {
         self.leaf.expect("a value is open")
     }
 
-    /// The frame is made in its place, as copying a value that was just written stalls the processor.
-    #[inline]
-    fn push(&mut self, content: impl FnOnce() -> Content<'a>) {
+    /// Gives the open value a frame.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn push(&mut self, class: TypeRef, left: &'a [OldMember<'a>], items: Option<usize>) {
+        // With room made first, the frame is written in its place, and not copied there.
+        self.frames.reserve(1);
         let start = self.leaf().start;
-        self.frames.extend(iter::once_with(|| Frame { start, content: content() }));
+        self.frames.push(Frame { start, class, left, search: Search::NEW, items, columns: None });
         self.leaf = None;
     }
 
     #[inline]
-    fn content(&mut self) -> &mut Content<'a> {
-        &mut self.frames.last_mut().expect("an object or a list is open").content
+    fn frame(&self) -> &Frame<'a> {
+        self.frames.last().expect("an object or a list is open")
+    }
+
+    #[inline]
+    fn frame_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("an object or a list is open")
     }
 
     #[cold]
@@ -187,34 +194,29 @@ impl<'a> SaveDecoder<'a> {
     }
 
     fn begin_map(&mut self) -> Result<usize> {
-        let (count, key) = self.run_header()?;
+        let (count, keys) = self.run_header()?;
         let other = self.input;
-        (0..count).try_for_each(|_| self.skip(key))?;
-        let (value_count, value) = self.run_header()?;
+        (0..count).try_for_each(|_| self.skip(keys))?;
+        let (value_count, values) = self.run_header()?;
         if count != value_count {
             return Err(Error::new(format!("the dictionary has {count} keys but {value_count} values")));
         }
-        self.push(|| Content::Map { key, value, other });
+        self.push(TypeRef::NONE, &[], keys);
+        self.frame_mut().columns = Some(Columns { values, other });
         Ok(count)
     }
 
     /// Moves to the next item of a list, or to the other column of a dictionary.
     #[inline]
     fn advance(&mut self, is_key: bool) {
-        let input = self.input;
-        match self.content() {
-            &mut Content::List(fixed) => self.fixed = fixed,
-            Content::Map { key, value, other } => {
-                (self.fixed, self.input) = (if is_key { *key } else { *value }, std::mem::replace(other, input));
+        let Some(Frame { items, columns, .. }) = self.frames.last_mut() else { return };
+        self.fixed = *items;
+        if let Some(Columns { values, other }) = columns {
+            std::mem::swap(&mut self.input, other);
+            if !is_key {
+                self.fixed = *values;
             }
-            Content::Object { .. } => {}
         }
-    }
-
-    #[inline]
-    fn members_left(&mut self) -> &mut &'a [OldMember<'a>] {
-        let Content::Object { left, .. } = self.content() else { unreachable!("an object is open") };
-        left
     }
 }
 
@@ -250,10 +252,8 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn close(&mut self) -> Result<()> {
         if self.leaf.take().is_none() {
-            if let Content::Object { .. } = self.content() {
-                fields::finish(self)?;
-            }
-            self.frames.pop();
+            fields::finish(self)?;
+            self.frames.truncate(self.frames.len() - 1);
         }
         Ok(())
     }
@@ -280,12 +280,16 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
         Ok(())
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self) -> Result<Cow<'a, str>> {
+        self.spelt()
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self) -> Result<String> {
         if let Shape::Primitive(Primitive::String) = self.leaf().shape {
-            self.input.text().map(Cow::Borrowed)
+            self.input.string()
         } else {
-            self.spelt()
+            self.spelt().map(Cow::into_owned)
         }
     }
 
@@ -310,7 +314,7 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
         if left.is_empty() && matches!(self.outline.types[leaf.old], OldType { shape: Shape::Class(_), .. }) {
             self.input.below(1)?;
         }
-        self.push(|| Content::Object { class, left, search: Search::NEW });
+        self.push(class, left, None);
         Ok(())
     }
 
@@ -331,7 +335,7 @@ impl<'a> Decoder<'a> for SaveDecoder<'a> {
         if item.packable() == Some(Primitive::Byte) && (count == 0 || fixed.is_some_and(is_byte)) {
             return Ok(Items::Packed(count, self.input.bytes(count)?));
         }
-        self.push(|| Content::List(fixed));
+        self.push(TypeRef::NONE, &[], fixed);
         Ok(Items::Counted(count))
     }
 
@@ -357,22 +361,19 @@ impl<'a> Fields<'a> for SaveDecoder<'a> {
 
     #[inline]
     fn search(&mut self) -> &mut Search<'a, Mark<'a>> {
-        let Content::Object { search, .. } = self.content() else { unreachable!("an object is open") };
-        search
+        &mut self.frame_mut().search
     }
 
     fn slots(&self) -> Result<(TypeRef, Vec<Slot<'a>>)> {
-        let Some(&Frame { content: Content::Object { class, .. }, .. }) = self.frames.last() else {
-            unreachable!("an object is open")
-        };
+        let class = self.frame().class;
         Ok((class, Slot::all(self.state.schema, class, Purpose::Save)))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter(&mut self, name: &str) -> Result<bool> {
-        let left = self.members_left();
+        let left = &mut self.frame_mut().left;
         let [(stored, fixed), rest @ ..] = *left else { return Ok(false) };
-        let is_next = crate::scan::is_same_name(stored.as_bytes(), name.as_bytes());
+        let is_next = is_same_name(stored.as_bytes(), name.as_bytes());
         if is_next {
             *left = rest;
             self.fixed = *fixed;
@@ -382,23 +383,20 @@ impl<'a> Fields<'a> for SaveDecoder<'a> {
 
     #[inline]
     fn is_at_end(&mut self) -> Result<bool> {
-        Ok(self.members_left().is_empty())
+        Ok(self.frame().left.is_empty())
     }
 
     fn skip_field(&mut self) -> Result<Cow<'a, str>> {
-        let &(name, fixed) = self.members_left().split_off_first().expect("a member is left");
+        let &(name, fixed) = self.frame_mut().left.split_off_first().expect("a member is left");
         self.skip(fixed).map_err(|error| self.input.place(error).in_member(&clip(name)))?;
         Ok(name.into())
     }
 
     fn mark(&self) -> (Mark<'a>, usize) {
-        let Some(&Frame { content: Content::Object { left, .. }, .. }) = self.frames.last() else {
-            unreachable!("an object is open")
-        };
-        ((self.input, left), self.input.offset())
+        ((self.input, self.frame().left), self.input.offset())
     }
 
     fn seek(&mut self, (input, left): Mark<'a>) {
-        (self.input, *self.members_left()) = (input, left);
+        (self.input, self.frame_mut().left) = (input, left);
     }
 }

@@ -1,5 +1,6 @@
 //! The bytes of a binary save: its frame, numbers, text and primitives. `docs/saves.md` has the layout.
 
+use crate::scan::take_short_string;
 use crate::schema::Primitive;
 use crate::xml::put_integer;
 use crate::{Error, Location, Result};
@@ -129,6 +130,7 @@ impl<'a> Input<'a> {
         Ok((*small).into())
     }
 
+    #[inline]
     fn long_unsigned(&mut self) -> Result<u64> {
         let mut number = 0;
         for (index, &byte) in self.rest.iter().take(10).enumerate() {
@@ -176,6 +178,14 @@ impl<'a> Input<'a> {
     #[inline]
     pub(super) fn text(&mut self) -> Result<&'a str> {
         str::from_utf8(self.section()?.rest).map_err(|_| Error::new("the string that ends here is not UTF-8"))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn string(&mut self) -> Result<String> {
+        match take_short_string(&mut self.rest) {
+            Some(text) => Ok(text),
+            None => self.text().map(str::to_owned),
+        }
     }
 
     /// Reads any primitive but a string into [`Primitive::size`] bytes.

@@ -51,6 +51,12 @@ pub trait Decoder<'a>: AsDecoder<'a> {
     /// Reads a string.
     fn text(&mut self) -> Result<Cow<'a, str>>;
 
+    /// Reads a string that is to be kept.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self) -> Result<String> {
+        Ok(self.text()?.into_owned())
+    }
+
     /// Reads the name of another asset.
     fn external(&mut self) -> Result<Cow<'a, str>> {
         self.text()

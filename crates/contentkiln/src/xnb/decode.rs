@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::reader::damaged;
 use super::{Reader, names};
+use crate::scan::take_short_string;
 use crate::schema::{Framing, Kind, Place, Primitive, TypeName, TypeRef};
 use crate::walk::{Decoder, Items, Purpose, ReadState};
 use crate::{Error, Result};
@@ -52,6 +53,14 @@ impl<'a> Decoder<'a> for Reader<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn text(&mut self) -> Result<Cow<'a, str>> {
         self.read_str().map(Cow::Borrowed)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn string(&mut self) -> Result<String> {
+        match take_short_string(&mut self.rest) {
+            Some(text) => Ok(text),
+            None => self.read_str().map(str::to_owned),
+        }
     }
 
     fn shared(&mut self, _: TypeRef) -> Result<usize> {

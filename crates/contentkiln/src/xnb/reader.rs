@@ -159,21 +159,6 @@ impl<'a> Reader<'a> {
         str::from_utf8(self.read_bytes(length)?).map_err(|_| Error::new("the string that ends here is not UTF-8"))
     }
 
-    /// Like [`Reader::read_str`]. A short string is validated as one padded block, and not byte by byte.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(crate) fn read_string(&mut self) -> Result<String> {
-        if let [length @ ..16, rest @ ..] = self.rest
-            && let Some(&block) = rest.first_chunk()
-            && let padded = u128::from_le_bytes(block) & ((1 << (8 * length)) - 1)
-            && let Ok(text) = str::from_utf8(bytemuck::bytes_of(&padded))
-            && let Some((text, _)) = text.split_at_checked(usize::from(*length))
-        {
-            self.rest = &rest[text.len()..];
-            return Ok(text.to_owned());
-        }
-        self.read_str().map(str::to_owned)
-    }
-
     /// Reads a 32-bit length.
     #[inline]
     pub fn read_count(&mut self) -> Result<usize> {

@@ -40,6 +40,16 @@ fn an_xnb_error_has_an_offset_and_a_path() {
 }
 
 #[test]
+fn a_string_that_ends_inside_a_character_is_refused() {
+    let mut file = xnb::to_bytes(&vec!["abé".to_owned(), "z".repeat(20)]).unwrap();
+    let text = file.windows(4).position(|bytes| bytes == "abé".as_bytes()).unwrap();
+    file[text - 1] -= 1;
+    let error = xnb::from_bytes::<Vec<String>>(&file).unwrap_err();
+    assert_eq!(error.message(), "the string that ends here is not UTF-8");
+    assert_eq!(error.location(), Some(Location::Byte { offset: text + 3 }));
+}
+
+#[test]
 fn a_false_count_is_refused_before_it_is_allocated() {
     let mut file = xnb::to_bytes(&Vec::<[String; 4]>::new()).unwrap();
     let count = file.len() - 4;

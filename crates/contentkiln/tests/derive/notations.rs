@@ -189,6 +189,10 @@ fn broken_syntax_is_named() {
     }
     assert!(mistakes(ron::from_str::<Vec<String>>, &"[".repeat(100_000))[0].contains("nest more than 256"));
     assert_eq!(mistakes(ron::from_str::<(u8,)>, "(1, 2)"), ["line 1, column 5: expected no more values, found `2`"]);
+    assert_eq!(
+        mistakes(ron::from_str::<Vec<u8>>, "[1,\n 2(3)]"),
+        ["line 2, column 2: in [1]: this takes no brackets after it"]
+    );
 }
 
 #[derive(Content, Debug, PartialEq)]
@@ -223,7 +227,7 @@ fn reading_accepts_no_syntax_that_looking_ahead_refuses() {
         read(&text).unwrap();
         for typo in typos(&text) {
             if let Ok(camp) = read(&typo) {
-                assert_eq!(read(&format!("{typo}\n// \"$")), Ok(camp), "{typo}");
+                assert_eq!(read(&format!("{typo}\n// \"$id")), Ok(camp), "{typo}");
             }
         }
     }

@@ -103,6 +103,17 @@ fn assert_pairs_agree<A: Asset>(asset: &A, check: impl Fn(A)) {
     }
 }
 
+/// Binary formats read a short string by another way than a long one, or one near the end of the file.
+#[test]
+fn strings_of_each_length_agree() {
+    let endings = |length| ["", "é", "\0", "🐕"].map(|ending| "a".repeat(length) + ending);
+    let texts: Vec<String> = (0..20).rev().flat_map(endings).collect();
+    let schema = Schema::default();
+    for format in [Format::Xnb, Format::Save(Encoding::Binary)] {
+        assert_eq!(read(&write(&texts, format, &schema).unwrap(), &schema).as_ref(), Ok(&texts), "{format:?}");
+    }
+}
+
 /// What a later version of a game, or a slip, makes of a [`Strict`].
 #[derive(Content, Clone, Debug)]
 #[content(name = "Item")]
