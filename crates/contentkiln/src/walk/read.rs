@@ -108,7 +108,11 @@ pub(crate) fn list<'a, C: Codec, D: Decoder<'a> + ?Sized>(input: &mut D, place: 
     let item = known::<C>(schema.parts(place.ty)[0].place, Tagging::ByType);
     nested(input, #[inline(always)] |input| {
         let count = match input.begin_list(place, Some(item))? {
-            Items::Packed(count, bytes) => return C::unpack(count, bytes, schema, item),
+            // A class then gets no second reader, which would keep its own from being inlined.
+            Items::Packed(count, bytes) if const { matches!(C::FORM, Form::Value) } => {
+                return C::unpack(count, bytes, schema, item);
+            }
+            Items::Packed(..) => unreachable!("only values are packed"),
             Items::Counted(count) => Some(count),
             Items::Uncounted => None,
         };
