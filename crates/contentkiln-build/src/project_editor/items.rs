@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{ItemSettings, ProjectEditor, Wanted};
+use super::{ItemSettings, ProjectEditor, Wanted, is_project};
 use crate::build::Lookup;
 use crate::project::Item;
 use crate::{Diagnostic, ParameterInfo, Result};
@@ -84,12 +84,12 @@ impl ProjectEditor<'_> {
         info.settings = Some(ItemSettings { importer, processor, parameters });
     }
 
-    /// The files in the project's folder that it does not list, and that no build made.
+    /// The files in the project's folder that it does not list, but for other projects and what a build made.
     pub fn unlisted(&self) -> Result<Vec<PathBuf>> {
         let lookup = Lookup::new(self.pipeline, self.project())?;
         let sources = lookup.sources()?;
         let listed: HashSet<_> = sources.iter().map(|source| &source.path).chain(self.project().files()).collect();
-        Ok(lookup.own_files().iter().filter(|file| !listed.contains(file)).cloned().collect())
+        Ok(lookup.own_files().iter().filter(|file| !listed.contains(file) && !is_project(file)).cloned().collect())
     }
 
     /// Whether a file's extension and contents say how to build it. Any other would be added as a copy.

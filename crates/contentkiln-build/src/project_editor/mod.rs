@@ -152,7 +152,7 @@ impl<'a> ProjectEditor<'a> {
     pub fn create(pipeline: &'a Pipeline, folder: impl AsRef<Path>) -> Result<Self> {
         let folder = given(folder.as_ref())?;
         let mut present = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        if let Some(project) = present.find(|path| ["mgcb", "contentproj"].contains(&files::extension(path).as_str())) {
+        if let Some(project) = present.find(|path| is_project(path)) {
             let error = Diagnostic::error(format!("there is a project already: {}", files::shown(&project)));
             return Err(error.with_code("project-exists"));
         }
@@ -405,6 +405,10 @@ impl<'a> ProjectEditor<'a> {
         let error = Diagnostic::error(format!("{} does not list this file", files::shown(&project.files[0])));
         error.with_code("not-listed").suggesting(&files::relative(&project.folder, file), names)
     }
+}
+
+fn is_project(file: &Path) -> bool {
+    ["mgcb", "contentproj"].contains(&files::extension(file).as_str())
 }
 
 fn given(path: &Path) -> Result<PathBuf> {

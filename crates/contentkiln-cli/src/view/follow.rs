@@ -96,7 +96,7 @@ impl Subject {
 fn list_outputs(project: &Path, report: &Report) -> Listing {
     let files = report.items.iter().map(|item| {
         let source = files::relative(project, &item.source);
-        let others = item.inputs.iter().filter(|input| **input != source).cloned();
+        let others = item.inputs.iter().filter(|input| **input != source && !is_system_setting(input)).cloned();
         let sources = [source.clone()].into_iter().chain(others).collect();
         Listed { name: item.name.clone(), sources, problems: item.diagnostics.clone() }
     });
@@ -107,6 +107,11 @@ fn list_outputs(project: &Path, report: &Report) -> Listing {
         references: report.references.clone(),
         problems: report.problems.clone(),
     }
+}
+
+/// Finding an installed font reads dozens of fontconfig's files, which would bury the sources and match any search.
+fn is_system_setting(input: &str) -> bool {
+    Path::new(input).is_absolute() && input.ends_with(".conf")
 }
 
 fn list_files(path: &Path, names: impl IntoIterator<Item = String>, references: &[PathBuf]) -> Listing {

@@ -130,6 +130,8 @@ fn each_refusal_is_shown_and_changes_nothing() {
     let outside = Scratch::new();
     outside.write("far.png", dot(1)).write("More.mgcb", "/build:far.png;far.png\n");
     let items = format!("{ITEMS}/@:{}\r\n", outside.path("More.mgcb").display());
+    let copy = project();
+    let plain_viewer = Server::view(&copy, ".");
     let (viewer, other_site) = (Server::edit(&scratch, "."), other_site());
     let Some(page) = Browser::open(&viewer) else { return };
     for width in WIDTHS {
@@ -140,6 +142,9 @@ fn each_refusal_is_shown_and_changes_nothing() {
         page.expect_true("one('#settings').hidden && one('#history').hidden && !one('[href=\"#add\"]')");
         page.visit(&format!("http://127.0.0.1:{}/edit-0123/#/art/one.xnb", viewer.port));
         page.expect_true("one('#settings').textContent.includes('open the address') && !one('#settings select')");
+
+        page.visit(&format!("http://127.0.0.1:{}{}/#/art/one.xnb", plain_viewer.port, viewer.prefix));
+        page.expect_true("one('#settings').textContent.includes('unless it is given --edit')");
 
         page.load(&other_site);
         let form = json!({"method": "post", "action": format!("{}api/edit", viewer.address())});

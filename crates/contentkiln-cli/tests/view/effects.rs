@@ -118,6 +118,10 @@ fn a_sprite_effect_is_drawn_with_the_values_of_its_controls() {
         page.expect_readout(": 102 100 200 255");
         page.click("Last");
         page.expect_readout(": 102 100 200 255");
+        // The numbers that are left out are zeros, with which the sprite has no area.
+        page.type_over("input[@aria-label='Transform']", "0");
+        page.expect("one('.result .notice').textContent", json!("With these values, the pass draws nothing."));
+        page.type_over("input[@aria-label='Transform']", "1 0 0 0, 0 1 0 0, 0 0 1 0, 0 0 0 1");
         page.click("First");
         page.click_on("select[@aria-label='Mask']/option[text()='flag']");
         page.expect_true("decodeURIComponent(location.hash).includes('\"Mask\":\"flag.xnb\"')");

@@ -15,7 +15,7 @@ fn project() -> Scratch {
         "game/Content.mgcb",
         "/outputDir:../bin\n/intermediateDir:../obj\n/build:one.png\n/@:../shared/more.mgcb\n",
     );
-    scratch.write("game/one.png", dot(1)).write("game/art/spare.png", dot(2));
+    scratch.write("game/one.png", dot(1)).write("game/art/spare.png", dot(2)).write("game/Old.contentproj", "");
     scratch.write("shared/more.mgcb", "/build:two.png;two.png\n").write("shared/two.png", dot(3));
     scratch
 }

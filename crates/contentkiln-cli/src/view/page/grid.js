@@ -9,7 +9,7 @@ import { wantThumbnail } from "./thumbnails.js";
 
 /** @import { Asset } from "./api.js" */
 
-const NARROWEST_CARD = 136;
+const NARROWEST_CARD = 130;
 const CARD_HEIGHT = 156;
 const MARGIN = 8;
 

@@ -191,7 +191,7 @@ function factsOf({ name, size }, file, hidden) {
   return {
     ...rowsOf(own),
     Type: type.replace(/\b(Microsoft\.Xna\.Framework|System)\.(\w+\.)*/g, ""),
-    Target: file.platform ? `${file.platform}, ${file.profile}, XNB ${file.version}` : "Any",
+    Target: file.platform ? `${file.platform}, ${file.profile}, XNB\u00A0${file.version}` : "Any",
     "On disk": onDisk + (file.compression === "none" ? "" : `, ${file.compression.toUpperCase()} of ${bytes(file.payload_size)}`),
   };
 }

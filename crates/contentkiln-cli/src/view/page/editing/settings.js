@@ -39,8 +39,9 @@ export class SettingsForm {
    */
   show(selected, catalog) {
     const { known, obstacle, isCurrent, isEditing } = this.#project;
-    Object.assign(this.#element, { hidden: selected.length === 0, inert: !isCurrent });
-    if (!isCurrent || selected.length === 0) return;
+    const hidden = !selected.some((name) => catalog.byName.has(name));
+    Object.assign(this.#element, { hidden, inert: !isCurrent });
+    if (!isCurrent || hidden) return;
     const { items } = known;
     this.#showSize(items, catalog);
     if (isEditing) return;

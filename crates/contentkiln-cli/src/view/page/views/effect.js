@@ -144,6 +144,8 @@ async function drawing(effect, pass, settings, signal) {
       }
       signal.throwIfAborted();
       if (settings.mode !== "GLSL") picture = toCanvas((pixels = run()), true);
+      // Most parameters start as zeros, which often leaves nothing to see.
+      if (settings.mode === "Effect" && !pixels.data.some(Boolean)) failure = "With these values, the pass draws nothing.";
     } catch (error) {
       failure = `This is not drawn: ${reason(error)}.`;
     }
@@ -184,7 +186,10 @@ function numberControl(parameter, settings, onChange) {
   };
   if (values.length > 4) {
     const text = make("input", { type: "text", ariaLabel: name, value: values.join(" "), spellcheck: false });
-    text.oninput = () => set(0, ...text.value.trim().split(/[\s,]+/, values.length).map(Number));
+    text.oninput = () => {
+      const typed = text.value.trim().split(/[\s,]+/);
+      set(0, ...values.map((_, at) => Number(typed[at] ?? 0)));
+    };
     return make("div", "controls", text);
   }
   const inputs = values.map((value, at) => {
