@@ -33,6 +33,7 @@ mod data;
 mod diagnostic;
 #[cfg(feature = "unpack")]
 pub mod diff;
+#[doc(hidden)]
 pub mod editor;
 #[cfg(feature = "effect")]
 mod effect;

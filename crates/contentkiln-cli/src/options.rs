@@ -50,7 +50,7 @@ impl PlatformArguments {
     }
 }
 
-pub(crate) fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
+fn parse_runtime(text: &str) -> contentkiln::Result<(Runtime, Option<RuntimeVersion>)> {
     match text.split_once('@') {
         Some((name, version)) => Ok((name.parse()?, Some(version.parse()?))),
         None => Ok((text.parse()?, None)),

@@ -52,8 +52,7 @@ impl Checker {
         if is_on_disk || file.as_ref().is_some_and(|file| !self.checks.contains_key(file)) {
             self.inventories = Inventories::default();
         }
-        let is_project =
-            |file: &PathBuf| workspace.buffers.get(file).is_some_and(|it| it.language == Language::Project);
+        let is_project = |file: &Path| Language::of(file) == Language::Project;
         for (other, check) in &self.checks {
             // A project's text decides which files are ours at all.
             let is_affected = file.as_ref().is_some_and(|file| is_project(file) || check.inputs.contains(file));

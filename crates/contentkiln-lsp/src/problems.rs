@@ -1,7 +1,7 @@
 //! A build's messages as an editor's.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use contentkiln::{Location, Severity};
 use contentkiln_pipeline::{self as pipeline, files};
@@ -50,14 +50,27 @@ fn place(buffer: &Buffer, found: &pipeline::Diagnostic) -> Place {
     match (found.file(), found.location(), found.listed_at()) {
         (Some(file), Some(Location::Text { line, column }), _) => (file.to_owned(), Some(line), Some(column)),
         (_, _, Some(listed)) if buffer.language == Language::Project => (listed.file.clone(), Some(listed.line), None),
-        _ => (buffer.file.clone(), None, None),
+        // Such as a font file that is damaged.
+        (Some(file), ..) if file != buffer.file => (file.to_owned(), None, None),
+        _ => (buffer.file.clone(), tag_behind(found.code()).and_then(|tag| line_with(&buffer.text, tag)), None),
     }
+}
+
+/// A font's processor no longer has the text, so its messages have no place.
+fn tag_behind(code: &str) -> Option<&'static str> {
+    Some(match code.strip_prefix("font-")? {
+        "size-rounded" => "<Size",
+        "style-missing" => "<Style",
+        "narrow-space" => "<UseKerning",
+        "resources-ignored" => "<ResourceFiles",
+        _ => "<FontName",
+    })
 }
 
 impl Problems {
     fn add(&mut self, workspace: &Workspace, buffer: &Buffer, found: &pipeline::Diagnostic) {
         let (file, line, column) = place(buffer, found);
-        let line = line.unwrap_or(1);
+        let (shown_line, line) = (line.map(|line| format!(":{line}")).unwrap_or_default(), line.unwrap_or(1));
         let at = |range| diagnostic(range, found.severity(), found.code(), found.message(), found.hint());
         let range = match workspace.buffers.get(&file) {
             Some(open) => {
@@ -72,8 +85,8 @@ impl Problems {
         };
         if file != buffer.file {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            let message = format!("{name}:{line}: {}", found.message());
-            let own = buffer.text.range(line_naming(&buffer.text, &file));
+            let message = format!("{name}{shown_line}: {}", found.message());
+            let own = buffer.text.range(span_at(&buffer.text, line_with(&buffer.text, &name).unwrap_or(1), None));
             let mut pointer = diagnostic(own, found.severity(), found.code(), &message, found.hint());
             let (location, message) = (workspace.location(&file, range), found.message().to_owned());
             pointer.related_information = Some(vec![DiagnosticRelatedInformation { location, message }]);
@@ -117,9 +130,9 @@ fn span_at(text: &Text, line: usize, column: Option<usize>) -> Span {
     }
 }
 
-/// The line that includes `file`, or else the first.
-fn line_naming(text: &Text, file: &Path) -> Span {
-    let name = files::folded(&file.file_name().unwrap_or_default().to_string_lossy());
-    let is_include = |line: &str| !line.trim_start().starts_with("//") && files::folded(line).contains(&name);
-    span_at(text, contentkiln_support::text::lines(text.as_str()).position(is_include).unwrap_or(0) + 1, None)
+/// The first line, from 1, that has `name` in any letter case and is no comment.
+fn line_with(text: &Text, name: &str) -> Option<usize> {
+    let name = files::folded(name);
+    let has_it = |line: &str| !line.trim_start().starts_with("//") && files::folded(line).contains(&name);
+    Some(contentkiln_support::text::lines(text.as_str()).position(has_it)? + 1)
 }

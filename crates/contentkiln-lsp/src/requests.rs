@@ -36,7 +36,7 @@ pub(crate) fn answer(workspace: &Workspace, method: &str, params: Value) -> Resu
         "textDocument/rename" => {
             let RenameParams { new_name, text_document_position_params: place, .. } =
                 from_value(params).map_err(invalid)?;
-            let renamed = cursor_at(place).map(|cursor| vehicle::rename(&cursor, &new_name)).transpose();
+            let renamed = cursor_at(place).and_then(|cursor| vehicle::rename(&cursor, &new_name)).transpose();
             json!(renamed.map_err(|reason| (ErrorCode::RequestFailed, reason))?)
         }
         "textDocument/formatting" => {

@@ -24,6 +24,11 @@ impl Text {
         &self.text
     }
 
+    /// Whether a carriage return ends a line by itself.
+    pub(crate) fn has_lone_return(&self) -> bool {
+        self.starts.iter().any(|&start| self.text[..start].ends_with('\r'))
+    }
+
     /// A line, from 0, without its end. One behind the last is empty.
     pub(crate) fn line(&self, number: usize) -> Span {
         let start_of = |number: usize| self.starts.get(number).copied().unwrap_or(self.text.len());

@@ -26,7 +26,7 @@ pub(crate) enum Language {
 }
 
 impl Language {
-    fn of(file: &Path) -> Self {
+    pub(crate) fn of(file: &Path) -> Self {
         match files::extension(file).as_str() {
             "xml" | "spritefont" => Self::Xml,
             "json" | "jsonc" => Self::Json,

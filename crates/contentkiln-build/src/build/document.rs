@@ -13,7 +13,7 @@ use super::session::Session;
 use super::{Context, Options};
 use crate::data::Game;
 use crate::editor::{Asset, Review, Types, Unsaved};
-use crate::{Pipeline, Project, Result, files};
+use crate::{Diagnostic, Pipeline, Project, Result, files};
 
 pub(crate) struct Opened<'a>(Session<'a>);
 
@@ -45,6 +45,9 @@ impl<'a> Opened<'a> {
     /// What is wrong with the item's lines in the project is left for the project's review.
     pub(crate) fn review_source(&self, file: &Path) -> Review {
         let Some(job) = self.job(file) else { return Review::default() };
+        if let Some(error) = self.refuse_as_media(&job) {
+            return Review { diagnostics: vec![error], inputs: Vec::new() };
+        }
         let (session, mut status) = (&self.0, Status::new(Record::default(), None));
         if let Some(made) = session.make(&job, &Names::default(), &mut status) {
             status.diagnostics.extend(made.warnings.iter().map(|warning| warning.restore(session)));
@@ -52,6 +55,19 @@ impl<'a> Opened<'a> {
         }
         let inputs = status.record.inputs().map(|path| session.real_path(path)).collect();
         Review { diagnostics: status.diagnostics, inputs }
+    }
+
+    /// A text gets such an importer by standing below a sound in its project. That would start FFmpeg for each key.
+    fn refuse_as_media(&self, job: &Job) -> Option<Diagnostic> {
+        let importer = job.tools.as_ref()?.importer;
+        if !matches!(importer.default_processor(), "SoundEffectProcessor" | "SongProcessor" | "VideoProcessor") {
+            return None;
+        }
+        let mut error = Diagnostic::error(format!("{} cannot read text", importer.name())).with_code("import-failed");
+        if let Some(hint) = self.0.inherited_tool_hint(job, &error) {
+            error.add_hint(&hint);
+        }
+        Some(error)
     }
 
     pub(crate) fn types(&self, file: &Path) -> Option<Types> {

@@ -135,7 +135,7 @@ impl Session<'_> {
     }
 
     /// Points out an importer or processor that was probably meant for the items above this one.
-    fn inherited_tool_hint(&self, job: &Job, error: &Diagnostic) -> Option<String> {
+    pub(super) fn inherited_tool_hint(&self, job: &Job, error: &Diagnostic) -> Option<String> {
         let importer = job.tools.as_ref()?.importer;
         let extension = files::extension(&job.source);
         let usual = self.pipeline.importer_for(&job.source).ok();

@@ -10,25 +10,25 @@ use crate::build::Lookup;
 use crate::data::{DataImporter, declares_type};
 use crate::game_project::Search;
 use crate::project::{Item, Origin, Written};
-use crate::{Importer, Options, Pipeline, Project, files};
+use crate::{Diagnostic, Importer, Options, Pipeline, Project, Result, files};
 
 pub(super) fn is_project(file: &Path) -> bool {
     files::extension(file) == "mgcb"
 }
 
 /// Reads a project file, with an editor's texts in place of the disk's.
-fn open(path: &Path, unsaved: &Unsaved) -> Option<Project> {
+fn open(path: &Path, unsaved: &Unsaved) -> Result<Project> {
     if !is_project(path) {
-        return Project::open(path).ok();
+        return Project::open(path);
     }
     let texts = unsaved.iter().filter(|(file, _)| is_project(file)).map(|(file, text)| (file.to_owned(), text.into()));
-    Project::with_outline(path, texts.collect()).ok().map(|(project, _)| project)
+    Project::with_outline(path, texts.collect()).map(|(project, _)| project)
 }
 
 /// The project to read `file` in. It has `file` as an item, unless that is the project itself.
 pub(super) fn project_of(pipeline: &Pipeline, options: &Options, unsaved: &Unsaved, file: &Path) -> Option<Project> {
     if is_project(file) {
-        return open(file, unsaved);
+        return Some(open(file, unsaved).unwrap_or_else(|error| unreadable_project(file, error)));
     }
     let text = unsaved.get(file)?;
     let is_notation = DataImporter::EXTENSIONS.contains(&files::extension(file).as_str());
@@ -37,7 +37,7 @@ pub(super) fn project_of(pipeline: &Pipeline, options: &Options, unsaved: &Unsav
     let importer = importer.then(|| Arc::new((DataImporter::NAME.to_owned(), Origin::default())));
 
     let mut nearest = None;
-    for mut project in project_files(file).filter_map(|path| open(&path, unsaved)) {
+    for mut project in project_files(file).filter_map(|path| open(&path, unsaved).ok()) {
         let Some(mut item) = listing(pipeline, &project, file) else {
             nearest.get_or_insert(project);
             continue;
@@ -56,6 +56,12 @@ pub(super) fn project_of(pipeline: &Pipeline, options: &Options, unsaved: &Unsav
     let mut project = nearest.unwrap_or_else(|| loose_project(file, options));
     project.items.push(Item { importer, ..Item::new(written(file)) });
     Some(project)
+}
+
+fn unreadable_project(file: &Path, error: Diagnostic) -> Project {
+    let mut project = Project::empty(file.parent().unwrap_or(file));
+    project.problems.push(error);
+    project
 }
 
 fn written(file: &Path) -> Written {

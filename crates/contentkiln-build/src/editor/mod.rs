@@ -1,4 +1,6 @@
-//! What a build would say of files that are open in a text editor. Nothing is written.
+//! What a build would say of files that are open in a text editor. Nothing is written, and no program is started.
+//!
+//! It is public only for the language server, and so hidden and not promised.
 //!
 //! ```no_run
 //! use std::path::Path;

@@ -193,7 +193,7 @@ impl Project {
     }
 
     /// A project with MGCB's defaults.
-    fn empty(folder: &Path) -> Self {
+    pub(crate) fn empty(folder: &Path) -> Self {
         let mut target = Target::default();
         (target.platform, target.profile) = (Platform::Windows, Profile::HiDef);
         let written = |text: &str| Written { base: folder.into(), text: text.to_owned(), origin: Origin::default() };

@@ -181,6 +181,11 @@ fn a_font_description_is_checked_and_explained() {
         editor.set("a.spritefont", &font("<FontName>A</FontName><Size>big</Size><CharacterRegions/>")),
         &["1:…error…big"],
     );
+    let regions =
+        "<CharacterRegions><CharacterRegion><Start>a</Start><End>b</End></CharacterRegion></CharacterRegions>";
+    let named = |name: &str| font(&format!("\n<FontName>{name}</FontName>\n<Size>9</Size>{regions}"));
+    expect(editor.set("a.spritefont", &named("Nowhere")), &["2:0-2:28 error…Nowhere"]);
+    expect(editor.set("a.spritefont", &named("Mono.ttf")), &["2:0-2:29 error Mono.ttf: "]);
     assert_eq!(editor.labels("a.spritefont", &font("<Style>‸</Style>")), ["Regular", "Bold", "Italic"]);
     assert_eq!(editor.labels("a.spritefont", &font("<FontName>‸</FontName>")), ["Mono.ttf"]);
     let members = editor.labels("a.spritefont", &font("<‸"));

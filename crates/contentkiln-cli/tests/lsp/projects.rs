@@ -16,6 +16,7 @@ fn a_projects_mistakes_are_on_their_lines() {
         &["0:0-0:13 error…`platform`", "1:0-1:37 …maybe", "4:2-4:14 error c.png not found"],
     );
     expect(editor.set("Content.mgcb", "/importer:MapImporter\n/build:a.png\n"), &["0:0-0:21 error unknown importer"]);
+    expect(editor.set("Content.mgcb", "/\0b\0"), &["error…zero bytes"]);
     let with_code = "/reference:Maps.dll\n/importer:MapImporter\n/build:a.png\n";
     expect(editor.set("Content.mgcb", with_code), &["1:0-1:21 warning unknown importer…--fallback-mgcb"]);
 }
@@ -69,6 +70,13 @@ fn a_source_follows_its_projects_unsaved_text() {
     expect(editor.problems("deep/a.xml", 1), &["unknown type"]);
     editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri_of("Content.mgcb") } }));
     editor.problems("deep/a.xml", 0);
+}
+
+#[test]
+fn a_text_is_not_given_to_the_importer_of_the_song_above_it() {
+    let scratch = game("/importer:Mp3Importer\n/build:a.mp3\n/build:a.xml\n");
+    let problems = Editor::new(&scratch).set("a.xml", &xml("int", "1"));
+    expect(problems, &["error Mp3Importer cannot read text…line 5 of…`/importer:XmlImporter`"]);
 }
 
 const EFFECT: &str = "// Tints.\n#include \"lib/ti‸nt.fxh\"\nfloat4 Main() : COLOR { return Tint; }\n\

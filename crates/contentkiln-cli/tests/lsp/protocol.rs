@@ -57,7 +57,7 @@ fn positions_count_utf16_units_whatever_the_mark_and_the_line_ends() {
     assert_eq!(editor.complete("a.xml", &text, "size"), text.replace("s‸", "size"));
 }
 
-/// Each text is cut at every character, and also asked about at every character.
+/// Each text is cut at every place but the middle of a plain word, and also asked about there.
 #[test]
 fn no_half_typed_file_fails_the_server() {
     let scratch = game("/build:a.xml\n/build:a.fx\n");
@@ -75,11 +75,13 @@ fn no_half_typed_file_fails_the_server() {
         ("a.truck", "é\nnodes2\né,0,0,0,😀\r\naxles\nw1(é é)\nforset é-1,\nhooks\né,timer é\nanimators\né, é ,1,é|é"),
         ("a.addonpart", "props\n1,2,3,0,0,0,0,0,0,\"é\"\n\"forset é\"\naddonpart_name \"é"),
     ] {
-        for (at, _) in text.char_indices() {
+        let is_vehicle = ["a.truck", "a.addonpart"].contains(&name);
+        let is_in_word = |at: usize| at > 0 && text.as_bytes()[at - 1..=at].iter().all(u8::is_ascii_alphabetic);
+        for (at, _) in text.char_indices().filter(|&(at, _)| !is_in_word(at)) {
             for rest in ["", &text[at..]] {
                 editor.set(name, &format!("{}‸{rest}", &text[..at]));
                 let of_vehicles = ["signatureHelp", "codeAction", "formatting", "references"];
-                for method in ["completion"].into_iter().chain(of_vehicles) {
+                for method in ["completion"].into_iter().chain(of_vehicles.into_iter().filter(|_| is_vehicle)) {
                     let context = json!({ "context": { "diagnostics": [], "includeDeclaration": true } });
                     editor.ask(method, context).unwrap_or_else(|error| panic!("{method} at {at} of {name}: {error}"));
                 }

@@ -1,6 +1,6 @@
 //! Rigs of Rods vehicles.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::CART;
 use crate::common::Scratch;
@@ -73,4 +73,22 @@ fn formatting_and_fixes_are_those_of_kiln_rig() {
     let actions = editor.ask("codeAction", json!({ "context": { "diagnostics": [] } })).unwrap();
     assert_eq!([&actions[0]["kind"], &actions[1]["kind"]], ["quickfix", "source.fixAll"]);
     assert_eq!([0, 1].map(|at| editor.edited(&actions[at]["edit"])), [0, 1].map(|_| scratch.text("a.truck")));
+}
+
+#[test]
+fn no_edit_is_made_that_might_hit_something_else() {
+    let scratch = Scratch::new();
+    let mut editor = Editor::new(&scratch);
+    let rename = json!({ "newName": "top" });
+    // The name `1` hides the node with that number.
+    editor.set("a.truck", &cart("nodes2\n1, 5, 5, 5\n").replace("\n1, 2, 0", "\n‸1, 2, 0"));
+    assert!(editor.ask("rename", rename.clone()).unwrap_err().contains("another node is called `1`"));
+
+    editor.set("a.truck", &cart("  ‸0,2,  iq\n; a\r\r\n"));
+    assert!(editor.ask("rename", rename.clone()).unwrap_err().contains("carriage return"));
+    assert_eq!(editor.ask("formatting", json!({})), Ok(Value::Null));
+    assert_eq!(editor.ask("codeAction", json!({ "context": { "diagnostics": [] } })), Ok(Value::Null));
+
+    editor.set("pom.xml", "<pro‸ject/>");
+    assert_eq!(editor.ask("rename", rename), Ok(Value::Null));
 }

@@ -13,25 +13,40 @@ fn edits(buffer: &Buffer, changed: &Vehicle) -> Option<Vec<TextEdit>> {
     Some(buffer.text.edits_to(str::from_utf8(changed.as_bytes()).ok()?))
 }
 
+/// The protocol ends a line at a lone carriage return, and Neovim and Helix do not, so they would edit the wrong lines.
+fn editable(buffer: &Buffer) -> Option<Vehicle> {
+    parse(buffer).filter(|_| !buffer.text.has_lone_return())
+}
+
 pub(crate) fn format(buffer: &Buffer) -> Option<Vec<TextEdit>> {
-    let vehicle = parse(buffer).filter(|vehicle| vehicle.ensure_readable().is_ok())?;
+    let vehicle = editable(buffer).filter(|vehicle| vehicle.ensure_readable().is_ok())?;
     edits(buffer, &Some(vehicle.formatted()).filter(|formatted| formatted.means_the_same_as(&vehicle))?)
 }
 
-pub(crate) fn rename(cursor: &Cursor, name: &str) -> Result<WorkspaceEdit, String> {
+/// Another file gets no refusal, which would keep the editor from asking its other servers.
+pub(crate) fn rename(cursor: &Cursor, name: &str) -> Option<Result<WorkspaceEdit, String>> {
+    Some(rename_node(parse(cursor.buffer)?, cursor, name))
+}
+
+fn rename_node(mut vehicle: Vehicle, cursor: &Cursor, name: &str) -> Result<WorkspaceEdit, String> {
+    if cursor.buffer.text.has_lone_return() {
+        return Err("editors count this file's lines differently, since it has a lone carriage return".to_owned());
+    }
     let refusal = || "only a vehicle's nodes can be renamed".to_owned();
-    let mut vehicle = parse(cursor.buffer).ok_or_else(refusal)?;
     let uses = vehicle.node_at(cursor.offset).ok_or_else(refusal)?;
     let old = uses.node.name.unwrap_or_else(|| uses.number.to_string());
     if old != name {
         vehicle.rename_node(&old, name).map_err(|error| error.to_string())?;
+        if vehicle.rig().nodes[uses.number].name.as_deref() != Some(name) {
+            return Err(format!("another node is called `{old}` too; rename that one first"));
+        }
     }
     Ok(edit_of(cursor.buffer, edits(cursor.buffer, &vehicle).ok_or_else(refusal)?))
 }
 
 /// The fixes for the lines of `range`, and one that makes all those of the file that are safe.
 pub(crate) fn fixes(buffer: &Buffer, range: Range) -> Option<Vec<CodeAction>> {
-    let mut vehicle = parse(buffer)?;
+    let mut vehicle = editable(buffer)?;
     let findings = vehicle.check();
     let lines = buffer.text.line(range.start.line as usize).start..=buffer.text.line(range.end.line as usize).end;
     let near = findings.iter().filter(|finding| lines.contains(&finding.span.start));

@@ -1,4 +1,6 @@
 //! What stands at a place in a file, for editors. Places are byte offsets, and one just behind a word still means it.
+//!
+//! It is public only for the language server, and so hidden and not promised.
 
 mod meanings;
 mod nodes;
@@ -57,6 +59,7 @@ impl Vehicle {
     /// let column = contentkiln_rig::Vehicle::parse(text).column_at(text.len()).unwrap();
     /// assert_eq!(column.names[column.index], "load_mass");
     /// ```
+    #[doc(hidden)]
     pub fn column_at(&self, offset: usize) -> Option<Column> {
         let before = self.as_bytes().get(..offset)?;
         self.written_column_at(offset).or_else(|| {
@@ -88,6 +91,7 @@ impl Vehicle {
     }
 
     /// The keyword at `offset` in its usual spelling, and its bytes.
+    #[doc(hidden)]
     pub fn keyword_at(&self, offset: usize) -> Option<(&'static str, Range<usize>)> {
         let entry = self.entry_at(offset).filter(|entry| entry.slot() != UNCLAIMED)?;
         let is_header = matches!(entry.source_line().kind, LineKind::Header { .. });
@@ -106,6 +110,7 @@ impl Vehicle {
 
 impl Grammar {
     /// What one of the game's keywords is for.
+    #[doc(hidden)]
     pub fn meaning(&self, keyword: &str) -> Option<&'static str> {
         meanings::of_keyword(self.keyword(self.slot_named(keyword.as_bytes())?).name)
     }

@@ -17,8 +17,6 @@ pub struct NodeUses {
     pub number: usize,
     /// The node.
     pub node: RigNode,
-    /// The name or number that was asked about.
-    pub span: Range<usize>,
     /// Its name or number in its own row, or the whole row of the wheel or cinecam that generates it.
     pub definition: Range<usize>,
     /// Each reference, and each range that holds it, in order.
@@ -27,13 +25,14 @@ pub struct NodeUses {
 
 impl Vehicle {
     /// The node that is named at `offset`. Of a range, that is the end which `offset` is in.
+    #[doc(hidden)]
     pub fn node_at(&self, offset: usize) -> Option<NodeUses> {
         let (entry, rig) = (self.row_at(offset)?, Builder::run(self, |_| true).rig);
-        let (number, span) = match id_of(entry).filter(|id| touches(id, offset)) {
-            Some(id) => (rig.nodes.iter().position(|node| node.line == entry.line())?, id),
+        let number = match id_of(entry).filter(|id| touches(id, offset)) {
+            Some(_) => rig.nodes.iter().position(|node| node.line == entry.line())?,
             None => {
                 let (span, mention) = entry.trace().mentions.into_iter().find(|(span, _)| touches(span, offset))?;
-                let number = match mention {
+                match mention {
                     Mention::Node(node) => rig.resolve(&node, entry.line())?,
                     Mention::Range(range) if self.bytes(span.start..offset).contains(&b'-') => range.last as usize,
                     Mention::Range(range) => range.first as usize,
@@ -41,14 +40,13 @@ impl Vehicle {
                         rig.nodes.iter().position(|node| node.runtime_index == Some(index as usize))?
                     }
                     Mention::Resource(..) => return None,
-                };
-                (number, span)
+                }
             }
         };
         let node = rig.nodes.get(number)?.clone();
         let maker = self.entries().find(|entry| entry.line() == node.line)?;
         let definition = id_of(maker).unwrap_or_else(|| maker.span());
-        Some(NodeUses { number, node, span, definition, references: self.references_to(number, &rig) })
+        Some(NodeUses { number, node, definition, references: self.references_to(number, &rig) })
     }
 
     fn references_to(&self, number: usize, rig: &Rig) -> Vec<Span> {
