@@ -28,7 +28,10 @@ class Server:
 
     def receive(self) -> dict[str, Any]:
         assert self.process.stdout
-        length = int(self.process.stdout.readline().split(b":")[1])
+        header = self.process.stdout.readline()
+        if not header:
+            sys.exit("the server ended without an answer")
+        length = int(header.split(b":")[1])
         self.process.stdout.readline()
         return json.loads(self.process.stdout.read(length))
 
