@@ -18,3 +18,7 @@ pub use contentkiln_build::*;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/animation.md")]
 struct AnimationManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/cargo.md")]
+struct CargoManual;

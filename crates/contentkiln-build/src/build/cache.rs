@@ -31,6 +31,7 @@ pub(super) const DEFAULT_LIMIT: u64 = 4 << 30;
 pub(super) struct Cache {
     pub(super) folder: PathBuf,
     limit: u64,
+    replacer: Replacer,
     /// How the first attempt to store went, which tells whether the folder can be written.
     stored: OnceLock<Result<()>>,
 }
@@ -49,7 +50,7 @@ struct Entry {
 
 impl Cache {
     pub(super) fn new(folder: &Path, limit: u64) -> Self {
-        Self { folder: folder.join(FOLDER), limit, stored: OnceLock::new() }
+        Self { folder: folder.join(FOLDER), limit, replacer: Replacer::default(), stored: OnceLock::new() }
     }
 
     /// Where the results of a job are.
@@ -120,7 +121,8 @@ impl CacheSlot<'_> {
         // Joining them first would double the memory that a large output takes.
         let parts = || std::iter::once(&header).chain(made.files.iter().map(|(_, contents)| contents));
         let checksum = checksum_of_all(parts());
-        Replacer::default().replace(&path, |file| {
+        // All drafts share a folder, so that any later build clears those of one that was killed.
+        self.cache.replacer.replace_through(&self.cache.folder, &path, |file| {
             parts().try_for_each(|part| part.write_to(&mut *file))?;
             file.write_all(&checksum.to_le_bytes())
         })

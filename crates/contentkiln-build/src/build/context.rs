@@ -154,6 +154,14 @@ impl<'a> Context<'a> {
         Ok(())
     }
 
+    /// Hashes a file that other code may read before [`Context::depend_on`] is called, which then records this digest.
+    /// So a change in between shows at the next build, whatever the file's times say.
+    pub(crate) fn hash_ahead(&self, path: &Path) {
+        if let Some(found) = self.session.search(path) {
+            _ = self.session.hash_file(&found);
+        }
+    }
+
     /// Looks for a file as [`Context::read`] does. If it appears or goes later, the item is built again.
     pub fn find(&mut self, path: impl AsRef<Path>) -> Option<PathBuf> {
         let wanted = files::absolute(self.source_dir(), path);

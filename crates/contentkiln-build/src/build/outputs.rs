@@ -80,11 +80,13 @@ impl Session<'_> {
     /// Why `output` is not as it was written, if it is not. One that was only touched gets a new stamp.
     pub(super) fn damage_to(&self, output: &mut OutputFile) -> Option<String> {
         let path = self.output_path(&output.name);
-        match Stamp::of(&path) {
-            None => return Some(format!("the output {} is missing", output.name)),
-            stamp if stamp == output.stamp => {}
-            stamp if checksum_of_file(&path).ok() == Some(output.checksum) => output.stamp = stamp,
-            _ => return Some(format!("the output {} was altered", output.name)),
+        let Some(stamp) = Stamp::of(&path) else { return Some(format!("the output {} is missing", output.name)) };
+        if output.stamp != Some(stamp) {
+            let stamp = stamp.or_doubted();
+            if checksum_of_file(&path).ok() != Some(output.checksum) {
+                return Some(format!("the output {} was altered", output.name));
+            }
+            output.stamp = Some(stamp);
         }
         None
     }

@@ -119,7 +119,11 @@ impl Session<'_> {
                     claims.iter().find(|(record, output)| self.is_own(&path, Stamp::from(&about), record, output))
                 }
                 Ok(_) => continue,
-                Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => continue,
+                Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                    // A run may have been killed between deleting the file and its folders.
+                    self.remove_empty_folders_above(&path);
+                    continue;
+                }
                 // Its folder cannot be read. Deleting will report why.
                 Err(_) => claims.first(),
             };
@@ -166,9 +170,9 @@ impl Session<'_> {
 
     fn remove_empty_folders_above(&self, file: &Path) {
         let output_dir = &self.resolved.output_dir;
-        let mut folders =
+        let folders =
             file.ancestors().skip(1).take_while(|folder| folder.starts_with(output_dir) && folder != output_dir);
-        _ = folders.try_for_each(fs::remove_dir);
+        _ = folders.skip_while(|folder| !folder.exists()).try_for_each(fs::remove_dir);
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::files::Details;
+use crate::files::{COARSE_TICK, Details};
 
 /// Which file a name leads to, with its size and times. An equal stamp saves hashing the file again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,9 +33,17 @@ impl Stamp {
 
     /// The stamp, unless the file is so new that a second change could leave its times as they are.
     pub(super) fn settled(path: &Path) -> Option<Self> {
-        Self::of(path).filter(|stamp| {
-            let clock_step = Duration::from_millis(if stamp.changed.subsec_nanos() == 0 { 2000 } else { 20 });
-            UNIX_EPOCH.elapsed().is_ok_and(|now| now > stamp.changed + clock_step)
-        })
+        Self::of(path).filter(Self::is_settled)
+    }
+
+    /// For an output that was found right, but not written by this build. If it is too new to be settled, it gets a
+    /// stamp that no file has, which still says which file it was.
+    pub(super) fn or_doubted(self) -> Self {
+        if self.is_settled() { self } else { Self { changed: Duration::ZERO, ..self } }
+    }
+
+    fn is_settled(&self) -> bool {
+        let tick = if self.changed.subsec_nanos() == 0 { COARSE_TICK } else { Duration::from_millis(20) };
+        UNIX_EPOCH.elapsed().is_ok_and(|now| now > self.changed + tick)
     }
 }

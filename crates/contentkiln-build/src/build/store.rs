@@ -11,6 +11,7 @@ use std::time::SystemTime;
 
 use contentkiln_support::draft::{folder_of, with_retries};
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::dependency::digest;
 use super::legacy;
@@ -125,7 +126,18 @@ impl Store {
         let (output_dir, project) = (session.resolved.output_dir.clone(), session.project_path().to_owned());
         let prefix = format!("{}-", tag(&output_dir));
         let own_file = folder.join(format!("{prefix}{}.{EXTENSION}", tag(&project)));
-        Ok(Self { _lock: lock, folder, output_dir, project, prefix, own_file, journal: OnceLock::new() })
+        let store = Self { _lock: lock, folder, output_dir, project, prefix, own_file, journal: OnceLock::new() };
+        store.clear_scratch();
+        Ok(store)
+    }
+
+    /// Removes what a killed build left, even if this one writes nothing. What cannot be removed does no harm.
+    fn clear_scratch(&self) {
+        for entry in WalkDir::new(self.scratch()).follow_root_links(false).into_iter().flatten() {
+            if entry.file_type().is_file() {
+                _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     /// Where files are written before they are renamed into place. Its folders stay, since making and
@@ -173,11 +185,10 @@ impl Store {
             with_retries(|| File::options().append(true).open(&self.own_file)).ok()
         };
         let journal = self.journal.get_or_init(|| Mutex::new(open()));
-        if let Ok(entry) = postcard::to_allocvec(&(name, record))
-            && let Some(file) = &mut *journal.lock().unwrap_or_else(PoisonError::into_inner)
-        {
-            _ = file.write_all(&entry);
-        }
+        let Ok(entry) = postcard::to_allocvec(&(name, record)) else { return };
+        let mut file = journal.lock().unwrap_or_else(PoisonError::into_inner);
+        // Behind an entry that was cut short, another would be misread.
+        file.take_if(|file| file.write_all(&entry).is_err());
     }
 
     /// Says whether there was one. On some of Windows' file systems, a file that is open cannot be replaced.

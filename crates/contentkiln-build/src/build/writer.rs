@@ -4,8 +4,7 @@
 //! some build made it. For the rest, see [`Writer::choose_action`].
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -153,10 +152,11 @@ impl<'a> Writer<'a> {
         }
         // Through a link, an output's name can lead to an input.
         let is_input = || record.inputs().any(|input| files::are_same(&self.session.real_path(input), &path));
+        let stamp = Stamp::from(&about).or_doubted();
         let is_right =
             about.metadata.len() == contents.size() as u64 && checksum_of_file(&path).ok() == Some(output.checksum);
         let action = if is_right {
-            output.stamp = Some(Stamp::from(&about));
+            output.stamp = Some(stamp);
             if self.owns(name, output.checksum) || is_input() { Action::Keep } else { Action::Adopt }
         } else if about.metadata.len() == 0
             || is_xnb(&path)
@@ -231,13 +231,15 @@ impl<'a> Writer<'a> {
 
     /// Copies a file into a folder that is named after its contents, so that no such copy replaces another.
     fn set_aside(&self, path: &Path) -> Result<PathBuf> {
-        let copy = || {
-            let folder = self.store.set_aside().join(format!("{:016x}", checksum_of_file(path)? as u64));
-            let kept = folder.join(path.file_name().unwrap_or_default());
-            fs::create_dir_all(&folder)?;
-            std::io::copy(&mut files::open_any(path)?, &mut File::create(&kept)?).map(|_| kept)
-        };
-        copy().map_err(|cause| Diagnostic::io("keep a copy of", path, &cause))
+        let checksum = checksum_of_file(path).map_err(|cause| Diagnostic::io("keep a copy of", path, &cause))?;
+        let folder = self.store.set_aside().join(format!("{:016x}", checksum as u64));
+        let kept = folder.join(path.file_name().unwrap_or_default());
+        // It is about to be the only copy, so it is synced.
+        self.session.replacer.replace(&kept, |copy| {
+            io::copy(&mut files::open_any(path)?, copy)?;
+            copy.sync_all()
+        })?;
+        Ok(kept)
     }
 }
 

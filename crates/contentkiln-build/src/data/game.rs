@@ -38,11 +38,15 @@ pub(crate) struct Game {
 
 impl Game {
     pub(crate) fn new(context: &mut Context) -> Arc<Self> {
+        let (references, schema_file) = (context.references(), context.schema_file());
+        for file in references.iter().map(PathBuf::as_path).chain(schema_file) {
+            context.hash_ahead(file);
+        }
         Arc::new(Self {
-            references: context.references().to_vec(),
+            references: references.to_vec(),
             loaded: context.once(OnceLock::new),
             answers: Mutex::default(),
-            schema_file: context.schema_file().map(Path::to_owned),
+            schema_file: schema_file.map(Path::to_owned),
             loaded_file: context.once(OnceLock::new),
             has_asked_file: false.into(),
             has_type_from_file: false.into(),
@@ -158,7 +162,8 @@ impl Game {
     }
 }
 
-/// Fails if `file` has changed since it was read, as the record would be of other bytes than the item was built from.
+/// Fails if `file` has changed since it was read. An assembly that was found beside a reference was not hashed ahead, so
+/// its record would be of other bytes than the item was built from.
 fn depend_on_unchanged(file: &Path, read_at: SystemTime, context: &mut Context) -> Result<()> {
     context.depend_on(file)?;
     let modified = file.metadata().and_then(|metadata| metadata.modified());

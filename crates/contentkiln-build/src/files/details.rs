@@ -5,6 +5,9 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
+/// The longest step of a file system's times, which is FAT's.
+pub(crate) const COARSE_TICK: Duration = Duration::from_secs(2);
+
 /// A file or a folder at one moment.
 pub(crate) struct Details {
     pub(crate) metadata: Metadata,

@@ -8,8 +8,8 @@ mod paths;
 mod wildcard;
 
 pub(crate) use atomic::Replacer;
-pub(crate) use details::Details;
 pub use details::folder_identity;
+pub(crate) use details::{COARSE_TICK, Details};
 pub use finder::files_under;
 pub(crate) use finder::{Finder, are_same, files_outside, on_disk, program};
 pub use names::folded;

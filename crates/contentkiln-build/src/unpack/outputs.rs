@@ -54,16 +54,15 @@ impl Outputs {
         Ok(outputs)
     }
 
-    pub(super) fn write(mut self, side_file: (PathBuf, Vec<u8>), batch: &Batch) -> Result<()> {
-        // The side file goes last, so that an unpack that is killed leaves nothing that packs wrongly.
-        self.new.push(side_file);
+    pub(super) fn write(self, (side_path, side): (PathBuf, Vec<u8>), batch: &Batch) -> Result<()> {
         for (path, bytes) in &self.new {
             batch.replacer.replace(path, |file| file.write_all(bytes))?;
         }
         for path in self.stale {
             std::fs::remove_file(&path).map_err(|cause| Diagnostic::io("remove", &path, &cause))?;
         }
-        Ok(())
+        // The side file goes last: after a kill, the old one still tells the next unpack which files are stale.
+        batch.replacer.replace(&side_path, |file| file.write_all(&side))
     }
 }
 

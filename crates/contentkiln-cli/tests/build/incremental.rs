@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::process::Stdio;
 use std::time::{Duration, UNIX_EPOCH};
 
+use contentkiln_pipeline::{Options, Outcome, Pipeline, Project};
+use test_support::golden;
+
 use crate::common::{Scratch, dot, png, xml};
 
 fn built_pair() -> Scratch {
@@ -143,12 +146,28 @@ fn a_killed_build_leaves_only_whole_files_and_the_next_one_finishes_it() {
 #[test]
 fn what_a_killed_build_half_wrote_goes_with_the_next_build() {
     let scratch = built_pair();
-    scratch
-        .write("obj/kiln.tmp/0/.kiln-1-0.tmp", "half")
-        .write("a.png", dot(9))
-        .kiln("build --jobs 1")
-        .expect(0, &["1 built"]);
+    scratch.write("obj/kiln.tmp/7/.kiln-1-0.tmp", "half").kiln("build --jobs 1").expect(0, &["2 up to date"]);
     assert_eq!(scratch.list("obj/kiln.tmp"), [""; 0]);
+}
+
+#[test]
+fn an_assembly_that_changes_after_it_was_read_is_noticed_whatever_its_time() {
+    let scratch = Scratch::new();
+    // The larger file goes first. It has the assembly read, and fails without depending on it.
+    scratch.write("a.xml", xml("GameLib.Unknown", &" ".repeat(999))).copy(golden("xml/flee.xml"), "b.xml");
+    scratch.copy(golden("xml/GameLib.dll"), "GameLib.dll").project("/reference:GameLib.dll\n/build:*.xml");
+    backdate(&scratch, "GameLib.dll");
+    let (project, mut options) = (Project::open(scratch.path("Content.mgcb")).unwrap(), Options::default());
+    options.jobs = Some(1);
+    let pipeline = Pipeline::default();
+    let first = pipeline.build_with_progress(&project, &options, |progress| {
+        if progress.name == "a.xnb" {
+            scratch.write("GameLib.dll", [scratch.read("GameLib.dll"), vec![0]].concat());
+            backdate(&scratch, "GameLib.dll");
+        }
+    });
+    assert_eq!(first.count(Outcome::Built), 1);
+    assert_eq!(pipeline.build(&project, &options).items[1].reason.as_deref(), Some("GameLib.dll changed"));
 }
 
 #[test]

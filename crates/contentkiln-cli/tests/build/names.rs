@@ -109,3 +109,16 @@ fn a_moved_texture_is_found_by_name_among_many() {
     scratch.project("/build:a.lvl").kiln("build").expect(0, &[]);
     assert_eq!(scratch.first_pixel("bin/box.xnb"), [37, 0, 0, 255]);
 }
+
+/// No doctest has a build script, so the page quotes a game that is compiled.
+#[test]
+fn the_manuals_rust_is_the_sample_games() {
+    let text = |path: &str| String::from_utf8(test_support::read(test_support::repository(path))).unwrap();
+    let game = ["build.rs", "src/names.rs", "src/game.rs"].map(|file| text(&format!("examples/sample-game/{file}")));
+    let page = text("docs/names.md");
+    let block = page.split("```").find_map(|block| block.strip_prefix("rust,ignore")).unwrap();
+    for line in block.lines().filter(|line| !line.starts_with("//")) {
+        let code = line.split_once(" = ").map_or(line, |(_, value)| value).trim_end_matches(';');
+        assert!(game.iter().any(|file| file.contains(code)), "{line}");
+    }
+}
