@@ -40,6 +40,7 @@ ENVIRONMENT = {**os.environ, "RAYON_NUM_THREADS": "1", "LC_ALL": "C"}
 
 PROJECT = """/outputDir:bin
 /intermediateDir:obj
+/platform:DesktopGL
 /reference:GameLib.dll
 /build:art/coin.png
 /copy:notes.txt

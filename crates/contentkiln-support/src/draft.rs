@@ -45,6 +45,8 @@ impl Drafter {
     /// Like [`Drafter::create`], for a caller who has `folder` to itself and has looked at `target`.
     pub fn create_unlocked(&self, folder: &Path, target: &Path) -> io::Result<Draft> {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
+        // The folder of a bare file name is the empty path, which cannot be listed.
+        let folder = if folder == Path::new("") { Path::new(".") } else { folder };
         let mut cleared = self.cleared.lock().unwrap_or_else(PoisonError::into_inner);
         if cleared.insert(folder.to_owned()) {
             clear_abandoned(folder);
@@ -117,7 +119,7 @@ impl Drop for Draft {
 }
 
 /// Removes the drafts in `folder` that nobody is writing. One that cannot be removed does no harm.
-fn clear_abandoned(folder: &Path) {
+pub fn clear_abandoned(folder: &Path) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let drafts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_draft_name));
     drafts.map(|entry| entry.path()).filter(|path| path.is_file()).for_each(|path| _ = remove_unless_in_use(&path));

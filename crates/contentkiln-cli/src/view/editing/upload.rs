@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use contentkiln_pipeline::{Diagnostic, Result, files};
-use contentkiln_support::draft::{Drafter, folder_of};
+use contentkiln_support::draft::{Drafter, clear_abandoned, folder_of};
 
 use crate::view::folder::Folder;
 
@@ -39,6 +39,8 @@ pub(super) fn store(folder: &Path, name: &str, body: &mut dyn Read, size: u64, u
     }
     let cannot = |cause: io::Error| Diagnostic::io("write", &path, &cause);
     let nearest_folder = path.ancestors().skip(1).find(|above| above.is_dir()).unwrap_or(folder);
+    // A viewer that was killed may have had its draft higher up, and made the folders since.
+    nearest_folder.ancestors().skip(1).take_while(|above| above.starts_with(folder)).for_each(clear_abandoned);
     let mut draft = Drafter::default().create(nearest_folder, &path).map_err(cannot)?;
     let (mut hasher, mut block, mut received) = (blake3::Hasher::new(), vec![0; 64 << 10], 0);
     while let count @ 1.. = body.read(&mut block).map_err(cannot)? {
