@@ -120,6 +120,9 @@ def for_one_build(folder: Folder, line: str, tracer: list[str]) -> Ending:
     assert process.stdout
     summary = process.stdout.readline()
     _, errors = process.communicate(timeout=PATIENCE)
+    if process.returncode == 0:
+        # Closing its input may have cut a second build short.
+        shutil.rmtree(folder.path / "obj/kiln.tmp", ignore_errors=True)
     return Ending(process.returncode or int("failed" in summary or "error" in errors), errors)
 
 
@@ -324,10 +327,9 @@ class Trials:
                 options = ["-y", "-e", f"trace={call}", "-e", f"inject={call}:{fault}:when={number}"]
                 ending = self.run_traced(options if is_in_main_thread else ["-f", *options])
                 name, log = f"{fault} at {call} {number}", self.log.read_text()
-                if "INJECTED" not in log and ending.status >= 0:
-                    yield name, "the step was never reached"
-                else:
-                    yield name, self.judge(ending, is_realistic=not has_hit_no_file(log, number))
+                # A watch may end before it has reached a step of its second build.
+                if "INJECTED" in log or ending.status < 0:
+                    yield name, self.judge(ending, is_realistic=call != "write" or not has_hit_no_file(log, number))
 
     def on_full_disk(self, disk: Path) -> Iterator[tuple[str, str | None]]:
         """Leaves one more page free each time, until the command has room."""
@@ -342,6 +344,7 @@ class Trials:
                 break
 
     def judge(self, ending: Ending, is_realistic: bool) -> str | None:
+        """After a fault that no disk would cause, only the files count, and not how the command ended."""
         tree = self.folder.tree()
         drafts = [name for name in tree if DRAFT.search(name)]
         damaged = set(differences(tree, self.before)) & set(differences(tree, self.after)) - set(drafts)
@@ -379,7 +382,7 @@ def main() -> int:
             shutil.rmtree(trials.folder.path.parent)
         failures = [f"\n  {trial}: {failure}" for trial, failure in results if failure]
         print(f"{name}: {len(results)} trials, {len(failures)} failed{''.join(failures)}", flush=True)
-        return not failures
+        return bool(results) and not failures
 
     with ThreadPoolExecutor(1 if disk else os.cpu_count()) as pool:
         return int(not all(list(pool.map(passes, arguments.only.split(",")))))
