@@ -33,7 +33,6 @@ mod data;
 mod diagnostic;
 #[cfg(feature = "unpack")]
 pub mod diff;
-#[doc(hidden)]
 pub mod editor;
 #[cfg(feature = "effect")]
 mod effect;
@@ -81,8 +80,6 @@ pub use diagnostic::{Diagnostic, Place, Result, Severity};
 pub use extend::{Importer, NoSettings, Output, ParameterInfo, Pipeline, Processor, ProcessorInfo, Xnb};
 pub use kind::AssetKind;
 pub use project::Project;
-#[doc(hidden)]
-pub use project_editor::{ItemInfo, ProjectSnapshot};
-pub use project_editor::{ItemSettings, ProjectEditor};
+pub use project_editor::{ItemInfo, ItemSettings, ProjectEditor, ProjectSnapshot};
 #[cfg(feature = "unpack")]
 pub use unpack::{DataFormat, PackOptions, UnpackOptions};

@@ -36,7 +36,6 @@ mod vehicle;
 
 pub use check::{Finding, Fix, Fixes, Severity};
 pub use defaults::{BeamDefaults, Defaults, NodeDefaults};
-#[doc(hidden)]
 pub use explain::{Column, NodeUses, Takes};
 pub use fields::{NodeRange, NodeRef, OptionalNode, Options, RuntimeNode, Value};
 pub use grammar::{Grammar, Section};

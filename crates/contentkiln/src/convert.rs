@@ -96,7 +96,6 @@ impl<'a> Conversion<'a> {
 
     /// Has JSON and RON name the parts of vectors, rectangles and the like, for people to read. Not all of those names
     /// are read back.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_named_components(self) -> Self {
         Self { names_components: true, ..self }

@@ -1,7 +1,5 @@
 //! What a build would say of files that are open in a text editor. Nothing is written, and no program is started.
 //!
-//! It is public only for the language server, and so hidden and not promised.
-//!
 //! ```no_run
 //! use std::path::Path;
 //! use contentkiln_build::editor::{Document, Unsaved};

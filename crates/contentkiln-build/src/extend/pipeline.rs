@@ -109,7 +109,6 @@ impl Pipeline {
     }
 
     /// The importers that a project may name, each with the extensions that it reads.
-    #[doc(hidden)]
     pub fn importers(&self) -> impl Iterator<Item = (&'static str, &'static [&'static str])> {
         let is_unlisted = |name: &str| self.processors.iter().any(|it| it.name() == name && !it.is_listed());
         let named = self.importers.iter().filter(move |importer| !is_unlisted(importer.default_processor()));

@@ -43,7 +43,6 @@ pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
 }
 
 /// The file or folder that a path in a source leads to from `base`, with either slash and in any letter case.
-#[doc(hidden)]
 pub fn find(base: &Path, written: &str) -> Option<PathBuf> {
     Finder::default().find(base, &absolute(base, written))
 }

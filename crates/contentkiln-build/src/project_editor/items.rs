@@ -1,4 +1,4 @@
-//! What the viewer needs beyond the commands' edits: items by their outputs, and the files that could be added.
+//! Items by their outputs, and the files that could be added.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,6 @@ impl ItemInfo {
     }
 }
 
-#[doc(hidden)]
 impl ProjectEditor<'_> {
     /// The items whose main outputs are among these, in the project's order.
     pub fn items(&self, outputs: &[String]) -> Result<Vec<ItemInfo>> {

@@ -188,13 +188,11 @@ impl<'a> ProjectEditor<'a> {
     }
 
     /// The project's text with the edits so far.
-    #[doc(hidden)]
     pub fn snapshot(&self) -> ProjectSnapshot {
         ProjectSnapshot(self.reading.outline.files.clone())
     }
 
     /// Takes back every edit since `snapshot` was made. It refuses if the project then had other files.
-    #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &ProjectSnapshot) -> Result<()> {
         if !snapshot.0.keys().eq(self.saved.keys()) {
             let error = Diagnostic::error("the project's includes have changed, so the edit is not taken back");
@@ -205,7 +203,6 @@ impl<'a> ProjectEditor<'a> {
     }
 
     /// The files that [`ProjectEditor::save`] would replace.
-    #[doc(hidden)]
     pub fn unsaved(&self) -> impl Iterator<Item = &PathBuf> {
         let files = self.reading.outline.files.iter();
         files.filter(|&(path, bytes)| self.saved.get(path) != Some(bytes)).map(|(path, _)| path)

@@ -62,7 +62,6 @@ impl Fix {
     }
 
     /// Each range of the file that it replaces, with the new bytes.
-    #[doc(hidden)]
     pub fn edits(&self) -> impl Iterator<Item = (Range<usize>, &[u8])> {
         self.splices.iter().map(|splice| (splice.span.clone(), splice.bytes.as_slice()))
     }

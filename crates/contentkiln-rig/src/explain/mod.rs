@@ -59,7 +59,6 @@ impl Vehicle {
     /// let column = contentkiln_rig::Vehicle::parse(text).column_at(text.len()).unwrap();
     /// assert_eq!(column.names[column.index], "load_mass");
     /// ```
-    #[doc(hidden)]
     pub fn column_at(&self, offset: usize) -> Option<Column> {
         let before = self.as_bytes().get(..offset)?;
         self.written_column_at(offset).or_else(|| {
@@ -91,7 +90,6 @@ impl Vehicle {
     }
 
     /// The keyword at `offset` in its usual spelling, and its bytes.
-    #[doc(hidden)]
     pub fn keyword_at(&self, offset: usize) -> Option<(&'static str, Range<usize>)> {
         let entry = self.entry_at(offset).filter(|entry| entry.slot() != UNCLAIMED)?;
         let is_header = matches!(entry.source_line().kind, LineKind::Header { .. });
@@ -110,7 +108,6 @@ impl Vehicle {
 
 impl Grammar {
     /// What one of the game's keywords is for.
-    #[doc(hidden)]
     pub fn meaning(&self, keyword: &str) -> Option<&'static str> {
         meanings::of_keyword(self.keyword(self.slot_named(keyword.as_bytes())?).name)
     }

@@ -25,7 +25,6 @@ pub struct NodeUses {
 
 impl Vehicle {
     /// The node that is named at `offset`. Of a range, that is the end which `offset` is in.
-    #[doc(hidden)]
     pub fn node_at(&self, offset: usize) -> Option<NodeUses> {
         let (entry, rig) = (self.row_at(offset)?, Builder::run(self, |_| true).rig);
         let number = match id_of(entry).filter(|id| touches(id, offset)) {

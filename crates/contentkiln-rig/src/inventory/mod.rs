@@ -100,7 +100,6 @@ impl Inventory {
     }
 
     /// The names among which a resource of this kind is looked for. For a kind that is a file, those are all files.
-    #[doc(hidden)]
     pub fn names(&self, kind: ResourceKind) -> impl Iterator<Item = &str> {
         Shelf::of(kind).into_iter().flat_map(|shelf| &self.names[&shelf]).map(String::as_str)
     }

@@ -58,13 +58,11 @@ impl Image {
     }
 
     /// Whether [`Image::to_rgba8`] loses something: its channels have a sign, or more than eight bits.
-    #[doc(hidden)]
     pub fn is_deep(&self) -> bool {
         deep_channels(self.format()).is_some()
     }
 
     /// The channels of one pixel of a [deep](Image::is_deep) image, as they are stored.
-    #[doc(hidden)]
     pub fn deep_pixel(&self, level: usize, layer: usize, [x, y]: [u32; 2]) -> Option<Vec<String>> {
         let ((width, height), format) = (self.size(level), self.format());
         if x >= width || y >= height {

@@ -94,7 +94,6 @@ impl Sound {
 
     /// The samples a second of a sound file of any kind, if its header can be read.
     #[cfg(feature = "audio")]
-    #[doc(hidden)]
     pub fn sample_rate_of(file: Vec<u8>) -> Option<u32> {
         super::catch_panic(|| Ok(crate::audio::sample_rate_of(file))).ok()?
     }
