@@ -13,10 +13,11 @@ use contentkiln_pipeline::{Diagnostic, Options, Outcome, Pipeline, Project, Repo
 use crate::Status;
 use crate::build::{self, BuildArguments};
 pub(crate) use changes::Changes;
+use changes::NewlyWatched;
 use scope::Scope;
 
-/// Of builds with no wait between them. A project that says `/clean` has new folders to watch after each.
-const MAX_IN_A_ROW: usize = 4;
+/// Of builds that are repeated for new folders of outputs. A project that says `/clean` has such folders after each.
+const MAX_REPEATS: usize = 3;
 
 #[derive(Args, Default)]
 pub(crate) struct WatchArguments {
@@ -60,7 +61,7 @@ pub(crate) fn keep_building(
     };
     let mut changes = Changes::under(&folder)?;
     let mut shown: Option<Vec<Diagnostic>> = None;
-    let (current, mut in_a_row) = (std::env::current_dir()?, 0);
+    let (current, mut repeats) = (std::env::current_dir()?, 0);
     loop {
         // The current folder may be one that was replaced.
         _ = std::env::set_current_dir(&current);
@@ -75,7 +76,7 @@ pub(crate) fn keep_building(
             withhold_own_items(&mut options, &report);
         }
         // Watching starts before the news is printed, so that a reader who reacts to it is not missed.
-        let is_newly_watched = changes.follow(Scope::of(&folder, project.as_ref().ok(), &options, &report))?;
+        let newly_watched = changes.follow(Scope::of(&folder, project.as_ref().ok(), &options, &report))?;
         let diagnostics: Vec<_> = report.diagnostics().cloned().collect();
         let has_worked = report.items.iter().any(|item| !matches!(item.outcome, Outcome::Current | Outcome::Failed));
         if is_attached || has_worked || !report.removed.is_empty() || shown.as_ref() != Some(&diagnostics) {
@@ -86,10 +87,13 @@ pub(crate) fn keep_building(
             console.say(format_args!("watching {}; press Ctrl+C to stop", files::shown(&folder)));
         }
         // A file may have changed between being read and being watched.
-        in_a_row += 1;
-        if !is_newly_watched || in_a_row == MAX_IN_A_ROW {
-            in_a_row = 0;
-            changes.wait_noting_outputs(|| on_outputs(&report))?;
+        match newly_watched {
+            NewlyWatched::Inputs => {}
+            NewlyWatched::OnlyOutputs if repeats < MAX_REPEATS => repeats += 1,
+            NewlyWatched::OnlyOutputs | NewlyWatched::Nothing => {
+                repeats = 0;
+                changes.wait_noting_outputs(|| on_outputs(&report))?;
+            }
         }
     }
 }

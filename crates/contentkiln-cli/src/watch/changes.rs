@@ -28,6 +28,14 @@ const RETRY: Duration = Duration::from_secs(1);
 /// How each folder is watched, and which folder its name leads to.
 type Watched = BTreeMap<PathBuf, (RecursiveMode, Option<u64>)>;
 
+/// Which folders have only just come to be watched, so that a change in them may have been missed.
+#[derive(Debug, PartialEq)]
+pub(super) enum NewlyWatched {
+    Nothing,
+    OnlyOutputs,
+    Inputs,
+}
+
 pub(crate) struct Changes {
     scope: Scope,
     watched: Watched,
@@ -43,16 +51,22 @@ impl Changes {
         changes.renew().map(|_| changes)
     }
 
-    /// Says whether that took other folders than were being watched.
-    pub(super) fn follow(&mut self, scope: Scope) -> Result<bool> {
+    pub(super) fn follow(&mut self, scope: Scope) -> Result<NewlyWatched> {
         self.scope = scope;
-        self.renew()
+        let before = self.watched.clone();
+        if !self.renew()? {
+            return Ok(NewlyWatched::Nothing);
+        }
+        let mut inputs = self.watched.iter().filter(|(folder, _)| !self.scope.output_folders.contains(*folder));
+        let has_new_input = inputs.any(|(folder, watch)| before.get(folder) != Some(watch));
+        Ok(if has_new_input { NewlyWatched::Inputs } else { NewlyWatched::OnlyOutputs })
     }
 
     /// Starts to watch afresh if the folders are not the ones that are watched, and says whether it did.
     fn renew(&mut self) -> Result<bool> {
         let trees = self.scope.trees.iter().map(|tree| (tree, RecursiveMode::Recursive));
-        let folders = self.scope.folders.iter().map(|folder| (folder, RecursiveMode::NonRecursive));
+        let folders = self.scope.folders.union(&self.scope.output_folders);
+        let folders = folders.map(|folder| (folder, RecursiveMode::NonRecursive));
         let described = |(path, mode): (&PathBuf, _)| (path.clone(), (mode, files::folder_identity(path)));
         let wanted: Watched = folders.chain(trees).map(described).collect();
         if wanted == self.watched {
@@ -132,4 +146,28 @@ impl Changes {
 
 fn is_reading(kind: EventKind) -> bool {
     kind.is_access() && kind != EventKind::Access(AccessKind::Close(AccessMode::Write))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Changes, NewlyWatched, Scope};
+
+    #[test]
+    fn a_new_folder_of_inputs_is_told_from_one_of_outputs() {
+        let root = tempfile::tempdir().unwrap();
+        let [game, maps, out] = ["game", "maps", "out"].map(|name| root.path().join(name));
+        let scope = || {
+            let mut scope = Scope::tree(&game);
+            scope.trees.insert(maps.clone());
+            scope.output_folders.insert(out.clone());
+            scope
+        };
+        let mut changes = Changes::under(&game).unwrap();
+        assert_eq!(changes.follow(scope()).unwrap(), NewlyWatched::Inputs);
+        assert_eq!(changes.follow(scope()).unwrap(), NewlyWatched::Nothing);
+        std::fs::create_dir(&out).unwrap();
+        assert_eq!(changes.follow(scope()).unwrap(), NewlyWatched::OnlyOutputs);
+        std::fs::create_dir(&maps).unwrap();
+        assert_eq!(changes.follow(scope()).unwrap(), NewlyWatched::Inputs);
+    }
 }

@@ -13,11 +13,13 @@ const MAX_LINKS: usize = 40;
 pub(super) struct Scope {
     /// The folders in which any change counts, at any depth.
     pub(super) trees: BTreeSet<PathBuf>,
-    /// Those of the outputs and of other inputs, which may not exist. They are watched rather than their
-    /// files, since saving by renaming replaces a file.
+    /// Those of other inputs, which may not exist. They are watched rather than their files, since saving by
+    /// renaming replaces a file.
     pub(super) folders: BTreeSet<PathBuf>,
     /// The folded names that count in those.
     names: HashSet<String>,
+    /// The folders that builds write to.
+    pub(super) output_folders: BTreeSet<PathBuf>,
     output_dir: Option<PathBuf>,
     /// Whether it holds no source, so that only what goes from it counts.
     is_output_dir_apart: bool,
@@ -54,8 +56,8 @@ impl Scope {
             scope.output_dir = Some(report.output_dir.clone());
             scope.intermediate_dir = Some(report.intermediate_dir.clone()).filter(|own| is_apart(own));
             let outputs = report.items.iter().map(|item| files::absolute(&report.output_dir, &item.name));
-            scope.folders.extend(outputs.filter_map(|output| Some(output.parent()?.to_owned())));
-            scope.folders.insert(report.intermediate_dir.clone());
+            scope.output_folders.extend(outputs.filter_map(|output| Some(output.parent()?.to_owned())));
+            scope.output_folders.insert(report.intermediate_dir.clone());
         }
         scope
     }
