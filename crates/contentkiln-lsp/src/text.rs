@@ -114,6 +114,11 @@ pub(crate) fn run_from(text: &str, start: usize, belongs: impl Fn(char) -> bool)
     start..text.len() - text[start..].trim_start_matches(belongs).len()
 }
 
+/// The identifier around `offset`, which may be empty.
+pub(crate) fn word_at(text: &str, offset: usize) -> Span {
+    run_at(text, offset, |character| character.is_alphanumeric() || character == '_')
+}
+
 /// `span` without the white space at its ends.
 pub(crate) fn trimmed(text: &str, span: Span) -> Span {
     let start = span.end - text[span.clone()].trim_start().len();

@@ -6,7 +6,7 @@ use lsp_types::CompletionItemKind;
 use super::tokens::{Group, Outline, Spot, Step};
 use super::types::Game;
 use crate::insight::{Cursor, Insight, Suggestion};
-use crate::text::run_at;
+use crate::text::word_at;
 use crate::workspace::Language;
 
 /// What a pair of brackets holds.
@@ -162,7 +162,7 @@ impl Reader<'_> {
             }
             // Flags have several words.
             _ if spot.is_quoted => {
-                let word = run_at(&text[..span.end], self.cursor.offset, |it| it.is_alphanumeric() || it == '_');
+                let word = word_at(&text[..span.end], self.cursor.offset);
                 Insight::among(text, word, self.game.values(ty))
             }
             _ => Insight::among(text, span, self.game.values(ty)),

@@ -7,7 +7,7 @@ use lsp_types::CompletionItemKind;
 use super::types::Game;
 use crate::insight::{Cursor, Insight, Suggestion, code};
 use crate::markup::{self, Markup, Spot};
-use crate::text::{Span, run_at};
+use crate::text::{Span, word_at};
 
 const TYPE: (&str, &str) = ("Type", "The type of this value. It is needed unless it is the one that is declared here.");
 const NULL: (&str, &str) = ("Null", "`true` says that there is no value.");
@@ -223,8 +223,7 @@ impl<'a> Reader<'a> {
                 let values = if let Holds::Value(ty, _) = holds { self.game.values(ty) } else { Vec::new() };
                 let elements = self.suggestions(element, None)?.into_iter().map(|child| child.between("<", ">"));
                 // Flags have several words.
-                let word =
-                    run_at(markup.text, cursor.offset, |character| character.is_alphanumeric() || character == '_');
+                let word = word_at(markup.text, cursor.offset);
                 return Some(Insight::among(markup.text, word, values.into_iter().chain(elements)));
             }
         };

@@ -11,7 +11,7 @@ use lsp_types::{
 use super::{inventory, parse};
 use crate::insight::{Cursor, Insight, Suggestion, Target, code};
 use crate::requests::markdown;
-use crate::text::{run_at, trimmed};
+use crate::text::{run_at, trimmed, word_at};
 
 pub(crate) fn insight(cursor: &Cursor) -> Option<Insight> {
     let (vehicle, text) = (parse(cursor.buffer)?, cursor.text());
@@ -25,7 +25,7 @@ pub(crate) fn insight(cursor: &Cursor) -> Option<Insight> {
     }
     let mut insight = vehicle.column_at(cursor.offset).map(|column| of_column(cursor, &vehicle, &column));
     // Until a keyword is whole, it is a row of the section above.
-    let word = run_at(text, cursor.offset, |character| character.is_alphanumeric() || character == '_');
+    let word = word_at(text, cursor.offset);
     let line = cursor.buffer.text.line_at(cursor.offset);
     if text[line.clone()].trim() == &text[word.clone()]
         && !text[word.clone()].starts_with(|first: char| first.is_ascii_digit())
