@@ -1,6 +1,4 @@
 //! What stands at a place in a file, for editors. Places are byte offsets, and one just behind a word still means it.
-//!
-//! It is public only for the language server, and so hidden and not promised.
 
 mod meanings;
 mod nodes;
